@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { runAsProcess } from '../core/cli.js'
+
+await runAsProcess(process.argv.slice(2))

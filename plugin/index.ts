@@ -1,0 +1,5 @@
+// The library, which loads with no DSH installed. It is also the bundle's root row.
+
+export const name = 'dsh-retake'
+
+export function apply(): void {}

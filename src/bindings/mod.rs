@@ -1,0 +1,10 @@
+//! The private Node binding. It converts arguments and delegates; nothing is decided here.
+//!
+//! Structured options and results cross as JSON text, which V8 parses faster than Node-API builds objects.
+
+// napi's macros expand to unsafe code.
+#![allow(unsafe_code)]
+
+pub mod bridge;
+pub mod cli;
+pub mod terminal;

@@ -1,0 +1,58 @@
+//! The `retake` command. Each subcommand parses, delegates to a job and prints.
+
+mod console;
+
+use clap::{Parser, Subcommand};
+
+use crate::cancel::Cancel;
+use crate::error::{INVALID_ARGUMENT, Result};
+use crate::terminal;
+
+/// How a command that ran to its end answers. One that could not run returns an error, which exits 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    /// Different, not proven, secrets found.
+    No,
+    /// The status of a command that we wrap or imitate.
+    Status(i32),
+}
+
+#[derive(Parser)]
+#[command(name = "retake", version, about = "Replay an agent offline, rewind its changes, and prove its fixes")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn dispatch(command: Command, _cancel: &Cancel) -> Result<Answer> {
+    match command {}
+}
+
+/// Runs the command line, without the program's name, and returns the exit status.
+pub fn run(args: Vec<String>, cancel: &Cancel) -> i32 {
+    let outcome = match Cli::try_parse_from(std::iter::once("retake".to_owned()).chain(args)) {
+        Ok(cli) => dispatch(cli.command, cancel),
+        Err(usage) if usage.use_stderr() => {
+            let text = terminal::escape_lines(usage.to_string().trim_end());
+            console::warn(&match text.strip_prefix("error: ") {
+                Some(cause) => format!("retake: {}: {cause}", INVALID_ARGUMENT.0),
+                None => text,
+            });
+            return 1;
+        }
+        Err(help) => console::print(help.to_string().trim_end()).map(|()| Answer::Yes),
+    };
+    match outcome {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 2,
+        Ok(Answer::Status(status)) => status,
+        Err(error) => {
+            console::warn(&format!("retake: {}", terminal::escape(&error.to_string())));
+            1
+        }
+    }
+}

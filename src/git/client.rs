@@ -1,0 +1,142 @@
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+use crate::cancel::Cancel;
+use crate::error::{Code, Error, Result};
+use crate::process::{Environment, Program, Stream, scrubbed_environment};
+
+pub const GIT_FAILED: Code = Code("GIT_FAILED");
+
+const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
+/// Set by a hook or an outer git command, these would aim ours at another repository or change how paths match.
+const INHERITED_AIM: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_NAMESPACE",
+    "GIT_PREFIX",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+
+/// Git in one folder. Clone it to vary a setting for some calls.
+#[derive(Clone, Debug)]
+pub struct Git {
+    /// The program and its `-c` settings.
+    prefix: Vec<OsString>,
+    cwd: PathBuf,
+    env: Environment,
+    cancel: Cancel,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub exit_code: Option<i32>,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+impl Git {
+    pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
+        let mut env = scrubbed_environment();
+        env.retain(|name, _| !INHERITED_AIM.iter().any(|aim| name == aim));
+        Self { prefix: vec![program.into()], cwd: cwd.into(), env, cancel: cancel.clone() }
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("GIT_LITERAL_PATHSPECS", "1")
+            // A partial clone would otherwise fetch what it lacks.
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("LC_ALL", "C")
+            .config("core.hooksPath", NULL_DEVICE)
+            .config("core.fsmonitor", "false")
+    }
+
+    pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.env.insert(name.into(), value.into());
+        self
+    }
+
+    pub fn config(mut self, key: &str, value: &str) -> Self {
+        self.prefix.extend(["-c".into(), format!("{key}={value}").into()]);
+        self
+    }
+
+    pub fn in_folder(self, cwd: impl Into<PathBuf>) -> Self {
+        Self { cwd: cwd.into(), ..self }
+    }
+
+    /// For commands whose failure is an answer.
+    pub fn attempt(&self, args: &[impl AsRef<OsStr>], stdin: &[u8]) -> Result<Reply> {
+        let program = Program {
+            argv: self.prefix.iter().cloned().chain(args.iter().map(|arg| arg.as_ref().to_owned())).collect(),
+            cwd: self.cwd.clone(),
+            env: self.env.clone(),
+            stdin: stdin.to_vec(),
+            ..Program::default()
+        };
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let outcome = program.run(&self.cancel, |stream, bytes| {
+            if stream == Stream::Stdout { &mut stdout } else { &mut stderr }.extend_from_slice(bytes);
+            Ok(())
+        })?;
+        self.cancel.check()?;
+        Ok(Reply { exit_code: outcome.exit_code, stdout, stderr: String::from_utf8_lossy(&stderr).trim().to_owned() })
+    }
+
+    /// Standard output, as bytes, of a command that must succeed.
+    pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
+        self.run_with_input(args, &[])
+    }
+
+    pub fn run_with_input(&self, args: &[impl AsRef<OsStr>], stdin: &[u8]) -> Result<Vec<u8>> {
+        let reply = self.attempt(args, stdin)?;
+        if reply.exit_code == Some(0) {
+            return Ok(reply.stdout);
+        }
+        let command = args.first().map(AsRef::as_ref).unwrap_or_default().display();
+        Err(Error::new(GIT_FAILED, format!("git {command} failed in {}: {}", self.cwd.display(), reply.stderr)))
+    }
+
+    /// Runs a command that prints one object id.
+    pub fn object_id(&self, args: &[impl AsRef<OsStr>]) -> Result<String> {
+        let printed = String::from_utf8_lossy(&self.run(args)?).trim().to_owned();
+        if is_object_id(&printed) {
+            return Ok(printed);
+        }
+        Err(Error::new(GIT_FAILED, format!("git printed {printed:?} in {}, not an object id", self.cwd.display())))
+    }
+}
+
+/// A full SHA-1 or SHA-256 id, which can be mistaken for neither an option nor a ref.
+pub fn is_object_id(text: &str) -> bool {
+    matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn hooks_do_not_run_and_failures_carry_the_cause() {
+        let folder = tempfile::tempdir().unwrap();
+        let git = Git::new("git", folder.path(), &Cancel::default()).env("GIT_CONFIG_GLOBAL", NULL_DEVICE);
+        let git = git.config("user.name", "test").config("user.email", "test@example.invalid");
+        git.run(&["init", "-q"]).unwrap();
+        let error = git.object_id(&["rev-parse", "--verify", "HEAD"]).unwrap_err();
+        assert_eq!((error.code, error.message.contains("fatal:")), (GIT_FAILED, true));
+
+        let hook = folder.path().join(".git/hooks/pre-commit");
+        fs::write(&hook, "#!/bin/sh\nexit 1\n").unwrap();
+        fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+        git.run(&["commit", "--allow-empty", "-qm", "first"]).unwrap();
+        assert!(is_object_id(&git.object_id(&["rev-parse", "HEAD"]).unwrap()));
+    }
+}

@@ -1,0 +1,18 @@
+//! The core of dsh-retake. Each group of modules may import the groups below it, never those above.
+
+// Fronts.
+pub mod bindings;
+pub mod cli;
+
+// Jobs that run commands.
+
+// Stores and formats.
+
+// Shared ground, which knows nothing of the jobs.
+pub mod cancel;
+pub mod error;
+pub mod fs;
+pub mod git;
+pub mod lock;
+pub mod process;
+pub mod terminal;

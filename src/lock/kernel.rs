@@ -1,0 +1,95 @@
+use std::fs::{File, OpenOptions, TryLockError};
+use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::cancel::Cancel;
+use crate::error::{Code, Error, IoContext, Result};
+
+pub const LOCK_BUSY: Code = Code("LOCK_BUSY");
+
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Access {
+    Shared,
+    Exclusive,
+}
+
+/// Held until dropped or until the process dies. The file is never unlinked, so all contenders lock one inode.
+#[derive(Debug)]
+pub struct KernelLock(File);
+
+impl KernelLock {
+    /// `None` while another holder, in this process or another, excludes us.
+    pub fn try_acquire(path: &Path, access: Access) -> Result<Option<Self>> {
+        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.at("open the lock", path)?;
+        let attempt = match access {
+            Access::Shared => file.try_lock_shared(),
+            Access::Exclusive => file.try_lock(),
+        };
+        match attempt {
+            Ok(()) => Ok(Some(Self(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(Error::io("lock", path, &cause)),
+        }
+    }
+
+    /// Polls, because a blocking lock can be neither cancelled nor timed out.
+    pub fn acquire(path: &Path, access: Access, patience: Duration, cancel: &Cancel) -> Result<Self> {
+        let started = Instant::now();
+        let mut pause = Duration::from_millis(1);
+        loop {
+            cancel.check()?;
+            if let Some(lock) = Self::try_acquire(path, access)? {
+                return Ok(lock);
+            }
+            if started.elapsed() >= patience {
+                let message = format!("another process holds {}; try again when it has finished", path.display());
+                return Err(Error::new(LOCK_BUSY, message));
+            }
+            thread::sleep(pause);
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+}
+
+impl Drop for KernelLock {
+    fn drop(&mut self) {
+        // Closing is not enough: a child between fork and exec shares the descriptor.
+        let _ = self.0.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn racing_threads_lose_no_update() {
+        let folder = tempfile::tempdir().unwrap();
+        let (lock, counter) = (folder.path().join("lock"), folder.path().join("counter"));
+        fs::write(&counter, "0").unwrap();
+        let increment = || {
+            let _held = KernelLock::acquire(&lock, Access::Exclusive, Duration::MAX, &Cancel::default()).unwrap();
+            let count: u32 = fs::read_to_string(&counter).unwrap().parse().unwrap();
+            fs::write(&counter, (count + 1).to_string()).unwrap();
+        };
+        thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| (0..20).for_each(|_| increment())))));
+        assert_eq!(fs::read_to_string(&counter).unwrap(), "160");
+    }
+
+    #[test]
+    fn readers_share_and_exclude_a_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        let lock = folder.path().join("lock");
+        let readers = [(); 2].map(|()| KernelLock::try_acquire(&lock, Access::Shared).unwrap().unwrap());
+        let write = || KernelLock::acquire(&lock, Access::Exclusive, Duration::ZERO, &Cancel::default());
+        assert_eq!(write().unwrap_err().code, LOCK_BUSY);
+        drop(readers);
+        assert!(write().is_ok());
+    }
+}

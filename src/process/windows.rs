@@ -1,0 +1,31 @@
+//! A process tree is a job object, which the child joins before it runs.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+
+use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
+
+pub struct Tree(Box<dyn ChildWrapper>);
+
+impl Tree {
+    pub fn spawn(command: Command) -> io::Result<Self> {
+        CommandWrap::from(command).wrap(JobObject).spawn().map(Self)
+    }
+
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.0.try_wait()
+    }
+
+    /// Windows has no polite signal for a job.
+    pub fn ask_to_stop(&mut self) {
+        let _ = self.0.start_kill();
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.0.kill();
+    }
+}
+
+pub fn fatal_signal(_status: ExitStatus) -> Option<i32> {
+    None
+}
