@@ -1,5 +1,7 @@
 // The library, which loads with no DSH installed. It is also the bundle's root row.
 
+export { canonicalJson, fingerprint } from './json.js'
+
 export const name = 'dsh-retake'
 
 export function apply(): void {}

@@ -13,6 +13,7 @@ pub mod cancel;
 pub mod error;
 pub mod fs;
 pub mod git;
+pub mod json;
 pub mod lock;
 pub mod process;
 pub mod terminal;

@@ -7,4 +7,5 @@
 
 pub mod bridge;
 pub mod cli;
+pub mod json;
 pub mod terminal;
