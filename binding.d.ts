@@ -7,11 +7,15 @@ export declare class Canceller {
   cancel(): void
 }
 
+export declare function canonicalJson(text: string): string
+
 /** Like `escapeText`, but line feeds and tabs stay. */
 export declare function escapeLines(text: string): string
 
 /** Shows control, format and separator characters, line breaks included, as `\u{001b}`. */
 export declare function escapeText(text: string): string
+
+export declare function fingerprint(text: string): string
 
 /** A size for people, such as `1.5 MB`. */
 export declare function formatBytes(count: number): string
