@@ -16,4 +16,5 @@ pub mod git;
 pub mod json;
 pub mod lock;
 pub mod process;
+pub mod redact;
 pub mod terminal;
