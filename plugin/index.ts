@@ -1,6 +1,7 @@
 // The library, which loads with no DSH installed. It is also the bundle's root row.
 
 export { canonicalJson, fingerprint } from './json.js'
+export { redact, type RedactOptions, type RedactResult } from './redact.js'
 
 export const name = 'dsh-retake'
 

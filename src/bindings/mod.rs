@@ -8,4 +8,5 @@
 pub mod bridge;
 pub mod cli;
 pub mod json;
+pub mod redact;
 pub mod terminal;

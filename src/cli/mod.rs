@@ -1,6 +1,7 @@
 //! The `retake` command. Each subcommand parses, delegates to a job and prints.
 
 mod console;
+mod redact;
 
 use clap::{Parser, Subcommand};
 
@@ -26,10 +27,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Copy standard input to standard output, with secrets replaced by [REDACTED]
+    Redact(redact::Args),
+}
 
-fn dispatch(command: Command, _cancel: &Cancel) -> Result<Answer> {
-    match command {}
+fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
+    match command {
+        Command::Redact(args) => redact::run(args, cancel),
+    }
 }
 
 /// Runs the command line, without the program's name, and returns the exit status.

@@ -4,6 +4,7 @@
 //! The user's patterns follow in order, each reading what the one before it left.
 
 mod finding;
+mod json;
 mod patterns;
 mod scan;
 mod stream;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 pub use self::finding::{Counts, Finding};
+pub use self::json::{Protected, protected_in_blocks};
 use self::patterns::Patterns;
 pub use self::stream::Stream;
 use self::stream::{Lines, Scope};

@@ -1,0 +1,112 @@
+//! `retake redact`: standard input to standard output.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use super::{Answer, console};
+use crate::cancel::Cancel;
+use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::redact::{Options, Redactor};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also redact what this JavaScript regular expression matches on a line (repeatable)
+    #[arg(long = "pattern", value_name = "REGEXP", allow_hyphen_values = true)]
+    patterns: Vec<String>,
+    /// Keep what lies within a match of this JavaScript regular expression (repeatable)
+    #[arg(long, value_name = "REGEXP", allow_hyphen_values = true)]
+    allow: Vec<String>,
+    /// Mask the value of this environment variable in any spelling (repeatable)
+    #[arg(long = "env", value_name = "NAME")]
+    variables: Vec<String>,
+    /// Print the count of each rule on standard error
+    #[arg(long)]
+    counts: bool,
+    /// Exit 2 if anything was redacted
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
+    let known_values = args.variables.iter().map(|name| variable(name)).collect::<Result<_>>()?;
+    let mut stream = Redactor::new(&Options { patterns: args.patterns, allow: args.allow, known_values })?.stream();
+    let input = read_in_background();
+    let mut out = Vec::new();
+    loop {
+        cancel.check()?;
+        match input.recv_timeout(Duration::from_millis(50)) {
+            Ok(chunk) => stream.push(&chunk.at("read from", "standard input")?, &mut out),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        // A check answers for all the input, even when nobody reads the output.
+        if !flush(&mut out)? && !args.check {
+            return Ok(Answer::Yes);
+        }
+    }
+    let counts = stream.finish(&mut out);
+    flush(&mut out)?;
+    if args.counts {
+        counts.iter().for_each(|(rule, count)| console::warn(&format!("{rule}: {count}")));
+    }
+    Ok(if args.check && !counts.is_empty() { Answer::No } else { Answer::Yes })
+}
+
+fn variable(name: &str) -> Result<String> {
+    // The standard error for a value that is not Unicode would quote the value.
+    std::env::var(name).map_err(|_| {
+        Error::new(
+            INVALID_ARGUMENT,
+            format!("--env {name}: no such variable holds text; give the name of one that is set"),
+        )
+    })
+}
+
+/// A read cannot be interrupted, so it waits on a thread that Ctrl-C leaves behind.
+fn read_in_background() -> Receiver<io::Result<Vec<u8>>> {
+    let (sender, chunks) = mpsc::sync_channel(4);
+    thread::spawn(move || {
+        let mut buffer = vec![0; 1 << 18];
+        loop {
+            let chunk = match patiently(|| io::stdin().read(&mut buffer)) {
+                Ok(0) => return,
+                read => read.map(|length| buffer[..length].to_vec()),
+            };
+            if sender.send(chunk).is_err() {
+                return;
+            }
+        }
+    });
+    chunks
+}
+
+/// Writes and empties `out`; false if the reader has left, as `head` does.
+fn flush(out: &mut Vec<u8>) -> Result<bool> {
+    let mut stdout = io::stdout().lock();
+    let mut rest = out.as_slice();
+    let written = patiently(|| {
+        while !rest.is_empty() {
+            rest = &rest[stdout.write(rest)?..];
+        }
+        stdout.flush()
+    });
+    out.clear();
+    match written {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).at("write to", "standard output"),
+    }
+}
+
+/// Node makes its pipes non-blocking, and so do other programs that share them.
+fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match attempt() {
+            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                thread::sleep(Duration::from_millis(1));
+            }
+            outcome => return outcome,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Redacts JSON values: whole members by their name, and every other string as text. Names are never changed.
+
+use std::borrow::Cow;
+
+use super::{Counts, MARK, Redacted, Redactor};
+use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::json::{Edits, Kind, Text, Value};
+
+const RULE: &str = "secret-member";
+const NAMES: [&str; 5] = ["authorization", "cookie", "password", "secret", "token"];
+const NAME_ENDINGS: [&str; 5] = ["apikey", "accesstoken", "refreshtoken", "idtoken", "clientsecret"];
+
+/// A string that must survive for its document to stay valid, and the field name to give when it would not.
+pub type Protected<'d> = (Value<'d>, &'static str);
+
+impl Redactor {
+    pub fn redact_text<'a>(&self, text: &Text<'a>) -> Redacted<Text<'a>> {
+        let Redacted { text: bytes, counts } = self.redact_bytes(text.as_bytes());
+        match bytes {
+            Cow::Borrowed(_) => Redacted { text: text.clone(), counts },
+            Cow::Owned(bytes) => Redacted { text: Text::from_wtf8(bytes), counts },
+        }
+    }
+
+    /// The canonical text of a subagent request or result, redacted. Its content blocks are protected.
+    pub fn redact_json<'d>(&self, value: Value<'d>) -> Result<Redacted<Cow<'d, str>>> {
+        let lists = ["prompt", "output"].into_iter().filter_map(|name| value.get(name));
+        self.check_protected(protected_in_blocks(lists.flat_map(Value::items)))?;
+        let mut edits = Edits::default();
+        let counts = self.edit_json(value, &mut edits);
+        Ok(Redacted { text: value.canonical_with(&edits), counts })
+    }
+
+    /// Fails with `INVALID_CONFIG` if redaction would change one of these strings.
+    pub fn check_protected<'d>(&self, strings: impl IntoIterator<Item = Protected<'d>>) -> Result<()> {
+        let is_hit = |value: Value| value.as_text().is_some_and(|text| !self.find(text.as_bytes()).is_empty());
+        match strings.into_iter().find(|&(value, _)| is_hit(value)) {
+            None => Ok(()),
+            Some((_, field)) => Err(Error::new(
+                INVALID_CONFIG,
+                format!("redaction would change the protected content-block field \"{field}\"; narrow the pattern"),
+            )),
+        }
+    }
+
+    /// Adds to `edits` what redacts `root`, with nothing protected. An existing mark is not counted again.
+    pub fn edit_json(&self, root: Value, edits: &mut Edits) -> Counts {
+        let mut counts = Counts::default();
+        let mut pending = vec![root];
+        while let Some(value) = pending.pop() {
+            if let Some(text) = value.as_text() {
+                let redacted = self.redact_text(&text);
+                if !redacted.counts.is_empty() {
+                    edits.replace_with_text(value, &redacted.text);
+                    counts.merge(&redacted.counts);
+                }
+            }
+            pending.extend(value.items());
+            for (name, member) in value.members() {
+                if !is_secret_member(&name.to_str_lossy()) {
+                    pending.push(member);
+                } else if !member.is(MARK) {
+                    edits.replace_with_text(member, &MARK.into());
+                    counts.add(RULE, 1);
+                }
+            }
+        }
+        counts
+    }
+}
+
+/// The `type` of each content block, tool results followed, and the `mediaType` of each image.
+pub fn protected_in_blocks<'d>(blocks: impl IntoIterator<Item = Value<'d>>) -> Vec<Protected<'d>> {
+    let mut protected = Vec::new();
+    let mut pending = Vec::from_iter(blocks);
+    while let Some(block) = pending.pop() {
+        let Some(kind) = block.get("type").filter(|kind| kind.kind() == Kind::String) else { continue };
+        protected.push((kind, "type"));
+        if kind.is("tool-result") {
+            pending.extend(block.get("content").into_iter().flat_map(Value::items));
+        } else if kind.is("image") {
+            let media_type = block.get("attachment").and_then(|attachment| attachment.get("mediaType"));
+            protected.extend(media_type.map(|value| (value, "mediaType")));
+        }
+    }
+    protected
+}
+
+fn is_secret_member(name: &str) -> bool {
+    let folded: String = name.chars().flat_map(char::to_lowercase).filter(char::is_ascii_alphanumeric).collect();
+    NAMES.contains(&folded.as_str()) || NAME_ENDINGS.iter().any(|ending| folded.ends_with(ending))
+}
