@@ -20,5 +20,14 @@ export declare function fingerprint(text: string): string
 /** A size for people, such as `1.5 MB`. */
 export declare function formatBytes(count: number): string
 
+/** UTF-16 both ways, so that lone surrogates survive. */
+export declare function redact(text: string, options: string): Redaction
+
+export interface Redaction {
+  /** Absent when nothing changed, which saves copying the text back. */
+  text?: string
+  count: number
+}
+
 /** Runs `retake` on the process's own standard streams and resolves to its exit status. */
 export declare function runCli(args: Array<string>, canceller: Canceller): Promise<number>
