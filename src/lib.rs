@@ -7,6 +7,7 @@ pub mod cli;
 // Jobs that run commands.
 
 // Stores and formats.
+pub mod cassette;
 
 // Shared ground, which knows nothing of the jobs.
 pub mod cancel;
