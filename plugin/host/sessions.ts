@@ -1,0 +1,20 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
+
+/** Later hosts replace the `events` getter with `snapshotEvents()`. */
+export function eventsOf(session: Session): readonly SessionEvent[] {
+  return (session as { snapshotEvents?: () => readonly SessionEvent[] }).snapshotEvents?.() ?? session.events
+}
+
+/** The session that a person talks to: a subagent's topmost live ancestor, or else the session itself. */
+export function rootSessionOf(ctx: Context, session: Session): Session {
+  const { origin, parentSession } = session.header
+  const parent = origin === 'subagent' && parentSession ? ctx.sessions.get(parentSession) : undefined
+  return parent ? rootSessionOf(ctx, parent) : session
+}
+
+/** The text of a message that the user typed, as opposed to context that the host or a plugin added. */
+export function promptIn(event: SessionEvent): string | undefined {
+  if (event.type !== 'user/message' || event.data.source.kind !== 'user') return undefined
+  return event.data.content.map(block => (block.type === 'text' ? block.text : `[${block.type}]`)).join(' ')
+}
