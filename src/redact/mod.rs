@@ -3,11 +3,22 @@
 //! Known values and the built-in rules come first and work a line at a time, so they never remove a line break.
 //! The user's patterns follow in order, each reading what the one before it left.
 
+mod assignments;
+mod blobs;
+mod decode;
 mod finding;
 mod json;
+mod known;
+mod names;
 mod patterns;
+mod pem;
 mod scan;
+mod shapes;
 mod stream;
+mod syntax;
+mod table;
+mod texture;
+mod values;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -16,6 +27,7 @@ use serde::Deserialize;
 
 pub use self::finding::{Counts, Finding};
 pub use self::json::{Protected, protected_in_blocks};
+use self::known::KnownValues;
 use self::patterns::Patterns;
 pub use self::stream::Stream;
 use self::stream::{Lines, Scope};
@@ -48,7 +60,7 @@ pub struct Redactor(Arc<Rules>);
 
 struct Rules {
     patterns: Patterns,
-    known_values: Vec<String>,
+    known_values: Option<KnownValues>,
 }
 
 impl Default for Redactor {
@@ -63,7 +75,7 @@ impl Redactor {
     pub fn new(options: &Options) -> Result<Self> {
         let values = options.known_values.iter().cloned().chain(std::env::var(MODEL_KEY_VARIABLE).ok());
         let patterns = Patterns::new(&options.patterns, &options.allow)?;
-        Ok(Self(Arc::new(Rules { patterns, known_values: values.collect() })))
+        Ok(Self(Arc::new(Rules { patterns, known_values: KnownValues::new(&Vec::from_iter(values))? })))
     }
 
     /// What [`Self::redact_bytes`] would replace: in order, without overlaps, on character boundaries.

@@ -1,0 +1,176 @@
+//! Values given to secret-looking names, in the syntaxes of env files, JSON, YAML, XML, flags, headers and source code.
+
+use std::ops::Range;
+
+use super::finding::Finding;
+use super::names::{self, Name};
+use super::syntax::{self, Link, Literal, is_name_byte};
+use super::texture::{holds, is_generated, is_listed, is_wordy, leading, trailing, words};
+use super::values::{self, Form};
+
+const LONGEST_NAME: usize = 96;
+const SCHEMES: &str =
+    "bearer basic token bot apikey api-key key oauth negotiate ntlm ssws splunk jwt dpop klaviyo-api-key";
+const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite priority";
+
+/// A name whose value is due on the next line.
+#[derive(Clone, Copy)]
+pub(super) struct Awaited {
+    name: Name,
+    link: Link,
+}
+
+/// `places` lie within candidate names, in order.
+pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Option<Awaited> {
+    let (mut done, mut awaited) = (0, None);
+    for &place in places {
+        if place < done {
+            continue;
+        }
+        let (span, name) = name_at(line, place);
+        done = span.end;
+        let Some(name) = name else { continue };
+        let Some((link, at)) = syntax::link_after(line, &span) else { continue };
+        if syntax::is_line_end(&line[at..]) {
+            awaited = Some(Awaited { name, link });
+        } else if name == Name::Cookie {
+            done = done.max(find_cookies(line, at, findings));
+        } else if let Some(found) = value_at(line, &span, name, link, at) {
+            done = found.span.end;
+            findings.push(found);
+        }
+    }
+    awaited
+}
+
+pub(super) fn find_awaited(line: &[u8], Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
+    let start = leading(line, |byte| byte.is_ascii_whitespace());
+    let at = if link == Link::Pair { syntax::value_member(line, 0) } else { Some(start) };
+    let Some(Literal { span, is_quoted }) = at.and_then(|at| syntax::literal_at(line, at, false)) else { return };
+    let is_alone = line[span.end..].iter().all(|byte| b"\"'`,;) \t".contains(byte));
+    let form = match link {
+        Link::Pair if is_quoted => Form::Quoted,
+        Link::Pair | Link::Block => Form::Line,
+        _ => Form::Nearby,
+    };
+    let is_due = (is_alone || link == Link::Pair) && link != Link::Space && name != Name::Parameter;
+    if is_due && values::is_secret(name, form, syntax::sample(line, &span)) {
+        findings.push(Finding::new("named-secret", syntax::whole(line, span, is_quoted)));
+    }
+}
+
+fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
+    if let Some((word, name)) = names::CHINESE.iter().find(|(word, _)| line[place..].starts_with(word.as_bytes())) {
+        return (place..place + word.len(), Some(*name));
+    }
+    let span =
+        place - trailing(&line[..place], LONGEST_NAME, is_name_byte)..place + leading(&line[place..], is_name_byte);
+    if span.len() > LONGEST_NAME {
+        return (span, None);
+    }
+    // Prose parts a name with a space, as in "API key".
+    let start = match line[..span.start].strip_suffix(b" ") {
+        Some(before) if is_listed("key token", &line[span.clone()]) => {
+            before.len() - trailing(before, LONGEST_NAME, |byte| byte.is_ascii_alphabetic())
+        }
+        _ => span.start,
+    };
+    let alone = || names::classify(&line[span.clone()]);
+    let name = match names::classify(&line[start..span.end]) {
+        Some(Name::Doubtful) if start < span.start => alone(),
+        name => name,
+    };
+    (span, name)
+}
+
+fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: usize) -> Option<Finding> {
+    let (before, spelled) = (&line[..name_span.start], &line[name_span.clone()]);
+    let is_parameter = link == Link::Equals && matches!(before.last(), Some(b'?' | b'&'));
+    let is_listed_setting = link == Link::Equals && before.ends_with(b";") && spelled[0].is_ascii_uppercase();
+    let is_signature = link == Link::Equals && (spelled.ends_with(b"Signature") || spelled.ends_with(b"_signature"));
+    if name == Name::Parameter && !is_parameter && !is_signature {
+        return None;
+    }
+    let Literal { span, is_quoted } = syntax::literal_at(line, at, is_parameter)?;
+    if let Some(found) = after_scheme(line, name, span.start) {
+        return Some(found);
+    }
+    let is_constant = !spelled.iter().any(u8::is_ascii_lowercase);
+    let is_flag = spelled.starts_with(b"-");
+    let is_alone = || before.iter().rev().all(|byte| b" \t-+".contains(byte)) && syntax::is_line_end(&line[span.end..]);
+    let form = match link {
+        Link::Space if is_flag && is_quoted => Form::Quoted,
+        Link::Space if is_flag || is_constant && before.ends_with(b"ENV ") => Form::Bare,
+        Link::Space if is_quoted && name == Name::Password && is_constant => Form::Quoted,
+        Link::Space | Link::Loose => Form::Nearby,
+        // The argument of a call, as in `getenv("NAME")`.
+        _ if line[..span.start.saturating_sub(1)].ends_with(b"(") && is_quoted => Form::Nearby,
+        _ if is_quoted => Form::Quoted,
+        Link::Element => Form::Quoted,
+        Link::Equals if is_constant || is_flag || is_parameter || is_listed_setting => Form::Setting,
+        _ if is_alone() => Form::Line,
+        _ => Form::Bare,
+    };
+    let value = syntax::sample(line, &span);
+    // As in `API_KEY=api_key`, a keyword argument.
+    let is_echo = || words(value) == words(spelled);
+    if !values::is_secret(name, form, value) || is_echo() {
+        return None;
+    }
+    let rule = match name {
+        Name::Authorization => "authorization",
+        _ if is_parameter || is_signature => "url-parameter",
+        _ if is_listed_setting => "connection-string",
+        _ => "named-secret",
+    };
+    Some(Finding::new(rule, syntax::whole(line, span, is_quoted)))
+}
+
+/// The credentials in `Bearer …` and its like.
+fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
+    let rest = &line[at..];
+    let scheme = &rest[..leading(&rest[..rest.len().min(20)], is_name_byte)];
+    let gap = leading(&rest[scheme.len()..], |byte| byte == b' ');
+    if gap == 0 || !is_listed(SCHEMES, scheme) {
+        return None;
+    }
+    let Literal { span, is_quoted } = syntax::literal_at(line, at + scheme.len() + gap, false)?;
+    let form = if name == Name::Authorization && !is_quoted { Form::Quoted } else { Form::Nearby };
+    let value = syntax::sample(line, &span);
+    let is_word = value.iter().all(u8::is_ascii_alphabetic) && is_wordy(value);
+    (!is_word && values::is_secret(Name::Secret, form, value))
+        .then(|| Finding::new("authorization", syntax::whole(line, span, is_quoted)))
+}
+
+/// Redacts each cookie that could identify someone, and returns where the list ends.
+fn find_cookies(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> usize {
+    at += leading(&line[at..], |byte| b"\"'`[ ".contains(&byte));
+    loop {
+        let name = &line[at..at + leading(&line[at..], is_name_byte)];
+        let mut start = at + name.len();
+        match line.get(start) {
+            Some(b'=') if !name.is_empty() => start += 1 + usize::from(line.get(start + 1) == Some(&b'"')),
+            Some(b';') => {}
+            _ => {
+                if name.len() >= 16 && values::is_secret(Name::Cookie, Form::Bare, name) {
+                    findings.push(Finding::new("cookie", at..start));
+                }
+                return at;
+            }
+        }
+        let end = start + leading(&line[start..], |byte| byte > b' ' && !b";,\"'`\\".contains(&byte));
+        let value = syntax::sample(line, &(start..end));
+        let is_session =
+            || ["sess", "sid", "auth", "token", "jwt"].iter().any(|part| holds(&name.to_ascii_lowercase(), part));
+        let is_secret = value.len() >= 6
+            && !is_listed(COOKIE_ATTRIBUTES, name)
+            && values::is_literal(value)
+            && (is_generated(value) || is_session() && values::is_secret(Name::Secret, Form::Setting, value));
+        if is_secret {
+            findings.push(Finding::new("cookie", start..end));
+        }
+        let rest = line[end..].strip_prefix(b"\"").unwrap_or(&line[end..]);
+        let Some(next) = rest.strip_prefix(b";") else { return end };
+        at = line.len() - next.trim_ascii_start().len();
+    }
+}

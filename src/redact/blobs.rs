@@ -1,0 +1,140 @@
+//! Long runs of base64's characters: encoded text, random strings, and the ids and digests that only look like them.
+
+use std::ops::Range;
+
+use super::names;
+use super::syntax::is_name_byte;
+use super::texture::{is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading, pieces, trailing};
+
+/// Base64 of the shortest secret worth decoding.
+const SHORTEST_RUN: usize = 16;
+/// Shorter random strings are mostly ids. Longer ones are images, archives and programs.
+const RANDOM_LENGTHS: Range<usize> = 30..1024;
+const SHORTEST_TEXT: usize = 12;
+/// What ids, digests and public keys start with.
+const PUBLIC_PREFIXES: &str = "call toolu srvtoolu tooluse tool chatcmpl cmpl msg req resp rs fc ws run thread asst file \
+    batch step gen evt ch pi cus sub price prod acct txn cs pk user org id trace span sha1 sha256 sha384 sha512 md5 blake3";
+
+pub(super) fn is_base64(byte: u8) -> bool {
+    DIGITS[usize::from(byte)] < 64
+}
+
+/// The value of each digit in either alphabet.
+const DIGITS: [u8; 256] = {
+    let mut digits = [u8::MAX; 256];
+    let mut value = 0;
+    while value < 64 {
+        digits[b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[value] as usize] = value as u8;
+        value += 1;
+    }
+    (digits[b'-' as usize], digits[b'_' as usize]) = (62, 63);
+    digits
+};
+
+/// The runs in both cases, with their padding.
+pub(super) fn runs(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        // Looking back from the end of the shortest run skips most of a line.
+        while at + SHORTEST_RUN <= line.len() {
+            if let Some(gap) = line[at..at + SHORTEST_RUN].iter().rposition(|&byte| !is_base64(byte)) {
+                at += gap + 1;
+                continue;
+            }
+            let digits = at..at + leading(&line[at..], is_base64);
+            at = digits.end + leading(&line[digits.end..], |byte| byte == b'=').min(2);
+            if is_mixed_case(&line[digits.clone()]) {
+                return Some(digits.start..at);
+            }
+        }
+        None
+    })
+}
+
+/// The stretches of text that a run decodes to. It may start in mid-group, after a path or a line break.
+pub(super) fn texts_in(run: &[u8]) -> Vec<Vec<u8>> {
+    let mut texts = Vec::new();
+    for skipped in 0..4 {
+        let mut bytes = Vec::with_capacity(run.len());
+        let (mut bits, mut count) = (0u32, 0);
+        for &digit in run[skipped..].iter().take_while(|&&digit| digit != b'=') {
+            (bits, count) = (bits << 6 | u32::from(DIGITS[usize::from(digit)]), count + 6);
+            if count >= 8 {
+                count -= 8;
+                bytes.push((bits >> count) as u8);
+            }
+        }
+        // Random bytes hold short stretches of text by chance.
+        let shortest = bytes.len().clamp(SHORTEST_TEXT, 20);
+        let stretches = bytes.split(|byte| !matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r' | 0x1b));
+        texts.extend(stretches.filter(|text| text.len() >= shortest).map(<[u8]>::to_vec));
+    }
+    texts
+}
+
+/// Whether a run has the look of a generated secret, and nothing around it says otherwise.
+pub(super) fn is_high_entropy(line: &[u8], span: &Range<usize>) -> bool {
+    let (before, run, after) = (&line[..span.start], &line[span.clone()], &line[span.end..]);
+    let core = without_words(run);
+    RANDOM_LENGTHS.contains(&run.len())
+        && core.len() >= RANDOM_LENGTHS.start
+        && is_random(core)
+        && !is_hex(core)
+        && pieces(core).any(|piece| piece.len() >= 12 && !is_wordy(piece))
+        && !has_public_prefix(run)
+        && !is_in_path(before, run, after)
+        && !is_labelled_public(before)
+}
+
+/// Without the words and numbers that are joined to its ends.
+fn without_words(mut run: &[u8]) -> &[u8] {
+    let is_word = |piece: &[u8]| piece.len() >= 3 && (is_wordy(piece) || piece.iter().all(u8::is_ascii_digit));
+    let is_separator = |byte: &u8| b"-_/".contains(byte);
+    while let Some(at) = run.iter().position(is_separator).filter(|&at| is_word(&run[..at])) {
+        run = &run[at + 1..];
+    }
+    while let Some(at) = run.iter().rposition(is_separator).filter(|&at| is_word(&run[at + 1..])) {
+        run = &run[..at];
+    }
+    run
+}
+
+fn has_public_prefix(run: &[u8]) -> bool {
+    let (prefix, rest) = run.split_at(leading(run, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()));
+    // Mangled symbols, SSH public keys, and the first bytes of images and of WebAssembly.
+    let starts = [
+        "_Z",
+        "__Z",
+        "_R",
+        "__R",
+        "AAAAB3Nza",
+        "AAAAC3Nza",
+        "AAAAE2Vj",
+        "iVBORw0K",
+        "/9j/",
+        "R0lGOD",
+        "UklGR",
+        "AGFzbQ",
+    ];
+    matches!(rest, [b'_' | b'-', ..]) && is_listed(PUBLIC_PREFIXES, prefix)
+        || starts.iter().any(|start| run.starts_with(start.as_bytes()))
+}
+
+fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
+    let is_folder = |segment: &[u8]| {
+        segment.len() >= 3 && segment.iter().all(|&byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
+    };
+    let host = &before[before.len() - trailing(before, 256, |byte| is_name_byte(byte) || b"/:@~".contains(&byte))..];
+    let extension = after.strip_prefix(b".").map_or(0, |rest| leading(rest, |byte| byte.is_ascii_alphanumeric()));
+    let folders = run.split(|&byte| byte == b'/').filter(|segment| is_folder(segment)).count();
+    run.contains(&b'/') && (host.contains(&b'/') || folders >= 2 || folders == 1 && run[0] == b'/')
+        || (1..=5).contains(&extension)
+}
+
+/// As after `"integrity": "`, `h1:`, `SHA256:` and `base64,`.
+fn is_labelled_public(before: &[u8]) -> bool {
+    let link = trailing(before, 8, |byte| b"\"'`:=>([ \t".contains(&byte));
+    let rest = &before[..before.len() - link];
+    let name = &rest[rest.len() - trailing(rest, 64, |byte| is_name_byte(byte) || byte == b' ')..];
+    before.ends_with(b"base64,") || name.ends_with(b"h1") || link > 0 && names::is_descriptor(name)
+}

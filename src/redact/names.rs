@@ -1,0 +1,98 @@
+//! What a name says about its value.
+
+use super::texture::{is_listed, words};
+
+/// Every name that [`classify`] accepts holds one of these.
+pub(super) const HINTS: &str =
+    "pass pwd _pw secret token key auth cookie cred sig sess .sid _pat psk jwt salt 密码 密钥 令牌";
+pub(super) const CHINESE: [(&str, Name); 3] =
+    [("密码", Name::Password), ("密钥", Name::Secret), ("令牌", Name::Secret)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Name {
+    /// People choose these, so even words count.
+    Password,
+    Secret,
+    /// Just as often harmless, as `token` is in a parser: the value must look generated.
+    Doubtful,
+    /// Secret only as a parameter of a URL or a header.
+    Parameter,
+    Authorization,
+    Cookie,
+}
+
+/// Endings that leave the meaning of a name as it was.
+const DECORATIONS: &str =
+    "value val base b hex data string str raw plain text prod production dev staging live old new v";
+const SECRET_KEYS: &str = "api secret private priv access auth signing sign encryption encrypt decryption master license \
+    licence app application account client consumer subscription hmac jwt aes admin deploy shared service role webhook";
+const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth secret private security personal deploy \
+    admin app client user service github gh gitlab npm slack vault registry";
+/// Keys and tokens that open nothing.
+const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
+    object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
+    job workspace project content file storage state page next continuation pagination sync cancel cancellation resume";
+/// Last words of names whose values identify or describe, however random they look.
+const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
+    thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
+    type prefix cid mappings certificate cert pubkey challenge state trace ray";
+
+pub(super) fn classify(name: &[u8]) -> Option<Name> {
+    let mut words = words(name);
+    let is_constant = !name.iter().any(u8::is_ascii_lowercase);
+    let whole = words.len();
+    while words.len() > 1 && words.last().is_some_and(|word| is_listed(DECORATIONS, word)) {
+        words.pop();
+    }
+    let (last, before) = words.split_last()?;
+    // What stands before an ending, joined to it (`apikey`) or not (`api_key`).
+    let kind_of = |ending: &str| {
+        let joined = last.strip_suffix(ending)?;
+        Some(if joined.is_empty() { before.last().map_or("", String::as_str) } else { joined })
+    };
+    let named = match last.as_str() {
+        "authorization" => Name::Authorization,
+        "cookie" | "cookies" => Name::Cookie,
+        "pass" | "pw"
+            if before.last().is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
+        {
+            Name::Password
+        }
+        "pwd" | "passcode" | "requirepass" | "masterauth" | "storepass" | "keypass" | "sshpass" | "psk" => {
+            Name::Password
+        }
+        "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "pat" | "jwt" | "salt" | "secrets"
+        | "tokens" | "passwords" | "jsessionid" | "phpsessid" => Name::Doubtful,
+        "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
+        "sig" | "signature" | "sessionid" => Name::Parameter,
+        _ if ["password", "passwd", "passphrase"].iter().any(|ending| last.ends_with(ending)) => Name::Password,
+        _ if last.ends_with("secret") => Name::Secret,
+        _ => match (kind_of("token"), kind_of("key").or(kind_of("keys"))) {
+            (Some(kind), _) | (_, Some(kind)) if is_listed(HARMLESS_KINDS, kind) => return None,
+            (Some(kind), _) if is_constant && !kind.is_empty() || is_listed(SECRET_TOKENS, kind) => Name::Secret,
+            (_, Some(kind)) if is_listed(SECRET_KEYS, kind) && last.ends_with('y') => Name::Secret,
+            (_, Some("")) if !is_constant => Name::Parameter,
+            (Some(_), _) => Name::Doubtful,
+            (_, Some(_)) if matches!(last.as_str(), "key" | "keys") => Name::Doubtful,
+            _ => return is_secret_within(&words).then_some(Name::Doubtful),
+        },
+    };
+    let is_weakened = words.len() < whole && !is_constant && matches!(named, Name::Password | Name::Secret);
+    Some(if is_weakened { Name::Doubtful } else { named })
+}
+
+/// As in `API_KEY_OPENAI`.
+fn is_secret_within(words: &[String]) -> bool {
+    let is_secret =
+        |pair: &[String]| is_listed("password secret token apikey", &pair[0]) || pair[0] == "api" && pair[1] == "key";
+    words.windows(2).any(is_secret) && words.last().is_some_and(|last| !is_listed(DESCRIPTORS, last))
+}
+
+/// Whether a random value under this name is an id, a digest or a public key.
+pub(super) fn is_descriptor(name: &[u8]) -> bool {
+    match words(name).as_slice() {
+        [.., kind, last] if last == "key" || last == "token" => is_listed(HARMLESS_KINDS, kind),
+        [.., last] => is_listed(DESCRIPTORS, last),
+        [] => false,
+    }
+}

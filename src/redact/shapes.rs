@@ -1,0 +1,139 @@
+//! Runs the rule table. One automaton finds the hints in a line, and only the rules that they name are compiled and run.
+
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::bytes::Regex;
+
+use super::finding::Finding;
+use super::table::RULES;
+use super::{names, pem, values};
+
+pub(super) struct Rule {
+    pub name: &'static str,
+    hints: &'static str,
+    pattern: &'static str,
+    /// Whether the hints are the prefixes of a token, and the pattern its rest.
+    is_prefixed: bool,
+    check: fn(&[u8]) -> bool,
+}
+
+pub(super) const fn prefixed(name: &'static str, prefixes: &'static str, rest: &'static str) -> Rule {
+    Rule { name, hints: prefixes, pattern: rest, is_prefixed: true, check: values::is_opaque_token }
+}
+
+pub(super) const fn around(
+    name: &'static str,
+    hints: &'static str,
+    pattern: &'static str,
+    check: fn(&[u8]) -> bool,
+) -> Rule {
+    Rule { name, hints, pattern, is_prefixed: false, check }
+}
+
+/// No token is shorter, prefix included.
+const SHORTEST_TOKEN: usize = 15;
+
+impl Rule {
+    fn compile(&self) -> Regex {
+        let source = if self.is_prefixed {
+            let prefixes = self.hints.split(' ').map(regex::escape).collect::<Vec<_>>().join("|");
+            // A colour code ends in a letter, yet starts a word.
+            format!(r"(?-u)(?:^|[^[:alnum:]]|\x1b\[[\d;]*[mK])((?:{prefixes}){})", self.pattern)
+        } else {
+            format!("(?-u){}", self.pattern)
+        };
+        Regex::new(&source).expect("the tests compile every built-in rule")
+    }
+
+    /// A cheap look at a hint, which spares most lines the pattern.
+    fn may_match(&self, hint: &str, line: &[u8], at: usize) -> bool {
+        let rest = &line[at..];
+        if !self.is_prefixed {
+            return hint != "://"
+                || rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).take(4096).any(|&byte| byte == b'@');
+        }
+        rest.starts_with(hint.as_bytes())
+            && line[..at].last().is_none_or(|byte| !byte.is_ascii_alphanumeric() || b"mK".contains(byte))
+            && rest.get(..SHORTEST_TOKEN).is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
+    }
+}
+
+enum Hint {
+    Rule(usize),
+    Name,
+    Fence,
+}
+
+struct Index {
+    automaton: AhoCorasick,
+    hints: Vec<(&'static str, Hint)>,
+    compiled: Vec<OnceLock<Regex>>,
+}
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let of_rules = RULES
+        .iter()
+        .enumerate()
+        .flat_map(|(index, rule)| rule.hints.split(' ').map(move |hint| (hint, Hint::Rule(index))));
+    let hints: Vec<_> = of_rules
+        .chain(names::HINTS.split(' ').map(|hint| (hint, Hint::Name)))
+        .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
+        .collect();
+    let automaton = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .prefilter(false)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(hints.iter().map(|(hint, _)| hint))
+        .expect("a few hundred short hints fit");
+    Index { automaton, hints, compiled: RULES.iter().map(|_| OnceLock::new()).collect() }
+});
+
+/// What is worth a closer look in one line.
+#[derive(Default)]
+pub(super) struct Hints {
+    rules: Vec<usize>,
+    /// Places within names that may be those of secrets.
+    pub names: Vec<usize>,
+    pub has_fence: bool,
+}
+
+impl Hints {
+    pub fn of(line: &[u8]) -> Self {
+        let mut found = Self::default();
+        for hit in INDEX.automaton.find_overlapping_iter(line) {
+            match INDEX.hints[hit.pattern()] {
+                (hint, Hint::Rule(index)) => {
+                    if !found.rules.contains(&index) && RULES[index].may_match(hint, line, hit.start()) {
+                        found.rules.push(index);
+                    }
+                }
+                (_, Hint::Name) => found.names.push(hit.start()),
+                (_, Hint::Fence) => found.has_fence = true,
+            }
+        }
+        found.rules.sort_unstable();
+        found
+    }
+
+    pub fn run_rules(&self, line: &[u8], findings: &mut Vec<Finding>) {
+        for &index in &self.rules {
+            let rule = &RULES[index];
+            let matches = INDEX.compiled[index].get_or_init(|| rule.compile()).captures_iter(line);
+            let secrets = matches.filter_map(|groups| groups.get(1)).filter(|secret| (rule.check)(secret.as_bytes()));
+            findings.extend(secrets.map(|secret| Finding::new(rule.name, secret.range())));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULES;
+
+    #[test]
+    fn every_rule_compiles_with_one_group() {
+        for rule in RULES {
+            assert_eq!(rule.compile().captures_len(), 2, "{}", rule.name);
+        }
+    }
+}

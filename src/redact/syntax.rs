@@ -1,0 +1,190 @@
+//! Reads what joins a name to its value, and where the value ends, without knowing the language.
+
+use std::ops::Range;
+
+use super::texture::{is_listed, is_random, leading};
+
+/// A value is judged by this much of its start, which keeps hostile lines linear.
+const SAMPLE: usize = 160;
+const QUOTES: &[u8] = b"\"'`";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Link {
+    /// `name=value`, with no spaces.
+    Equals,
+    /// `name: value`, `name = value`, `name => value` and their like.
+    Assign,
+    /// `<name>value</name>`
+    Element,
+    /// `name: NAME, value: …`, in any syntax.
+    Pair,
+    /// YAML's `name: |`.
+    Block,
+    /// `name value`
+    Space,
+    /// A comparison, a fallback, the next argument, or "is".
+    Loose,
+}
+
+pub(super) struct Literal {
+    /// Without its quotes. An unquoted one is cut at the length of a sample; see [`whole`].
+    pub span: Range<usize>,
+    pub is_quoted: bool,
+}
+
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}
+
+fn blanks(text: &[u8]) -> usize {
+    leading(text, |byte| byte == b' ' || byte == b'\t')
+}
+
+pub(super) fn is_line_end(rest: &[u8]) -> bool {
+    matches!(rest.trim_ascii_start(), [] | [b'\\'] | [b'#', b' ', ..])
+}
+
+/// What follows the name, and where its value starts.
+pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
+    let before = &line[..name.start];
+    if let Some(at) = value_member(line, name.end) {
+        return Some((Link::Pair, at));
+    }
+    if before.ends_with(b"<") || before.ends_with(b":") && line.get(name.end) == Some(&b'>') {
+        let tag = &line[name.end..line.len().min(name.end + SAMPLE)];
+        let at = name.end + tag.iter().position(|&byte| byte == b'>')? + 1;
+        let at = at + if line[at..].starts_with(b"<![CDATA[") { 9 } else { 0 };
+        let is_closed = line[at..].iter().take(1 << 12).find(|&&byte| byte == b'<').is_some() || line.len() == at;
+        return is_closed.then_some((Link::Element, at));
+    }
+    let closed = name.end + leading(&line[name.end..line.len().min(name.end + 3)], |byte| b"\"'`[]*".contains(&byte));
+    let at = closed + blanks(&line[closed..]);
+    let is_tight = at == name.end;
+    let (link, length) = match &line[at..] {
+        [] | [b','] if introduces_pair(before) => return Some((Link::Pair, line.len())),
+        [b':', b':', ..] => return None,
+        // A path and a line number.
+        [b':', ..] if before.ends_with(b"/") && is_tight => return None,
+        [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => (Link::Loose, 3),
+        [b'=' | b'!', b'=', ..] | [b'|', b'|', ..] | [b'?', b'?', ..] => (Link::Loose, 2),
+        [b':', b'-' | b'=', ..] if before.ends_with(b"${") => (Link::Equals, 2),
+        [b':' | b'?', b'=', ..] | [b'=', b'>', ..] | [b'<', b'-', b' ', ..] => (Link::Assign, 2),
+        [b'=', b' ', ..] if is_tight => (Link::Loose, 1),
+        [b'=', ..] if is_tight => (Link::Equals, 1),
+        [b':', rest @ ..] => (Link::Assign, 1 + annotation(rest)),
+        [b'=', ..] => (Link::Assign, 1),
+        [0xef, 0xbc, 0x9a, ..] => (Link::Assign, "：".len()),
+        [0xe6, 0x98, 0xaf, ..] => (Link::Loose, "是".len()),
+        [b',', ..] if closed > name.end => (Link::Loose, 1),
+        [b'(', b'"' | b'\'', ..] | [b'|', b' ', ..] => (Link::Loose, 1),
+        [b'i', b's', b' ' | b':', ..] | [b'o', b'r', b' ', ..] if !is_tight => (Link::Loose, 3),
+        rest if at > closed && annotation(rest) > 0 => (Link::Assign, annotation(rest)),
+        _ if at > closed => (Link::Space, 0),
+        _ => return None,
+    };
+    let at = at + length + if line[at + length..].starts_with(b"** ") { 2 } else { 0 };
+    let at = at + blanks(&line[at..]);
+    Some(match &line[at..] {
+        [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] => (Link::Block, line.len()),
+        _ => (link, at),
+    })
+}
+
+/// The length of a type and its `=`, as in `KEY: &str = "…"`, or 0.
+fn annotation(text: &[u8]) -> usize {
+    let length =
+        leading(&text[..text.len().min(32)], |byte| byte.is_ascii_alphanumeric() || b" &'_[]<>|?".contains(&byte));
+    if matches!(text[length..], [b'=', b' ', b'"' | b'\'', ..]) { length + 1 } else { 0 }
+}
+
+fn introduces_pair(before: &[u8]) -> bool {
+    let before = &before[before.len().saturating_sub(16)..];
+    let member = before.rsplit(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
+    member.is_some_and(|member| is_listed("name key", member))
+}
+
+/// Where the value starts, if a member or attribute called `value` comes next.
+pub(super) fn value_member(line: &[u8], from: usize) -> Option<usize> {
+    let name = from + leading(&line[from..], |byte| b"\"', \t".contains(&byte));
+    line.get(name..name + 5).filter(|word| word.eq_ignore_ascii_case(b"value"))?;
+    let link = name + 5 + leading(&line[name + 5..], |byte| b"\"' ".contains(&byte));
+    matches!(line.get(link), Some(b':' | b'=')).then(|| link + 1 + blanks(&line[link + 1..]))
+}
+
+pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<Literal> {
+    let rest = &line[at..line.len().min(at + SAMPLE)];
+    // What may stand before a string: `b"…"`, `["…"]`, `Secret::from("…")`.
+    let call = leading(rest, |byte| is_name_byte(byte) || byte == b':');
+    let opening = match rest {
+        [b'b' | b'r' | b'u' | b'f' | b'L' | b'@' | b'[', b'"' | b'\'', ..] => 1,
+        _ if matches!(rest[call..], [b'(', b'"' | b'\'', ..]) => call + 1,
+        _ => 0,
+    };
+    let quote = *rest.get(opening)?;
+    if !QUOTES.contains(&quote) {
+        return Some(Literal { span: at..at + bare_length(rest, is_parameter), is_quoted: false });
+    }
+    let start = at + opening + if rest[opening..].starts_with(&[quote; 3]) { 3 } else { 1 };
+    let mut end = start;
+    while let Some(&byte) = line.get(end) {
+        if byte == quote {
+            // Else the first quote closed the string that holds the name, as in `"password: " + input + "!"`.
+            let is_between_strings = matches!(
+                line[start..end],
+                [b' ' | b')' | b',' | b';' | b']' | b'}', ..] | [b'+' | b'.', .., b'+' | b'.' | b',']
+            ) && !is_random(&line[start..end]);
+            return (!is_between_strings).then_some(Literal { span: start..end, is_quoted: true });
+        }
+        end += if byte == b'\\' { 2 } else { 1 };
+    }
+    // Cut short, or never a string.
+    let rest = &line[start..line.len().min(start + SAMPLE)];
+    rest.first().filter(|byte| byte.is_ascii_alphanumeric())?;
+    Some(Literal { span: start..start + bare_length(rest, is_parameter), is_quoted: false })
+}
+
+fn bare_length(text: &[u8], is_parameter: bool) -> usize {
+    let starts_member = |rest: &[u8]| {
+        let name = leading(&rest[..rest.len().min(32)], |byte| is_name_byte(byte) || byte == b' ');
+        rest.first().is_none_or(|byte| b" \"'".contains(byte))
+            || name > 0 && matches!(rest.get(name), Some(b'=' | b':'))
+    };
+    let is_end = |at: &usize| match &text[*at..] {
+        [..=b' ' | b'"' | b'\'' | b'`', ..] | [b'<', b'/', ..] | [b']', b']', b'>', ..] => true,
+        [b'\\', b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'\\' | b'/', ..] => true,
+        // Chinese punctuation.
+        [0xef, 0xbc, ..] | [0xe3, 0x80, ..] => true,
+        [b'&' | b'#', ..] if is_parameter => true,
+        [b'&' | b';' | b',', rest @ ..] => starts_member(rest),
+        _ => false,
+    };
+    let mut value = &text[..(0..text.len()).find(is_end).unwrap_or(text.len())];
+    // Punctuation of the text around it.
+    while let [kept @ .., last] = value
+        && value.len() < SAMPLE
+        && match last {
+            b')' => !kept.contains(&b'('),
+            b']' => !kept.contains(&b'['),
+            b'}' => !kept.contains(&b'{'),
+            b'>' => !kept.contains(&b'<'),
+            b'.' => !kept.ends_with(b"."),
+            _ => b",;:".contains(last),
+        }
+    {
+        value = kept;
+    }
+    value.len()
+}
+
+pub(super) fn sample<'a>(line: &'a [u8], span: &Range<usize>) -> &'a [u8] {
+    &line[span.start..span.end.min(span.start + SAMPLE)]
+}
+
+/// All of a literal that [`literal_at`] may have cut.
+pub(super) fn whole(line: &[u8], span: Range<usize>, is_quoted: bool) -> Range<usize> {
+    if is_quoted || span.len() < SAMPLE {
+        span
+    } else {
+        span.start..span.start + bare_length(&line[span.start..], false)
+    }
+}

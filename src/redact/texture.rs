@@ -1,0 +1,105 @@
+//! Tells what a person wrote from what a generator drew.
+
+/// For each letter, the letters that commonly follow it in English and in identifiers.
+#[rustfmt::skip]
+const FOLLOWERS: [&str; 26] = [
+    "bcdfgiklmnprstuvwxy", "aeijlorsuy", "acehiklortu", "adeiorsu", "acdefgilmnpqrstvwxy", "aefilortu", "aehilnorsu",
+    "aeiortu", "abcdefglmnoprstvxz", "aeos", "eis", "adeilostuy", "abeimopsu", "acdefgiklnopstuvy",
+    "abcdfgiklmnoprstuvwx", "aehiloprstu", "u", "acdegikmnorstuvy", "acehiklopstuwy", "acehiloprstuy",
+    "abcdefgilmnprst", "aeio", "aehinors", "eipt", "eilmnopst", "aeo",
+];
+
+fn is_common_pair(first: u8, second: u8) -> bool {
+    first.is_ascii_alphabetic()
+        && !(first.is_ascii_lowercase() && second.is_ascii_uppercase())
+        && FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')].as_bytes().contains(&second.to_ascii_lowercase())
+}
+
+/// Of the neighbouring letters and digits, the percentage that `accept` takes.
+fn percent_of_pairs(text: &[u8], accept: impl Fn(u8, u8) -> bool) -> usize {
+    let pairs = text.windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
+    let (accepted, all) =
+        pairs.fold((0, 0), |(accepted, all), pair| (accepted + usize::from(accept(pair[0], pair[1])), all + 1));
+    (100 * accepted).checked_div(all).unwrap_or(0)
+}
+
+/// Reads as words. About a quarter of the pairs in random letters are common ones, and three quarters in identifiers.
+pub(super) fn is_wordy(text: &[u8]) -> bool {
+    percent_of_pairs(text, is_common_pair) >= 58
+}
+
+pub(super) fn is_mixed_case(text: &[u8]) -> bool {
+    let count = |class: fn(&u8) -> bool| text.iter().filter(|byte| class(byte)).count();
+    count(u8::is_ascii_uppercase) * 8 >= text.len().max(1) && count(u8::is_ascii_lowercase) * 8 >= text.len()
+}
+
+/// Both cases, and neither words, numbers, alphabets nor padding.
+pub(super) fn is_random(text: &[u8]) -> bool {
+    let is_orderly = |first: u8, second: u8| {
+        is_common_pair(first, second)
+            || second.wrapping_sub(first) <= 1
+            || first.is_ascii_digit() && second.is_ascii_digit()
+    };
+    is_mixed_case(text) && percent_of_pairs(text, is_orderly) < 55
+}
+
+pub(super) fn is_hex(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-')
+}
+
+/// Random in any alphabet: hexadecimal, a UUID, one case with digits, or both cases.
+pub(super) fn is_generated(text: &[u8]) -> bool {
+    let is_jumbled = |piece: &[u8]| {
+        let changes = piece.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+        piece.len() >= 8 && (changes >= 3 && !is_wordy(piece) || is_random(piece))
+            || piece.len() >= 16
+                && percent_of_pairs(piece, is_common_pair) < 45
+                && !piece.iter().all(u8::is_ascii_digit)
+    };
+    text.len() >= 32 && is_hex(text) && text.iter().any(u8::is_ascii_alphabetic)
+        || text.len() >= 12 && is_random(text)
+        || pieces(text).any(is_jumbled)
+}
+
+/// The runs of letters and digits.
+pub(super) fn pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| !byte.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty())
+}
+
+/// The words of a name in any convention, in lower case and without digits.
+pub(super) fn words(name: &[u8]) -> Vec<String> {
+    let mut words = Vec::new();
+    for letters in name.split(|byte| !byte.is_ascii_alphabetic()).filter(|letters| !letters.is_empty()) {
+        let mut word = String::new();
+        for (at, letter) in letters.iter().enumerate() {
+            let is_hump = at > 0
+                && letter.is_ascii_uppercase()
+                && (letters[at - 1].is_ascii_lowercase() || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+            if is_hump {
+                words.push(std::mem::take(&mut word));
+            }
+            word.push(letter.to_ascii_lowercase().into());
+        }
+        words.push(word);
+    }
+    words
+}
+
+/// Whether `word` is in a list separated by spaces.
+pub(super) fn is_listed(list: &str, word: impl AsRef<[u8]>) -> bool {
+    list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_ref()))
+}
+
+/// How many bytes at the start of `text` are of a class.
+pub(super) fn leading(text: &[u8], class: impl Fn(u8) -> bool) -> usize {
+    text.iter().take_while(|&&byte| class(byte)).count()
+}
+
+/// How many bytes at the end of `text` are of a class, up to `limit`.
+pub(super) fn trailing(text: &[u8], limit: usize, class: impl Fn(u8) -> bool) -> usize {
+    text.iter().rev().take(limit).take_while(|&&byte| class(byte)).count()
+}
+
+pub(super) fn holds(text: &[u8], part: &str) -> bool {
+    text.windows(part.len()).any(|window| window == part.as_bytes())
+}

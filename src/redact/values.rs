@@ -1,0 +1,222 @@
+//! Tells a secret from what else follows a secret's name: code, references, placeholders, paths and labels.
+
+use super::MARK;
+use super::names::Name;
+use super::texture::{holds, is_generated, is_hex, is_listed, is_random, is_wordy, leading, pieces, words};
+
+/// How a value was written, from the surest sign of a literal to the weakest.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// `NAME=value`, `--name=value`, or a parameter of a URL or a connection string.
+    Setting,
+    Quoted,
+    /// Unquoted and alone on the line with its name, as in YAML.
+    Line,
+    /// Unquoted within a line, where code has its variables.
+    Bare,
+    /// Merely near the name.
+    Nearby,
+}
+
+const KEYWORDS: &str = "true false null none nil undefined void string number boolean bool bytes text object unknown never \
+    required optional empty unset missing invalid incorrect expired hidden masked redacted filtered enabled disabled \
+    default auto always omit include inherit read write secret password passwd pass token value this self await async \
+    function return yield typeof prompt provided accepted rejected verified changed updated unchanged same-origin";
+const PLACEHOLDERS: &str = "your yours example sample placeholder changeme change replace insert here todo tbd dummy fake \
+    mock redacted foo bar baz";
+/// A value of words that holds one of these names a secret, or stands in for one.
+const SUBJECTS: &str = "password passwords passwd passphrase pass pwd secret secrets token tokens key apikey credential \
+    credentials auth authorization test";
+const STOP_WORDS: &str =
+    "the a an is are was be to of for in on or and not must should with if no this that at by from de";
+
+pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
+    if value.len() < 4 || !is_literal(value) || is_location(value) {
+        return false;
+    }
+    if !matches!(form, Form::Quoted) && is_code(value, form) {
+        return false;
+    }
+    let has_space = value.contains(&b' ');
+    let is_drawn = !has_space && value.is_ascii() && is_generated(value);
+    match name {
+        Name::Password if form == Form::Nearby => is_drawn || value.len() >= 8 && is_complex(value),
+        _ if form == Form::Nearby => is_drawn && value.len() >= 16,
+        Name::Doubtful | Name::Parameter | Name::Cookie => is_drawn && value.len() >= 12 && is_one_token(value),
+        _ if is_drawn => true,
+        _ if has_space => name != Name::Authorization && is_phrase(name, value),
+        _ => is_chosen(name, form, value),
+    }
+}
+
+/// A secret that someone may have made up.
+fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
+    let has = |class: fn(&u8) -> bool| value.iter().any(class);
+    if !has(u8::is_ascii_alphabetic) {
+        return value.len() >= 6 && value.iter().all(u8::is_ascii_digit) && name == Name::Password;
+    }
+    if name != Name::Password && value.len() < 6 || is_variable_name(value) {
+        return false;
+    }
+    let words = words(value);
+    let is_about_secrets = words.iter().any(|word| is_listed(SUBJECTS, word));
+    let has_digit = has(u8::is_ascii_digit);
+    match form {
+        _ if is_complex(value) => true,
+        Form::Setting => true,
+        Form::Quoted if has_digit => !is_about_secrets || name == Name::Password || value.len() >= 12,
+        Form::Quoted => {
+            !is_about_secrets
+                && value.is_ascii()
+                && (name == Name::Password || value.len() >= 12 && !value.contains(&b'.'))
+        }
+        _ if is_type_name(&words) => false,
+        Form::Line if !has_digit => {
+            let is_plain = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'-');
+            name == Name::Password && value.len() >= 8 && is_plain && !is_about_secrets
+        }
+        Form::Line => value.len() >= 6 && (!is_about_secrets || value.len() >= 10),
+        _ => has_digit && value.len() >= 7 && !is_about_secrets,
+    }
+}
+
+/// Letters, digits and a symbol that no identifier has.
+pub(super) fn is_complex(value: &[u8]) -> bool {
+    value.iter().any(u8::is_ascii_alphabetic)
+        && value.iter().any(u8::is_ascii_digit)
+        && value.iter().any(|byte| b"!@#$%^&*~".contains(byte))
+        && !value.contains(&b' ')
+}
+
+fn is_one_token(value: &[u8]) -> bool {
+    value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte))
+        || is_complex(value) && is_random(value)
+}
+
+/// A passphrase, and not a label or a message.
+fn is_phrase(name: Name, value: &[u8]) -> bool {
+    let is_prose = |word: &[u8]| is_listed(STOP_WORDS, word) || is_listed(SUBJECTS, word) || is_listed(KEYWORDS, word);
+    let is_plain = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ');
+    value[0].is_ascii_alphanumeric()
+        && value.is_ascii()
+        && !pieces(value).any(is_prose)
+        && (is_plain && name == Name::Password
+            || !is_wordy(value) && pieces(value).any(|piece| piece.len() >= 5 && is_random(piece))
+            || value.split(|&byte| byte == b' ').any(is_complex))
+}
+
+fn is_variable_name(value: &[u8]) -> bool {
+    value.contains(&b'_')
+        && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+}
+
+fn is_type_name(words: &[String]) -> bool {
+    words.iter().any(|word| {
+        is_listed("array buffer string str bytes int uint utf base sha varchar char type arg param ref", word)
+    })
+}
+
+/// Neither a reference to a value, nor a stand-in for one, nor already masked.
+pub(super) fn is_literal(value: &[u8]) -> bool {
+    let is_masked = ["***", "...", "…", "•", MARK].iter().any(|mask| holds(value, mask));
+    let is_placeholder = !is_generated(value) && words(value).iter().any(|word| is_listed(PLACEHOLDERS, word));
+    !is_masked && !is_placeholder && !is_reference(value) && !is_listed(KEYWORDS, value) && is_not_example(value)
+}
+
+pub(super) fn is_not_example(value: &[u8]) -> bool {
+    !["xxxxxx", "XXXXXX", "EXAMPLE"].iter().any(|filler| holds(value, filler))
+        && !value.iter().all(|byte| b"xX0-".contains(byte))
+}
+
+fn is_reference(value: &[u8]) -> bool {
+    let is_name = |name: &[u8]| {
+        name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:>[]()/ ".contains(byte))
+            && !(name.len() >= 8 && is_random(name))
+    };
+    let is_template = [("${", b'}'), ("{{", b'}'), ("#{", b'}'), ("$(", b')'), ("%(", b')'), ("<%", b'>')].iter().any(
+        |&(open, close)| {
+            value.starts_with(open.as_bytes()) || holds(value, open) && value.contains(&close) && !is_random(value)
+        },
+    );
+    is_template
+        || match value {
+            [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'(', .., b')'] | [b'%', .., b'%'] => true,
+            [b'_', b'_', .., b'_', b'_'] | [b'%', _] | [b'-', b'-', ..] if !is_random(value) => true,
+            [b'$' | b'@' | b'*' | b'&' | b'!' | b':' | b'<' | b'{' | b'[' | b'(' | b'#', name @ ..] => is_name(name),
+            _ => {
+                !is_random(value)
+                    && (holds(value, "%s") || holds(value, "{}") || value.contains(&b'{') && value.ends_with(b"}"))
+            }
+        }
+}
+
+/// A path, a URL or a version, which say where a secret is or what package has its name.
+fn is_location(value: &[u8]) -> bool {
+    let is_version = value.contains(&b'.') && {
+        let number = &value[leading(value, |byte| b"^~<>= v".contains(&byte))..];
+        matches!(number.get(leading(number, |byte| byte.is_ascii_digit())..), Some([b'.', b'0'..=b'9' | b'x', ..]))
+            && number[0] != b'.'
+    };
+    let is_path = match value {
+        [b'/', rest @ ..] => {
+            let top = &rest[..leading(rest, |byte| byte != b'/')];
+            is_listed("tmp var etc usr opt run home root mnt srv app private Users", top) || !is_random(value)
+        }
+        [b'.' | b'~', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] | [_, b':', b'\\' | b'/', ..] => true,
+        _ => value.rsplit(|&byte| byte == b'.').next().is_some_and(|ending| {
+            ending.len() < value.len() && is_listed("pem key json txt yaml yml js mjs ts py rs go html crt", ending)
+        }),
+    };
+    let is_url = holds(value, "://")
+        || ["arn:", "workspace:", "npm:", "file:", "env:"].iter().any(|scheme| value.starts_with(scheme.as_bytes()));
+    is_path || is_url || is_version && !is_random(value)
+}
+
+/// An expression: a call, a member, an index, a generic type or an operation.
+fn is_code(value: &[u8], form: Form) -> bool {
+    let is_identifier = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+    let value = &value[leading(value, |byte| b"!&*([{<+-/\\".contains(&byte))..];
+    let (head, rest) = value.split_at(leading(value, is_identifier));
+    let is_applied = match rest {
+        [b'.', next, ..] => next.is_ascii_alphabetic() || b"_$#".contains(next),
+        [b'(' | b'[' | b'<', ..]
+        | [b':', b':', ..]
+        | [b'-' | b'=', b'>', ..]
+        | [b'?' | b'!', b'.' | b'(' | b'[', ..] => true,
+        [b'|', b'|', ..] | [b'&', b'&', ..] => true,
+        [b',' | b';' | b')' | b'}' | b']' | b'?' | b'|' | b'+' | b'{' | b':', ..] => form != Form::Setting,
+        _ => false,
+    };
+    let is_minified =
+        head.len() <= 2 && rest.iter().filter(|byte| b".(),;[]{}=|&?:".contains(byte)).count() * 5 >= rest.len();
+    let is_named = head.first().is_some_and(|first| !first.is_ascii_digit())
+        && head.len() >= 4
+        && is_wordy(head)
+        && !is_complex(value);
+    is_applied
+        && (is_minified
+            || is_named && !pieces(value).any(|piece| piece.len() >= 20 && is_generated(piece))
+            || !is_generated(value) && !is_complex(value))
+}
+
+/// For a token whose prefix or place already speaks for it: anything but words and filler.
+pub(super) fn is_opaque_token(token: &[u8]) -> bool {
+    let is_opaque = |piece: &[u8]| {
+        let has_digit = piece.iter().any(u8::is_ascii_digit);
+        piece.len() >= 16 && (has_digit || !is_wordy(piece) || piece.len() == 20 && token.starts_with(b"AKIA"))
+            || piece.len() >= 10 && !is_wordy(piece)
+    };
+    is_not_example(token) && (is_generated(token) || pieces(token).any(is_opaque))
+}
+
+/// Between `user:` and `@`, where even a word is a password.
+pub(super) fn is_url_password(value: &[u8]) -> bool {
+    let is_port = value.len() <= 5 && value.iter().all(u8::is_ascii_digit)
+        || matches!(value.get(leading(value, |byte| byte.is_ascii_digit())..), Some([b'?' | b'#' | b',', ..]))
+            && value.contains(&b'=');
+    value.len() >= 3
+        && !is_port
+        && is_literal(value)
+        && !is_listed("pwd x-oauth-basic", value)
+        && !(is_variable_name(value) && !is_hex(value) && !is_generated(value))
+}
