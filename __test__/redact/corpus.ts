@@ -1,0 +1,32 @@
+// Loads the corpora and scores a redactor on them. The tests and the benchmark share it.
+import { execFileSync } from 'node:child_process'
+import { join } from 'node:path'
+import { fixtures } from '../support/files.ts'
+
+export interface Row {
+  /** `benign` for a line that must stay as it is. */
+  kind: string
+  text: string
+  secret?: string
+  /** Starts with `hard:` if the secret is disguised. */
+  context?: string
+}
+
+export const generators = join(fixtures, 'redact')
+
+export function firstCorpus(seed: number): Row[] {
+  const lines = execFileSync(process.execPath, [join(generators, 'secret-corpus.mjs'), String(seed)], { encoding: 'utf8' })
+  return lines.trim().split('\n').map(line => JSON.parse(line) as Row)
+}
+
+/** A secret leaks if any 12 characters of it in a row survive, or all of a shorter one. */
+export function isWrong({ text, secret }: Row, output: string): boolean {
+  if (secret === undefined) return output !== text
+  const length = Math.min(12, secret.length)
+  return Array.from({ length: secret.length - length + 1 }, (_, at) => secret.slice(at, at + length)).some(part => output.includes(part))
+}
+
+export function groupOf(row: Row): 'plain' | 'disguised' | 'harmless' {
+  if (row.secret === undefined) return 'harmless'
+  return row.context?.startsWith('hard:') ? 'disguised' : 'plain'
+}
