@@ -11,9 +11,10 @@ export const root = fileURLToPath(new URL('..', import.meta.url))
  * Runs a program in the project's root, or exits with its status. It prints on stderr, which keeps `npm pack --json` parseable.
  * @param {string} program
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env] Laid over ours.
  */
-export function run(program, args) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2] })
+export function run(program, args, env) {
+  const { status, error } = spawnSync(program, args, { cwd: root, env: { ...process.env, ...env }, stdio: ['ignore', 2, 2] })
   if (error) console.error(`cannot start ${program}: ${error.message}`)
   if (status !== 0) process.exit(status ?? 1)
 }

@@ -3,9 +3,13 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import type * as Binding from '../../binding.js'
-import { codedError } from './errors.js'
+import { codedError, isCodedError } from './errors.js'
+
+const PREBUILT = ['linux-x64-gnu', 'linux-arm64-gnu', 'linux-x64-musl', 'darwin-arm64', 'darwin-x64', 'win32-x64-msvc']
+const FROM_SOURCE = 'build it from source: with Rust installed, run "npm run build" and "npm pack" in a clone, and install that tarball'
 
 const require = createRequire(import.meta.url)
+const versionOf = (manifest: string): string => (require(manifest) as { version: string }).version
 
 function platformName(): string {
   const name = `${process.platform}-${process.arch}`
@@ -13,22 +17,35 @@ function platformName(): string {
   if (process.platform !== 'linux') return name
   // process.report knows the C library too, but takes far longer to ask.
   const maps = existsSync('/proc/self/maps') ? readFileSync('/proc/self/maps', 'latin1') : ''
-  return `${name}-${maps.includes('/ld-musl-') ? 'musl' : 'gnu'}`
+  return `${name}-${/\/ld-musl-|-linux-musl\/libc\.so/.test(maps) ? 'musl' : 'gnu'}`
+}
+
+/** The platform package, which must come from the same release: the calls between the two are private and may change. */
+function prebuiltPackage(platform: string): string {
+  if (!PREBUILT.includes(platform)) throw codedError('BINARY_MISSING', `dsh-retake has no prebuilt core for ${platform}; ${FROM_SOURCE}`)
+  const name = `dsh-retake-${platform}`
+  const wanted = versionOf('../../package.json')
+  let found: string
+  try {
+    found = versionOf(`${name}/package.json`)
+  } catch (cause) {
+    if (!isCodedError(cause) || cause.code !== 'MODULE_NOT_FOUND') throw cause
+    const why = 'optional dependencies were left out, or node_modules was installed on another system'
+    throw codedError('BINARY_MISSING', `the native core of dsh-retake is not installed (${why}); install ${name}@${wanted}, or ${FROM_SOURCE}`)
+  }
+  if (found === wanted) return name
+  throw codedError('BINARY_UNUSABLE', `${name} is at ${found} but dsh-retake is at ${wanted}; install ${name}@${wanted}`)
 }
 
 function load(): typeof Binding {
   const platform = platformName()
   const local = fileURLToPath(new URL(`../../retake.${platform}.node`, import.meta.url))
-  const prebuilt = `dsh-retake-${platform}`
+  const binary = existsSync(local) ? local : prebuiltPackage(platform)
   try {
-    return require(existsSync(local) ? local : prebuilt) as typeof Binding
+    return require(binary) as typeof Binding
   } catch (cause) {
-    throw codedError(
-      'BINARY_MISSING',
-      `dsh-retake cannot load its native core for ${platform}. Reinstall with optional dependencies enabled, ` +
-        `or install ${prebuilt} at the same version, or build from source with "npm run build" (needs Rust).`,
-      { cause },
-    )
+    const [reason] = (cause as Error).message.split('\n')
+    throw codedError('BINARY_UNUSABLE', `cannot load the native core of dsh-retake (${reason}); install it again, or ${FROM_SOURCE}`, { cause })
   }
 }
 
