@@ -1,0 +1,179 @@
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ['v*']
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    # .ci/run installs Debian's packages.
+    container:
+      image: rust:1.95-bookworm
+      options: --init
+    timeout-minutes: 60
+    steps:
+      - run: apt-get update && apt-get install -y python3-pip python3-venv && rustup component add clippy rustfmt
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run
+
+  # Zig links against the oldest glibc that we support, and against musl.
+  build-linux:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      matrix:
+        platform: [linux-x64-gnu, linux-arm64-gnu, linux-x64-musl]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm run cross -- ${{ matrix.platform }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: binary-${{ matrix.platform }}
+          path: npm/${{ matrix.platform }}/*.node
+          if-no-files-found: error
+
+  build-native:
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      matrix:
+        include:
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: win32-x64-msvc, runner: windows-2025 }
+    env:
+      MACOSX_DEPLOYMENT_TARGET: '11.0'
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: rustup toolchain install 1.95.0 --profile minimal --no-self-update && rustup default 1.95.0
+      - run: npm run build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: binary-${{ matrix.platform }}
+          path: retake.${{ matrix.platform }}.node
+          if-no-files-found: error
+
+  pack:
+    needs: [build-linux, build-native]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: binary-*
+          path: ${{ runner.temp }}/binaries
+          merge-multiple: true
+      - run: for folder in npm/*; do cp "$RUNNER_TEMP/binaries/retake.${folder#npm/}.node" "$folder"; done
+      - run: npm run cross -- --prebuilt
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: target/packages/*.tgz
+          if-no-files-found: error
+
+  # The very tarballs that are published, each on its own system.
+  smoke:
+    needs: pack
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
+        platform: [linux-x64-gnu, linux-arm64-gnu, linux-x64-musl, darwin-arm64, darwin-x64, win32-x64-msvc]
+        include:
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04 }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04 }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: win32-x64-msvc, runner: windows-2025 }
+    env:
+      SMOKE: >-
+        mkdir target/project && cd target/project && echo '{}' > package.json &&
+        npm install --offline ../packages/dsh-retake-[0-9]*.tgz ../packages/dsh-retake-${{ matrix.platform }}-*.tgz &&
+        node ../../__test__/install/smoke.mjs
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v5
+        with:
+          name: packages
+          path: target/packages
+      - uses: actions/setup-node@v5
+        with:
+          node-version: ${{ matrix.node }}
+      - if: matrix.platform != 'linux-x64-musl'
+        run: eval "$SMOKE"
+      - if: matrix.platform == 'linux-x64-musl'
+        run: docker run --rm --init -v "$PWD:/checkout" -w /checkout node:${{ matrix.node }}-alpine sh -c "apk add git && $SMOKE"
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, smoke]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    environment: npm
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: packages
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      # The main package goes last, so that it never names a binary that is not there. A rerun skips what is published.
+      - name: Publish with provenance
+        env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "\${NODE_AUTH_TOKEN}"
+          version=${GITHUB_REF_NAME#v}
+          main=dsh-retake-$version.tgz
+          test -f "$main" || { echo "the tag $GITHUB_REF_NAME is not the version in package.json" >&2; exit 1; }
+          case $version in *-*) channel=next ;; *) channel=latest ;; esac
+          for tarball in dsh-retake-[a-z]*.tgz "$main"; do
+            published=$(npm view "${tarball%"-$version.tgz"}@$version" version 2>/dev/null || true)
+            test -n "$published" || npm publish "./$tarball" --provenance --access public --tag "$channel"
+          done
