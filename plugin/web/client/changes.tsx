@@ -1,0 +1,87 @@
+import { memo } from 'react'
+import type { Diff } from '../../checkpoint/types.js'
+import type { Requests } from '../api.js'
+import { useEnvironment, useSessionName } from './environment.js'
+import { FileCard } from './file-card.js'
+import { formatTime, oneLine, shortId } from './format.js'
+import { Empty, LineCounts, Loaded, PathList, Select, usePaging } from './parts.js'
+import { titleOf, type Session } from './steps.js'
+import { useLoad } from './use-load.js'
+
+export const NEXT: string = 'next'
+export const WORKSPACE: string = 'workspace'
+
+const FILES_PER_PAGE = 100
+/** Files start folded once this many lines lie above them. */
+const LINES_UNFOLDED = 1000
+const OPTION_LENGTH = 60
+
+export function TargetPicker(props: { sessions: Session[]; hasNext: boolean; value: string; onChange(target: string): void }) {
+  const { t } = useEnvironment()
+  return (
+    <label className="rt-target">
+      <span className="rt-dim">{t.compareWith}</span>
+      <Select label={t.compareWith} value={props.value} onChange={props.onChange}>
+        <option value={NEXT} disabled={!props.hasNext}>{t.nextCheckpoint}</option>
+        <option value={WORKSPACE}>{t.workspaceNow}</option>
+        {props.sessions.map(session => (
+          <SessionOptions key={session.id ?? ''} session={session} />
+        ))}
+      </Select>
+    </label>
+  )
+}
+
+const SessionOptions = memo(function SessionOptions({ session }: { session: Session }) {
+  const { t } = useEnvironment()
+  return (
+    <optgroup label={oneLine(useSessionName(session.id))}>
+      {session.steps.map(step => (
+        <option key={step.id} value={step.id}>
+          {`#${shortId(step.id)} · ${formatTime(step.time, 'clock', t)} · ${titleOf(step, t).slice(0, OPTION_LENGTH)}`}
+        </option>
+      ))}
+    </optgroup>
+  )
+})
+
+export function Changes({ split, revision, ...request }: Requests['diff'] & { split: boolean; revision: unknown }) {
+  const { api, t } = useEnvironment()
+  const load = useLoad(signal => api.diff(request, signal), [revision])
+  return (
+    <Loaded load={load} failure={t.cannotCompare}>
+      {diff => <Files diff={diff} request={request} split={split} />}
+    </Loaded>
+  )
+}
+
+function Files({ diff: { from, to, files, skipped }, request, split }: { diff: Diff; request: Requests['diff']; split: boolean }) {
+  const { t } = useEnvironment()
+  const [shown, more] = usePaging(files.length, FILES_PER_PAGE)
+  const sum = (key: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0)
+  const range = `#${shortId(from)} → ${to === null ? t.workspaceNow : `#${shortId(to)}`}`
+  let linesAbove = 0
+
+  return (
+    <>
+      {files.length === 0 ? (
+        <Empty title={t.noDifferences}>{range}</Empty>
+      ) : (
+        <p className="rt-summary" role="status">
+          <span>
+            {t.filesChanged(files.length)}
+            <LineCounts additions={sum('additions')} deletions={sum('deletions')} />
+          </span>{' '}
+          <span className="rt-dim">{range}</span>
+        </p>
+      )}
+      {files.slice(0, shown).map(file => {
+        const unfolded = linesAbove < LINES_UNFOLDED && file.summary !== 'truncated'
+        for (const hunk of file.hunks) linesAbove += hunk.lines.length
+        return <FileCard key={file.path} {...{ file, request, split, unfolded }} />
+      })}
+      {more}
+      <PathList title={t.notCompared(skipped.length)} items={skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))} />
+    </>
+  )
+}

@@ -1,0 +1,52 @@
+import { memo } from 'react'
+import type { Totals } from '../../checkpoint/types.js'
+import { useEnvironment } from './environment.js'
+import { formatTime, oneLine } from './format.js'
+import { Icon, LineCounts } from './parts.js'
+import { captionOf, type Step } from './steps.js'
+
+const CALLS_SHOWN = 3
+
+interface Props {
+  step: Step
+  totals: Totals | undefined
+  selected: boolean
+  tabStop: boolean
+  onSelect(id: string): void
+}
+
+export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, onSelect }: Props) {
+  const { t } = useEnvironment()
+  const { id, kind, time, note, calls = [] } = step
+  return (
+    <li>
+      <button type="button" className="rt-step" data-kind={kind} aria-current={selected} tabIndex={tabStop ? 0 : -1} onClick={() => onSelect(id)}>
+        <span className="rt-marker">{kind === 'guard' && <Icon name="shield" />}</span>
+        <time dateTime={new Date(time).toISOString()} title={formatTime(time, 'full', t)}>
+          {formatTime(time, 'clock', t)}
+        </time>
+        <span className="rt-what">
+          {calls.slice(0, CALLS_SHOWN).map(({ name, summary = '' }, index) => (
+            <span key={index} className="rt-clip" title={summary}>
+              <span className="rt-tool">{oneLine(name)}</span> <code>{oneLine(summary)}</code>
+            </span>
+          ))}
+          {calls.length > CALLS_SHOWN && <span className="rt-dim">{t.moreCalls(calls.length - CALLS_SHOWN)}</span>}
+          {calls.length === 0 && (kind === 'guard' || !note) && (
+            <span className="rt-clip rt-dim">
+              {kind === 'guard' && <span className="rt-tag" data-tone="warn" title={t.guardHint}>{t.guard}</span>} {captionOf(step, t)}
+            </span>
+          )}
+          {note && <bdi className="rt-note" title={note}>{oneLine(note)}</bdi>}
+          {step.editedAfterwards && <span className="rt-dim" title={t.editedAfterwardsHint}>{t.editedAfterwards}</span>}
+        </span>
+        {totals && (
+          <span className="rt-totals">
+            {totals.files === 0 ? t.unchanged : t.files(totals.files)}
+            <LineCounts {...totals} />
+          </span>
+        )}
+      </button>
+    </li>
+  )
+})
