@@ -48,11 +48,14 @@ export function secondCorpus(seed: number): Row[] {
     'hard:twice-escaped': value => JSON.stringify(JSON.stringify({ out: `a\t${value}\r\n` })),
     'hard:unicode-escapes': value => within('"', each(value, code => `\\u00${code}`), '"'),
     'hard:entities': value => within('<failure message="got &quot;', each(value, code => `&#x${code};`), '&quot;"/>'),
-    'hard:all-percent': value => within('/cb?state=', each(value, code => `%${code}`)),
+    'hard:all-percent': value => within('/cb?k=', each(value, code => `%${code}`)),
     'hard:twice-percent': value => within('/a?next=%252Fb%253Fk%253D', encodeURIComponent(encodeURIComponent(value))),
     'hard:base64-json': value => within('blob: ', Buffer.from(JSON.stringify({ env: 'prod', k: value })).toString('base64url')),
     'hard:base64-twice': value => within('echo ', base64(base64(value)), ' | base64 -d'),
-    'hard:base64-wrapped': value => within('', base64(`# settings of the staging cluster\nREGION=eu\nK=${value}\n`).replace(/.{76}/g, '$&\n').slice(60)),
+    'hard:base64-wrapped': value => {
+      const text = base64(`# settings of the staging cluster\nREGION=eu\nK=${value}\n`).replace(/.{76}/g, '$&\n')
+      return [text, text.slice(60)]
+    },
   })
 
   const symbols = from(`${ALPHANUMERIC}!@#$%^&*()-_+`)

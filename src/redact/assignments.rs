@@ -8,6 +8,7 @@ use super::syntax::{self, Link, Literal, is_name_byte};
 use super::texture::{holds, is_generated, is_listed, is_wordy, leading, trailing, words};
 use super::values::{self, Form};
 
+pub(super) const RULE: &str = "named-secret";
 const LONGEST_NAME: usize = 96;
 const SCHEMES: &str =
     "bearer basic token bot apikey api-key key oauth negotiate ntlm ssws splunk jwt dpop klaviyo-api-key";
@@ -46,7 +47,10 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
 pub(super) fn find_awaited(line: &[u8], Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
     let start = leading(line, |byte| byte.is_ascii_whitespace());
     let at = if link == Link::Pair { syntax::value_member(line, 0) } else { Some(start) };
-    let Some(Literal { span, is_quoted }) = at.and_then(|at| syntax::literal_at(line, at, false)) else { return };
+    let element =
+        line[start..].strip_prefix(b"<string>").and_then(|text| syntax::element_text(line, line.len() - text.len()));
+    let link = if element.is_some() { Link::Pair } else { link };
+    let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, at?, false)) else { return };
     let is_alone = line[span.end..].iter().all(|byte| b"\"'`,;) \t".contains(byte));
     let form = match link {
         Link::Pair if is_quoted => Form::Quoted,
@@ -55,7 +59,7 @@ pub(super) fn find_awaited(line: &[u8], Awaited { name, link }: Awaited, finding
     };
     let is_due = (is_alone || link == Link::Pair) && link != Link::Space && name != Name::Parameter;
     if is_due && values::is_secret(name, form, syntax::sample(line, &span)) {
-        findings.push(Finding::new("named-secret", syntax::whole(line, span, is_quoted)));
+        findings.push(Finding::new(RULE, syntax::whole(line, span, is_quoted)));
     }
 }
 
@@ -86,44 +90,82 @@ fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
 fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: usize) -> Option<Finding> {
     let (before, spelled) = (&line[..name_span.start], &line[name_span.clone()]);
     let is_parameter = link == Link::Equals && matches!(before.last(), Some(b'?' | b'&'));
-    let is_listed_setting = link == Link::Equals && before.ends_with(b";") && spelled[0].is_ascii_uppercase();
     let is_signature = link == Link::Equals && (spelled.ends_with(b"Signature") || spelled.ends_with(b"_signature"));
     if name == Name::Parameter && !is_parameter && !is_signature {
         return None;
     }
-    let Literal { span, is_quoted } = syntax::literal_at(line, at, is_parameter)?;
-    if let Some(found) = after_scheme(line, name, span.start) {
+    let literal = if link == Link::Element {
+        syntax::element_text(line, at)
+    } else {
+        syntax::literal_at(line, at, is_parameter)
+    }?;
+    if let Some(found) = after_scheme(line, name, literal.span.start) {
         return Some(found);
     }
-    let is_constant = !spelled.iter().any(u8::is_ascii_lowercase);
-    let is_flag = spelled.starts_with(b"-");
-    let is_alone = || before.iter().rev().all(|byte| b" \t-+".contains(byte)) && syntax::is_line_end(&line[span.end..]);
-    let form = match link {
-        Link::Space if is_flag && is_quoted => Form::Quoted,
-        Link::Space if is_flag || is_constant && before.ends_with(b"ENV ") => Form::Bare,
-        Link::Space if is_quoted && name == Name::Password && is_constant => Form::Quoted,
-        Link::Space | Link::Loose => Form::Nearby,
-        // The argument of a call, as in `getenv("NAME")`.
-        _ if line[..span.start.saturating_sub(1)].ends_with(b"(") && is_quoted => Form::Nearby,
-        _ if is_quoted => Form::Quoted,
-        Link::Element => Form::Quoted,
-        Link::Equals if is_constant || is_flag || is_parameter || is_listed_setting => Form::Setting,
-        _ if is_alone() => Form::Line,
-        _ => Form::Bare,
-    };
-    let value = syntax::sample(line, &span);
-    // As in `API_KEY=api_key`, a keyword argument.
-    let is_echo = || words(value) == words(spelled);
-    if !values::is_secret(name, form, value) || is_echo() {
+    // YAML needs no quotes around a passphrase.
+    let rest = line[at..].trim_ascii_end();
+    let is_phrase = || (20..80).contains(&rest.len()) && starts_line(before) && values::is_phrase(name, rest);
+    if name == Name::Password
+        && !literal.is_quoted
+        && line[name_span.end] == b':'
+        && rest.len() > literal.span.len()
+        && is_phrase()
+    {
+        return Some(Finding::new(RULE, at..at + rest.len()));
+    }
+    let value = syntax::sample(line, &literal.span);
+    let form =
+        if is_parameter && !literal.is_quoted { Form::Setting } else { form_of(line, name_span, link, &literal) };
+    let is_exported = link == Link::Equals && form == Form::Quoted && is_constant(spelled);
+    let is_secret =
+        values::is_secret(name, form, value) || is_exported && values::is_secret(name, Form::Setting, value);
+    // The second is a keyword argument, as in `API_KEY=api_key`.
+    if !is_secret || words(value) == words(spelled) {
         return None;
     }
     let rule = match name {
         Name::Authorization => "authorization",
         _ if is_parameter || is_signature => "url-parameter",
-        _ if is_listed_setting => "connection-string",
-        _ => "named-secret",
+        _ if link == Link::Equals && before.ends_with(b";") => "connection-string",
+        _ => RULE,
     };
-    Some(Finding::new(rule, syntax::whole(line, span, is_quoted)))
+    Some(Finding::new(rule, syntax::whole(line, literal.span, literal.is_quoted)))
+}
+
+fn is_constant(name: &[u8]) -> bool {
+    !name.iter().any(u8::is_ascii_lowercase)
+}
+
+fn starts_line(before: &[u8]) -> bool {
+    before.iter().rev().all(|byte| b" \t-+".contains(byte))
+}
+
+fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quoted }: &Literal) -> Form {
+    let (before, spelled, after) = (&line[..name.start], &line[name.clone()], &line[span.end..]);
+    let is_flag = spelled.starts_with(b"-");
+    // Code would have a variable there, among the arguments of a call.
+    let is_plain_setting = || {
+        let is_word =
+            line[span.clone()].iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+        is_word
+            && after.first().is_none_or(|byte| b" &\"'".contains(byte))
+            && !before.ends_with(b"(")
+            && !before.ends_with(b", ")
+    };
+    let is_in_list = || {
+        before.ends_with(b";") && !spelled.contains(&b'.') && after.first().is_none_or(|byte| b";\"'".contains(byte))
+    };
+    match link {
+        Link::Space if *is_quoted && (is_flag || is_constant(spelled)) => Form::Quoted,
+        Link::Space if is_flag || before.ends_with(b"ENV ") => Form::Bare,
+        Link::Space | Link::Loose => Form::Nearby,
+        // The argument of a call, as in `getenv("NAME")`.
+        _ if *is_quoted && line[..span.start - 1].ends_with(b"(") => Form::Nearby,
+        _ if *is_quoted => Form::Quoted,
+        Link::Equals if is_constant(spelled) || is_flag || is_in_list() || is_plain_setting() => Form::Setting,
+        _ if starts_line(before) && syntax::is_line_end(after) => Form::Line,
+        _ => Form::Bare,
+    }
 }
 
 /// The credentials in `Bearer …` and its like.
@@ -138,7 +180,7 @@ fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
     let form = if name == Name::Authorization && !is_quoted { Form::Quoted } else { Form::Nearby };
     let value = syntax::sample(line, &span);
     let is_word = value.iter().all(u8::is_ascii_alphabetic) && is_wordy(value);
-    (!is_word && values::is_secret(Name::Secret, form, value))
+    (!is_word && !value.starts_with(b"realm=") && values::is_secret(Name::Secret, form, value))
         .then(|| Finding::new("authorization", syntax::whole(line, span, is_quoted)))
 }
 
@@ -152,7 +194,10 @@ fn find_cookies(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> usiz
             Some(b'=') if !name.is_empty() => start += 1 + usize::from(line.get(start + 1) == Some(&b'"')),
             Some(b';') => {}
             _ => {
-                if name.len() >= 16 && values::is_secret(Name::Cookie, Form::Bare, name) {
+                if name.len() >= 16
+                    && line.get(start) != Some(&b'(')
+                    && values::is_secret(Name::Cookie, Form::Bare, name)
+                {
                     findings.push(Finding::new("cookie", at..start));
                 }
                 return at;
@@ -173,4 +218,12 @@ fn find_cookies(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> usiz
         let Some(next) = rest.strip_prefix(b";") else { return end };
         at = line.len() - next.trim_ascii_start().len();
     }
+}
+
+/// Whether a member of a parsed document holds a secret, as it would be judged in the document's text.
+pub(super) fn is_secret_string(name: &[u8], value: &[u8]) -> bool {
+    let is_named = |name| {
+        name != Name::Parameter && values::is_secret(name, Form::Quoted, syntax::sample(value, &(0..value.len())))
+    };
+    name.len() <= LONGEST_NAME && !value.contains(&b'\n') && names::classify(name).is_some_and(is_named)
 }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::names;
 use super::syntax::is_name_byte;
-use super::texture::{is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading, pieces, trailing};
+use super::texture::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
+use super::values::is_not_example;
 
+pub(super) const HIGH_ENTROPY: &str = "high-entropy";
 /// Base64 of the shortest secret worth decoding.
 const SHORTEST_RUN: usize = 16;
 /// Shorter random strings are mostly ids. Longer ones are images, archives and programs.
@@ -13,7 +15,7 @@ const RANDOM_LENGTHS: Range<usize> = 30..1024;
 const SHORTEST_TEXT: usize = 12;
 /// What ids, digests and public keys start with.
 const PUBLIC_PREFIXES: &str = "call toolu srvtoolu tooluse tool chatcmpl cmpl msg req resp rs fc ws run thread asst file \
-    batch step gen evt ch pi cus sub price prod acct txn cs pk user org id trace span sha1 sha256 sha384 sha512 md5 blake3";
+    batch step gen evt ch pi cus sub price prod acct txn cs pk user org id nonce trace span sha1 sha256 sha384 sha512 md5 blake3";
 
 pub(super) fn is_base64(byte: u8) -> bool {
     DIGITS[usize::from(byte)] < 64
@@ -43,7 +45,8 @@ pub(super) fn runs(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
             }
             let digits = at..at + leading(&line[at..], is_base64);
             at = digits.end + leading(&line[digits.end..], |byte| byte == b'=').min(2);
-            if is_mixed_case(&line[digits.clone()]) {
+            let capitals = line[digits.clone()].iter().filter(|byte| byte.is_ascii_uppercase()).count();
+            if capitals * 8 >= digits.len() && line[digits.clone()].iter().any(u8::is_ascii_lowercase) {
                 return Some(digits.start..at);
             }
         }
@@ -79,11 +82,21 @@ pub(super) fn is_high_entropy(line: &[u8], span: &Range<usize>) -> bool {
     RANDOM_LENGTHS.contains(&run.len())
         && core.len() >= RANDOM_LENGTHS.start
         && is_random(core)
-        && !is_hex(core)
+        && !is_hex(core.strip_prefix(b"0x").unwrap_or(core))
+        && is_not_example(run)
+        && !after.starts_with(b"(")
+        && !holds(run, "Boundary")
         && pieces(core).any(|piece| piece.len() >= 12 && !is_wordy(piece))
         && !has_public_prefix(run)
         && !is_in_path(before, run, after)
         && !is_labelled_public(before)
+}
+
+/// A key of 32 hexadecimal digits, a dot and this run. It has no fixed text by which the table could find it.
+pub(super) fn with_hex_id(line: &[u8], span: &Range<usize>) -> Option<Range<usize>> {
+    let id = line[..span.start].strip_suffix(b".")?;
+    let is_key = span.len() == 16 && trailing(id, 33, |byte| byte.is_ascii_hexdigit()) == 32;
+    is_key.then(|| id.len() - 32..span.end)
 }
 
 /// Without the words and numbers that are joined to its ends.
@@ -124,7 +137,7 @@ fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
     let is_folder = |segment: &[u8]| {
         segment.len() >= 3 && segment.iter().all(|&byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
     };
-    let host = &before[before.len() - trailing(before, 256, |byte| is_name_byte(byte) || b"/:@~".contains(&byte))..];
+    let host = &before[before.len() - trailing(before, 256, |byte| is_name_byte(byte) || b"/:@~#?".contains(&byte))..];
     let extension = after.strip_prefix(b".").map_or(0, |rest| leading(rest, |byte| byte.is_ascii_alphanumeric()));
     let folders = run.split(|&byte| byte == b'/').filter(|segment| is_folder(segment)).count();
     run.contains(&b'/') && (host.contains(&b'/') || folders >= 2 || folders == 1 && run[0] == b'/')

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
+use super::finding::Finding;
 use super::texture::leading;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,9 +40,9 @@ pub(super) struct Decoded {
 }
 
 impl Decoded {
-    /// Without the outermost layer, if there is one.
-    pub fn of(source: &[u8]) -> Option<Self> {
-        LAYERS.iter().find_map(|&(layer, introducer, read)| {
+    /// The source without one layer, for each layer that it has, outermost first.
+    pub fn each(source: &[u8]) -> impl Iterator<Item = Self> {
+        LAYERS.iter().filter_map(move |&(layer, introducer, read)| {
             let (mut text, mut escapes) = (Vec::new(), Vec::new());
             let (mut copied, mut from) = (0, 0);
             while let Some(at) = memchr(introducer, &source[from..]).map(|offset| from + offset) {
@@ -66,9 +67,9 @@ impl Decoded {
         })
     }
 
-    /// The source of a span that is not empty. Colour at its edges stays outside.
-    pub fn source_of(&self, span: &Range<usize>) -> Range<usize> {
-        self.source_of_byte(span.start).start..self.source_of_byte(span.end - 1).end
+    /// Moves a finding, which is never empty, to the source. Colour at its edges stays outside.
+    pub fn in_source(&self, Finding { span, rule }: Finding) -> Finding {
+        Finding::new(rule, self.source_of_byte(span.start).start..self.source_of_byte(span.end - 1).end)
     }
 
     fn source_of_byte(&self, at: usize) -> Range<usize> {

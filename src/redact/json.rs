@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{Counts, MARK, Redacted, Redactor};
+use super::stream::{Lines, Scope};
+use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
 use crate::error::{Error, INVALID_CONFIG, Result};
 use crate::json::{Edits, Kind, Text, Value};
 
@@ -46,19 +47,20 @@ impl Redactor {
     /// Adds to `edits` what redacts `root`, with nothing protected. An existing mark is not counted again.
     pub fn edit_json(&self, root: Value, edits: &mut Edits) -> Counts {
         let mut counts = Counts::default();
-        let mut pending = vec![root];
-        while let Some(value) = pending.pop() {
+        let mut pending = vec![(None, root)];
+        while let Some((name, value)) = pending.pop() {
             if let Some(text) = value.as_text() {
-                let redacted = self.redact_text(&text);
+                let findings = self.find_in_member(name.as_ref().map_or(&[], Text::as_bytes), text.as_bytes());
+                let redacted = finding::redact(text.as_bytes(), &findings);
                 if !redacted.counts.is_empty() {
-                    edits.replace_with_text(value, &redacted.text);
+                    edits.replace_with_text(value, &Text::from_wtf8(redacted.text.into_owned()));
                     counts.merge(&redacted.counts);
                 }
             }
-            pending.extend(value.items());
+            pending.extend(value.items().map(|item| (None, item)));
             for (name, member) in value.members() {
                 if !is_secret_member(&name.to_str_lossy()) {
-                    pending.push(member);
+                    pending.push((Some(name), member));
                 } else if !member.is(MARK) {
                     edits.replace_with_text(member, &MARK.into());
                     counts.add(RULE, 1);
@@ -66,6 +68,24 @@ impl Redactor {
             }
         }
         counts
+    }
+
+    /// A string's name counts as it would in the document's text: `db_password` condemns it and `callId` excuses it.
+    fn find_in_member(&self, name: &[u8], text: &[u8]) -> Vec<Finding> {
+        let mut findings = Lines::new(self, Scope::BuiltIn).find_all(text);
+        if matches!(&findings[..], [only] if only.rule == blobs::HIGH_ENTROPY && only.span.len() == text.len())
+            && names::is_descriptor(name)
+        {
+            findings.clear();
+        }
+        if assignments::is_secret_string(name, text) {
+            let mut whole = vec![Finding::new(assignments::RULE, 0..text.len())];
+            self.0.patterns.drop_allowed(text, &mut whole);
+            findings.extend(whole);
+            finding::join_overlaps(&mut findings);
+        }
+        self.0.patterns.add_matches(text, &mut findings);
+        findings
     }
 }
 

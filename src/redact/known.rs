@@ -64,7 +64,7 @@ fn parts(value: &str) -> impl Iterator<Item = &str> {
 
 /// Lines are decoded before they are searched, and so is whatever in the value looks like an escape.
 fn plain_spellings(value: &str) -> Vec<Vec<u8>> {
-    let decoded = |text: &Vec<u8>| Decoded::of(text).map(|decoded| decoded.text);
+    let decoded = |text: &Vec<u8>| Decoded::each(text).next().map(|decoded| decoded.text);
     let mut spellings: Vec<_> = std::iter::successors(Some(value.into()), decoded).take(4).collect();
     // As forms, shells and SQL write it.
     spellings.extend([(" ", "+"), ("'", r"'\''"), ("'", "''")].map(|(from, to)| value.replace(from, to).into_bytes()));

@@ -115,3 +115,6 @@ impl Redactor {
         Stream::new(self)
     }
 }
+
+#[cfg(test)]
+mod tests;

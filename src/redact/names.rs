@@ -13,7 +13,9 @@ pub(super) enum Name {
     /// People choose these, so even words count.
     Password,
     Secret,
-    /// Just as often harmless, as `token` is in a parser: the value must look generated.
+    /// `token` alone, which parsers use too.
+    Token,
+    /// Just as often harmless: the value must look generated.
     Doubtful,
     /// Secret only as a parameter of a URL or a header.
     Parameter,
@@ -31,11 +33,12 @@ const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth
 /// Keys and tokens that open nothing.
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
     object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
-    job workspace project content file storage state page next continuation pagination sync cancel cancellation resume";
+    job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
+    socket recv parent";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
-    type prefix cid mappings certificate cert pubkey challenge state trace ray";
+    type prefix cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     let mut words = words(name);
@@ -52,6 +55,8 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     };
     let named = match last.as_str() {
         "authorization" => Name::Authorization,
+        // Part of the name of a .NET assembly.
+        "token" if before == ["public", "key"] => return None,
         "cookie" | "cookies" => Name::Cookie,
         "pass" | "pw"
             if before.last().is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
@@ -61,8 +66,9 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "pwd" | "passcode" | "requirepass" | "masterauth" | "storepass" | "keypass" | "sshpass" | "psk" => {
             Name::Password
         }
-        "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "pat" | "jwt" | "salt" | "secrets"
-        | "tokens" | "passwords" | "jsessionid" | "phpsessid" => Name::Doubtful,
+        "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "jwt" | "salt" | "secrets" | "tokens"
+        | "passwords" | "jsessionid" | "phpsessid" => Name::Doubtful,
+        "pat" if is_constant || before.last().is_some_and(|kind| is_listed(SECRET_TOKENS, kind)) => Name::Doubtful,
         "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
         "sig" | "signature" | "sessionid" => Name::Parameter,
         _ if ["password", "passwd", "passphrase"].iter().any(|ending| last.ends_with(ending)) => Name::Password,
@@ -72,12 +78,14 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
             (Some(kind), _) if is_constant && !kind.is_empty() || is_listed(SECRET_TOKENS, kind) => Name::Secret,
             (_, Some(kind)) if is_listed(SECRET_KEYS, kind) && last.ends_with('y') => Name::Secret,
             (_, Some("")) if !is_constant => Name::Parameter,
+            (Some(""), _) => Name::Token,
             (Some(_), _) => Name::Doubtful,
             (_, Some(_)) if matches!(last.as_str(), "key" | "keys") => Name::Doubtful,
             _ => return is_secret_within(&words).then_some(Name::Doubtful),
         },
     };
-    let is_weakened = words.len() < whole && !is_constant && matches!(named, Name::Password | Name::Secret);
+    let is_weakened =
+        words.len() < whole && !is_constant && matches!(named, Name::Password | Name::Secret | Name::Token);
     Some(if is_weakened { Name::Doubtful } else { named })
 }
 
@@ -92,6 +100,7 @@ fn is_secret_within(words: &[String]) -> bool {
 pub(super) fn is_descriptor(name: &[u8]) -> bool {
     match words(name).as_slice() {
         [.., kind, last] if last == "key" || last == "token" => is_listed(HARMLESS_KINDS, kind),
+        [.., kind, last] if last == "value" => is_listed(DESCRIPTORS, kind),
         [.., last] => is_listed(DESCRIPTORS, last),
         [] => false,
     }

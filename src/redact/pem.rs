@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::MARK;
 use super::finding::Finding;
-use super::texture::{holds, is_hex, is_mixed_case, is_wordy, leading};
+use super::texture::{holds, is_hex, is_mixed_case, is_random, is_wordy, leading};
 
 const RULE: &str = "private-key";
 pub(super) const HINTS: [&str; 5] = ["-begin ", "- begin ", "-end ", "-begin+", "-lines: "];
@@ -59,19 +59,21 @@ impl Block {
         while at < part.end {
             let digits = leading(&line[at..part.end], is_base64);
             let end = at + digits + leading(&line[at + digits..part.end], |byte| byte == b'=');
-            // The sign of a diff is also a digit of base64.
-            let start = at + usize::from(at == 0 && line[0] == b'+' && end % 4 != 0 && end != 70);
+            // The sign of a diff is also a digit of base64, but one too many for a line of a key.
+            let start = at + usize::from(at == 0 && line[0] == b'+' && end % 2 == 1);
             let run = &line[start..end];
             let is_long = digits >= 40 && !(is_hex(run) && run.iter().any(u8::is_ascii_digit))
                 || digits >= 16 && is_mixed_case(run);
             let is_last = || {
                 (self.follows_body || has_body)
                     && digits >= 2
+                    && run.len().is_multiple_of(4)
                     && (run.ends_with(b"=") || run.iter().any(u8::is_ascii_uppercase))
                     && !line[..start].ends_with(b"[")
                     && !line[end..part.end].iter().any(u8::is_ascii_alphanumeric)
             };
-            if is_long && !is_wordy(run) || is_last() && (run.ends_with(b"=") || !is_wordy(run)) {
+            let is_cut = self.follows_body && digits >= 10 && is_random(run);
+            if is_long && !is_wordy(run) || is_cut || is_last() && (run.ends_with(b"=") || !is_wordy(run)) {
                 has_body = true;
                 if self.is_private {
                     findings.push(Finding::new(RULE, start..end));

@@ -4,7 +4,7 @@ use super::assignments::{self, Awaited};
 use super::decode::{Decoded, Layer};
 use super::finding::{self, Finding};
 use super::known::{self, KnownValues};
-use super::shapes::Hints;
+use super::shapes::{self, Hints};
 use super::texture::{is_generated, is_wordy};
 use super::{MARK, Rules, blobs, pem, values};
 
@@ -12,24 +12,28 @@ use super::{MARK, Rules, blobs, pem, values};
 const DEEPEST: u8 = 6;
 /// A mark can change what stands beside it. Real text settles in one round.
 const ROUNDS: usize = 8;
+/// Where Ruby, OpenSSL and `base64` break their lines.
+const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
 
 /// What one line tells about the next.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scanner {
     block: pem::Block,
     awaited: Option<Awaited>,
     /// Whether the line was a mark and no more, as a line of wrapped base64 becomes.
     follows_mark: bool,
+    /// The line, if it was a full one of wrapped base64, since a secret may straddle the break.
+    wrapped: Option<Vec<u8>>,
 }
 
 impl Scanner {
     /// Reads the line again with its marks until nothing more is found, and goes on from that reading.
     /// So a second redaction meets the same lines in the same state, and changes nothing.
     pub fn line(&mut self, rules: &Rules, line: &[u8]) -> Vec<Finding> {
-        let before = *self;
+        let before = self.clone();
         let mut findings = Vec::new();
         for _ in 0..ROUNDS {
-            *self = before;
+            self.clone_from(&before);
             let marked = finding::with_marks(line, &findings);
             let mut found = Vec::new();
             self.read(rules.known_values.as_ref(), &marked, 0, &mut found);
@@ -37,10 +41,12 @@ impl Scanner {
                 break;
             }
             found.retain(|found| !finding::is_within_mark(&marked, &found.span));
+
             let (mut fresh, mut guessed): (Vec<_>, Vec<_>) =
                 found.into_iter().partition(|found| found.rule == known::RULE);
             rules.patterns.drop_allowed(&marked, &mut guessed);
             fresh.append(&mut guessed);
+            prefer_exact(&mut fresh);
             if fresh.is_empty() {
                 break;
             }
@@ -55,7 +61,8 @@ impl Scanner {
         }
         let hints = Hints::of(line);
         hints.run_rules(line, findings);
-        let Some(decoded) = (depth < DEEPEST).then(|| Decoded::of(line)).flatten() else {
+        let mut layers = Decoded::each(line);
+        let Some(decoded) = (depth < DEEPEST).then(|| layers.next()).flatten() else {
             return self.read_plain(known, line, &hints, depth, findings);
         };
         // What looks like an escape may be part of a password.
@@ -64,7 +71,14 @@ impl Scanner {
         }
         let mut inner = Vec::new();
         self.read_lines(known, &decoded.text, depth + 1, &mut inner);
-        findings.extend(inner.iter().map(|found| Finding::new(found.rule, decoded.source_of(&found.span))));
+        findings.extend(inner.drain(..).map(|found| decoded.in_source(found)));
+        // The outermost layer may have been part of a known value.
+        if let Some(known) = known {
+            for other in layers {
+                known.find(&other.text, &mut inner);
+                findings.extend(inner.drain(..).map(|found| other.in_source(found)));
+            }
+        }
     }
 
     fn read_lines(&mut self, known: Option<&KnownValues>, text: &[u8], depth: u8, findings: &mut Vec<Finding>) {
@@ -92,23 +106,44 @@ impl Scanner {
         }
         self.awaited = assignments::find(line, &hints.names, findings);
         let content = line.trim_ascii();
+        let above = self.wrapped.take();
         for span in blobs::runs(line) {
             let run = &line[span.clone()];
             let overlapping = public.partition_point(|public| public.end <= span.start);
             if public.get(overlapping).is_some_and(|public| public.start < span.end) {
                 continue;
             }
-            let texts = if depth < DEEPEST { blobs::texts_in(run) } else { Vec::new() };
-            let is_text = texts.iter().map(Vec::len).sum::<usize>() * 2 >= run.len();
-            let is_wrapped = self.follows_mark && run.len() == content.len() && !is_wordy(run);
-            if texts.iter().any(|text| holds_secret(known, text, depth + 1)) || is_wrapped {
+            let is_alone = run.len() == content.len();
+            let joined = [above.as_deref().filter(|_| is_alone).unwrap_or_default(), run].concat();
+            let texts = if depth < DEEPEST { blobs::texts_in(&joined) } else { Vec::new() };
+            let is_text = texts.iter().map(Vec::len).sum::<usize>() * 2 >= joined.len();
+            let is_full = is_alone && is_text && WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
+            self.wrapped = is_full.then(|| run.to_vec());
+            if texts.iter().any(|text| holds_secret(known, text, depth + 1) || is_full && shapes::ends_in_token(text))
+                || is_alone && self.follows_mark && !is_wordy(run)
+            {
                 findings.push(Finding::new("base64", span));
             } else if !is_text && blobs::is_high_entropy(line, &span) {
-                findings.push(Finding::new("high-entropy", span));
+                findings.push(Finding::new(blobs::HIGH_ENTROPY, span));
+            } else if let Some(key) = blobs::with_hex_id(line, &span) {
+                findings.push(Finding::new("zhipu-key", key));
             }
         }
         self.follows_mark = content == MARK.as_bytes();
     }
+}
+
+/// A random run takes in a diff's sign or a word before it. A rule that found nearly the same knows the true edges.
+fn prefer_exact(findings: &mut Vec<Finding>) {
+    const SLACK: usize = 10;
+    let (mut runs, mut exact): (Vec<_>, Vec<_>) =
+        findings.drain(..).partition(|found| found.rule == blobs::HIGH_ENTROPY);
+    finding::join_overlaps(&mut exact);
+    runs.retain(|Finding { span, .. }| {
+        let before = exact.partition_point(|found| found.span.start <= span.start + SLACK);
+        exact[..before].last().is_none_or(|found| found.span.end < span.end)
+    });
+    findings.extend(exact.into_iter().chain(runs));
 }
 
 fn holds_secret(known: Option<&KnownValues>, text: &[u8], depth: u8) -> bool {
@@ -122,6 +157,7 @@ fn is_login(text: &[u8]) -> bool {
     let Some(colon) = text.iter().position(|&byte| byte == b':') else { return false };
     let (user, password) = (&text[..colon], &text[colon + 1..]);
     user.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-.@".contains(byte))
+        && !user.first().is_some_and(u8::is_ascii_digit)
         && !password.iter().any(|byte| b" :\n".contains(byte))
         && (is_generated(password) && values::is_literal(password) || values::is_complex(password))
 }

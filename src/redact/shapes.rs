@@ -6,7 +6,9 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::Regex;
 
 use super::finding::Finding;
+use super::syntax::is_name_byte;
 use super::table::RULES;
+use super::texture::trailing;
 use super::{names, pem, values};
 
 pub(super) struct Rule {
@@ -50,13 +52,20 @@ impl Rule {
     fn may_match(&self, hint: &str, line: &[u8], at: usize) -> bool {
         let rest = &line[at..];
         if !self.is_prefixed {
-            return hint != "://"
-                || rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).take(4096).any(|&byte| byte == b'@');
+            let url = rest.windows(3).skip(1).take_while(|next| !next[0].is_ascii_whitespace() && *next != b"://");
+            return hint != "://" || url.map(|next| next[1]).any(|byte| byte == b'@');
         }
         rest.starts_with(hint.as_bytes())
             && line[..at].last().is_none_or(|byte| !byte.is_ascii_alphanumeric() || b"mK".contains(byte))
             && rest.get(..SHORTEST_TOKEN).is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
     }
+}
+
+/// Whether the text ends in the first few characters of a token.
+pub(super) fn ends_in_token(text: &[u8]) -> bool {
+    let word = &text[text.len() - trailing(text, 128, is_name_byte)..];
+    let mut prefixes = RULES.iter().filter(|rule| rule.is_prefixed).flat_map(|rule| rule.hints.split(' '));
+    prefixes.any(|prefix| (prefix.len() > 3 || prefix.ends_with(['-', '_'])) && word.starts_with(prefix.as_bytes()))
 }
 
 enum Hint {

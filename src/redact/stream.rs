@@ -7,9 +7,9 @@ use super::scan::Scanner;
 use super::{MARK, Redactor};
 
 /// A longer line is read in overlapping windows of this size.
-const WINDOW: usize = 1 << 20;
+pub(super) const WINDOW: usize = 1 << 20;
 /// What a window sees on either side of the part that it decides.
-const MARGIN: usize = 1 << 15;
+pub(super) const MARGIN: usize = 1 << 15;
 const STEP: usize = WINDOW - 2 * MARGIN;
 
 #[derive(Clone, Copy, PartialEq)]

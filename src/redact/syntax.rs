@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::texture::{is_listed, is_random, leading};
+use memchr::memchr;
+
+use super::texture::{is_listed, is_random, leading, trailing};
 
 /// A value is judged by this much of its start, which keeps hostile lines linear.
 const SAMPLE: usize = 160;
+const LONGEST_ELEMENT: usize = 1 << 13;
 const QUOTES: &[u8] = b"\"'`";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,12 +53,18 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     if let Some(at) = value_member(line, name.end) {
         return Some((Link::Pair, at));
     }
-    if before.ends_with(b"<") || before.ends_with(b":") && line.get(name.end) == Some(&b'>') {
+    if let Some(rest) = line[name.end..].strip_prefix(b"</key>") {
+        // A property list.
+        return Some((Link::Element, line.len() - rest.strip_prefix(b"<string>").unwrap_or(rest).len()));
+    }
+    let namespace = before.strip_suffix(b":").map_or(0, |rest| 1 + trailing(rest, 16, is_name_byte));
+    if before[..before.len() - namespace].ends_with(b"<")
+        || line[name.end..].starts_with(b"\">") && introduces_pair(before)
+    {
         let tag = &line[name.end..line.len().min(name.end + SAMPLE)];
         let at = name.end + tag.iter().position(|&byte| byte == b'>')? + 1;
         let at = at + if line[at..].starts_with(b"<![CDATA[") { 9 } else { 0 };
-        let is_closed = line[at..].iter().take(1 << 12).find(|&&byte| byte == b'<').is_some() || line.len() == at;
-        return is_closed.then_some((Link::Element, at));
+        return (at == line.len() || element_text(line, at).is_some()).then_some((Link::Element, at));
     }
     let closed = name.end + leading(&line[name.end..line.len().min(name.end + 3)], |byte| b"\"'`[]*".contains(&byte));
     let at = closed + blanks(&line[closed..]);
@@ -63,8 +72,14 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let (link, length) = match &line[at..] {
         [] | [b','] if introduces_pair(before) => return Some((Link::Pair, line.len())),
         [b':', b':', ..] => return None,
-        // A path and a line number.
-        [b':', ..] if before.ends_with(b"/") && is_tight => return None,
+        // A path and a line number, or a part of an ARN.
+        [b':', rest @ ..]
+            if is_tight
+                && (before.ends_with(b"/")
+                    || before.ends_with(b":") && line[name.clone()] == *b"secret" && !rest.starts_with(b" ")) =>
+        {
+            return None;
+        }
         [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => (Link::Loose, 3),
         [b'=' | b'!', b'=', ..] | [b'|', b'|', ..] | [b'?', b'?', ..] => (Link::Loose, 2),
         [b':', b'-' | b'=', ..] if before.ends_with(b"${") => (Link::Equals, 2),
@@ -78,7 +93,8 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         [b',', ..] if closed > name.end => (Link::Loose, 1),
         [b'(', b'"' | b'\'', ..] | [b'|', b' ', ..] => (Link::Loose, 1),
         [b'i', b's', b' ' | b':', ..] | [b'o', b'r', b' ', ..] if !is_tight => (Link::Loose, 3),
-        rest if at > closed && annotation(rest) > 0 => (Link::Assign, annotation(rest)),
+        // Go puts a type there.
+        rest if at > closed && rest.starts_with(b"string = ") => (Link::Assign, annotation(rest)),
         _ if at > closed => (Link::Space, 0),
         _ => return None,
     };
@@ -90,11 +106,20 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     })
 }
 
+/// The text from `at` up to a closing tag.
+pub(super) fn element_text(line: &[u8], at: usize) -> Option<Literal> {
+    let rest = &line[at..line.len().min(at + LONGEST_ELEMENT)];
+    let (text, tag) = rest.split_at(memchr(b'<', rest)?);
+    let text = text.strip_suffix(b"]]>").unwrap_or(text).trim_ascii_end();
+    let start = at + text.len() - text.trim_ascii_start().len();
+    tag.starts_with(b"</").then_some(Literal { span: start..at + text.len(), is_quoted: true })
+}
+
 /// The length of a type and its `=`, as in `KEY: &str = "…"`, or 0.
 fn annotation(text: &[u8]) -> usize {
     let length =
-        leading(&text[..text.len().min(32)], |byte| byte.is_ascii_alphanumeric() || b" &'_[]<>|?".contains(&byte));
-    if matches!(text[length..], [b'=', b' ', b'"' | b'\'', ..]) { length + 1 } else { 0 }
+        leading(&text[..text.len().min(48)], |byte| byte.is_ascii_alphanumeric() || b" &'_[]<>|?".contains(&byte));
+    if matches!(text[length..], [b'=', b' ', ..]) && text[..length].ends_with(b" ") { length + 1 } else { 0 }
 }
 
 fn introduces_pair(before: &[u8]) -> bool {
@@ -127,7 +152,10 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
     let start = at + opening + if rest[opening..].starts_with(&[quote; 3]) { 3 } else { 1 };
     let mut end = start;
     while let Some(&byte) = line.get(end) {
-        if byte == quote {
+        // YAML and SQL double a quote within a string.
+        let is_doubled =
+            quote == b'\'' && end > start && matches!(line[end..], [b'\'', b'\'', next, ..] if next != b'\'');
+        if byte == quote && !is_doubled {
             // Else the first quote closed the string that holds the name, as in `"password: " + input + "!"`.
             let is_between_strings = matches!(
                 line[start..end],
@@ -135,7 +163,7 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
             ) && !is_random(&line[start..end]);
             return (!is_between_strings).then_some(Literal { span: start..end, is_quoted: true });
         }
-        end += if byte == b'\\' { 2 } else { 1 };
+        end += if byte == b'\\' || is_doubled { 2 } else { 1 };
     }
     // Cut short, or never a string.
     let rest = &line[start..line.len().min(start + SAMPLE)];

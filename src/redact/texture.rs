@@ -40,7 +40,16 @@ pub(super) fn is_random(text: &[u8]) -> bool {
             || second.wrapping_sub(first) <= 1
             || first.is_ascii_digit() && second.is_ascii_digit()
     };
-    is_mixed_case(text) && percent_of_pairs(text, is_orderly) < 55
+    is_mixed_case(text) && percent_of_pairs(text, is_orderly) < 55 && !is_abbreviated(text)
+}
+
+/// An identifier of abbreviations, which only its underscores or its humps give away.
+fn is_abbreviated(text: &[u8]) -> bool {
+    let underscores = text.iter().filter(|&&byte| byte == b'_').count();
+    let humps = text.split(u8::is_ascii_uppercase).skip(1).map(|rest| leading(rest, |byte| byte.is_ascii_lowercase()));
+    let in_humps: usize = humps.filter(|&letters| letters >= 2).map(|letters| letters + 1).sum();
+    underscores >= 3 + text.len() / 32 && underscores * 10 >= text.len()
+        || text.len() >= 24 && in_humps * 10 >= text.len() * 7
 }
 
 pub(super) fn is_hex(text: &[u8]) -> bool {

@@ -2,7 +2,9 @@
 
 use super::MARK;
 use super::names::Name;
-use super::texture::{holds, is_generated, is_hex, is_listed, is_random, is_wordy, leading, pieces, words};
+use super::texture::{
+    holds, is_generated, is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading, pieces, words,
+};
 
 /// How a value was written, from the surest sign of a literal to the weakest.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +33,10 @@ const STOP_WORDS: &str =
     "the a an is are was be to of for in on or and not must should with if no this that at by from de";
 
 pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
-    if value.len() < 4 || !is_literal(value) || is_location(value) {
+    if value == b"secret" {
+        return name == Name::Password && matches!(form, Form::Setting | Form::Quoted);
+    }
+    if value.len() < 4 || !is_literal(value) || is_location(value) || is_numeric_constant(value) {
         return false;
     }
     if !matches!(form, Form::Quoted) && is_code(value, form) {
@@ -42,9 +47,19 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
     match name {
         Name::Password if form == Form::Nearby => is_drawn || value.len() >= 8 && is_complex(value),
         _ if form == Form::Nearby => is_drawn && value.len() >= 16,
-        Name::Doubtful | Name::Parameter | Name::Cookie => is_drawn && value.len() >= 12 && is_one_token(value),
+        Name::Token if form == Form::Setting && value.len() >= 10 && !has_space => {
+            is_drawn || is_chosen(name, form, value)
+        }
+        Name::Token if form != Form::Bare && value.len() >= 10 && is_numbered(value) => true,
+        Name::Token | Name::Doubtful | Name::Parameter | Name::Cookie => {
+            is_drawn
+                && value.len() >= 12
+                && is_one_token(value)
+                && !words(value).last().is_some_and(|last| is_listed(SUBJECTS, last))
+        }
         _ if is_drawn => true,
-        _ if has_space => name != Name::Authorization && is_phrase(name, value),
+        Name::Authorization => false,
+        _ if has_space => form == Form::Setting || is_phrase(name, value),
         _ => is_chosen(name, form, value),
     }
 }
@@ -52,14 +67,21 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
 /// A secret that someone may have made up.
 fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     let has = |class: fn(&u8) -> bool| value.iter().any(class);
-    if !has(u8::is_ascii_alphabetic) {
+    if !has(u8::is_ascii_alphabetic) && value.is_ascii() {
         return value.len() >= 6 && value.iter().all(u8::is_ascii_digit) && name == Name::Password;
     }
     if name != Name::Password && value.len() < 6 || is_variable_name(value) {
         return false;
     }
     let words = words(value);
-    let is_about_secrets = words.iter().any(|word| is_listed(SUBJECTS, word));
+    // `db-secret` and `password.required` are names. `my-secret-value` and `top-secret` are not.
+    let is_about_secrets = match words.as_slice() {
+        [first, ..] if is_listed("super top", first) => false,
+        [first, .., last] if value.contains(&b'-') => {
+            first != "secret" && is_listed(SUBJECTS, first) || is_listed(SUBJECTS, last)
+        }
+        _ => words.iter().any(|word| is_listed(SUBJECTS, word)),
+    };
     let has_digit = has(u8::is_ascii_digit);
     match form {
         _ if is_complex(value) => true,
@@ -80,12 +102,23 @@ fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     }
 }
 
+/// One word of letters and several digits.
+fn is_numbered(value: &[u8]) -> bool {
+    let digits = value.iter().filter(|byte| byte.is_ascii_digit()).count();
+    value.iter().all(u8::is_ascii_alphanumeric) && (4..value.len()).contains(&digits)
+}
+
 /// Letters, digits and a symbol that no identifier has.
 pub(super) fn is_complex(value: &[u8]) -> bool {
     value.iter().any(u8::is_ascii_alphabetic)
         && value.iter().any(u8::is_ascii_digit)
         && value.iter().any(|byte| b"!@#$%^&*~".contains(byte))
         && !value.contains(&b' ')
+        && !(value.len() >= 20 && is_wordy(value) && value.iter().all(|&byte| is_identifier(byte)))
+}
+
+fn is_identifier(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
 fn is_one_token(value: &[u8]) -> bool {
@@ -94,7 +127,7 @@ fn is_one_token(value: &[u8]) -> bool {
 }
 
 /// A passphrase, and not a label or a message.
-fn is_phrase(name: Name, value: &[u8]) -> bool {
+pub(super) fn is_phrase(name: Name, value: &[u8]) -> bool {
     let is_prose = |word: &[u8]| is_listed(STOP_WORDS, word) || is_listed(SUBJECTS, word) || is_listed(KEYWORDS, word);
     let is_plain = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ');
     value[0].is_ascii_alphanumeric()
@@ -140,7 +173,9 @@ fn is_reference(value: &[u8]) -> bool {
     );
     is_template
         || match value {
+            [b'{', .., b'}'] if is_complex(value) => false,
             [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'(', .., b')'] | [b'%', .., b'%'] => true,
+            [b'&', b'#' | b'l', b'x' | b't' | b'6', ..] => true,
             [b'_', b'_', .., b'_', b'_'] | [b'%', _] | [b'-', b'-', ..] if !is_random(value) => true,
             [b'$' | b'@' | b'*' | b'&' | b'!' | b':' | b'<' | b'{' | b'[' | b'(' | b'#', name @ ..] => is_name(name),
             _ => {
@@ -172,9 +207,16 @@ fn is_location(value: &[u8]) -> bool {
     is_path || is_url || is_version && !is_random(value)
 }
 
+/// As `0x10100` and `8192u32` are.
+fn is_numeric_constant(value: &[u8]) -> bool {
+    let value = value.strip_prefix(b"-").unwrap_or(value);
+    let digits = leading(value, |byte| byte.is_ascii_digit());
+    value.strip_prefix(b"0x").is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
+        || digits > 0 && is_listed("u8 u16 u32 u64 i8 i16 i32 i64 usize l ul ms", &value[digits..])
+}
+
 /// An expression: a call, a member, an index, a generic type or an operation.
 fn is_code(value: &[u8], form: Form) -> bool {
-    let is_identifier = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
     let value = &value[leading(value, |byte| b"!&*([{<+-/\\".contains(&byte))..];
     let (head, rest) = value.split_at(leading(value, is_identifier));
     let is_applied = match rest {
@@ -189,24 +231,23 @@ fn is_code(value: &[u8], form: Form) -> bool {
     };
     let is_minified =
         head.len() <= 2 && rest.iter().filter(|byte| b".(),;[]{}=|&?:".contains(byte)).count() * 5 >= rest.len();
-    let is_named = head.first().is_some_and(|first| !first.is_ascii_digit())
-        && head.len() >= 4
-        && is_wordy(head)
-        && !is_complex(value);
-    is_applied
-        && (is_minified
-            || is_named && !pieces(value).any(|piece| piece.len() >= 20 && is_generated(piece))
-            || !is_generated(value) && !is_complex(value))
+    let is_readable = (is_wordy(value) || head.len() >= 6 && is_wordy(head))
+        && !value.ends_with(b"!")
+        && !value.iter().any(|byte| b"@#%^~".contains(byte))
+        && !pieces(value).any(|piece| piece.len() >= 20 && is_generated(piece));
+    is_applied && (is_minified || value.ends_with(b"()") || is_readable || !is_generated(value) && !is_complex(value))
 }
 
 /// For a token whose prefix or place already speaks for it: anything but words and filler.
 pub(super) fn is_opaque_token(token: &[u8]) -> bool {
     let is_opaque = |piece: &[u8]| {
         let has_digit = piece.iter().any(u8::is_ascii_digit);
-        piece.len() >= 16 && (has_digit || !is_wordy(piece) || piece.len() == 20 && token.starts_with(b"AKIA"))
+        piece.len() >= 16
+            && (has_digit || !is_wordy(piece) || piece.len() >= 20 && piece.iter().all(u8::is_ascii_uppercase))
             || piece.len() >= 10 && !is_wordy(piece)
     };
-    is_not_example(token) && (is_generated(token) || pieces(token).any(is_opaque))
+    let is_broken_up = token.len() >= 24 && token.contains(&b'-') && is_mixed_case(token) && !is_wordy(token);
+    is_not_example(token) && (is_generated(token) || pieces(token).any(is_opaque) || is_broken_up)
 }
 
 /// Between `user:` and `@`, where even a word is a password.
@@ -216,7 +257,7 @@ pub(super) fn is_url_password(value: &[u8]) -> bool {
             && value.contains(&b'=');
     value.len() >= 3
         && !is_port
-        && is_literal(value)
+        && (is_literal(value) || value == b"secret")
         && !is_listed("pwd x-oauth-basic", value)
         && !(is_variable_name(value) && !is_hex(value) && !is_generated(value))
 }

@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { redact } from 'dsh-retake'
+import { ALPHANUMERIC, seeded } from '../support/random.ts'
+import { firstCorpus, groupOf, isWrong } from './corpus.ts'
+import { secondCorpus } from './second-corpus.ts'
+
+const random = seeded(1)
+const alnum = length => random.text(ALPHANUMERIC, length)
+const base64 = text => Buffer.from(text).toString('base64')
+const fence = (word, label = 'RSA PRIVATE KEY') => `-----${word} ${label}-----`
+const token = `ghp_${alnum(36)}`
+const ESC = '\u001b'
+
+/** Checks that what stands between « and » becomes a mark, and that nothing else changes. */
+function assertRedacts(lines, options) {
+  for (const line of lines) {
+    const expected = { text: line.replaceAll(/«.*?»/gs, '[REDACTED]'), count: line.split('«').length - 1 }
+    assert.deepEqual(redact(line.replaceAll(/[«»]/g, ''), options), expected)
+  }
+}
+
+for (const [name, corpus] of Object.entries({ first: firstCorpus, second: secondCorpus })) {
+  test(`the ${name} corpus meets the targets, and no harmless line changes`, () => {
+    const groups = Object.groupBy([1, 2, 3].flatMap(corpus), groupOf)
+    for (const [group, allowed] of Object.entries({ plain: 0.005, disguised: 0.05, harmless: 0 })) {
+      const wrong = groups[group].filter(row => isWrong(row, redact(row.text).text))
+      assert.ok(wrong.length <= groups[group].length * allowed, `${group}:\n${wrong.map(row => row.text).join('\n')}`)
+    }
+  })
+}
+
+test('only the value of a named secret goes', () => {
+  assertRedacts([
+    'password=«hunter2»', 'db.password=«letmein»', 'PASSWORD=«secret»', 'token=«abc123secret» user=ada', 'PASSWORD=«пароль123»', '密码：«hunter22»，请保存',
+    'export DB_PASSWORD=\'«it is a secret»\' && run', '{"apiKey":"«plain-secret-value»","port":1}', '{"password":"«a\\"b9!Kq»","n":1}', '"password": «12345678»,',
+    'passphrase: «correct horse battery staple»', "password: '«it''s-Q9x!aa»'", 'DB_PASSWORD=«ab#cd;ef,gh&9K»', `  api_key: «${alnum(24)}» # production`,
+    'Server=a;Password=«{ab;c1!dD}»;Pooling=true', 'server=a;pwd=«swordfish»;', `SESSION_TOKEN=«${alnum(2000)}» next`,
+    '<entry key="password">«hunter22»</entry>', '<wsse:Password Type="x">«hunter22»</wsse:Password>', '<password><![CDATA[«hunter22»]]></password>',
+    `<key>APIKey</key>\n<string>«${alnum(20)}»</string>`, '- name: DB_PASSWORD\r\n  value: «hunter22»\r\n- name: PORT\r\n  value: 5432', '\ufeffPASSWORD=«hunter22»\r\n',
+    'openssl enc -pass pass:«hunter22» -in a',
+  ])
+})
+
+test('headers and URLs keep all but their credentials', () => {
+  assertRedacts([
+    `Authorization: Bearer «${alnum(20)}»`, `Authorization: Basic «${base64('user:pass')}»`, `Cookie: theme=dark; sid=«${alnum(20)}»; lang=en`,
+    `Set-Cookie: id=«${alnum(20)}»; Path=/; Expires=Wed, 21 Oct 2026 07:28:00 GMT`, 'https://ada:«p@ss9»@example.test/a@b', 'https://ada:«secret»@example.test',
+    `/file?X-Amz-Expires=900&X-Amz-Signature=«${random.text('0123456789abcdef', 64)}»&a=1`,
+  ])
+})
+
+test('a mark replaces a disguised secret and leaves the escapes around it whole', () => {
+  assertRedacts([
+    `${ESC}[31m«${token}»${ESC}[39m`, `got${ESC}[31m«${token}»${ESC}[39m`, `«${token.slice(0, 9)}${ESC}[7m${token.slice(9)}»${ESC}[27m`,
+    `{"out":"a\\n«${token}»\\nPASSWORD=«hunter22»\\nb"}`, `%3Fk%3D«${token}»%26a`, `&quot;«${token}»&quot;`, `echo «${base64(`x ${token}`)}» | base64 -d`,
+  ])
+})
+
+test('a private key loses its body and keeps its lines, whole or cut short', () => {
+  assertRedacts([
+    `${fence('BEGIN')}\r\n«${alnum(64)}»\r\n«Qz==»\r\n${fence('END')}\r\ndone`,
+    `+${fence('BEGIN')}\n+«${alnum(64)}»\n+«${alnum(11)}=»\n+${fence('END')}`,
+    `1: ${fence('BEGIN')}\n2: «${alnum(64)}»\n3: «Qz7Xk2Wq9Zp»[cut]\ntest keys::loads ... OK\ncommit ${'a1'.repeat(20)}`,
+    `${fence('BEGIN', 'CERTIFICATE')}\n${alnum(64)}\n${fence('END', 'CERTIFICATE')}\n${fence('BEGIN')}\n«${alnum(64)}»`,
+  ])
+})
+
+test('a known value is masked in every spelling', () => {
+  const value = 'plain "words" & 100%41 é😀/\\n'
+  const spellings = [
+    value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value), new URLSearchParams({ v: value }).toString().slice(2),
+    value.replaceAll('&', '&amp;').replaceAll('"', '&quot;'), value.replace(/[^]/g, unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    `${value.slice(0, 3)}${ESC}[1m${value.slice(3)}`, ...['', 'a', 'ab'].flatMap(start => [base64(`${start}${value}!`), Buffer.from(start + value).toString('base64url')]),
+  ]
+  assertRedacts(spellings.map(spelling => `saw «${spelling}» here`), { knownValues: [value] })
+})
+
+test('known values of several lines, of great length, or that overlap are masked whole', () => {
+  const long = random.text('abcdefé', 20_000)
+  assertRedacts(['«first line»\n«second line»', `a «${long}» b`, '«lemon-melon-apple»'], { knownValues: ['first line\nsecond line\n', long, 'lemon-melon', 'melon-apple'] })
+})
+
+test('very short known values are not masked', () => {
+  assertRedacts(['true 8080 seven77 «eight888»'], { knownValues: ['', 'true', '8080', 'seven77', 'eight888'] })
+})
+
+test("users' patterns mean what they mean in JavaScript", () => {
+  const text = 'Acme-12 acme-7x é😀\ud800 aa\nbb  K'
+  for (const pattern of ['acme-\\d+', '(?<=acme-)\\d(?!\\d)', '(\\w)\\1', 'a\\nb', '\\ud800', '\\bk\\b', '[^\\0-\\x7f]+', '^', 'É']) {
+    assert.equal(redact(text, { patterns: [pattern] }).text, text.replace(new RegExp(pattern, 'gi'), '[REDACTED]'), pattern)
+  }
+})
+
+test('an allow pattern keeps a finding, but never a known value', () => {
+  assertRedacts([`fixture ${token} and «ghp_${alnum(36)}»`, 'fixture «lemon-melon»'], { allow: ['fixture \\S+'], knownValues: ['lemon-melon'] })
+})
+
+test('bad patterns and arguments are errors up front', () => {
+  assert.throws(() => redact('', { patterns: ['('] }), { code: 'INVALID_CONFIG', message: /\/\(\// })
+  assert.throws(() => redact('', { allow: ['[z-a]'] }), { code: 'INVALID_CONFIG' })
+  assert.throws(() => redact('', { pattern: ['a'] }), { code: 'INVALID_ARGUMENT', message: /pattern/ })
+  assert.throws(() => redact(1), { code: 'INVALID_ARGUMENT' })
+})
+
+test('redacting twice changes nothing more, even in spliced text', () => {
+  const texts = [...firstCorpus(4), ...secondCorpus(4)].map(row => row.text)
+  const slice = text => (random.below(2) ? text : text.slice(random.below(text.length)).slice(0, random.below(120)))
+  const splice = () => Array.from({ length: 4 }, () => slice(random.pick(texts)) + random.pick(['', ' ', '\n', '\\n', '"', '=', '%'])).join('')
+  for (const text of [...texts, ...Array.from({ length: 2000 }, splice)]) {
+    const once = redact(text).text
+    assert.deepEqual(redact(once), { text: once, count: 0 }, text)
+    assert.equal(once.split('\n').length, text.split('\n').length)
+  }
+})
