@@ -7,7 +7,18 @@ export declare class Canceller {
   cancel(): void
 }
 
+export declare class CheckpointPin {
+  release(): void
+}
+
 export declare function canonicalJson(text: string): string
+
+/** Runs one operation on a workspace's checkpoints. */
+export declare function checkpointCall(place: string, request: string, canceller: Canceller): Promise<string>
+
+export declare function checkpointPin(place: string, id: string, canceller: Canceller): Promise<CheckpointPin>
+
+export declare function checkpointWorkspaces(snapshotDir: string): Promise<string>
 
 /** Like `escapeText`, but line feeds and tabs stay. */
 export declare function escapeLines(text: string): string

@@ -8,6 +8,7 @@ pub mod cli;
 
 // Stores and formats.
 pub mod cassette;
+pub mod checkpoint;
 
 // Shared ground, which knows nothing of the jobs.
 pub mod cancel;

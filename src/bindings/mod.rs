@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 pub mod bridge;
+pub mod checkpoint;
 pub mod cli;
 pub mod json;
 pub mod redact;

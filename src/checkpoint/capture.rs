@@ -1,0 +1,191 @@
+//! Takes checkpoints, and adds to them what is learned later.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::prune::{self, Pruned, Quota};
+use super::record::{Label, Record, Warning};
+use super::restore::{Interrupted, Journal};
+use super::scan::{self, Reach, Snapshot};
+use super::settings::Provider;
+use super::store::{Lease, Pin, STORE_DAMAGED, Store};
+use super::tree::{Digest, Node, Skipped, Tree};
+use super::{Workspace, git_commit};
+use crate::error::{IoContext, Result};
+use crate::fs::{Folder, RelPath, native_path, real_path, unspell};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CaptureRequest {
+    pub label: Label,
+    /// Paths that a write tool is about to change. No rule hides them, now or later.
+    pub paths: Vec<String>,
+    /// Sessions whose newest checkpoint survives the byte quota.
+    pub live_sessions: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Captured {
+    #[serde(flatten)]
+    pub record: Record,
+    pub skipped: Vec<Skipped>,
+    /// The files equal those of this session's previous checkpoint.
+    pub unchanged: bool,
+    /// That previous record was reused.
+    pub merged: bool,
+    pub pruned: Vec<Pruned>,
+    pub warnings: Vec<Warning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interrupted: Option<Interrupted>,
+}
+
+/// A tree that stays in the store for as long as this value lives.
+#[derive(Debug)]
+pub struct PinnedTree {
+    pub tree: Digest,
+    _pin: Pin,
+}
+
+impl Workspace {
+    /// Complete or not at all. A damaged store is set aside, with a warning, and a new one started.
+    pub fn capture(&self, request: &CaptureRequest) -> Result<Captured> {
+        Folder::open(&self.root).at("open the workspace", &self.root)?;
+        let lease = Lease::acquire(&self.folder, &self.cancel)?;
+        let attempt = || self.capture_in(&Store::open(&lease, &self.root)?, request);
+        match attempt() {
+            Err(damage) if damage.code == STORE_DAMAGED => {
+                let aside = lease.set_aside()?;
+                let mut captured = attempt()?;
+                let message = format!(
+                    "the checkpoint store was damaged, so earlier checkpoints are gone; it was moved to {}",
+                    aside.display()
+                );
+                captured.warnings.push(Warning { code: STORE_DAMAGED, message });
+                Ok(captured)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn capture_in(&self, store: &Store, request: &CaptureRequest) -> Result<Captured> {
+        if store.suspect {
+            store.check_pages()?;
+            store.records()?;
+        }
+        let provider = self.settings.provider;
+        let reference = (provider == Provider::Git).then(|| git_commit::create(self)).transpose()?;
+        self.name_paths(store, &request.paths)?;
+        let Snapshot { tree, mut warnings, .. } = self.scan(store, None)?;
+        let mut record =
+            Record { provider, reference, ..Record::new(request.label.clone()).holding(&tree, store.added_bytes()) };
+
+        let previous =
+            store.newest_record(record.label.session_id.as_deref())?.filter(|previous| previous.tree == record.tree);
+        let unchanged = previous.is_some();
+        let absorbing = previous.filter(|previous| previous.can_absorb(&record));
+        let merged = absorbing.is_some();
+        if let Some(previous) = absorbing {
+            store.delete_record(&previous.id)?;
+            record = previous.absorb(record);
+        }
+        store.put_record(&record)?;
+
+        let quota = Quota::in_force(&self.settings, Some(store))?;
+        quota.remember(store)?;
+        let mut pruner = prune::Pruner::new(store, quota, &request.live_sessions, [&record.id])?;
+        pruner.trim_session(record.label.session_id.as_deref())?;
+        let interrupted = Journal::interrupted(store)?;
+        self.cancel.check()?;
+        store.commit_scan()?;
+
+        let pruned = pruner.finish_quietly(&mut warnings);
+        Ok(Captured {
+            record,
+            skipped: tree.skipped(&RelPath::default()),
+            unchanged,
+            merged,
+            pruned,
+            warnings,
+            interrupted,
+        })
+    }
+
+    /// Adds to a checkpoint those of `paths` that it skipped by rule, as they are now.
+    pub fn include(&self, id: &str, paths: &[String]) -> Result<()> {
+        let include = |store: &Store, record: &mut Record| {
+            let mut paths = self.name_paths(store, paths)?;
+            let held = self.tree_of(store, record)?;
+            paths.retain(|path| matches!(held.lookup(path), Some(Node::Skipped { reason, .. }) if reason.is_rule()));
+            if paths.is_empty() {
+                return Ok(false);
+            }
+            let now = self.scan(store, None)?.tree;
+            let tree = paths
+                .iter()
+                .try_fold(held, |tree, path| graft(store, &tree, &now, &path.names().collect::<Vec<_>>()))?;
+            *record = record.clone().holding(&tree, record.added_bytes + store.added_bytes());
+            Ok(true)
+        };
+        self.amend(id, include).map(drop)
+    }
+
+    /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
+    pub fn settle(&self, id: &str) -> Result<()> {
+        let settle = |store: &Store, record: &mut Record| {
+            let now = Some(self.scan(store, None)?.tree.digest);
+            Ok(std::mem::replace(&mut record.after, now) != now)
+        };
+        self.amend(id, settle).map(drop)
+    }
+
+    /// Stores the workspace as it is now, without making a checkpoint of it.
+    pub fn pin_workspace(&self) -> Result<PinnedTree> {
+        self.with_store(|store| pin_tree(store, self.scan(store, None)?.tree.digest))
+    }
+
+    /// The files of any checkpoint, the old plugin's included.
+    pub fn pin_checkpoint(&self, id: &str) -> Result<PinnedTree> {
+        self.with_store(|store| {
+            let record = self.find_in(store, id)?;
+            pin_tree(store, record.tree.map_or_else(|| self.tree_of(store, &record).map(|tree| tree.digest), Ok)?)
+        })
+    }
+
+    /// No rule hides a path that `target` holds.
+    pub(super) fn scan(&self, store: &Store, target: Option<&Tree>) -> Result<Snapshot> {
+        let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
+        scan::snapshot(self, store, Reach { target, target_only: false, leftover: leftover.as_deref() })
+    }
+
+    /// Remembers where writes to `paths` will land. Those outside the workspace are none of its business.
+    fn name_paths(&self, store: &Store, paths: &[String]) -> Result<Vec<RelPath>> {
+        let inside = |text: &String| {
+            let real = real_path(&self.root.join(native_path(&unspell(text)))).ok()?;
+            RelPath::below(&self.root, &real).filter(|path| !path.is_root())
+        };
+        paths.iter().filter_map(inside).map(|path| store.add_named(&path).map(|()| path)).collect()
+    }
+}
+
+fn pin_tree(store: &Store, tree: Digest) -> Result<PinnedTree> {
+    store.commit()?;
+    Ok(PinnedTree { tree, _pin: store.pin(&tree.to_string())? })
+}
+
+/// `held`, with the entry that it skipped on the way down `names` taken from `now`.
+fn graft(store: &Store, held: &Tree, now: &Tree, names: &[&[u8]]) -> Result<Arc<Tree>> {
+    let mut entries = held.entries.clone();
+    if let Some((name, rest)) = names.split_first()
+        && let Some((_, node)) = entries.iter_mut().find(|(other, _)| other == name)
+    {
+        match (&mut *node, now.get(name)) {
+            (Node::Skipped { reason, .. }, Some(current)) if reason.is_rule() => *node = current.clone(),
+            (Node::Folder { tree, .. }, Some(Node::Folder { tree: current, .. })) => {
+                *tree = graft(store, tree, current, rest)?
+            }
+            _ => {}
+        }
+    }
+    store.put_tree(entries, None)
+}

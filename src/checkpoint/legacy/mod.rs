@@ -1,0 +1,122 @@
+//! Reads what dsh-checkpoint-rewind stored. Nothing of its is ever written.
+
+mod copy;
+mod git;
+mod import;
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+pub use self::git::tracked_now;
+use super::Workspace;
+use super::record::{Kind, Label, Record};
+use super::settings::Provider;
+use super::store::Store;
+use super::tree::Tree;
+use crate::error::{Code, Error, IoContext, Result};
+use crate::fs::{dsh_home, real_path};
+
+pub const LEGACY_UNREADABLE: Code = Code("LEGACY_UNREADABLE");
+
+/// The ids that `clear` has hidden.
+const HIDDEN: &str = "hiddenLegacy";
+
+#[derive(Deserialize)]
+struct Medium {
+    tables: Tables,
+}
+
+#[derive(Deserialize)]
+struct Tables {
+    /// Parsed one by one, so that a bad record hides no other.
+    #[serde(default)]
+    checkpoints: HashMap<String, Box<RawValue>>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    id: String,
+    cwd: String,
+    time: i64,
+    provider: Provider,
+    #[serde(rename = "ref")]
+    reference: String,
+    files: u64,
+    bytes: u64,
+    #[serde(flatten)]
+    label: Label,
+}
+
+fn parse_json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+}
+
+/// Every record, with the real path of its workspace.
+fn read_all() -> Result<Vec<(PathBuf, Stored)>> {
+    let path = dsh_home()?.join("storages").join("checkpoints.json");
+    let bytes = match std::fs::read(&path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        read => read.at("read", &path)?,
+    };
+    let medium: Medium = parse_json(&bytes)
+        .map_err(|cause| Error::new(LEGACY_UNREADABLE, format!("cannot read {}: {cause}", path.display())))?;
+    let mut roots = HashMap::new();
+    let locate = |stored: Stored| {
+        let root = roots.entry(stored.cwd.clone()).or_insert_with(|| real_path(Path::new(&stored.cwd)).ok());
+        Some((root.clone()?, stored))
+    };
+    Ok(medium
+        .tables
+        .checkpoints
+        .values()
+        .filter_map(|json| serde_json::from_str(json.get()).ok())
+        .filter_map(locate)
+        .collect())
+}
+
+pub fn roots() -> Vec<PathBuf> {
+    read_all().unwrap_or_default().into_iter().map(|(root, _)| root).collect()
+}
+
+/// Oldest first.
+pub fn records(root: &Path) -> Result<Vec<Record>> {
+    let adopt = |(_, Stored { id, cwd, time, provider, reference, files, bytes, label })| {
+        let label = Label { kind: label.kind.or(Some(Kind::Mutation)), ..label };
+        let reference = Some(reference);
+        Record { id, time, provider, files, bytes, reference, legacy: true, legacy_cwd: cwd, ..Record::new(label) }
+    };
+    let mut records: Vec<_> = read_all()?.into_iter().filter(|(other, _)| other == root).map(adopt).collect();
+    records.sort_by_cached_key(|record| (record.time, record.label.seq, record.id.clone()));
+    Ok(records)
+}
+
+pub fn hidden(store: &Store) -> Result<BTreeSet<String>> {
+    store.fact(HIDDEN).map(Option::unwrap_or_default)
+}
+
+pub fn set_hidden(store: &Store, ids: &BTreeSet<String>) -> Result<()> {
+    store.set_fact(HIDDEN, ids)
+}
+
+/// Copies a record's files into the store's open transaction, checking all that can be checked.
+pub fn import(workspace: &Workspace, store: &Store, record: &Record) -> Result<Arc<Tree>> {
+    let reference = record.reference.as_deref().unwrap_or_default();
+    let imported = match record.provider {
+        Provider::Copy => copy::import(workspace, store, &record.legacy_cwd, reference),
+        Provider::Git => git::import(workspace, store, reference),
+    };
+    imported.map_err(|cause| {
+        let message =
+            format!("cannot use checkpoint {} of dsh-checkpoint-rewind: {}", record.short_id(), cause.message);
+        Error::new(cause.code, message)
+    })
+}
+
+fn unreadable(fault: impl Into<String>) -> Error {
+    Error::new(LEGACY_UNREADABLE, fault)
+}

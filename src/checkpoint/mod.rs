@@ -1,0 +1,45 @@
+//! Checkpoints of a workspace, in a store of our own. Start at [`Workspace`].
+
+mod capture;
+mod compare;
+mod diff;
+mod git_commit;
+mod legacy;
+mod mirror;
+mod prune;
+mod record;
+mod restore;
+mod scan;
+mod settings;
+mod store;
+mod tree;
+mod verify;
+mod workspace;
+
+pub use capture::{CaptureRequest, Captured, PinnedTree};
+pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Hunk, Side, Summary, Totals};
+pub use mirror::Mirror;
+pub use prune::{PruneReport, Pruned};
+pub use record::{AMBIGUOUS_ID, Kind, Label, Record, ToolCall, Warning};
+pub use restore::{
+    Action, GUARD_INCOMPLETE, Guard, GuardOptions, Interrupted, Preview, RESTORE_OBSTACLE, Recovery, Restored,
+    Selection,
+};
+pub use settings::{Provider, Settings};
+pub use store::{Pin, STORE_DAMAGED, STORE_TOO_NEW};
+pub use tree::{Digest, SkipReason, Skipped};
+pub use verify::Verified;
+pub use workspace::{Status, Workspace, list_workspaces};
+
+/// For a folder that people may have to find: it sorts by time and cannot collide.
+fn unique_name() -> String {
+    let random = uuid::Uuid::new_v4().simple().to_string();
+    format!("{}-{}", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"), &random[..8])
+}
+
+/// The first few of `items`, for a message.
+fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 5;
+    let more = items.len().checked_sub(SHOWN).filter(|more| *more > 0).map(|more| format!("{more} more"));
+    items.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,211 @@
+//! What is known about a checkpoint, besides its files.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::settings::Provider;
+use super::tree::{Digest, Tree};
+use crate::error::{Code, Error, INVALID_ARGUMENT, NOT_FOUND, Result};
+
+pub const AMBIGUOUS_ID: Code = Code("AMBIGUOUS_ID");
+
+const MAX_NOTE_CHARS: usize = 500;
+const MAX_CALLS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Manual,
+    Auto,
+    Guard,
+    Mutation,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolCall {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_id: Option<String>,
+}
+
+/// Declares a struct of optional fields, left out of JSON when absent, and a way to lay one value over another.
+macro_rules! optional_fields {
+    ($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        pub struct $name {
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
+        }
+
+        impl $name {
+            fn overlay(&mut self, other: Self) {
+                $(self.$field = other.$field.or(self.$field.take());)*
+            }
+        }
+    };
+}
+
+optional_fields! {
+    /// What the caller knows about a checkpoint.
+    Label {
+        session_id: String,
+        kind: Kind,
+        trigger_tool: String,
+        turn: i64,
+        step: i64,
+        seq: i64,
+        step_end_seq: i64,
+        session_boundary: i64,
+        note: String,
+        config: Map<String, Value>,
+        prompt: String,
+        calls: Vec<ToolCall>,
+    }
+}
+
+impl Label {
+    /// Sets the fields that `fields` has, but appends its calls.
+    pub(super) fn update(&mut self, mut fields: Label) {
+        if let Some(calls) = fields.calls.take() {
+            let all = self.calls.get_or_insert_default();
+            all.extend(calls);
+            all.drain(..all.len().saturating_sub(MAX_CALLS));
+        }
+        fields.note =
+            fields.note.filter(|note| !note.is_empty()).map(|note| note.chars().take(MAX_NOTE_CHARS).collect());
+        self.overlay(fields);
+    }
+}
+
+/// The position at which a state was first seen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Since {
+    pub time: i64,
+    #[serde(flatten)]
+    pub position: Label,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    pub id: String,
+    /// Milliseconds since the epoch.
+    pub time: i64,
+    pub provider: Provider,
+    #[serde(flatten)]
+    pub label: Label,
+    pub files: u64,
+    pub bytes: u64,
+    pub added_bytes: u64,
+    /// Absent from the old plugin's records; see [`super::Workspace::pin_checkpoint`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tree: Option<Digest>,
+    /// The commit of a git record, or the folder of a legacy copy.
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub legacy: bool,
+    /// The workspace as the old plugin spelled it, which names the folder of its copies.
+    #[serde(skip)]
+    pub(super) legacy_cwd: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guard_for: Option<String>,
+    /// The tree after the calls that followed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Digest>,
+}
+
+impl Record {
+    /// A manual checkpoint of no files, unless `fields` gives another kind.
+    pub(super) fn new(fields: Label) -> Self {
+        let mut label = Label { kind: Some(Kind::Manual), ..Label::default() };
+        label.update(fields);
+        Self {
+            id: uuid::Uuid::new_v4().to_string(),
+            time: jiff::Timestamp::now().as_millisecond(),
+            provider: Provider::Copy,
+            label,
+            files: 0,
+            bytes: 0,
+            added_bytes: 0,
+            tree: None,
+            reference: None,
+            legacy: false,
+            legacy_cwd: String::new(),
+            since: None,
+            guard_for: None,
+            after: None,
+        }
+    }
+
+    pub(super) fn holding(self, tree: &Tree, added_bytes: u64) -> Self {
+        Self { tree: Some(tree.digest), files: tree.files, bytes: tree.bytes, added_bytes, ..self }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.label.kind.unwrap_or(Kind::Mutation)
+    }
+
+    pub fn short_id(&self) -> &str {
+        self.id.get(..8).unwrap_or(&self.id)
+    }
+
+    /// Whether `next`, which holds the same files, may take this record's place.
+    pub(super) fn can_absorb(&self, next: &Self) -> bool {
+        self.label.session_id.is_some()
+            && self.label.note.is_none()
+            && ![self.kind(), next.kind()].contains(&Kind::Guard)
+            && (self.provider, &self.label.config) == (next.provider, &next.label.config)
+    }
+
+    pub(super) fn absorb(self, mut next: Self) -> Self {
+        if self.kind() == Kind::Manual {
+            (next.label.kind, next.label.trigger_tool) = (self.label.kind, self.label.trigger_tool);
+        }
+        let Label { turn, step, seq, step_end_seq, session_boundary, calls, .. } = self.label;
+        if calls.is_some() {
+            // The earlier calls have ended, and changed nothing.
+            next.after = next.tree.filter(|_| next.label.calls.is_none());
+            let later = std::mem::replace(&mut next.label.calls, calls);
+            next.label.update(Label { calls: later, ..Label::default() });
+        }
+        let position = Label { turn, step, seq, step_end_seq, session_boundary, ..Label::default() };
+        let since = self.since.or(Some(Since { time: self.time, position }));
+        Self { id: self.id, added_bytes: self.added_bytes, since, ..next }
+    }
+}
+
+/// The one record whose id starts with `prefix`, in either case.
+pub(super) fn pick(mut records: Vec<Record>, prefix: &str) -> Result<Record> {
+    if prefix.is_empty() {
+        return Err(Error::new(INVALID_ARGUMENT, "the checkpoint id is empty"));
+    }
+    records.retain(|record| record.id.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)));
+    if records.len() > 1 {
+        let ids: Vec<&str> = records.iter().map(|record| record.id.as_str()).collect();
+        let message = format!("{prefix} could mean {}; give more of the id", ids[..ids.len().min(5)].join(" or "));
+        return Err(Error::new(AMBIGUOUS_ID, message).with_details(json!({ "candidates": ids })));
+    }
+    records.pop().ok_or_else(|| {
+        Error::new(NOT_FOUND, format!("no checkpoint of this workspace has the id {prefix}; list them to pick one"))
+    })
+}
+
+/// Worth telling the user, though the call succeeded.
+#[derive(Clone, Debug, Serialize)]
+pub struct Warning {
+    pub code: Code,
+    pub message: String,
+}
+
+impl Warning {
+    pub(super) fn new(context: &str, cause: &Error) -> Self {
+        Self { code: cause.code, message: format!("{context}: {}", cause.message) }
+    }
+}

@@ -1,0 +1,230 @@
+//! Puts a checkpoint's files back: survey, plan, check, commit the guard and the journal, then write.
+
+mod apply;
+mod aside;
+mod check;
+mod journal;
+mod plan;
+mod preview;
+mod survey;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use self::apply::Writer;
+use self::aside::Aside;
+pub use self::aside::digest_of;
+use self::check::Preflight;
+pub use self::journal::{Interrupted, Journal};
+pub use self::plan::Action;
+use self::plan::{Obstacle, Outline, Steps};
+pub use self::preview::Preview;
+use self::survey::Survey;
+use super::prune::{Pruned, Pruner, Quota};
+use super::record::{Kind, Label, Record, Warning};
+use super::store::Store;
+use super::tree::Skipped;
+use super::{Workspace, some_of, unique_name};
+use crate::error::{Code, Error, IoContext, NOT_FOUND, Result};
+use crate::fs::{Folder, RelPath};
+
+pub const RESTORE_OBSTACLE: Code = Code("RESTORE_OBSTACLE");
+pub const GUARD_INCOMPLETE: Code = Code("GUARD_INCOMPLETE");
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Selection {
+    /// Only these files or folders.
+    pub files: Option<Vec<String>>,
+    /// Move obstacles and newer files aside.
+    pub exact: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Guard {
+    #[default]
+    Require,
+    /// Go on without the files in [`GuardOptions::unprotected`].
+    Warn,
+    Off,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct GuardOptions {
+    pub guard: Guard,
+    pub unprotected: Vec<RelPath>,
+    pub label: Label,
+    pub live_sessions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Recovery {
+    Finish,
+    Undo,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Restored {
+    pub id: String,
+    pub restored: usize,
+    pub paths: Vec<RelPath>,
+    pub kept: Vec<RelPath>,
+    pub guard: Option<String>,
+    pub set_aside: Vec<RelPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_aside_dir: Option<String>,
+    pub skipped: Vec<Skipped>,
+    pub pruned: Vec<Pruned>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Workspace {
+    /// An error with `interrupted` in its details came after the first write; any other has changed no file.
+    pub fn restore(&self, id: &str, selection: &Selection, options: &GuardOptions) -> Result<Restored> {
+        self.with_store(|store| {
+            store.make_durable()?;
+            self.carry_out(store, Survey::take(self, store, id, selection, None)?, selection, options, false)
+        })
+    }
+
+    /// Ends the interrupted restore, under a guard of its own.
+    pub fn recover(&self, how: Recovery, options: &GuardOptions) -> Result<Restored> {
+        let none = || Error::new(NOT_FOUND, "no restore of this workspace was interrupted");
+        let recovered = self.if_stored(|store| {
+            store.make_durable()?;
+            let Journal { restore, files, .. } = Journal::read(store)?.ok_or_else(none)?;
+            let selection = Selection { files, exact: restore.exact || how == Recovery::Undo };
+            let survey = match (how, &restore.guard) {
+                (Recovery::Finish, _) => Survey::take(self, store, &restore.target, &selection, None)?,
+                (Recovery::Undo, Some(guard)) => {
+                    let undone = self.tree_of(store, &self.find_in(store, &restore.target)?)?;
+                    Survey::take(self, store, guard, &selection, Some(undone))?
+                }
+                (Recovery::Undo, None) => {
+                    return Err(Error::new(
+                        NOT_FOUND,
+                        "the interrupted restore took no guard, so it can only be finished",
+                    ));
+                }
+            };
+            self.carry_out(store, survey, &selection, options, true)
+        });
+        recovered?.ok_or_else(none)
+    }
+
+    fn carry_out(
+        &self,
+        store: &Store,
+        survey: Survey,
+        selection: &Selection,
+        options: &GuardOptions,
+        resumes: bool,
+    ) -> Result<Restored> {
+        let id = survey.record.id.clone();
+        let (steps, outline) = survey.plan(self)?;
+        refuse_if_unsafe(&outline, selection, options)?;
+        Preflight::run(self, store, &steps)?;
+
+        let label = Label { kind: Some(Kind::Guard), ..options.label.clone() };
+        let record =
+            Record { guard_for: Some(id.clone()), ..Record::new(label).holding(&survey.now.tree, store.added_bytes()) };
+        let guard =
+            (options.guard != Guard::Off).then(|| store.put_record(&record).map(|()| record.id.clone())).transpose()?;
+        let earlier = Journal::read(store)?;
+        let journal = match earlier {
+            // If this one is cut short too, the choice is still between the first one's two ends.
+            Some(earlier) if resumes => earlier,
+            _ => Journal {
+                restore: Interrupted {
+                    target: id.clone(),
+                    guard: guard.clone(),
+                    session_id: record.label.session_id.clone(),
+                    time: record.time,
+                    exact: selection.exact,
+                    set_aside_dir: self.snapshot_dir.join("set-aside").join(unique_name()).display().to_string(),
+                },
+                files: selection.files.clone(),
+                temp_name: earlier
+                    .map_or_else(|| format!(".retake-{}.tmp", record.short_id()), |earlier| earlier.temp_name),
+            },
+        };
+        Journal::write(store, Some(&journal))?;
+        self.cancel.check()?;
+        store.commit_scan()?;
+
+        let finished = self.write(store, &journal, &steps, &survey.now.leftovers).and_then(|set_aside| {
+            Journal::write(store, None)?;
+            let quota = Quota::in_force(&self.settings, Some(store))?;
+            let mut pruner = Pruner::new(
+                store,
+                quota,
+                &options.live_sessions,
+                [&id, &record.id].into_iter().chain(&journal.restore.guard),
+            )?;
+            pruner.trim_session(record.label.session_id.as_deref())?;
+            store.commit().map(|()| (set_aside, pruner))
+        });
+        let (set_aside, pruner) = finished.map_err(|cause| {
+            let message = format!("{}; the restore stopped partway, so finish or undo it", cause.message);
+            Error::new(cause.code, message).with_details(json!({ "guard": guard, "interrupted": true }))
+        })?;
+
+        let mut warnings = survey.now.warnings.clone();
+        Ok(Restored {
+            pruned: pruner.finish_quietly(&mut warnings),
+            id,
+            restored: outline.changes.len(),
+            paths: outline.changes.into_iter().map(|change| change.path).collect(),
+            kept: outline.kept,
+            guard,
+            set_aside_dir: (!set_aside.is_empty()).then_some(journal.restore.set_aside_dir),
+            set_aside,
+            skipped: outline.skipped,
+            warnings,
+        })
+    }
+
+    /// Returns what it set aside.
+    fn write(&self, store: &Store, journal: &Journal, steps: &Steps, leftovers: &[RelPath]) -> Result<Vec<RelPath>> {
+        let root =
+            std::fs::create_dir_all(&self.root).and_then(|()| Folder::open(&self.root)).at("open", &self.root)?;
+        let mut writer = Writer {
+            workspace: self,
+            store,
+            staging: &Folder::open(&self.folder).at("open", &self.folder)?,
+            temp_name: journal.temp_name.as_bytes(),
+            aside: Aside { folder: journal.restore.set_aside_dir.clone().into(), moved: Vec::new() },
+            written: 0,
+        };
+        writer.tidy(&root, leftovers)?;
+        writer.folder(&root, &RelPath::default(), steps, None)?;
+        Ok(writer.aside.moved)
+    }
+}
+
+fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOptions) -> Result<()> {
+    if !selection.exact && !outline.obstacles.is_empty() {
+        let describe = |Obstacle { path, found, wanted }: &Obstacle| format!("{path} ({found}, was {wanted})");
+        let obstacles = some_of(outline.obstacles.iter().map(describe));
+        let message = format!(
+            "nothing was restored, because of what is in the way: {obstacles}; an exact restore moves it aside"
+        );
+        return Err(Error::new(RESTORE_OBSTACLE, message).with_details(json!({ "obstacles": outline.obstacles })));
+    }
+    let is_allowed = |file: &Skipped| match options.guard {
+        Guard::Require => false,
+        Guard::Warn => options.unprotected.contains(&file.path),
+        Guard::Off => true,
+    };
+    if outline.unprotected.iter().all(is_allowed) {
+        return Ok(());
+    }
+    let files = some_of(outline.unprotected.iter().map(|file| format!("{} ({})", file.path, file.reason.name())));
+    let message =
+        format!("nothing was restored, because the guard cannot hold {files}; move it away, or set the guard to warn");
+    Err(Error::new(GUARD_INCOMPLETE, message).with_details(json!({ "unprotected": outline.unprotected })))
+}

@@ -1,0 +1,187 @@
+//! Decides everything that a restore will do, from two trees and without touching a file.
+
+use serde::Serialize;
+
+use crate::checkpoint::compare::Filter;
+use crate::checkpoint::diff::kind_name;
+use crate::checkpoint::tree::{Node, SkipReason, Skipped, Tree, UNKNOWN_MODE, pair};
+use crate::fs::{FileKind, RelPath};
+
+#[derive(Debug, Serialize)]
+pub struct Obstacle {
+    pub path: RelPath,
+    pub found: &'static str,
+    pub wanted: &'static str,
+}
+
+/// What to do to one entry of a folder.
+pub enum Step<'a> {
+    /// Put a file or link in the place of what the scan `found`.
+    Write {
+        node: Node,
+        found: Option<&'a Node>,
+    },
+    SetAside,
+    /// Work inside a folder, making it if it is `missing`, and then give it `mode`.
+    Enter {
+        missing: bool,
+        mode: Option<u16>,
+        steps: Steps<'a>,
+    },
+    /// Remove a newer folder, if it is empty by now.
+    RemoveIfEmpty,
+}
+
+pub type Steps<'a> = Vec<(&'a [u8], Step<'a>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Overwrite,
+    Create,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Write {
+    pub path: RelPath,
+    pub action: Action,
+    pub bytes: u64,
+}
+
+/// The plan as people see it.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    pub changes: Vec<Write>,
+    pub folders: Vec<RelPath>,
+    pub unchanged: u64,
+    pub kept: Vec<RelPath>,
+    pub set_aside: Vec<RelPath>,
+    pub obstacles: Vec<Obstacle>,
+    pub skipped: Vec<Skipped>,
+    pub unprotected: Vec<Skipped>,
+}
+
+pub struct Rules<'a> {
+    pub filter: Filter<'a>,
+    pub exact: bool,
+    /// Whether `exact` may take what the target lacks. An old checkpoint lacks some things that were there.
+    pub is_newer: &'a dyn Fn(&RelPath, &Node) -> bool,
+    /// Git knows only whether a file is executable, so other bits stay as they are.
+    pub git_modes: bool,
+    pub protected: &'a [RelPath],
+}
+
+pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a>, Outline) {
+    let mut planner = Planner { rules, outline: Outline::default() };
+    (planner.folder(Some(current), Some(target), &RelPath::default()), planner.outline)
+}
+
+struct Planner<'r> {
+    rules: &'r Rules<'r>,
+    outline: Outline,
+}
+
+impl Planner<'_> {
+    fn folder<'a>(&mut self, current: Option<&'a Tree>, target: Option<&'a Tree>, folder: &RelPath) -> Steps<'a> {
+        // What leaves goes first: on a disk that ignores case, a newer `readme` is in the way of `README`.
+        let (mut leaving, mut steps) = (Steps::new(), Steps::new());
+        for (name, found, wanted) in pair(current, target) {
+            let path = folder.join(name);
+            if !self.rules.filter.touches(&path) {
+                continue;
+            }
+            match (found, wanted) {
+                (_, Some(Node::Skipped { reason, .. })) => self.skip(path, *reason),
+                _ if self.rules.protected.contains(&path) => self.skip(path, SkipReason::Protected),
+                (Some(found), None) => leaving.extend(self.newer(found, path).into_iter().map(|step| (name, step))),
+                (Some(found), Some(wanted)) if found == wanted && self.rules.filter.covers(&path) => {
+                    self.outline.unchanged += wanted.totals().0;
+                    self.outline.skipped.extend(wanted.tree().into_iter().flat_map(|tree| tree.skipped(&path)));
+                }
+                (Some(found), Some(wanted)) if is_obstacle(found, wanted) => {
+                    if self.obstacle(found, wanted, &path) {
+                        leaving.push((name, Step::SetAside));
+                        steps.extend(self.restore(None, wanted, path).map(|step| (name, step)));
+                    }
+                }
+                (found, Some(wanted)) => steps.extend(self.restore(found, wanted, path).map(|step| (name, step))),
+                (None, None) => {}
+            }
+        }
+        leaving.extend(steps);
+        leaving
+    }
+
+    fn skip(&mut self, path: RelPath, reason: SkipReason) {
+        self.outline.skipped.push(Skipped { path, reason });
+    }
+
+    /// Says whether to plan on as if it were gone.
+    fn obstacle(&mut self, found: &Node, wanted: &Node, path: &RelPath) -> bool {
+        if self.rules.protected.iter().any(|protected| protected.after(path).is_some()) {
+            self.skip(path.clone(), SkipReason::Protected);
+            return false;
+        }
+        let found = if found.kind() == wanted.kind() { "unreadable folder" } else { kind_name(found.kind()) };
+        self.outline.obstacles.push(Obstacle { path: path.clone(), found, wanted: kind_name(wanted.kind()) });
+        self.outline.set_aside.extend(self.rules.exact.then(|| path.clone()));
+        true
+    }
+
+    /// `found` is of the same kind as `wanted`.
+    fn restore<'a>(&mut self, found: Option<&'a Node>, wanted: &'a Node, path: RelPath) -> Option<Step<'a>> {
+        if let Node::Folder { mode, tree } = wanted {
+            let has_mode = matches!(found, Some(Node::Folder { mode: now, .. }) if now == mode);
+            let sets_mode = *mode != UNKNOWN_MODE && !has_mode && (found.is_none() || self.rules.filter.covers(&path));
+            let (missing, mode) = (found.is_none(), sets_mode.then_some(*mode));
+            self.outline.folders.extend((missing || sets_mode).then(|| path.clone()));
+            let steps = self.folder(found.and_then(Node::tree), Some(tree), &path);
+            return (missing || sets_mode || !steps.is_empty()).then_some(Step::Enter { missing, mode, steps });
+        }
+        let mut node = wanted.clone();
+        if let (Node::File { mode, .. }, Some(Node::File { mode: now, .. })) = (&mut node, found)
+            && self.rules.git_modes
+            && (*mode ^ now) & 0o100 == 0
+        {
+            *mode = *now;
+        }
+        if found == Some(&node) {
+            self.outline.unchanged += 1;
+            return None;
+        }
+        if let Some(Node::Skipped { reason, .. }) = found {
+            self.outline.unprotected.push(Skipped { path: path.clone(), reason: *reason });
+        }
+        let action = if found.is_some() { Action::Overwrite } else { Action::Create };
+        self.outline.changes.push(Write { path, action, bytes: node.totals().1 });
+        Some(Step::Write { node, found })
+    }
+
+    /// Files leave one by one, so that a `.git` or anything skipped among them stays where it is.
+    fn newer<'a>(&mut self, found: &'a Node, path: RelPath) -> Vec<Step<'a>> {
+        let covered = self.rules.filter.covers(&path);
+        let leaves = self.rules.exact && covered && (self.rules.is_newer)(&path, found);
+        match found {
+            Node::Folder { tree, .. } => {
+                let steps = self.folder(Some(tree), None, &path);
+                self.outline.kept.extend((tree.entries.is_empty() && covered && !leaves).then_some(path));
+                let enter = (!steps.is_empty()).then_some(Step::Enter { missing: false, mode: None, steps });
+                return enter.into_iter().chain(leaves.then_some(Step::RemoveIfEmpty)).collect();
+            }
+            Node::Skipped { reason, .. } if reason.is_rule() || *reason == SkipReason::OverLimit => {
+                self.skip(path, *reason)
+            }
+            Node::File { .. } | Node::Link { .. } if leaves => {
+                self.outline.set_aside.push(path);
+                return vec![Step::SetAside];
+            }
+            _ => self.outline.kept.extend(covered.then_some(path)),
+        }
+        Vec::new()
+    }
+}
+
+fn is_obstacle(found: &Node, wanted: &Node) -> bool {
+    found.kind() != wanted.kind() || matches!(found, Node::Skipped { kind: FileKind::Folder, .. })
+}

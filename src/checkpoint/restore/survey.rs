@@ -1,0 +1,98 @@
+//! The two ends of a restore: the checkpoint, and the workspace as it is now.
+
+use std::sync::Arc;
+
+use super::Selection;
+use super::journal::Journal;
+use super::plan::{self, Outline, Rules, Steps};
+use crate::checkpoint::compare::Filter;
+use crate::checkpoint::record::{Record, Warning};
+use crate::checkpoint::scan::{self, Reach, Snapshot};
+use crate::checkpoint::settings::Provider;
+use crate::checkpoint::store::Store;
+use crate::checkpoint::tree::{Node, Tree};
+use crate::checkpoint::{Workspace, legacy};
+use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND, Result};
+use crate::fs::RelPath;
+
+pub struct Survey {
+    pub record: Record,
+    pub now: Snapshot,
+    target: Arc<Tree>,
+    chosen: Option<Vec<RelPath>>,
+    exact: bool,
+    /// When undoing a restore: its target. Only what that restore created is taken away.
+    undone: Option<Arc<Tree>>,
+}
+
+impl Survey {
+    pub fn take(
+        workspace: &Workspace,
+        store: &Store,
+        id: &str,
+        selection: &Selection,
+        undone: Option<Arc<Tree>>,
+    ) -> Result<Self> {
+        let record = workspace.find_in(store, id)?;
+        let target = workspace.tree_of(store, &record)?;
+        let chosen = selection.files.as_deref().map(|files| workspace.select(files)).transpose()?;
+        if let Some(chosen) = chosen.as_ref().filter(|_| undone.is_none()) {
+            check_held(&record, &target, chosen)?;
+        }
+        let now = look(workspace, store, &target)?;
+        Ok(Self { record, now, target, chosen, exact: selection.exact, undone })
+    }
+
+    pub fn plan(&self, workspace: &Workspace) -> Result<(Steps<'_>, Outline)> {
+        let from_git = self.record.legacy && self.record.provider == Provider::Git;
+        let tracked = (from_git && self.exact).then(|| legacy::tracked_now(workspace)).transpose()?;
+        let is_newer = |path: &RelPath, node: &Node| match (&self.undone, &tracked) {
+            (Some(undone), _) => {
+                undone.lookup(path).is_some_and(|made| made == node || made.tree().and(node.tree()).is_some())
+            }
+            (_, Some(tracked)) => tracked.reaches(path.as_bytes()),
+            // The old copies hold neither links nor empty folders.
+            _ if self.record.legacy => !matches!(node, Node::Link { .. }) && node.totals().0 > 0,
+            _ => true,
+        };
+        let filter = Filter(self.chosen.as_deref());
+        let rules = Rules {
+            filter,
+            exact: self.exact,
+            is_newer: &is_newer,
+            git_modes: from_git,
+            protected: &workspace.protected,
+        };
+        Ok(plan::plan(&self.now.tree, &self.target, &rules))
+    }
+}
+
+fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {
+    if chosen.is_empty() {
+        return Err(Error::new(
+            INVALID_ARGUMENT,
+            "the list of files is empty; name some, or leave it out to restore all",
+        ));
+    }
+    let lacks = |path: &&RelPath| !path.is_root() && matches!(target.lookup(path), None | Some(Node::Skipped { .. }));
+    let Some(path) = chosen.iter().find(lacks) else { return Ok(()) };
+    let why = if target.lookup(path).is_some() { "skipped" } else { "does not hold" };
+    Err(Error::new(NOT_FOUND, format!("checkpoint {} {why} {path}; nothing was restored", record.short_id())))
+}
+
+/// A workspace that was deleted, or has outgrown the limits, can still be restored.
+fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Snapshot> {
+    if !workspace.root.exists() {
+        return Ok(Snapshot { tree: store.put_tree(Vec::new(), None)?, leftovers: Vec::new(), warnings: Vec::new() });
+    }
+    match workspace.scan(store, Some(target)) {
+        Err(cause) if cause.code == LIMIT_EXCEEDED => {
+            let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
+            let reach = Reach { target: Some(target), target_only: true, leftover: leftover.as_deref() };
+            let mut snapshot = scan::snapshot(workspace, store, reach)?;
+            snapshot.warnings.push(Warning::new("newer files were left alone, and are not in the guard", &cause));
+            Ok(snapshot)
+        }
+        scanned => scanned,
+    }
+}

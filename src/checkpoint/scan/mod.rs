@@ -1,0 +1,136 @@
+//! Turns the workspace into a stored tree: first a walk that only looks, so that limits stop it early, then the reads.
+
+mod cache;
+mod read;
+mod rules;
+mod tracked;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use self::cache::{FOLDERS, Row};
+use self::rules::Excludes;
+pub use self::tracked::PathSet;
+use self::tracked::TRACKED;
+use super::Workspace;
+use super::record::Warning;
+use super::store::Store;
+use super::tree::{Digest, Node, Tree};
+use crate::error::{Error, IO_ERROR, IoContext, Result};
+use crate::fs::{Folder, RelPath, Stat};
+
+/// More would only queue for the database.
+const MAX_THREADS: usize = 8;
+
+static POOL: LazyLock<Result<ThreadPool>> = LazyLock::new(|| {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(32 << 20).build();
+    pool.map_err(|cause| Error::new(IO_ERROR, format!("cannot start threads: {cause}")))
+});
+
+#[derive(Clone, Copy, Default)]
+pub struct Reach<'a> {
+    /// A checkpoint about to be restored or compared. No rule hides a path that it holds.
+    pub target: Option<&'a Tree>,
+    /// Look at nothing else, for a workspace that has outgrown the limits.
+    pub target_only: bool,
+    /// The temporary name of an interrupted restore.
+    pub leftover: Option<&'a [u8]>,
+}
+
+pub struct Snapshot {
+    pub tree: Arc<Tree>,
+    pub leftovers: Vec<RelPath>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A folder that has been walked.
+struct Listing {
+    path: RelPath,
+    items: Vec<(Vec<u8>, Item)>,
+    /// Some file in it or below must be read.
+    has_unread: bool,
+    /// Its tree at the last scan.
+    known_tree: Option<Digest>,
+}
+
+enum Item {
+    Done(Node),
+    File(Stat, Option<Digest>),
+    Folder(u16, Box<Listing>),
+}
+
+struct Scan<'a> {
+    workspace: &'a Workspace,
+    store: &'a Store<'a>,
+    reach: Reach<'a>,
+    excludes: Excludes,
+    named: PathSet,
+    start: Stat,
+    folders: HashMap<Vec<u8>, Vec<u8>>,
+    tracked: HashMap<Vec<u8>, Vec<u8>>,
+    entries_seen: AtomicU64,
+    bytes_seen: AtomicU64,
+    files_read: AtomicU64,
+    notes: Mutex<Notes>,
+}
+
+#[derive(Default)]
+struct Notes {
+    visited: HashSet<Vec<u8>>,
+    leftovers: Vec<RelPath>,
+    warnings: Vec<Warning>,
+}
+
+impl Scan<'_> {
+    fn note(&self, write: impl FnOnce(&mut Notes)) {
+        write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    fn warn(&self, warning: Warning) {
+        self.note(|notes| notes.warnings.push(warning));
+    }
+
+    fn failure(&self, path: &RelPath, cause: &std::io::Error) -> Error {
+        Error::io("read", self.workspace.root.join(path.native()), cause)
+    }
+}
+
+/// Stores the workspace as it is now, in the store's open transaction.
+pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Snapshot> {
+    let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
+    let scan = Scan {
+        workspace,
+        store,
+        reach,
+        excludes: Excludes::new(&workspace.settings.exclude_globs)?,
+        named: PathSet::new(store.named()?),
+        start: store.clock()?,
+        folders: store.cache(FOLDERS)?,
+        tracked: if store.suspect { HashMap::new() } else { store.cache(TRACKED)? },
+        entries_seen: AtomicU64::new(0),
+        bytes_seen: AtomicU64::new(0),
+        files_read: AtomicU64::new(0),
+        notes: Mutex::default(),
+    };
+    let tree = POOL.as_ref().map_err(Clone::clone)?.install(|| scan.seal(scan.walk_root(&root)?, Some(&root)))?;
+    let Notes { visited, leftovers, warnings } = scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    for path in scan.folders.keys().filter(|path| !visited.contains(*path)) {
+        store.forget_cached(FOLDERS, path)?;
+    }
+    Ok(Snapshot { tree, leftovers, warnings })
+}
+
+/// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.
+pub fn forget_removed(store: &Store, tree_stays: impl Fn(Digest) -> bool) -> Result<()> {
+    for (path, row) in store.cache(FOLDERS)? {
+        if !Row::parse(&row).and_then(|row| row.tree).is_some_and(&tree_stays) {
+            store.forget_cached(FOLDERS, &path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Reads the files that the cache does not vouch for, and stores each folder's tree.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::cache::{FOLDERS, RowWriter, is_settled};
+use super::walk::skip_for;
+use super::{Item, Listing, Scan};
+use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
+use crate::error::Result;
+use crate::fs::{FileKind, Folder, RelPath, Stat};
+
+/// How often a file that changes while it is read is tried before it is skipped.
+const ATTEMPTS: usize = 4;
+
+/// A node, and for a file the stat that its content was read under.
+type Sealed = Option<(Node, Option<Stat>)>;
+
+fn file_node(stat: Stat, digest: Digest) -> Sealed {
+    Some((Node::File { mode: stat.mode, size: stat.size, digest }, Some(stat)))
+}
+
+impl Scan<'_> {
+    /// `folder` is open only if something in it must be read.
+    pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
+        let Listing { path, items, has_unread, known_tree } = listing;
+        let is_slow = has_unread || items.iter().any(|(_, item)| matches!(item, Item::Folder(..)));
+        let seal = |(name, item): (Vec<u8>, Item)| Ok((self.seal_item(folder, &path, &name, item)?, name));
+        let sealed: Result<Vec<_>> =
+            if is_slow { items.into_par_iter().map(seal).collect() } else { items.into_iter().map(seal).collect() };
+
+        let (mut entries, mut row) = (Vec::new(), RowWriter::default());
+        for (sealed, name) in sealed? {
+            let Some((node, stat)) = sealed else { continue };
+            if let (Node::File { digest, .. }, Some(stat)) = (&node, stat.filter(|stat| is_settled(stat, &self.start)))
+            {
+                row.add(&name, &stat, *digest);
+            }
+            entries.push((name, node));
+        }
+        let tree = self.store.put_tree(entries, known_tree)?;
+        let old = self.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
+        if let Some(row) = row.finish(tree.digest, old.map(Vec::as_slice)) {
+            self.store.set_cached(FOLDERS, path.as_bytes(), &row)?;
+        }
+        self.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));
+        Ok(tree)
+    }
+
+    fn seal_item(&self, folder: Option<&Folder>, parent: &RelPath, name: &[u8], item: Item) -> Result<Sealed> {
+        let open = || folder.expect("a folder with unread files is open");
+        let failed = |cause, kind| match skip_for(cause, kind) {
+            Ok(node) => Ok(node.map(|node| (node, None))),
+            Err(cause) => Err(self.failure(&parent.join(name), &cause)),
+        };
+        match item {
+            Item::Done(node) => Ok(Some((node, None))),
+            Item::File(stat, Some(digest)) => Ok(file_node(stat, digest)),
+            Item::File(_, None) => self.read(open(), name)?.or_else(|cause| failed(cause, FileKind::File)),
+            Item::Folder(mode, listing) => match listing.has_unread.then(|| open().child(name)).transpose() {
+                Ok(child) => Ok(Some((Node::Folder { mode, tree: self.seal(*listing, child.as_ref())? }, None))),
+                Err(cause) => failed(cause, FileKind::Folder),
+            },
+        }
+    }
+
+    /// The inner error is the file's; the outer one is the store's.
+    fn read(&self, folder: &Folder, name: &[u8]) -> Result<io::Result<Sealed>> {
+        let skip = |reason| Ok(Ok(Some((Node::Skipped { reason, kind: FileKind::File }, None))));
+        self.workspace.report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
+        for _ in 0..ATTEMPTS {
+            self.workspace.cancel.check()?;
+            let (file, before) = match folder.open_file(name) {
+                Ok(opened) => opened,
+                Err(cause) => return Ok(Err(cause)),
+            };
+            if before.size > self.workspace.settings.max_file_bytes {
+                return skip(SkipReason::TooLarge);
+            }
+            let stored = self.store.put_content(&file, before.size, &self.workspace.cancel)?;
+            match stored.and_then(|digest| Ok((digest, Stat::of(&file)?))) {
+                Ok((digest, after)) if after == before => return Ok(Ok(file_node(before, digest))),
+                Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Ok(Err(cause)),
+                _ => {}
+            }
+        }
+        skip(SkipReason::Changing)
+    }
+}

@@ -1,0 +1,119 @@
+//! The patterns that leave paths out: `excludeGlobs`, and git's ignore files.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::fs::{Folder, RelPath, native_path};
+
+const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
+const MAX_COMPILED: usize = 1024;
+
+/// Compiling an ignore file takes longer than scanning a small project.
+static COMPILED: LazyLock<Mutex<HashMap<Vec<u8>, Arc<Gitignore>>>> = LazyLock::new(Mutex::default);
+
+/// Only `*`, `?` and `**` are special. A pattern with no slash is a name at any depth; any other starts at the root.
+pub struct Excludes {
+    literal_names: Vec<String>,
+    names: GlobSet,
+    paths: GlobSet,
+}
+
+impl Excludes {
+    pub fn new(patterns: &[String]) -> Result<Self> {
+        let invalid = |cause: globset::Error| Error::new(INVALID_CONFIG, format!("excludeGlobs: {cause}"));
+        let (mut literal_names, mut names, mut paths) = (Vec::new(), GlobSetBuilder::new(), GlobSetBuilder::new());
+        for pattern in patterns {
+            let pattern = pattern.replace('\\', "/");
+            let pattern = pattern.trim_end_matches('/');
+            if !cfg!(windows) && !pattern.contains(['/', '*', '?']) {
+                literal_names.push(pattern.to_owned());
+                continue;
+            }
+            let quote = |symbol: char| if "[]{}".contains(symbol) { format!("[{symbol}]") } else { symbol.into() };
+            let text: String = pattern.trim_start_matches("./").trim_start_matches('/').chars().map(quote).collect();
+            let glob = GlobBuilder::new(&text).literal_separator(true).case_insensitive(cfg!(windows)).build();
+            if pattern.contains('/') { &mut paths } else { &mut names }.add(glob.map_err(invalid)?);
+        }
+        Ok(Self { literal_names, names: names.build().map_err(invalid)?, paths: paths.build().map_err(invalid)? })
+    }
+
+    pub fn matches(&self, path: &RelPath, name: &[u8]) -> bool {
+        self.literal_names.iter().any(|literal| literal.as_bytes() == name)
+            || (!self.names.is_empty() && self.names.is_match(native_path(name)))
+            || (!self.paths.is_empty() && self.paths.is_match(path.native()))
+    }
+}
+
+#[derive(Clone)]
+struct IgnoreFile {
+    rules: Arc<Gitignore>,
+    /// The folder of the workspace that it governs.
+    folder: RelPath,
+    /// For a file above the workspace: the way from it down to the root.
+    lead: RelPath,
+}
+
+/// The ignore files in force in one folder. The deepest that has an opinion decides.
+#[derive(Clone, Default)]
+pub struct Ignores(Vec<IgnoreFile>);
+
+impl Ignores {
+    /// Adds the file `name` in `source`. One that cannot be read ignores nothing, so more is kept.
+    pub fn add(&mut self, source: &Folder, name: &[u8], folder: &RelPath, lead: &RelPath) {
+        let mut text = Vec::new();
+        let read =
+            source.open_file(name).and_then(|(file, _)| file.take(MAX_IGNORE_FILE_BYTES + 1).read_to_end(&mut text));
+        if read.is_ok_and(|length| length as u64 <= MAX_IGNORE_FILE_BYTES) {
+            self.0.extend(compile(text).map(|rules| IgnoreFile { rules, folder: folder.clone(), lead: lead.clone() }));
+        }
+    }
+
+    /// Adds `.git/info/exclude` of the repository whose top is `source`.
+    pub fn add_private(&mut self, source: &Folder, folder: &RelPath, lead: &RelPath) {
+        if let Ok(info) = source.child(b".git").and_then(|git| git.child(b"info")) {
+            self.add(&info, b"exclude", folder, lead);
+        }
+    }
+
+    pub fn matches(&self, path: &RelPath, is_folder: bool) -> bool {
+        let opinion = |file: &IgnoreFile| {
+            let below = path.after(&file.folder)?;
+            let found = if file.lead.is_root() {
+                file.rules.matched(native_path(below), is_folder)
+            } else {
+                file.rules.matched(file.lead.join(below).native(), is_folder)
+            };
+            (!found.is_none()).then(|| found.is_ignore())
+        };
+        self.0.iter().rev().find_map(opinion).unwrap_or(false)
+    }
+
+    /// Whether files above the workspace ignore the workspace itself, as a home folder's `*` does.
+    pub fn hide_root(&self) -> bool {
+        self.0.iter().any(|file| file.rules.matched_path_or_any_parents(file.lead.native(), true).is_ignore())
+    }
+}
+
+fn compile(text: Vec<u8>) -> Option<Arc<Gitignore>> {
+    let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(rules) = compiled().get(&text) {
+        return Some(rules.clone());
+    }
+    let mut builder = GitignoreBuilder::new(".");
+    for line in String::from_utf8_lossy(&text).trim_start_matches('\u{feff}').lines() {
+        // Git passes over a line that it cannot parse.
+        let _ = builder.add_line(None, line);
+    }
+    let rules = Arc::new(builder.build().ok().filter(|rules| !rules.is_empty())?);
+    let mut compiled = compiled();
+    if compiled.len() >= MAX_COMPILED {
+        compiled.clear();
+    }
+    compiled.insert(text, rules.clone());
+    Some(rules)
+}

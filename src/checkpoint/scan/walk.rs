@@ -1,0 +1,215 @@
+//! Decides, for each entry, whether a checkpoint holds it. The first line that applies wins:
+//!
+//! 1. `.git` is passed over; the store and `$DSH_HOME` are skipped as protected.
+//! 2. A path that git tracks, a write tool named or the target holds is exempt from the next two lines.
+//! 3. A match of `excludeGlobs` is skipped.
+//! 4. A match of an ignore file is skipped, unless it is a small file outside ignored folders.
+//! 5. What is special, too large, too deep or unreadable is skipped.
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::cache::Row;
+use super::rules::Ignores;
+use super::tracked::Repository;
+use super::{Item, Listing, Scan};
+use crate::checkpoint::tree::{MAX_DEPTH, Node, SkipReason, Tree, is_git_name};
+use crate::error::{Error, LIMIT_EXCEEDED, Result};
+use crate::fs::{FileKind, Folder, RelPath, Stat};
+use crate::terminal;
+
+const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
+/// A folder's entries are looked at in batches of at least this many, which is worth another thread's while.
+const BATCH: usize = 128;
+
+#[derive(Clone, Default)]
+struct Context<'a> {
+    ignores: Cow<'a, Ignores>,
+    repository: Option<Arc<Repository>>,
+    /// Why this folder would have been skipped, had it not held an exempt path.
+    hidden: Option<SkipReason>,
+    target: Option<&'a Tree>,
+    depth: usize,
+}
+
+/// What a failure to look at an entry makes of it: absent, skipped, or the end of the scan.
+pub(super) fn skip_for(cause: io::Error, kind: FileKind) -> io::Result<Option<Node>> {
+    let reason = match cause.kind() {
+        ErrorKind::NotFound => return Ok(None),
+        ErrorKind::PermissionDenied => SkipReason::Unreadable,
+        ErrorKind::NotADirectory | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof => SkipReason::Changing,
+        _ => return Err(cause),
+    };
+    Ok(Some(Node::Skipped { reason, kind }))
+}
+
+impl Scan<'_> {
+    pub(super) fn walk_root(&self, folder: &Folder) -> Result<Listing> {
+        let root = &self.workspace.root;
+        let mut context = Context { target: self.reach.target, ..Context::default() };
+        if let Some(top) = root.ancestors().skip(1).find(|above| above.join(".git").exists()) {
+            let (mut ignores, here) = (Ignores::default(), RelPath::default());
+            let above: Vec<_> = root.ancestors().skip(1).take_while(|above| above.starts_with(top)).collect();
+            for above in above.into_iter().rev() {
+                let (Ok(source), Some(lead)) = (Folder::open(above), RelPath::below(above, root)) else { continue };
+                ignores.add_private(&source, &here, &lead);
+                ignores.add(&source, b".gitignore", &here, &lead);
+            }
+            if !ignores.hide_root() {
+                context.ignores = Cow::Owned(ignores);
+            }
+            context.repository = Some(Arc::new(Repository::new(here, top.into())));
+        }
+        let names = folder.names().map_err(|cause| self.failure(&RelPath::default(), &cause))?;
+        self.walk(folder, names, RelPath::default(), context)
+    }
+
+    fn walk(&self, folder: &Folder, mut names: Vec<Vec<u8>>, path: RelPath, mut context: Context) -> Result<Listing> {
+        names.sort_unstable();
+        let position = |names: &[Vec<u8>], name: &[u8]| names.binary_search_by(|other| other[..].cmp(name)).ok();
+        if let Some(git) = position(&names, b".git") {
+            names.remove(git);
+            context.ignores = Cow::default();
+            context.ignores.to_mut().add_private(folder, &path, &RelPath::default());
+            context.repository = Some(Arc::new(Repository::new(path.clone(), self.workspace.root.join(path.native()))));
+        }
+        if position(&names, b".gitignore").is_some() {
+            context.ignores.to_mut().add(folder, b".gitignore", &path, &RelPath::default());
+        }
+        if let Some(leftover) = self.reach.leftover.and_then(|name| position(&names, name)) {
+            self.note(|notes| notes.leftovers.push(path.join(&names.remove(leftover))));
+        }
+        self.count(names.len() as u64, 0)?;
+        let trusted = !self.store.suspect && !self.workspace.settings.verify_by_hash;
+        let known =
+            self.folders.get(path.as_bytes()).filter(|_| trusted).and_then(|row| Row::parse(row)).unwrap_or_default();
+
+        let look = |name: Vec<u8>| self.look(folder, &path, name, &context, &known).transpose();
+        let mut items: Vec<_> = names.into_par_iter().with_min_len(BATCH).filter_map(look).collect::<Result<_>>()?;
+        let sizes = items.iter().map(|(_, item, _)| if let Item::File(stat, _) = item { stat.size } else { 0 });
+        self.count(0, sizes.sum())?;
+
+        let below: Vec<_> = items.iter_mut().filter(|(_, item, _)| matches!(item, Item::Folder(..))).collect();
+        let vanished = below.into_par_iter().map(|(name, item, hidden)| {
+            let context = Context {
+                ignores: Cow::Borrowed(&context.ignores),
+                repository: context.repository.clone(),
+                hidden: *hidden,
+                target: context.target.and_then(|tree| tree.get(name)?.tree()),
+                depth: context.depth + 1,
+            };
+            Ok((!self.enter(folder, name, item, context)?).then(|| name.clone()))
+        });
+        let vanished: Vec<Vec<u8>> = vanished.filter_map(Result::transpose).collect::<Result<_>>()?;
+
+        let items: Vec<_> = items
+            .into_iter()
+            .filter(|(name, ..)| !vanished.contains(name))
+            .map(|(name, item, _)| (name, item))
+            .collect();
+        let has_unread = items.iter().any(|(_, item)| match item {
+            Item::Done(_) => false,
+            Item::File(_, digest) => digest.is_none(),
+            Item::Folder(_, listing) => listing.has_unread,
+        });
+        Ok(Listing { path, items, has_unread, known_tree: known.tree })
+    }
+
+    /// Fills in a folder's listing, and says whether the folder is still there.
+    fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, context: Context) -> Result<bool> {
+        let Item::Folder(_, listing) = item else { return Ok(true) };
+        match parent.child(name).and_then(|folder| Ok((folder.names()?, folder))) {
+            Ok((names, folder)) => **listing = self.walk(&folder, names, listing.path.clone(), context)?,
+            Err(cause) => {
+                match skip_for(cause, FileKind::Folder).map_err(|cause| self.failure(&listing.path, &cause))? {
+                    Some(node) => *item = Item::Done(node),
+                    None => return Ok(false),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// One entry, and the rule that would have hidden it. A folder's listing is still empty.
+    fn look(
+        &self,
+        folder: &Folder,
+        parent: &RelPath,
+        name: Vec<u8>,
+        context: &Context,
+        known: &Row,
+    ) -> Result<Option<(Vec<u8>, Item, Option<SkipReason>)>> {
+        let path = parent.join(&name);
+        let failed = |cause, kind| skip_for(cause, kind).map_err(|cause| self.failure(&path, &cause));
+        let stat = match folder.stat(&name) {
+            Ok(stat) => stat,
+            Err(cause) => return Ok(failed(cause, FileKind::File)?.map(|node| (name, Item::Done(node), None))),
+        };
+        let skip = |reason| Item::Done(Node::Skipped { reason, kind: stat.kind });
+        let hidden = self.rule_for(&path, &name, &stat, context);
+        let item = match (stat.kind, hidden) {
+            _ if is_git_name(&name) || self.workspace.protected.contains(&path) => skip(SkipReason::Protected),
+            (_, Some(reason)) if !self.is_exempt(&path, &name, context)? => skip(reason),
+            (FileKind::Special, _) => skip(SkipReason::Special),
+            (FileKind::File, _) if stat.size > self.workspace.settings.max_file_bytes => skip(SkipReason::TooLarge),
+            (FileKind::File, _) => Item::File(stat, known.digest(&name, &stat)),
+            (FileKind::Link, _) => match folder.read_link(&name) {
+                Ok(target) => Item::Done(Node::Link { target }),
+                Err(cause) => return Ok(failed(cause, FileKind::Link)?.map(|node| (name, Item::Done(node), None))),
+            },
+            (FileKind::Folder, _) if context.depth >= MAX_DEPTH => skip(SkipReason::TooDeep),
+            (FileKind::Folder, _) => Item::Folder(
+                stat.mode,
+                Box::new(Listing { path, items: Vec::new(), has_unread: false, known_tree: None }),
+            ),
+        };
+        Ok(Some((name, item, hidden)))
+    }
+
+    fn rule_for(&self, path: &RelPath, name: &[u8], stat: &Stat, context: &Context) -> Option<SkipReason> {
+        let is_folder = stat.kind == FileKind::Folder;
+        let always_kept =
+            self.workspace.settings.keep_ignored_files && !is_folder && stat.size <= MAX_KEPT_IGNORED_BYTES;
+        if self.reach.target_only {
+            Some(SkipReason::OverLimit)
+        } else if context.hidden.is_some() {
+            context.hidden
+        } else if self.excludes.matches(path, name) {
+            Some(SkipReason::Excluded)
+        } else {
+            (!always_kept && context.ignores.matches(path, is_folder)).then_some(SkipReason::Ignored)
+        }
+    }
+
+    fn is_exempt(&self, path: &RelPath, name: &[u8], context: &Context) -> Result<bool> {
+        let in_target =
+            context.target.and_then(|tree| tree.get(name)).is_some_and(|node| !matches!(node, Node::Skipped { .. }));
+        if in_target || self.reach.target_only {
+            return Ok(in_target);
+        }
+        Ok(self.named.reaches(path.as_bytes())
+            || context.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(path, self))?)
+    }
+
+    fn count(&self, entries: u64, bytes: u64) -> Result<()> {
+        self.workspace.cancel.check()?;
+        let settings = &self.workspace.settings;
+        let seen = self.entries_seen.fetch_add(entries, Relaxed) + entries;
+        self.workspace.report(seen, entries, "files seen");
+        let excess = if self.reach.target_only {
+            return Ok(());
+        } else if seen > settings.max_files {
+            format!("{} files and folders (maxFiles)", settings.max_files)
+        } else if self.bytes_seen.fetch_add(bytes, Relaxed) + bytes > settings.max_total_bytes {
+            format!("{} (maxTotalBytes)", terminal::bytes(settings.max_total_bytes))
+        } else {
+            return Ok(());
+        };
+        let advice = "work in a project's own folder, exclude what is large, or raise the limit";
+        Err(Error::new(LIMIT_EXCEEDED, format!("{} holds more than {excess}; {advice}", self.workspace.root.display())))
+    }
+}

@@ -1,0 +1,233 @@
+//! One workspace's database, open for the length of one operation and under its lock.
+//!
+//! Nothing is cached between operations, so other processes, a deleted store and damage are all seen at once.
+
+mod catalog;
+mod objects;
+mod pins;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, Params, Row};
+
+pub use self::catalog::Head;
+pub use self::objects::Object;
+pub use self::pins::Pin;
+use super::tree::{Digest, Tree};
+use crate::cancel::Cancel;
+use crate::error::{Code, DISK_FULL, Error, IO_ERROR, IoContext, PERMISSION_DENIED, Result};
+use crate::fs::{Stat, create_private_dir, write_atomic};
+use crate::lock::{Access, KernelLock};
+
+pub const STORE_DAMAGED: Code = Code("STORE_DAMAGED");
+pub const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
+
+const VERSION: i64 = 1;
+const DATABASE: &str = "store.db";
+const JOURNAL: &str = "store.db-journal";
+/// Names the workspace. It is written after the schema, so an empty database beside it has been damaged.
+pub const ROOT_FILE: &str = "root";
+/// Present from when damage is seen until a capture has stored every file afresh.
+const SUSPECT_FILE: &str = "suspect";
+const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+
+const SCHEMA: &str = "
+    PRAGMA auto_vacuum = INCREMENTAL;
+    BEGIN;
+    CREATE TABLE objects (digest BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, chunked INTEGER NOT NULL, data BLOB NOT NULL);
+    CREATE TABLE records (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, session TEXT, tree BLOB NOT NULL, after BLOB, json TEXT NOT NULL);
+    CREATE TABLE folders (path BLOB PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE tracked (path BLOB PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE named (path BLOB PRIMARY KEY);
+    CREATE TABLE facts (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+    PRAGMA user_version = 1;
+    COMMIT;";
+
+/// The right to use a store's folder.
+pub struct Lease {
+    folder: PathBuf,
+    _lock: KernelLock,
+}
+
+impl Lease {
+    pub fn acquire(folder: &Path, cancel: &Cancel) -> Result<Self> {
+        create_private_dir(folder)?;
+        let lock = KernelLock::acquire(&folder.join("lock"), Access::Exclusive, LOCK_PATIENCE, cancel)?;
+        Ok(Self { folder: folder.into(), _lock: lock })
+    }
+
+    /// Moves the database out of the way, for a new one to take its place, and says where to.
+    pub fn set_aside(&self) -> Result<PathBuf> {
+        let aside = self.folder.join(format!("damaged-{}", super::unique_name()));
+        create_private_dir(&aside)?;
+        for name in [ROOT_FILE, JOURNAL, DATABASE, SUSPECT_FILE] {
+            let path = self.folder.join(name);
+            if path.symlink_metadata().is_ok() {
+                fs::rename(&path, aside.join(name)).at("move", &path)?;
+            }
+        }
+        Ok(aside)
+    }
+}
+
+/// Always inside a transaction: what is not committed is undone when it is dropped.
+pub struct Store<'lease> {
+    pub folder: &'lease Path,
+    /// Damage has been seen, so no stored copy is taken on trust.
+    pub suspect: bool,
+    connection: Mutex<Connection>,
+    trees: Mutex<HashMap<Digest, Arc<Tree>>>,
+    added_bytes: AtomicU64,
+}
+
+impl<'lease> Store<'lease> {
+    pub fn exists(folder: &Path) -> bool {
+        [DATABASE, ROOT_FILE].iter().any(|name| folder.join(name).exists())
+    }
+
+    pub fn open(lease: &'lease Lease, root: &Path) -> Result<Self> {
+        let folder = &lease.folder;
+        let path = folder.join(DATABASE);
+        if path.is_symlink() {
+            return Err(damaged(folder, "its database is a link"));
+        }
+        if !path.exists() {
+            write_atomic(&path, b"")?;
+        }
+        let store = Self {
+            folder,
+            suspect: folder.join(SUSPECT_FILE).exists(),
+            connection: Mutex::new(Connection::open(&path).map_err(|cause| explain(folder, &cause))?),
+            trees: Mutex::default(),
+            added_bytes: AtomicU64::new(0),
+        };
+        let named = folder.join(ROOT_FILE).exists();
+        match store.number("PRAGMA user_version")? {
+            VERSION => {}
+            0 if named => return Err(store.damaged("its database is empty")),
+            0 => store.run(SCHEMA)?,
+            version => {
+                let message =
+                    format!("{} has format {version}, from a later release; upgrade dsh-retake", path.display());
+                return Err(Error::new(STORE_TOO_NEW, message));
+            }
+        }
+        if !named {
+            write_atomic(&folder.join(ROOT_FILE), root.as_os_str().as_encoded_bytes())?;
+        }
+        store.run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; BEGIN")?;
+        Ok(store)
+    }
+
+    /// Makes later commits outlast a power cut even in the moment after they return. Call it before any write.
+    pub fn make_durable(&self) -> Result<()> {
+        self.run("COMMIT; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN")
+    }
+
+    pub fn commit(&self) -> Result<()> {
+        self.run("COMMIT; BEGIN")
+    }
+
+    /// Commits a scan of the whole workspace, which has replaced every stored copy if there was cause to.
+    pub fn commit_scan(&self) -> Result<()> {
+        self.commit()?;
+        if self.suspect {
+            let _ = fs::remove_file(self.folder.join(SUSPECT_FILE));
+        }
+        Ok(())
+    }
+
+    pub fn used_bytes(&self) -> Result<u64> {
+        Ok((self.number("PRAGMA page_count")? * self.number("PRAGMA page_size")?) as u64)
+    }
+
+    /// Gives free pages back to the file system at the next commit.
+    pub fn shrink(&self) -> Result<()> {
+        self.rows("PRAGMA incremental_vacuum", [], |_| Ok(())).map(drop)
+    }
+
+    /// Checks SQLite's own structures.
+    pub fn check_pages(&self) -> Result<()> {
+        match &self.rows("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))?[..] {
+            [fault, ..] if fault != "ok" => Err(self.damaged(&fault.replace('\n', " "))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The time as the store's file system would stamp a write now.
+    pub fn clock(&self) -> Result<Stat> {
+        let path = self.folder.join("clock");
+        // Overwriting in place needs no free space.
+        let touched =
+            fs::OpenOptions::new().write(true).create(true).truncate(false).open(&path).and_then(|mut file| {
+                std::io::Write::write_all(&mut file, b"\n")?;
+                Stat::of(&file)
+            });
+        touched.at("write", &path)
+    }
+
+    pub fn damaged(&self, fault: &str) -> Error {
+        damaged(self.folder, fault)
+    }
+
+    fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&connection).map_err(|cause| explain(self.folder, &cause))
+    }
+
+    fn run(&self, statements: &str) -> Result<()> {
+        self.sql(|connection| connection.execute_batch(statements))
+    }
+
+    fn number(&self, query: &str) -> Result<i64> {
+        self.sql(|connection| connection.query_row(query, [], |row| row.get(0)))
+    }
+
+    fn rows<T>(
+        &self,
+        query: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.sql(|connection| connection.prepare_cached(query)?.query_map(params, read)?.collect())
+    }
+
+    /// Returns how many rows changed.
+    fn change(&self, statement: &str, params: impl Params) -> Result<usize> {
+        self.sql(|connection| {
+            // SQLite ends the transaction when a write fails; other threads must not carry on outside it.
+            if connection.is_autocommit() {
+                return Err(rusqlite::Error::SqliteFailure(
+                    rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_FULL),
+                    None,
+                ));
+            }
+            connection.prepare_cached(statement)?.execute(params)
+        })
+    }
+}
+
+fn damaged(folder: &Path, fault: &str) -> Error {
+    let _ = fs::File::create_new(folder.join(SUSPECT_FILE));
+    let advice = "take a new checkpoint, which repairs it or starts a new one";
+    Error::new(STORE_DAMAGED, format!("the checkpoint store {} is damaged ({fault}); {advice}", folder.display()))
+}
+
+fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
+    let (code, advice) = match cause.sqlite_error_code() {
+        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
+            return damaged(folder, &cause.to_string());
+        }
+        Some(ErrorCode::DiskFull) => (DISK_FULL, "free some space and try again"),
+        Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => {
+            (PERMISSION_DENIED, "check its owner and permissions")
+        }
+        Some(_) => (IO_ERROR, "check the disk and its free space"),
+    };
+    Error::new(code, format!("cannot use the checkpoint store {}: {cause}; {advice}", folder.display()))
+}

@@ -1,0 +1,56 @@
+//! Keeps a record or a tree from every process's pruning. A pin is a locked file, so it ends with its process.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use super::Store;
+use crate::error::{IoContext, Result};
+use crate::fs::create_private_dir;
+use crate::lock::{Access, KernelLock};
+
+/// Released when dropped.
+#[derive(Debug)]
+pub struct Pin {
+    path: PathBuf,
+    lock: Option<KernelLock>,
+}
+
+impl Drop for Pin {
+    fn drop(&mut self) {
+        self.lock = None;
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+impl Store<'_> {
+    /// `what` is a record's id or a tree's digest.
+    pub fn pin(&self, what: &str) -> Result<Pin> {
+        let folder = self.folder.join("pins");
+        create_private_dir(&folder)?;
+        let path = folder.join(format!("{}.{}", hex::encode(what), uuid::Uuid::new_v4().simple()));
+        Ok(Pin { lock: KernelLock::try_acquire(&path, Access::Exclusive)?, path })
+    }
+
+    /// What living processes have pinned. The pins of dead ones are removed.
+    pub fn pinned(&self) -> Result<HashSet<String>> {
+        let folder = self.folder.join("pins");
+        let mut pinned = HashSet::new();
+        let entries = match fs::read_dir(&folder) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(pinned),
+            entries => entries.at("list", &folder)?,
+        };
+        for entry in entries {
+            let path = entry.at("list", &folder)?.path();
+            match KernelLock::try_acquire(&path, Access::Exclusive)? {
+                lock @ Some(_) => drop(Pin { path, lock }),
+                None => pinned.extend(
+                    path.file_stem()
+                        .and_then(|what| String::from_utf8(hex::decode(what.as_encoded_bytes()).ok()?).ok()),
+                ),
+            }
+        }
+        Ok(pinned)
+    }
+}

@@ -1,0 +1,251 @@
+//! A folder, the place of its checkpoints, and the operations that only touch records.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use serde::Serialize;
+
+use super::record::{self, Label, Record, Warning};
+use super::restore::{Interrupted, Journal};
+use super::settings::Settings;
+use super::store::{Lease, Pin, ROOT_FILE, Store};
+use super::tree::{Digest, Tree};
+use super::{legacy, prune};
+use crate::cancel::Cancel;
+use crate::error::{Error, INVALID_ARGUMENT, INVALID_CONFIG, NOT_FOUND, Result};
+use crate::fs::{RelPath, dsh_home, native_path, real_path, unspell};
+use crate::git::Git;
+
+const DEFAULT_SNAPSHOT_DIR: &str = "dsh-checkpoint-rewind";
+const STORES: &str = "workspaces";
+const PROGRESS_STEP: u64 = 1000;
+
+type Progress = Box<dyn Fn(&str) + Send + Sync>;
+
+/// Holds no open file. Each call takes the workspace's lock, so several processes can share it.
+pub struct Workspace {
+    pub(super) root: PathBuf,
+    pub(super) snapshot_dir: PathBuf,
+    /// This workspace's store.
+    pub(super) folder: PathBuf,
+    /// The store and `$DSH_HOME`, if they lie inside.
+    pub(super) protected: Vec<RelPath>,
+    pub(super) settings: Settings,
+    pub(super) cancel: Cancel,
+    progress: Option<Progress>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub root: String,
+    pub folder: String,
+    pub checkpoints: usize,
+    pub used_bytes: u64,
+    pub quota_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interrupted: Option<Interrupted>,
+    pub warnings: Vec<Warning>,
+}
+
+/// As the plugin's setting: the default if empty, and if relative then under `$DSH_HOME` when that is set.
+fn resolve_snapshot_dir(configured: Option<&Path>) -> Result<PathBuf> {
+    let has_home = env::var_os("DSH_HOME").is_some_and(|home| !home.is_empty());
+    real_path(&match configured.filter(|path| !path.as_os_str().is_empty()) {
+        None => dsh_home()?.join(DEFAULT_SNAPSHOT_DIR),
+        Some(path) if has_home => dsh_home()?.join(path),
+        Some(path) => path.into(),
+    })
+}
+
+fn store_folder(snapshot_dir: &Path, root: &Path) -> PathBuf {
+    snapshot_dir.join(STORES).join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
+}
+
+/// The roots of all workspaces with a store under `snapshot_dir`, or with records of the old plugin.
+pub fn list_workspaces(snapshot_dir: Option<&Path>) -> Result<BTreeSet<String>> {
+    let snapshot_dir = resolve_snapshot_dir(snapshot_dir)?;
+    let root_of = |store: fs::DirEntry| {
+        let root = native_path(&fs::read(store.path().join(ROOT_FILE)).ok()?).into_owned();
+        (store_folder(&snapshot_dir, &root) == store.path()).then_some(root)
+    };
+    let ours = fs::read_dir(snapshot_dir.join(STORES)).into_iter().flatten().flatten().filter_map(root_of);
+    Ok(ours.chain(legacy::roots()).map(|root| root.display().to_string()).collect())
+}
+
+impl Workspace {
+    /// Writes nothing. `root` need not exist.
+    pub fn open(root: &Path, snapshot_dir: Option<&Path>, settings: Settings, cancel: &Cancel) -> Result<Self> {
+        cancel.check()?;
+        settings.check()?;
+        if root.as_os_str().is_empty() {
+            return Err(Error::new(INVALID_ARGUMENT, "the workspace's root is empty; name a folder"));
+        }
+        let (root, snapshot_dir) = (real_path(root)?, resolve_snapshot_dir(snapshot_dir)?);
+        let private = [Some(snapshot_dir.clone()), dsh_home().and_then(|home| real_path(&home)).ok()];
+        let protected: Vec<_> = private.iter().flatten().filter_map(|path| RelPath::below(&root, path)).collect();
+        if protected.iter().any(RelPath::is_root) || root.starts_with(snapshot_dir.join(STORES)) {
+            let message = format!("{} is the checkpoint store or $DSH_HOME; work in another folder", root.display());
+            return Err(Error::new(INVALID_CONFIG, message));
+        }
+        let folder = store_folder(&snapshot_dir, &root);
+        Ok(Self { root, snapshot_dir, folder, protected, settings, cancel: cancel.clone(), progress: None })
+    }
+
+    /// `show` gets a line of status now and then during long work.
+    pub fn with_progress(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Box::new(show)), ..self }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Catches a mistyped root. One that was deleted still has checkpoints to restore.
+    pub fn check_known(&self) -> Result<()> {
+        if self.root.is_dir() || Store::exists(&self.folder) || legacy::roots().contains(&self.root) {
+            return Ok(());
+        }
+        Err(Error::new(NOT_FOUND, format!("the workspace {} is not a folder", self.root.display())))
+    }
+
+    /// Oldest first, the old plugin's included.
+    pub fn list(&self, session: Option<&str>) -> Result<Vec<Record>> {
+        let records = self.if_stored(|store| self.records(Some(store)))?;
+        let mut records = records.map_or_else(|| self.records(None), Ok)?;
+        records.retain(|record| session.is_none() || record.label.session_id.as_deref() == session);
+        Ok(records)
+    }
+
+    /// The one record with this id or prefix.
+    pub fn find(&self, id: &str, session: Option<&str>) -> Result<Record> {
+        record::pick(self.list(session)?, id)
+    }
+
+    /// Sets the given fields, but appends calls. `None` if the record is gone.
+    pub fn update(&self, id: &str, fields: Label) -> Result<Option<Record>> {
+        self.amend(id, |_, record| {
+            record.label.update(fields);
+            Ok(true)
+        })
+    }
+
+    pub fn pin(&self, id: &str) -> Result<Pin> {
+        self.with_store(|store| store.pin(&self.find_in(store, id)?.id))
+    }
+
+    /// Drops one session's checkpoints, or all, and returns their ids. The old plugin's are only hidden.
+    pub fn clear(&self, session: Option<&str>) -> Result<Vec<String>> {
+        if !Store::exists(&self.folder) && self.list(session)?.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.with_store(|store| {
+            let spared = prune::spared(store)?;
+            let mut hidden = legacy::hidden(store)?;
+            let mut cleared = self.records(Some(store))?;
+            cleared.retain(|record| session.is_none() || record.label.session_id.as_deref() == session);
+            cleared.retain(|record| !spared.contains(&record.id));
+            for record in &cleared {
+                if record.legacy {
+                    hidden.insert(record.id.clone());
+                } else {
+                    store.delete_record(&record.id)?;
+                }
+            }
+            legacy::set_hidden(store, &hidden)?;
+            prune::collect_garbage(store)?;
+            store.commit()?;
+            Ok(cleared.into_iter().map(|record| record.id).collect())
+        })
+    }
+
+    pub fn status(&self) -> Result<Status> {
+        let describe = |store: Option<&Store>| {
+            let fault = legacy::records(&self.root).err();
+            Ok(Status {
+                root: self.root.display().to_string(),
+                folder: self.folder.display().to_string(),
+                checkpoints: self.records(store)?.len(),
+                used_bytes: store.map_or(Ok(0), Store::used_bytes)?,
+                quota_bytes: prune::Quota::in_force(&self.settings, store)?.max_snapshot_bytes,
+                interrupted: store.map_or(Ok(None), Journal::interrupted)?,
+                warnings: fault.iter().map(|cause| Warning::new("old checkpoints are not listed", cause)).collect(),
+            })
+        };
+        self.if_stored(|store| describe(Some(store)))?.map_or_else(|| describe(None), Ok)
+    }
+
+    pub(super) fn with_store<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let lease = Lease::acquire(&self.folder, &self.cancel)?;
+        work(&Store::open(&lease, &self.root)?)
+    }
+
+    /// Like [`Self::with_store`], but creates none.
+    pub(super) fn if_stored<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<Option<T>> {
+        Store::exists(&self.folder).then(|| self.with_store(work)).transpose()
+    }
+
+    /// Saves one of our own records if `edit` says that it changed it. `None` if there is no such record.
+    pub(super) fn amend(
+        &self,
+        id: &str,
+        edit: impl FnOnce(&Store, &mut Record) -> Result<bool>,
+    ) -> Result<Option<Record>> {
+        let amended = self.if_stored(|store| {
+            let mut record = match self.find_in(store, id) {
+                Ok(record) if !record.legacy => record,
+                Err(cause) if cause.code != NOT_FOUND => return Err(cause),
+                _ => return Ok(None),
+            };
+            if edit(store, &mut record)? {
+                store.put_record(&record)?;
+            }
+            store.commit().map(|()| Some(record))
+        });
+        amended.map(Option::flatten)
+    }
+
+    pub(super) fn records(&self, store: Option<&Store>) -> Result<Vec<Record>> {
+        // A fault in the old plugin's file must not take our own checkpoints with it; `status` reports it.
+        let mut records = legacy::records(&self.root).unwrap_or_default();
+        if let Some(store) = store {
+            let hidden = legacy::hidden(store)?;
+            records.retain(|record| !hidden.contains(&record.id));
+            records.extend(store.records()?);
+        }
+        Ok(records)
+    }
+
+    pub(super) fn find_in(&self, store: &Store, id: &str) -> Result<Record> {
+        store.record(id)?.map_or_else(|| record::pick(self.records(Some(store))?, id), Ok)
+    }
+
+    /// A record's files. The old plugin's are copied into the store's open transaction first.
+    pub(super) fn tree_of(&self, store: &Store, record: &Record) -> Result<Arc<Tree>> {
+        record.tree.map_or_else(|| legacy::import(self, store, record), |tree| store.tree(tree))
+    }
+
+    /// Paths that the user selected, absolute or relative to the root.
+    pub(super) fn select(&self, paths: &[String]) -> Result<Vec<RelPath>> {
+        let inside = |text: &String| {
+            let path = RelPath::below(&self.root, &native_path(&unspell(text))).filter(|_| !text.is_empty());
+            path.ok_or_else(|| Error::new(INVALID_ARGUMENT, format!("{text:?} is not a path inside the workspace")))
+        };
+        paths.iter().map(inside).collect()
+    }
+
+    pub(super) fn git(&self) -> Git {
+        Git::new(&self.settings.git_bin, &self.root, &self.cancel)
+    }
+
+    /// `count` has just grown by `step`.
+    pub(super) fn report(&self, count: u64, step: u64, what: &str) {
+        if let Some(show) = &self.progress
+            && count / PROGRESS_STEP > (count - step) / PROGRESS_STEP
+        {
+            show(&format!("{count} {what}"));
+        }
+    }
+}
