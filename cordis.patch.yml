@@ -2,3 +2,6 @@
     # The host finds the web tab only through a row named exactly as the package.
     - id: dsh-retake
       name: dsh-retake
+    # Idle until "retake record" or "retake replay" starts the host, or its config names a mode.
+    - id: tape
+      name: dsh-retake/tape

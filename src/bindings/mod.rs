@@ -10,4 +10,5 @@ pub mod checkpoint;
 pub mod cli;
 pub mod json;
 pub mod redact;
+pub mod tape;
 pub mod terminal;

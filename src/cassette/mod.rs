@@ -7,3 +7,4 @@ pub mod errors;
 pub mod lines;
 pub mod lock;
 pub mod shape;
+pub mod tape;

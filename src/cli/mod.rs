@@ -2,6 +2,7 @@
 
 mod console;
 mod redact;
+mod tape;
 
 use clap::{Parser, Subcommand};
 
@@ -28,12 +29,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a host, and record every model call in a cassette
+    Record(tape::RecordArgs),
+    /// Run a host against a cassette, with no model. The recorded tool calls are executed
+    Replay(tape::ReplayArgs),
     /// Copy standard input to standard output, with secrets replaced by [REDACTED]
     Redact(redact::Args),
 }
 
 fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
     match command {
+        Command::Record(args) => tape::record(args, cancel),
+        Command::Replay(args) => tape::replay(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
     }
 }

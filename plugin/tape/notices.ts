@@ -1,0 +1,107 @@
+// Background children and commands report to their agent whenever they end. A recording notes the step that first
+// saw each notice, and a replay delivers it to that step, by holding the notice back or by waiting for it.
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import type { UserMessage } from '@deepseek-ai/dsh-llm'
+import { senderOf } from '../host/messages.js'
+import type { Agents } from './agents.js'
+import type { Core, Entry } from './core.js'
+import type { Pacer } from './pacer.js'
+
+export class Notices {
+  private readonly agents: Agents
+  private readonly core: Core
+  private readonly entries = new Map<string, Entry>()
+  private readonly held = new WeakMap<Agent, UserMessage[]>()
+  private readonly recorded: Set<string>
+
+  constructor(ctx: Context, agents: Agents, core: Core, pacer: Pacer | undefined) {
+    this.agents = agents
+    this.core = core
+    this.recorded = new Set(core.schedule?.calls.flatMap(call => call.notices ?? []))
+    ctx.on('agent/pre-step', async ({ agent, step, signal }, next) => {
+      const decision = await next()
+      if (decision.kind !== 'enter') return decision
+      const messages = pacer ? await this.asRecorded(agent, decision.messages, step === 1, pacer, signal) : decision.messages
+      this.entries.set(agent.id, { notices: messages.flatMap(message => this.labelOf(message) ?? []), opensTurn: step === 1 })
+      return { ...decision, messages }
+    }, { global: true, prepend: true })
+    if (pacer) this.keepTurns(ctx, pacer)
+  }
+
+  /** A retry of the same step has no entry. */
+  takeEntry(sessionId: string | undefined): Entry | undefined {
+    const entry = this.entries.get(sessionId ?? '')
+    this.entries.delete(sessionId ?? '')
+    return entry
+  }
+
+  /** A notice makes an agent go on after its answer, or wakes it. */
+  private keepTurns(ctx: Context, pacer: Pacer): void {
+    ctx.on('agent/inbox/inserted', () => pacer.wake(), { global: true })
+    ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
+      const { notices = [], opensTurn } = this.nextStep(agent)
+      const [first] = opensTurn ? [] : await this.collect(agent, notices.slice(0, 1), pacer, signal)
+      if (first) agent.inject(first)
+    }, { global: true })
+    ctx.on('agent/status', ({ agent, status }) => {
+      const [first] = status === 'idle' ? this.take(agent, this.nextStep(agent).notices?.slice(0, 1) ?? []) : []
+      if (first) queueMicrotask(() => agent.followup(first))
+    }, { global: true })
+  }
+
+  private async asRecorded(agent: Agent, claimed: UserMessage[], opensTurn: boolean, pacer: Pacer, signal: AbortSignal): Promise<UserMessage[]> {
+    const next = this.nextStep(agent)
+    const others = claimed.filter(message => !this.isPaced(message))
+    this.heldFor(agent).push(...claimed.filter(message => this.isPaced(message)))
+    const due = await this.collect(agent, next.opensTurn && !opensTurn ? [] : (next.notices ?? []), pacer, signal)
+    return others.toSpliced(Math.max(0, claimed.findIndex(message => this.isPaced(message))), 0, ...due)
+  }
+
+  /** One that never comes shows as a difference in the request that should have held it. */
+  private async collect(agent: Agent, labels: string[], pacer: Pacer, signal: AbortSignal): Promise<UserMessage[]> {
+    if (labels.length === 0) return []
+    const held = this.heldFor(agent)
+    const count = (list: (string | undefined)[], label: string): number => list.filter(other => other === label).length
+    await pacer.until(() => {
+      const { inbox } = agent
+      held.push(...[...inbox.nextStep, ...inbox.nextTurn].filter(message => this.isPaced(message) && inbox.remove(message.id)))
+      const arrived = held.map(message => this.labelOf(message))
+      return labels.every(label => count(arrived, label) >= count(labels, label))
+    }, signal)
+    return this.take(agent, labels)
+  }
+
+  private take(agent: Agent, labels: string[]): UserMessage[] {
+    const held = this.heldFor(agent)
+    return labels.flatMap(label => {
+      const at = held.findIndex(message => this.labelOf(message) === label)
+      return at < 0 ? [] : held.splice(at, 1)
+    })
+  }
+
+  /** A command that the recording never saw end has changed, so its notice goes through and makes a difference. */
+  private isPaced(message: UserMessage): boolean {
+    const label = this.labelOf(message)
+    return label !== undefined && (!label.startsWith('job ') || this.recorded.has(label))
+  }
+
+  private labelOf(message: UserMessage): string | undefined {
+    const sender = senderOf(message)
+    const [first] = message.content
+    if (sender === 'tool-jobs') return `job ${/^background job ([\w-]+)/.exec(first?.type === 'text' ? first.text : '')?.[1]}`
+    if (sender !== 'subagent-settled' && sender !== 'subagent-report') return undefined
+    const child = this.agents.of((message.source as { senderSessionId?: string }).senderSessionId)
+    return `${sender} ${child.name.split('/').at(-1)}`
+  }
+
+  private nextStep(agent: Agent): Partial<Entry> {
+    return this.core.nextStep(this.agents.of(agent.id).name) ?? {}
+  }
+
+  private heldFor(agent: Agent): UserMessage[] {
+    const held = this.held.get(agent) ?? []
+    this.held.set(agent, held)
+    return held
+  }
+}

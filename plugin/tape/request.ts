@@ -1,0 +1,115 @@
+// Cuts a request into parts, and hands the core only those that it has not seen.
+import type { Context } from '@deepseek-ai/cordis'
+import type { ContentBlock, GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
+import type {} from '@deepseek-ai/dsh-system-prompt'
+import { stringify } from '../core/json-text.js'
+import { native } from '../core/native.js'
+import { senderOf } from '../host/messages.js'
+import type { Core, Part } from './core.js'
+
+const OWN_SECTION = /^(?:dsh-retake|checkpoint-rewind):/
+
+// The host shortens a long result at a count of characters, so the cut moves with every path and timing before it.
+const PRUNED = '[... tool result middle pruned ...]'
+const SPILLED = ' Full formatted result stored at: '
+
+/** What a tool returned, before the host shortened it. */
+interface Returned {
+  texts: string[]
+  value: unknown
+}
+
+export class Requests {
+  private readonly core: Core
+  private readonly ownSections = new Set<string>()
+  private readonly byContent = new Map<string, number>()
+  private readonly byMessage = new WeakMap<Message, number>()
+  private readonly toolNames = new Map<string, string>()
+  private readonly unlogged = new Map<string, Returned>()
+  /** By message id, which pruning and forking keep. */
+  private readonly returned = new Map<string, Returned>()
+
+  constructor(ctx: Context, core: Core) {
+    this.core = core
+    const everywhere = { global: true }
+    ctx.on('system-prompt/assemble', (assembly, _, next) => {
+      for (const { name, text } of assembly.sections) if (text && OWN_SECTION.test(name)) this.ownSections.add(text)
+      return next()
+    }, everywhere)
+    ctx.on('tools/execute', async (exec, next) => {
+      const result = await next()
+      const value = !result.isError && native.isOwnTool(exec.name) ? result.value : undefined
+      if (!exec.parent) this.unlogged.set(`${exec.agent?.id} ${exec.callId}`, { texts: textsOf(result.content), value })
+      // A program in code mode may print our ids, which the core must know by then.
+      else if (value) core.addPart({ workspace: '', kind: 'result', name: exec.name, texts: [], value })
+      return result
+    }, everywhere)
+    ctx.on('session/event', (session, event) => {
+      if (event.type === 'tool/result') this.keepReturned(session.id, event.data.message)
+    }, everywhere)
+  }
+
+  partsOf(options: GenerateOptions, workspace: string): number[] {
+    const { provider, model, reasoningEffort, temperature, maxTokens, stop, system, tools = [], messages } = options
+    const envelope: Omit<Part, 'workspace'>[] = [
+      { kind: 'settings', texts: [], value: { provider, model, reasoningEffort, temperature, maxTokens, stop } },
+      ...(system === undefined ? [] : [{ kind: 'system' as const, texts: [this.withoutOwnSections(system)] }]),
+      ...tools.map(({ name, description, parameters }) => ({ kind: 'tool' as const, name, texts: [description], value: parameters })),
+    ]
+    return [
+      ...envelope.map(part => cached(this.byContent, workspace + JSON.stringify(part), () => this.core.addPart({ workspace, ...part }))),
+      ...messages.map(message => cached(this.byMessage, message, () => this.core.addPart({ workspace, ...this.partOf(message) }))),
+    ]
+  }
+
+  private partOf(message: Message): Omit<Part, 'workspace'> {
+    const texts = textsOf(message.content)
+    const [first] = message.content
+    if (message.role === 'system') return { kind: 'system', texts: texts.map(text => this.withoutOwnSections(text)) }
+    if (message.role === 'assistant') {
+      for (const block of message.content) if (block.type === 'tool-call') this.toolNames.set(block.id, block.name)
+      return { kind: 'assistant', texts }
+    }
+    if (first?.type !== 'tool-result') {
+      return message.source.kind === 'user' ? { kind: 'user', texts } : { kind: 'context', name: senderOf(message), texts }
+    }
+    const returned = this.returned.get(message.id)
+    const isShortened = texts.some(text => text.includes(PRUNED) || text.includes(SPILLED))
+    const { toolCallId: call, isError = false } = first
+    return { kind: 'result', name: this.toolNames.get(call), call, isError, texts: (isShortened && returned?.texts) || texts, value: returned?.value }
+  }
+
+  private keepReturned(sessionId: string, message: Message): void {
+    const [block] = message.content
+    if (block?.type !== 'tool-result' || this.returned.has(message.id)) return
+    const key = `${sessionId} ${block.toolCallId}`
+    const raw = this.unlogged.get(key)
+    this.unlogged.delete(key)
+    const logged = textsOf(block.content)
+    const [, ...locators] = logged.join('\n').split(SPILLED)
+    const texts = raw && locators.length > 0 ? [...raw.texts, locators.at(-1)!] : logged
+    this.returned.set(message.id, { texts, value: raw?.value })
+  }
+
+  private withoutOwnSections(system: string): string {
+    return [...this.ownSections].reduce((text, own) => text.replace(`\n\n${own}`, '').replace(`${own}\n\n`, ''), system)
+  }
+}
+
+function cached<Key>(cache: { get(key: Key): number | undefined; set(key: Key, value: number): unknown }, key: Key, make: () => number): number {
+  const handle = cache.get(key) ?? make()
+  cache.set(key, handle)
+  return handle
+}
+
+/** Follows nested results without recursing. */
+function textsOf(content: readonly ContentBlock[]): string[] {
+  const texts: string[] = []
+  const pending = content.toReversed()
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    if (block.type === 'tool-result') for (const inner of block.content.toReversed()) pending.push(inner)
+    else if (block.type === 'tool-call') texts.push(`${block.name} ${block.id}`, block.arguments)
+    else texts.push('text' in block ? block.text : stringify(block))
+  }
+  return texts
+}

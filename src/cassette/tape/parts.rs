@@ -1,0 +1,215 @@
+//! Turns each piece of a live request into a fingerprint, once, however many requests repeat it.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, LazyLock};
+
+use jiff::Timestamp;
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::format::{Header, Kind, Part};
+use super::history::MAX_PARTS;
+use super::normalise::{Days, Machine, Normalised, Normaliser, Places, Source};
+use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, Result};
+use crate::json::Digest;
+use crate::redact::Redactor;
+
+/// Their schemas and wording change with our releases, so only their outcomes are fingerprinted.
+pub const OWN_TOOLS: [&str; 5] = ["checkpoint", "checkpoint_bisect", "repro_run", "repro_report", "repro_cleanup"];
+const OWN_SENDERS: [&str; 2] = ["dsh-retake", "dsh-checkpoint-rewind"];
+const OUTCOME_FIELDS: [&str; 3] = ["verdict", "reason", "status"];
+
+/// Stands for what the model said earlier in this run, which a replay supplies itself.
+const SAID: &str = "⟦said⟧";
+
+/// The settings, the system prompt, a tool's schema or a message.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Input {
+    workspace: String,
+    kind: Kind,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    call: String,
+    texts: Vec<String>,
+    #[serde(default)]
+    is_error: bool,
+    /// A tool's schema, or what one of our own tools returned.
+    #[serde(default)]
+    value: Value,
+}
+
+pub struct LivePart {
+    pub part: Arc<Part>,
+    /// The digest if today's date in the text is a fixed one that only happens to be today.
+    pub dated_digest: Digest,
+    pub ids: Vec<String>,
+    pub fields: BTreeMap<String, String>,
+}
+
+impl LivePart {
+    pub fn matches(&self, recorded: &Part) -> bool {
+        self.takes_place_of(recorded) && [self.part.digest, self.dated_digest].contains(&recorded.digest)
+    }
+
+    pub fn takes_place_of(&self, recorded: &Part) -> bool {
+        (self.part.kind, &self.part.name, &self.part.call) == (recorded.kind, &recorded.name, &recorded.call)
+    }
+}
+
+pub struct Intake {
+    pub normaliser: Normaliser,
+    pub redactor: Redactor,
+    machine: Machine,
+    recorded_days: Days,
+    all_days: Days,
+    keeps_text: bool,
+    places: HashMap<String, Arc<Places>>,
+    /// `None` for a part that is left out of requests.
+    parts: Vec<Option<Arc<LivePart>>>,
+    said: HashSet<Digest>,
+    /// Prose as the model said it, and as a replay will say it.
+    redacted_prose: Vec<(String, String)>,
+}
+
+impl Intake {
+    pub fn new(header: &Header, machine: Machine, redactor: Redactor, keeps_text: bool) -> Result<Self> {
+        let moment = |text: &str| {
+            text.parse::<Timestamp>().map_err(|cause| Error::new(INVALID_ARGUMENT, format!("invalid time: {cause}")))
+        };
+        let (then, now) = (moment(&header.created_at)?, moment(&machine.now)?);
+        Ok(Self {
+            normaliser: Normaliser::new(&header.rules)?,
+            redactor,
+            machine,
+            recorded_days: Days::around(&[then]),
+            all_days: Days::around(&[then, now]),
+            keeps_text,
+            places: HashMap::new(),
+            parts: Vec::new(),
+            said: HashSet::new(),
+            redacted_prose: Vec::new(),
+        })
+    }
+
+    pub fn places(&mut self, workspace: &str) -> Arc<Places> {
+        let find = || Arc::new(Places::new(&self.machine, workspace));
+        self.places.entry(workspace.to_owned()).or_insert_with(find).clone()
+    }
+
+    /// Notes what the live host was told, so as to know it again in the history.
+    pub fn note_said(&mut self, blocks: &[Value]) {
+        let texts = blocks.iter().filter_map(|block| block["text"].as_str().or(block["arguments"].as_str()));
+        self.said.extend(texts.map(Digest::of));
+    }
+
+    /// A child's answer or a summary comes back in later requests, where a replay will have only the redacted form.
+    pub fn note_redacted(&mut self, original: &str, redacted: &str) {
+        self.redacted_prose.push((original.trim().to_owned(), redacted.trim().to_owned()));
+    }
+
+    /// Gives the handle by which requests name this part.
+    pub fn add(&mut self, input: Input) -> u32 {
+        let is_own_schema = input.kind == Kind::Tool && OWN_TOOLS.contains(&input.name.as_str());
+        let part = (!is_own_schema).then(|| Arc::new(self.fingerprint(input)));
+        self.parts.push(part);
+        self.parts.len() as u32 - 1
+    }
+
+    pub fn request(&self, handles: &[u32]) -> Result<Vec<Arc<LivePart>>> {
+        if handles.len() > MAX_PARTS {
+            return Err(Error::new(LIMIT_EXCEEDED, format!("a request has more than {MAX_PARTS} messages and tools")));
+        }
+        Ok(handles.iter().filter_map(|&handle| self.parts.get(handle as usize)?.clone()).collect())
+    }
+
+    fn fingerprint(&mut self, input: Input) -> LivePart {
+        let places = self.places(&input.workspace);
+        let is_own_result = input.kind == Kind::Result && OWN_TOOLS.contains(&input.name.as_str());
+        let fields = if is_own_result { own_ids(&input.value) } else { BTreeMap::new() };
+        fields.values().for_each(|value| self.normaliser.ids.learn(value));
+        let raw = if is_own_result { own_outcome(&input, &fields) } else { self.text_of(&input) };
+        let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };
+        let source = match input.kind {
+            Kind::Settings | Kind::System | Kind::Tool => Source::Prompt,
+            Kind::User | Kind::Context | Kind::Assistant => Source::Message,
+            Kind::Result => Source::Tool(&input.name),
+        };
+        let Normalised { text, ids } = self.normaliser.normalise(&raw, source, &places);
+        let shown = self.keeps_text.then(|| {
+            // Redaction goes first, since normalising could cut a secret into pieces that no rule knows.
+            let safe = match self.redactor.redact(&raw).text {
+                Cow::Borrowed(_) => text.clone(),
+                Cow::Owned(redacted) => self.normaliser.normalise(&redacted, source, &places).text,
+            };
+            self.all_days.mask(&safe).replace("⟦⟦", "⟦")
+        });
+        let digest = Digest::of(&*self.all_days.mask(&text));
+        let is_same_day = self.all_days == self.recorded_days;
+        let dated_digest = if is_same_day { digest } else { Digest::of(&*self.recorded_days.mask(&text)) };
+        let numbers = &mut self.normaliser.ids;
+        let part = Part {
+            kind: input.kind,
+            name: input.name,
+            call: input.call,
+            text: shown,
+            ids: ids.iter().map(|value| numbers.number(value)).collect(),
+            fields: fields.iter().map(|(name, value)| (name.clone(), numbers.number(value))).collect(),
+            digest,
+        };
+        LivePart { part: Arc::new(part), dated_digest, ids, fields }
+    }
+
+    fn text_of(&self, input: &Input) -> String {
+        if input.kind == Kind::Context && OWN_SENDERS.iter().any(|sender| input.name.starts_with(sender)) {
+            return String::new();
+        }
+        let is_said = |text: &str| input.kind == Kind::Assistant && self.said.contains(&Digest::of(text));
+        let texts = input.texts.iter().map(|text| if is_said(text) { SAID } else { text });
+        let mut text = texts.collect::<Vec<_>>().join("\n");
+        for (original, redacted) in &self.redacted_prose {
+            text = text.replace(original, redacted);
+        }
+        if input.kind != Kind::Result && !input.value.is_null() {
+            let mut sorted = input.value.clone();
+            sorted.sort_all_objects();
+            text += &format!("\n{sorted:#}");
+        }
+        text
+    }
+}
+
+fn own_outcome(input: &Input, ids: &BTreeMap<String, String>) -> String {
+    if input.value.is_string() {
+        // A tool that answers in prose reports a failure there too, and then names no id.
+        return if ids.is_empty() { "no id" } else { "an id" }.to_owned();
+    }
+    let field = |name: &&str| Some(format!("{name}: {}\n", input.value[name].as_str()?));
+    OUTCOME_FIELDS.iter().filter_map(field).collect()
+}
+
+/// The ids in one of our results, under names that stay the same when fields are added.
+fn own_ids(value: &Value) -> BTreeMap<String, String> {
+    static ID: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u:\b)[0-9a-f]{8,}(?:-[0-9a-f]{4,12}){0,4}(?-u:\b)").expect("the pattern is valid")
+    });
+    if let Value::String(prose) = value {
+        return ID.find_iter(prose).enumerate().map(|(at, id)| (at.to_string(), id.as_str().to_owned())).collect();
+    }
+    let mut ids = BTreeMap::new();
+    let mut pending = vec![(String::new(), value)];
+    while let Some((path, value)) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend((0..).zip(items).map(|(at, item)| (format!("{path}/{at}"), item))),
+            Value::Object(members) => pending.extend(members.iter().map(|(name, v)| (format!("{path}/{name}"), v))),
+            Value::String(id) if ["/id", "/runId", "/runDir", "/checkpointId"].iter().any(|end| path.ends_with(end)) => {
+                ids.insert(path, id.clone());
+            }
+            _ => {}
+        }
+    }
+    ids
+}

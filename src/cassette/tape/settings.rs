@@ -1,0 +1,108 @@
+//! What the user asked for, on the command line or in the row's config.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::CASSETTE_MISSING;
+use super::format::{Rules, Storage};
+use super::normalise::Normaliser;
+use crate::error::{Error, INVALID_CONFIG, IoContext, Result};
+use crate::fs::real_path;
+use crate::redact::{self, Redactor};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    #[default]
+    Off,
+    Record,
+    Replay,
+    Auto,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Matching {
+    #[default]
+    Strict,
+    Loose,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Settings {
+    pub mode: Mode,
+    pub file: PathBuf,
+    #[serde(rename = "match")]
+    pub matching: Matching,
+    pub request_storage: Storage,
+    pub show_diff: bool,
+    pub allow_redacted_replay: bool,
+    pub ignore: Vec<String>,
+    pub ids: Vec<String>,
+    pub redaction_patterns: Vec<String>,
+    pub redaction_allow: Vec<String>,
+}
+
+impl Settings {
+    /// Checks everything that needs no host, makes `file` absolute, and turns `auto` into what it means now.
+    pub(super) fn resolve(mut self) -> Result<Self> {
+        if self.file.as_os_str().is_empty() {
+            return Err(Error::new(INVALID_CONFIG, "file is not set; name the cassette to record or replay"));
+        }
+        let given = self.file.display().to_string();
+        self.file = real_path(&std::path::absolute(&self.file).at("find", &self.file)?)?;
+        if self.file.is_dir() {
+            return Err(Error::new(INVALID_CONFIG, format!("{given} is a folder; name a file for the cassette")));
+        }
+        Normaliser::new(&self.rules())?;
+        let redactor = self.redactor()?;
+        if self.ignore.iter().chain(&self.ids).any(|rule| !redactor.find(rule.as_bytes()).is_empty()) {
+            let advice = "a rule in ignore or ids holds a secret, and rules are stored in the cassette; describe its shape";
+            return Err(Error::new(INVALID_CONFIG, advice));
+        }
+        let exists = self.file.try_exists().at("read", &self.file)?;
+        let in_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty());
+        self.mode = match self.mode {
+            Mode::Record => Mode::Record,
+            Mode::Auto if !exists && !in_ci => Mode::Record,
+            _ if exists => Mode::Replay,
+            mode => {
+                let why = if mode == Mode::Auto { ", and nothing is recorded while CI is set" } else { "" };
+                let how = format!("record it with: retake record {given} -- dsh --profile headless \"your task\"");
+                return Err(Error::new(CASSETTE_MISSING, format!("there is no cassette at {given}{why}; {how}")));
+            }
+        };
+        Ok(self)
+    }
+
+    /// The command line's settings, with those of the row added.
+    pub(super) fn over(self, row: Self) -> Self {
+        Self {
+            matching: self.matching.max(row.matching),
+            request_storage: self.request_storage.max(row.request_storage),
+            show_diff: self.show_diff || row.show_diff,
+            allow_redacted_replay: self.allow_redacted_replay || row.allow_redacted_replay,
+            ignore: [row.ignore, self.ignore].concat(),
+            ids: [row.ids, self.ids].concat(),
+            redaction_patterns: [row.redaction_patterns, self.redaction_patterns].concat(),
+            redaction_allow: [row.redaction_allow, self.redaction_allow].concat(),
+            ..self
+        }
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        Rules { ignore: self.ignore.clone(), ids: self.ids.clone() }
+    }
+
+    pub(super) fn redactor(&self) -> Result<Redactor> {
+        let (patterns, allow) = (self.redaction_patterns.clone(), self.redaction_allow.clone());
+        Redactor::new(&redact::Options { patterns, allow, ..Default::default() })
+    }
+}
+
+/// Where a recording grows until it is whole.
+pub fn draft_of(file: &Path) -> PathBuf {
+    file.with_added_extension("partial")
+}

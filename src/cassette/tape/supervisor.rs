@@ -1,0 +1,154 @@
+//! Runs a command that starts a host, hands that host the cassette, and holds it to a verdict.
+//!
+//! The two meet in a private folder named by an environment variable. The host keeps `DSH_*` from its tools, so a
+//! host that the agent itself starts does not take the cassette.
+
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::session::Outcome;
+use super::settings::{Mode, Settings, draft_of};
+use super::{CASSETTE_INCOMPLETE, CASSETTE_NO_HOST, player, recorder};
+use crate::cancel::Cancel;
+use crate::cassette::lock::WriterLock;
+use crate::error::{Error, INTERNAL, IoContext, Result};
+use crate::process::SPAWN_FAILED;
+
+const FOLDER_VARIABLE: &str = "DSH_RETAKE_TAPE";
+const SETTINGS: &str = "settings.json";
+const CLAIMED: &str = "claimed";
+const CONTESTED: &str = "contested";
+const OUTCOME: &str = "outcome.json";
+
+/// A URL that `fetch` refuses without touching the network.
+const NO_MODEL: (&str, &str) = ("DEEPSEEK_BASE_URL", "about:retake-replay");
+
+/// The host allows its own disposal five seconds.
+const GRACE: Duration = Duration::from_secs(7);
+
+pub struct Run {
+    pub mode: Mode,
+    pub status: i32,
+    pub outcome: Outcome,
+}
+
+pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> {
+    let settings = settings.resolve()?;
+    let Settings { mode, file, .. } = &settings;
+    let folder = tempfile::Builder::new().prefix("retake-tape-").tempdir().at("write in", std::env::temp_dir())?;
+    write_json(&folder.path().join(SETTINGS), &settings)?;
+    let mut command = Command::new(&argv[0]);
+    command.args(&argv[1..]).env(FOLDER_VARIABLE, folder.path());
+    let _lock = if *mode == Mode::Record {
+        Some(WriterLock::acquire(file)?)
+    } else {
+        player::load(&settings, cancel)?;
+        // A host without our bundle would otherwise run the task against the live model.
+        command.env(NO_MODEL.0, NO_MODEL.1);
+        None
+    };
+    let child = command.spawn().map_err(|cause| Error::new(SPAWN_FAILED, format!("cannot start {}: {cause}", argv[0])))?;
+    let status = wait(child, cancel).at("wait for", &argv[0])?.code().unwrap_or(1);
+
+    let mut outcome = collect(folder.path(), &settings)?;
+    if *mode == Mode::Record && outcome.failure.is_none() {
+        // Ctrl-C is how a web host ends, and the host has vouched that no turn was cut short.
+        let run_failed = outcome.run_failed || (status != 0 && !cancel.is_cancelled());
+        outcome.failure = recorder::publish(file, run_failed).err().map(Into::into);
+    }
+    Ok(Run { mode: *mode, status, outcome })
+}
+
+fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
+    if !folder.join(CLAIMED).exists() {
+        let advice = "install the bundle with \"dsh plugin --profile NAME add dsh-retake\", and leave its tape row enabled";
+        return Err(Error::new(CASSETTE_NO_HOST, format!("no host picked up the cassette; {advice}")));
+    }
+    if folder.join(CONTESTED).exists() {
+        return Err(contested());
+    }
+    if !folder.join(OUTCOME).exists() {
+        let (file, draft) = (settings.file.display(), draft_of(&settings.file));
+        let kept = format!("; {file} is unchanged, and \"retake cassette repair\" can save what is in {}", draft.display());
+        let kept = if settings.mode == Mode::Record { kept.as_str() } else { "" };
+        return Err(Error::new(CASSETTE_INCOMPLETE, format!("the host did not finish with the cassette{kept}")));
+    }
+    read_json(&folder.join(OUTCOME))
+}
+
+/// The child shares our terminal, so Ctrl-C reaches it directly; a signal sent to us alone is passed on.
+fn wait(mut child: Child, cancel: &Cancel) -> std::io::Result<ExitStatus> {
+    let mut cancelled_at: Option<Instant> = None;
+    let mut was_asked = false;
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        if cancel.is_cancelled() {
+            let waited = cancelled_at.get_or_insert_with(Instant::now).elapsed();
+            if waited > GRACE {
+                child.kill()?;
+            } else if waited > Duration::from_millis(500) && !std::mem::replace(&mut was_asked, true) {
+                ask_to_stop(&child);
+            }
+        }
+        std::thread::sleep(Duration::from_millis(4));
+    }
+}
+
+#[cfg(unix)]
+fn ask_to_stop(child: &Child) {
+    // It may have ended this instant.
+    let _ = rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::TERM);
+}
+
+/// Windows has no such signal; the console's Ctrl-C is all there is.
+#[cfg(windows)]
+fn ask_to_stop(_child: &Child) {}
+
+/// The host's side of the meeting.
+pub(super) struct Claim(PathBuf);
+
+impl Claim {
+    /// `None` when the host was not started by `retake`.
+    pub fn take() -> Result<Option<Self>> {
+        let Some(folder) = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) else { return Ok(None) };
+        let folder = PathBuf::from(folder);
+        match File::create_new(folder.join(CLAIMED)) {
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
+                File::create(folder.join(CONTESTED)).at("write in", &folder).and(Err(contested()))
+            }
+            created => created.at("write in", &folder).map(|_| Some(Self(folder))),
+        }
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        read_json(&self.0.join(SETTINGS))
+    }
+
+    pub fn report(self, outcome: &Outcome) -> Result<()> {
+        write_json(&self.0.join(OUTCOME), outcome)
+    }
+}
+
+fn contested() -> Error {
+    Error::new(CASSETTE_NO_HOST, "the command started more than one host; give each its own cassette")
+}
+
+fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    let bytes = serde_json::to_vec(value).map_err(std::io::Error::from).at("write", path)?;
+    fs::write(path, bytes).at("write", path)
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&fs::read(path).at("read", path)?).map_err(|cause| {
+        let advice = "run the retake command of the same version as the host's bundle";
+        Error::new(INTERNAL, format!("cannot read {}: {cause}; {advice}", path.display()))
+    })
+}
