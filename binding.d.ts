@@ -11,6 +11,18 @@ export declare class CheckpointPin {
   release(): void
 }
 
+/** Its methods are synchronous, since the order of calls is what it records, and each handles one message or reply. */
+export declare class Tape {
+  /** `null` unless it replays. */
+  schedule(): string
+  nextStep(agent: string): number | null
+  addPart(input: string): number
+  begin(request: string): string
+  end(ticket: number, response: string): void
+  fail(failure: string): void
+  close(ending: string): string
+}
+
 export declare function canonicalJson(text: string): string
 
 /** Runs one operation on a workspace's checkpoints. */
@@ -30,6 +42,10 @@ export declare function fingerprint(text: string): string
 
 /** A size for people, such as `1.5 MB`. */
 export declare function formatBytes(count: number): string
+
+export declare function isOwnTool(name: string): boolean
+
+export declare function openTape(config: string, machine: string): Promise<Tape>
 
 /** UTF-16 both ways, so that lone surrogates survive. */
 export declare function redact(text: string, options: string): Redaction

@@ -1,6 +1,7 @@
 // Names each agent by where it was started, which is the same in every run, and follows who is at work.
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-agent'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-tools'
 import type { Ending } from './core.js'
@@ -10,10 +11,13 @@ export interface Identity {
   workspace: string
 }
 
+const isChild = (name: string): boolean => name.includes('/')
+
 export class Agents {
   private readonly toolCall = new AsyncLocalStorage<string>()
   private readonly bySession = new Map<string, Identity>()
   private readonly namesakes = new Map<string, number>()
+  private readonly turnSignals = new Map<string, AbortSignal>()
   /** Root agents that owe an answer to a prompt. */
   private readonly prompted = new Set<string>()
   private readonly busyChildren = new Set<string>()
@@ -28,6 +32,13 @@ export class Agents {
     ctx.on('tools/execute', (exec, next) => this.toolCall.run(exec.callId, next), { global: true })
     ctx.on('session/created', session => void this.enrol(session), { global: true })
     ctx.on('session/event', (session, event) => this.follow(this.enrol(session).name, event), { global: true })
+    ctx.on('agent/pre-step', ({ agent, signal }, next) => {
+      this.turnSignals.set(this.of(agent.id).name, signal)
+      return next()
+    }, { global: true })
+    ctx.on('agent/status', ({ agent, status }) => {
+      if (status === 'idle') this.noteIdle(this.of(agent.id).name)
+    }, { global: true })
   }
 
   /** A call that belongs to no session is the host's own. */
@@ -47,30 +58,31 @@ export class Agents {
   private enrol({ id, header }: Session): Identity {
     const known = this.bySession.get(id)
     if (known) return known
-    const isChild = header.origin === 'subagent'
-    const stem = isChild ? `${this.of(header.parentSession).name}/${(this.toolCall.getStore() ?? 'child').replaceAll('/', '_')}` : 'main'
+    const origin = (this.toolCall.getStore() ?? 'child').replaceAll('/', '_')
+    const stem = header.origin === 'subagent' ? `${this.of(header.parentSession).name}/${origin}` : 'main'
     const count = (this.namesakes.get(stem) ?? 0) + 1
     this.namesakes.set(stem, count)
     const identity = { name: count === 1 ? stem : `${stem}#${count}`, workspace: header.cwd ?? process.cwd() }
     this.bySession.set(id, identity)
-    if (isChild) this.noteBusy(identity.name)
+    if (isChild(stem)) this.noteBusy(identity.name)
     return identity
   }
 
   private follow(name: string, event: SessionEvent): void {
-    if (name.includes('/')) {
-      if (event.type === 'turn/start') this.noteBusy(name)
-      if (event.type === 'turn/end') this.busyChildren.delete(name)
-      if (event.type === 'turn/end' && event.data.reason.kind === 'aborted') this.stoppedChildren.add(name)
-    } else if (event.type === 'user/message' && event.data.source.kind === 'user') {
-      this.prompted.add(name)
-    } else if (event.type === 'turn/end' && this.prompted.delete(name)) {
-      const { reason } = event.data
-      this.cutShort ||= reason.kind === 'aborted' && reason.reason.kind === 'disposed'
-      this.failed = reason.kind === 'error'
-      this.hasAnswered = true
-      this.stragglers = new Set(this.busyChildren)
-    }
+    if (isChild(name)) return event.type === 'turn/start' ? this.noteBusy(name) : undefined
+    if (event.type === 'user/message' && event.data.source.kind === 'user') this.prompted.add(name)
+    if (event.type === 'turn/end') this.failed = event.data.reason.kind === 'error'
+  }
+
+  /** Not read from `turn/end`, which the host fails to log when `fetch` has added a stack to an abort's reason. */
+  private noteIdle(name: string): void {
+    const signal = this.turnSignals.get(name)
+    this.busyChildren.delete(name)
+    if (isChild(name) && signal?.aborted) this.stoppedChildren.add(name)
+    if (!this.prompted.delete(name)) return
+    this.cutShort ||= (signal?.reason as { kind?: string } | undefined)?.kind === 'disposed'
+    this.hasAnswered = true
+    this.stragglers = new Set(this.busyChildren)
   }
 
   private noteBusy(child: string): void {

@@ -108,7 +108,7 @@ function textsOf(content: readonly ContentBlock[]): string[] {
   const pending = content.toReversed()
   for (let block = pending.pop(); block; block = pending.pop()) {
     if (block.type === 'tool-result') for (const inner of block.content.toReversed()) pending.push(inner)
-    else if (block.type === 'tool-call') texts.push(`${block.name} ${block.id}`, block.arguments)
+    else if (block.type === 'tool-call') texts.push(block.name, block.arguments)
     else texts.push('text' in block ? block.text : stringify(block))
   }
   return texts

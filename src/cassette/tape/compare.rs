@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::format::{Kind, Part};
 use super::parts::LivePart;
+use crate::json::Digest;
 
 /// The sender of the notice that a background command has ended, which is tool output by another road.
 const JOB_NOTICES: &str = "tool-jobs";
@@ -46,6 +47,10 @@ impl Difference {
         both.is_some_and(|part| part.kind == Kind::Result || (part.kind == Kind::Context && part.name == JOB_NOTICES))
     }
 
+    pub fn digests(&self) -> [Option<Digest>; 2] {
+        [&self.recorded, &self.live].map(|side| side.as_ref().map(|part| part.digest))
+    }
+
     pub fn describe(&self) -> String {
         match (&self.recorded, &self.live) {
             (Some(part), Some(_)) => format!("{part} differs from the recording"),
@@ -57,7 +62,9 @@ impl Difference {
 
     /// A unified diff of the redacted texts, which both sides must have kept.
     pub fn show(&self) -> String {
-        let text = |part: &Option<Arc<Part>>| part.iter().flat_map(|part| &part.text).map(|text| format!("{text}\n")).collect();
+        let text = |part: &Option<Arc<Part>>| {
+            part.iter().flat_map(|part| &part.text).map(|text| format!("{text}\n")).collect()
+        };
         let (recorded, live): (String, String) = (text(&self.recorded), text(&self.live));
         if recorded == live {
             return "They differ only in what is redacted.".into();

@@ -24,8 +24,6 @@ pub struct Tape {
     pub header: Header,
     pub calls: Vec<Call>,
     pub seal: Seal,
-    /// The seal's hash, which stands for everything before it.
-    pub hash: Digest,
 }
 
 impl Tape {
@@ -36,7 +34,7 @@ impl Tape {
             cancel.check()?;
             match reader.next_record()? {
                 Record::Call(call) => calls.push(*call),
-                Record::Seal(seal) => return Ok(Self { header: reader.header, calls, seal, hash: reader.hash }),
+                Record::Seal(seal) => return Ok(Self { header: reader.header, calls, seal }),
             }
         }
     }
@@ -52,6 +50,7 @@ pub struct Reader<'s> {
     lines: Lines<'s>,
     pub header: Header,
     pub hash: Digest,
+    last_line: u64,
     part_counts: Vec<usize>,
     steps: HashMap<Head, u32>,
 }
@@ -72,7 +71,7 @@ impl<'s> Reader<'s> {
         }
         let header: Header = decode(&line, "header")?;
         header.created_at.parse::<Timestamp>().map_err(|_| invalid("line 1: createdAt is not a time"))?;
-        Ok(Self { lines, header, hash, part_counts: Vec::new(), steps: HashMap::new() })
+        Ok(Self { lines, header, hash, last_line: line.number, part_counts: Vec::new(), steps: HashMap::new() })
     }
 
     pub fn next_record(&mut self) -> Result<Record> {
@@ -83,6 +82,7 @@ impl<'s> Reader<'s> {
                 self.part_counts.len()
             )));
         };
+        self.last_line = line.number;
         let document = line.parse()?;
         let hash = Link::read(&document, line.number)?.follow(self.hash)?;
         let refuse = |why: &str| invalid(format!("line {}: {why}", line.number));
@@ -104,9 +104,9 @@ impl<'s> Reader<'s> {
         Ok(record)
     }
 
-    /// How many lines are left, whatever they hold.
-    pub fn count_rest(self) -> Result<usize> {
-        self.lines.into_iter().try_fold(0, |count, line| line.map(|_| count + 1))
+    /// How many lines the file has, whatever the rest of them hold.
+    pub fn count_lines(mut self) -> Result<usize> {
+        self.lines.try_fold(self.last_line, |_, line| line.map(|line| line.number)).map(|count| count as usize)
     }
 
     fn admit(&mut self, call: &Call) -> Result<(), &'static str> {

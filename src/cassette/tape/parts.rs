@@ -51,6 +51,11 @@ pub struct LivePart {
 }
 
 impl LivePart {
+    /// Lets one recording be compared with another.
+    pub fn recorded(part: Arc<Part>) -> Arc<Self> {
+        Arc::new(Self { dated_digest: part.digest, part, ids: Vec::new(), fields: BTreeMap::new() })
+    }
+
     pub fn matches(&self, recorded: &Part) -> bool {
         self.takes_place_of(recorded) && [self.part.digest, self.dated_digest].contains(&recorded.digest)
     }
@@ -205,7 +210,9 @@ fn own_ids(value: &Value) -> BTreeMap<String, String> {
         match value {
             Value::Array(items) => pending.extend((0..).zip(items).map(|(at, item)| (format!("{path}/{at}"), item))),
             Value::Object(members) => pending.extend(members.iter().map(|(name, v)| (format!("{path}/{name}"), v))),
-            Value::String(id) if ["/id", "/runId", "/runDir", "/checkpointId"].iter().any(|end| path.ends_with(end)) => {
+            Value::String(id)
+                if ["/id", "/runId", "/runDir", "/checkpointId"].iter().any(|end| path.ends_with(end)) =>
+            {
                 ids.insert(path, id.clone());
             }
             _ => {}

@@ -25,9 +25,14 @@ use crate::json::Digest;
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Answer {
-    Recorded { index: usize, response: Response },
+    Recorded {
+        index: usize,
+        response: Response,
+    },
     /// The recording ends here because the agent was stopped. Unless it is stopped again, this is the miss.
-    Beyond { message: String },
+    Beyond {
+        message: String,
+    },
 }
 
 /// What the row needs in order to interleave calls and notices as they were.
@@ -74,7 +79,10 @@ impl Player {
         let tape = load(settings, cancel)?;
         if let Some(call) = tape.calls.iter().find(|call| call.redacted.prose > 0 && !settings.allow_redacted_replay) {
             let advice = "to replay it as it is, pass --allow-redacted-replay or set allowRedactedReplay";
-            return Err(Error::new(CASSETTE_REDACTED, format!("{}: the reply was redacted; {advice}", call.position())));
+            return Err(Error::new(
+                CASSETTE_REDACTED,
+                format!("{}: the reply was redacted; {advice}", call.position()),
+            ));
         }
         let mut unused: BTreeMap<Head, VecDeque<usize>> = BTreeMap::new();
         tape.calls.iter().enumerate().for_each(|(index, call)| unused.entry(call.head()).or_default().push_back(index));
@@ -121,7 +129,11 @@ impl Player {
             Some(closest) if !is_beyond || closest.2.is_empty() => closest,
             _ => {
                 let message = format!("{at}: this call is not in the recording{}", self.hint());
-                return if is_beyond { Ok(Answer::Beyond { message }) } else { Err(Error::new(CASSETTE_MISMATCH, message)) };
+                return if is_beyond {
+                    Ok(Answer::Beyond { message })
+                } else {
+                    Err(Error::new(CASSETTE_MISMATCH, message))
+                };
             }
         };
         if let Some(difference) = found.iter().find(|difference| !self.tolerates(difference)) {
@@ -159,13 +171,21 @@ impl Player {
     /// The call that this one should be. Of equal candidates, the agent's namesake wins, and then the earliest.
     fn closest(&mut self, head: &Head, live: &[Arc<LivePart>]) -> Option<(usize, Vec<Arc<Part>>, Vec<Difference>)> {
         let mut candidates: Vec<usize> = match self.roles.get(&head.agent) {
-            Some(role) => Vec::from_iter(self.unused.get(&Head { agent: role.clone(), ..head.clone() })?.front().copied()),
+            Some(role) => {
+                Vec::from_iter(self.unused.get(&Head { agent: role.clone(), ..head.clone() })?.front().copied())
+            }
             None => {
                 let taken: HashSet<&String> = self.roles.values().collect();
                 let is_free = |other: &Head| {
-                    other.purpose == head.purpose && other.is_child() == head.is_child() && !taken.contains(&other.agent)
+                    other.purpose == head.purpose
+                        && other.is_child() == head.is_child()
+                        && !taken.contains(&other.agent)
                 };
-                self.unused.iter().filter(|(other, _)| is_free(other)).filter_map(|(_, calls)| calls.front().copied()).collect()
+                self.unused
+                    .iter()
+                    .filter(|(other, _)| is_free(other))
+                    .filter_map(|(_, calls)| calls.front().copied())
+                    .collect()
             }
         };
         candidates.sort_by_key(|&index| (self.tape.calls[index].agent != head.agent, index));
@@ -199,7 +219,9 @@ impl Player {
         let error = Error::new(CASSETTE_MISMATCH, format!("{at}: {}{}", difference.describe(), self.hint()));
         let advice = match self.tape.header.request_storage {
             Storage::Full => "Pass --show-diff to see the difference, redacted.",
-            Storage::Metadata => "To see such differences, record with --request-storage full and replay with --show-diff.",
+            Storage::Metadata => {
+                "To see such differences, record with --request-storage full and replay with --show-diff."
+            }
         };
         error.with_details(self.shown(difference).unwrap_or(advice.into()).into())
     }

@@ -131,10 +131,13 @@ impl Recorder {
     fn warn_of_redactions(&mut self, call: &Call) {
         let at = call.position();
         self.warnings.extend(call.redacted.arguments.iter().map(|tool| {
-            format!("{at}: a secret was redacted from an argument of tool \"{tool}\", so this cassette cannot be replayed")
+            format!(
+                "{at}: a secret was redacted from an argument of tool \"{tool}\", so this cassette cannot be replayed"
+            )
         }));
         if call.redacted.prose > 0 {
-            self.warnings.push(format!("{at}: a secret was redacted from the reply, so a replay needs allowRedactedReplay"));
+            self.warnings
+                .push(format!("{at}: a secret was redacted from the reply, so a replay needs allowRedactedReplay"));
         }
     }
 }

@@ -11,7 +11,7 @@ use super::parts::Intake;
 use super::shell::Quoting;
 use crate::error::{Error, INVALID_CONFIG, Result};
 use crate::json::{Document, Edits};
-use crate::redact::MARK;
+use crate::redact::{MARK, Redactor};
 
 /// Members that give a block or a chunk its meaning.
 const PROTECTED: [&str; 3] = ["type", "mediaType", "kind"];
@@ -41,7 +41,7 @@ pub fn store(mut response: Response, intake: &mut Intake, places: &Places) -> Re
             Ok(())
         })?;
         let Some(arguments) = arguments else {
-            redactions.prose += marks + redact_members(value, intake);
+            redactions.prose += marks + redact_members(value, &intake.redactor);
             continue;
         };
         let mut arguments = parse_object(&arguments).unwrap_or(arguments);
@@ -51,7 +51,7 @@ pub fn store(mut response: Response, intake: &mut Intake, places: &Places) -> Re
             *text = stored.template;
             Ok(())
         })?;
-        if marks + redact_members(&mut arguments, intake) > 0 {
+        if marks + redact_members(&mut arguments, &intake.redactor) > 0 {
             redactions.arguments.push(value["name"].as_str().unwrap_or_default().to_owned());
         }
         value["arguments"] = arguments;
@@ -82,7 +82,11 @@ fn store_text(text: &str, intake: &Intake, places: &Places) -> Stored {
                 Some((number, true)) => format!("{OPEN}id:{number}{CLOSE}"),
                 Some((number, false)) => format!("{OPEN}id:{number}:{}{CLOSE}", value.len()),
                 // The model made this one up, so only the folder that it is in can move.
-                None => return places.temp_prefix(value).map(|size| (range.start..range.start + size, Place::Temp.placeholder())),
+                None => {
+                    return places
+                        .temp_prefix(value)
+                        .map(|size| (range.start..range.start + size, Place::Temp.placeholder()));
+                }
             },
         };
         Some((range, placeholder))
@@ -109,7 +113,7 @@ fn store_text(text: &str, intake: &Intake, places: &Places) -> Stored {
 }
 
 /// Redacts members such as `password`, whose name alone makes them secret.
-fn redact_members(value: &mut Value, intake: &Intake) -> u64 {
+pub fn redact_members(value: &mut Value, redactor: &Redactor) -> u64 {
     let mut names_only = value.clone();
     let Ok(()) = visit_strings(&mut names_only, "", &mut |_, text| -> Result<(), Infallible> {
         text.clear();
@@ -118,7 +122,7 @@ fn redact_members(value: &mut Value, intake: &Intake) -> u64 {
     let text = names_only.to_string();
     let Ok(document) = Document::parse(&text) else { return 0 };
     let mut edits = Edits::default();
-    if intake.redactor.edit_json(document.root(), &mut edits).is_empty() {
+    if redactor.edit_json(document.root(), &mut edits).is_empty() {
         return 0;
     }
     let marked = serde_json::from_str(&document.root().canonical_with(&edits)).unwrap_or_default();

@@ -84,8 +84,13 @@ impl From<Error> for Failure {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Action {
     /// Ask the model, and hand in its reply under this ticket.
-    Ask { ticket: u32 },
-    Fail { code: String, message: String },
+    Ask {
+        ticket: u32,
+    },
+    Fail {
+        code: String,
+        message: String,
+    },
     #[serde(untagged)]
     Replay(Answer),
 }
@@ -109,7 +114,8 @@ pub struct Session {
 impl Session {
     /// Never fails, because a host that went on without its cassette would ask the live model.
     pub fn open(row: Result<Settings>, machine: Machine, cancel: &Cancel) -> Self {
-        let mut session = Self { role: Role::None, settings: Settings::default(), claim: None, lock: None, failure: None };
+        let mut session =
+            Self { role: Role::None, settings: Settings::default(), claim: None, lock: None, failure: None };
         session.failure = session.start(row, machine, cancel).err().map(Failure::from);
         session
     }
@@ -180,7 +186,11 @@ impl Session {
                     let _ = std::fs::remove_file(draft_of(&self.settings.file));
                 }
                 let publishes = is_whole && self.claim.is_none();
-                (calls, warnings, if publishes { recorder::publish(&self.settings.file, ending.failed) } else { sealed })
+                (
+                    calls,
+                    warnings,
+                    if publishes { recorder::publish(&self.settings.file, ending.failed) } else { sealed },
+                )
             }
             Role::Replaying(player) => (player.calls, player.warnings.clone(), player.check_consumed(ending)),
             Role::None => (0, Vec::new(), Ok(())),

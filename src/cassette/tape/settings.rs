@@ -59,7 +59,8 @@ impl Settings {
         Normaliser::new(&self.rules())?;
         let redactor = self.redactor()?;
         if self.ignore.iter().chain(&self.ids).any(|rule| !redactor.find(rule.as_bytes()).is_empty()) {
-            let advice = "a rule in ignore or ids holds a secret, and rules are stored in the cassette; describe its shape";
+            let advice =
+                "a rule in ignore or ids holds a secret, and rules are stored in the cassette; describe its shape";
             return Err(Error::new(INVALID_CONFIG, advice));
         }
         let exists = self.file.try_exists().at("read", &self.file)?;

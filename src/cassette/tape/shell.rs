@@ -6,7 +6,9 @@ pub enum Quoting {
     Single,
     Double,
     /// The body of a here-document, and whether the shell expands it.
-    Document { expands: bool },
+    Document {
+        expands: bool,
+    },
 }
 
 impl Quoting {

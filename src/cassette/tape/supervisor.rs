@@ -53,7 +53,8 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
         command.env(NO_MODEL.0, NO_MODEL.1);
         None
     };
-    let child = command.spawn().map_err(|cause| Error::new(SPAWN_FAILED, format!("cannot start {}: {cause}", argv[0])))?;
+    let child =
+        spawn(command).map_err(|cause| Error::new(SPAWN_FAILED, format!("cannot start {}: {cause}", argv[0])))?;
     let status = wait(child, cancel).at("wait for", &argv[0])?.code().unwrap_or(1);
 
     let mut outcome = collect(folder.path(), &settings)?;
@@ -67,7 +68,8 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
 
 fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
     if !folder.join(CLAIMED).exists() {
-        let advice = "install the bundle with \"dsh plugin --profile NAME add dsh-retake\", and leave its tape row enabled";
+        let advice =
+            "install the bundle with \"dsh plugin --profile NAME add dsh-retake\", and leave its tape row enabled";
         return Err(Error::new(CASSETTE_NO_HOST, format!("no host picked up the cassette; {advice}")));
     }
     if folder.join(CONTESTED).exists() {
@@ -75,7 +77,8 @@ fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
     }
     if !folder.join(OUTCOME).exists() {
         let (file, draft) = (settings.file.display(), draft_of(&settings.file));
-        let kept = format!("; {file} is unchanged, and \"retake cassette repair\" can save what is in {}", draft.display());
+        let kept =
+            format!("; {file} is unchanged, and \"retake cassette repair\" can save what is in {}", draft.display());
         let kept = if settings.mode == Mode::Record { kept.as_str() } else { "" };
         return Err(Error::new(CASSETTE_INCOMPLETE, format!("the host did not finish with the cassette{kept}")));
     }
@@ -102,6 +105,19 @@ fn wait(mut child: Child, cancel: &Cancel) -> std::io::Result<ExitStatus> {
     }
 }
 
+/// Node marks its standard streams close-on-exec, so a child has to be given copies.
+#[cfg(unix)]
+fn spawn(mut command: Command) -> std::io::Result<Child> {
+    use std::io::{stderr, stdin, stdout};
+    use std::os::fd::AsFd;
+    command.stdin(stdin().as_fd().try_clone_to_owned()?).stdout(stdout()).stderr(stderr()).spawn()
+}
+
+#[cfg(windows)]
+fn spawn(mut command: Command) -> std::io::Result<Child> {
+    command.spawn()
+}
+
 #[cfg(unix)]
 fn ask_to_stop(child: &Child) {
     // It may have ended this instant.
@@ -118,7 +134,9 @@ pub(super) struct Claim(PathBuf);
 impl Claim {
     /// `None` when the host was not started by `retake`.
     pub fn take() -> Result<Option<Self>> {
-        let Some(folder) = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) else { return Ok(None) };
+        let Some(folder) = std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) else {
+            return Ok(None);
+        };
         let folder = PathBuf::from(folder);
         match File::create_new(folder.join(CLAIMED)) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {

@@ -86,6 +86,10 @@ fn run(args: RecordArgs, settings: Settings, cancel: &Cancel) -> Result<Answer> 
         return Ok(if differs { Answer::No } else { Answer::Status(1) });
     }
     let calls = format!("{} model call{}", outcome.calls, if outcome.calls == 1 { "" } else { "s" });
-    tell(&if mode == Mode::Record { format!("recorded {calls} in {file}") } else { format!("replayed {calls} from {file}") });
+    tell(&if mode == Mode::Record {
+        format!("recorded {calls} in {file}")
+    } else {
+        format!("replayed {calls} from {file}")
+    });
     Ok(Answer::Status(status))
 }

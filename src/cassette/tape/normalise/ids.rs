@@ -14,9 +14,8 @@ const SHORTEST_WORD: usize = 4;
 
 static UUID_OR_HEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{7,}\b"));
-static COMMIT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^\[[^ \]]+ (?:\(root-commit\) |HEAD )?([0-9a-f]{7,})\] |^commit ([0-9a-f]{40,64})\b")
-});
+static COMMIT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\[[^ \]]+ (?:\(root-commit\) |HEAD )?([0-9a-f]{7,})\] |^commit ([0-9a-f]{40,64})\b"));
 
 pub struct Ids {
     rules: Vec<regress::Regex>,

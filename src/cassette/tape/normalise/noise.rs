@@ -59,7 +59,7 @@ impl Rule {
 
 static COLOUR: Rule = replace("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]", "");
 
-static RULES: [Rule; 39] = [
+static RULES: [Rule; 40] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
     replace("s)", r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$", "$1$2"),
     replace("s]", r"^((?:\((?:pass|fail)\)|[✓✗]|Ran \d+ tests? across) .*) \[[\d.]+m?s\]$", "$1"),
@@ -80,12 +80,20 @@ static RULES: [Rule; 39] = [
     replace(" s)", r"^( ?(?:PASS|FAIL) .*) \([\d.]+ s\)$", "$1"),
     sort("PASS ", r"(?:^ ?PASS .*\n){2,}"),
     // pytest pads its last line to the terminal's width. unittest follows.
-    replace(" in ", r"^(?:=+ )?((?:\d+ [a-z]+|no tests ran)(?:, \d+ [a-z]+)*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$", "$1"),
+    replace(
+        " in ",
+        r"^(?:=+ )?((?:\d+ [a-z]+|no tests ran)(?:, \d+ [a-z]+)*) in [\d.]+s(?: \([\d:]+\))?(?: =+)?$",
+        "$1",
+    ),
     replace(" -- Python ", r"^platform \w+ -- Python .*$", "platform"),
     replace(" at 0x", r" at 0x[0-9a-fA-F]{6,}>", " at 0x>"),
     replace("Ran ", r"^(Ran \d+ tests?) in [\d.]+s$", "$1"),
     // cargo and nextest
-    replace("ing ", r"^ {2,}(?:Compiling|Checking|Downloading|Blocking waiting|Locking \d+|Updating \S+ index) .*\n", ""),
+    replace(
+        "ing ",
+        r"^ {2,}(?:Compiling|Checking|Downloading|Blocking waiting|Locking \d+|Updating \S+ index) .*\n",
+        "",
+    ),
     replace("Finished ", r"^( +Finished .*) in (?:\d+m )?[\d.]+s$", "$1"),
     replace("deps", r"([/\\]deps[/\\]\w+)-[0-9a-f]{16}\b", "$1"),
     replace("; finished in ", r"^(test result: .*); finished in [\d.]+s$", "$1"),
@@ -113,6 +121,12 @@ static RULES: [Rule; 39] = [
         ":",
         r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2}) \d\d:\d\d:\d\d(?: [AP]M)?(?: [A-Z]{2,5}| [+-]\d{2,4})? \d{4}(?: [+-]\d{4})?",
         "⟦today⟧",
+    ),
+    // The host takes a child that is stopped during a live request for one that finished. Its own calls tell which.
+    replace(
+        "Background subagent ",
+        r"^(Background subagent [^ ]+) (?:was stopped before it finished|finished and will do no further work .*)\.$",
+        "$1 ended.",
     ),
     // The host's clock, and its position in the session's log.
     replace("Time sampled ", r"^Time sampled while preparing .*\n.*\nElapsed since the preceding .*$", "⟦today⟧"),
