@@ -1,9 +1,14 @@
 // The library, which loads with no DSH installed. It is also the bundle's root row.
 
+import { serveTimeline } from './web/row.js'
+
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './checkpoint/workspace.js'
 export { canonicalJson, fingerprint } from './json.js'
 export { redact, type RedactOptions, type RedactResult } from './redact.js'
 
 export const name = 'dsh-retake'
 
-export function apply(): void {}
+/** Called by the host, to serve the Checkpoints tab. */
+export function apply(ctx: object): void {
+  serveTimeline(ctx)
+}

@@ -1,0 +1,73 @@
+// The host's side of the Checkpoints tab.
+import { dirname } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { TypertRemoteService } from '@deepseek-ai/dsh-typert-protocol'
+import { listWorkspaces, openStore } from '../checkpoint/store.js'
+import type { Store } from '../checkpoint/types.js'
+import { codedError, describeError } from '../core/errors.js'
+import { engineSettings, type Config } from '../rewind/config.js'
+import { SERVICE, type Api, type Replies, type Requests } from './api.js'
+
+type Reader = Pick<Store, 'list' | 'status' | 'totals' | 'diff' | 'preview'>
+
+export class TimelineService extends TypertRemoteService implements Api {
+  constructor(ctx: Context) {
+    super(ctx, SERVICE)
+  }
+
+  async workspaces(_: Requests['workspaces'], signal: AbortSignal): Promise<Replies['workspaces']> {
+    const config = this.rewindConfig()
+    if (!config) return { enabled: false, roots: [] }
+    return { enabled: true, roots: await listWorkspaces(config.snapshotDir, { signal }).catch(throwWithCode) }
+  }
+
+  timeline({ root }: Requests['timeline'], signal: AbortSignal): Promise<Replies['timeline']> {
+    return this.read(root, signal, async (store, config) => {
+      const records = await store.list({ signal })
+      const status = await store.status({ signal })
+      const preferences = {
+        sideBySide: config.diffRenderer === 'side-by-side',
+        selectiveRestore: config.selectiveRestore,
+        alwaysExact: config.workspaceRestore === 'reset-hard',
+        ...(config.snapshotDir !== '' && { storeDir: dirname(status.folder) }),
+      }
+      return { checkpoints: records.map(({ config: _config, ...checkpoint }) => checkpoint), status, preferences }
+    })
+  }
+
+  totals({ root, spans }: Requests['totals'], signal: AbortSignal): Promise<Replies['totals']> {
+    return this.read(root, signal, store => store.totals(spans, { signal }))
+  }
+
+  diff({ root, from, to, file }: Requests['diff'], signal: AbortSignal): Promise<Replies['diff']> {
+    return this.read(root, signal, store => store.diff(from, to, { files: file === undefined ? undefined : [file], signal }))
+  }
+
+  preview({ root, id, exact }: Requests['preview'], signal: AbortSignal): Promise<Replies['preview']> {
+    return this.read(root, signal, store => store.preview(id, { exact, signal }))
+  }
+
+  /** Absent while the `checkpoint-rewind` row is off. */
+  private rewindConfig(): Config | undefined {
+    return (this.ctx.get('retakeRewindConfig') as (() => Config) | undefined)?.()
+  }
+
+  /** Each request has a store of its own, so that a long diff never queues ahead of the agent's next checkpoint. */
+  private async read<T>(root: string, signal: AbortSignal, work: (store: Reader, config: Config) => Promise<T>): Promise<T> {
+    const config = this.rewindConfig()
+    // The browser names the root, and a diff reads what lies under it.
+    const { roots } = await this.workspaces({}, signal)
+    if (!config || !roots.includes(root)) throwWithCode(codedError('NOT_FOUND', `${root} has no checkpoints. Refresh the list of workspaces.`))
+    const store = openStore({ root, snapshotDir: config.snapshotDir, settings: () => engineSettings(config) })
+    try {
+      return await work(store, config).catch(throwWithCode)
+    } finally {
+      await store.close()
+    }
+  }
+}
+
+/** The host passes on an error's message alone. */
+function throwWithCode(cause: unknown): never {
+  throw new Error(describeError(cause), { cause })
+}
