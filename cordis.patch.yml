@@ -5,3 +5,9 @@
     # Idle until "retake record" or "retake replay" starts the host, or its config names a mode.
     - id: tape
       name: dsh-retake/tape
+    - id: checkpoint-rewind
+      name: dsh-retake/rewind
+      config:
+        enabled: true
+        provider: auto
+        confirmVia: auto

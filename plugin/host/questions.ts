@@ -13,9 +13,8 @@ export interface Confirmation {
   question: string
   /** The label of the one answer that allows. */
   approveLabel: string
-  /** The same facts twice: a question is rendered as Markdown, an approval as plain text. */
-  markdown: string
-  plain: string
+  /** Plain text. */
+  detail: string
   agent: Agent
   signal: AbortSignal
 }
@@ -36,20 +35,27 @@ export async function confirm(ctx: Context, channel: Channel, request: Confirmat
   }
 }
 
-async function askQuestion(ctx: Context, { id, question, approveLabel, markdown, agent, signal }: Confirmation): Promise<Verdict> {
+async function askQuestion(ctx: Context, { id, question, approveLabel, detail, agent, signal }: Confirmation): Promise<Verdict> {
   const service = ctx.get('userQuestions')
   if (!service) return refused('this host has no userQuestions service to ask with')
   const options = [{ label: approveLabel }, { label: 'Cancel' }]
-  const { answers } = await service.ask({ agent, signal, questions: [{ id, question, detail: markdown, options }] })
+  const { answers } = await service.ask({ agent, signal, questions: [{ id, question, detail: fenced(detail), options }] })
   const answer = answers.find(candidate => candidate.id === id)
   if (answer?.custom) return refused('a typed answer is not an approval')
   return answer?.selected.length === 1 && answer.selected[0] === approveLabel ? { allowed: true } : refused('you did not approve')
 }
 
-async function askApproval(ctx: Context, { toolName, question, plain, agent, signal }: Confirmation): Promise<Verdict> {
+async function askApproval(ctx: Context, { toolName, question, detail, agent, signal }: Confirmation): Promise<Verdict> {
   const service = ctx.get('approval')
   if (!service) return refused('this host has no approval service to ask with')
   if (agent.status === 'idle') return refused('an approval can be asked only during a turn; set confirmVia to userQuestions')
-  const outcome = await service.request({ agent, signal, toolName, reason: `${question}\n${plain}` })
+  const outcome = await service.request({ agent, signal, toolName, reason: `${question}\n${detail}` })
   return outcome === 'allowed-once' ? { allowed: true } : refused(`the approval ended as "${outcome}"`)
+}
+
+/** A question's detail is rendered as Markdown, in which a file name could become a link or hide a line. */
+function fenced(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2)
+  const fence = '`'.repeat(longestRun + 1)
+  return `${fence}text\n${text}\n${fence}`
 }

@@ -13,7 +13,7 @@ export interface Flags {
 
 export type Command =
   | { verb: 'list' }
-  | { verb: 'capture'; note?: string }
+  | { verb: 'capture'; note?: string | undefined }
   | ({ verb: 'restore'; scope: Scope; target: Target } & Flags)
   | ({ verb: 'preview'; target: Target } & Flags)
   | { verb: 'undo'; exact: boolean }

@@ -1,0 +1,93 @@
+// The row under other configs and hosts: each test boots its own.
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { approve } from '../support/driver.ts'
+import { tempDir } from '../support/files.ts'
+import { startHeadless } from '../support/headless-driver.ts'
+import { createHost } from '../support/host.ts'
+import { call } from '../support/scripted-model.ts'
+import { bash, startRig, write } from './rig.mjs'
+
+const row = config => ({ id: 'checkpoint-rewind', config })
+const checkpointEvents = async session => (await session.history()).filter(({ type }) => type.startsWith('checkpoint/'))
+
+async function rigFor(t, options) {
+  const rig = await startRig(startHeadless, options)
+  t.after(rig.close)
+  return rig
+}
+
+test('the config has the defaults of the old plugin and refuses what it refused', async () => {
+  const { Config } = await import('dsh-retake/rewind')
+  const { maxSnapshots, maxSnapshotBytes, listLimit, preRewindCheckpoint, autoCheckpoint } = Config({})
+  assert.deepEqual(
+    [maxSnapshots, maxSnapshotBytes, listLimit, preRewindCheckpoint, autoCheckpoint],
+    [50, 536870912, 10, 'warn', { enabled: true, intervalMinutes: 0 }],
+  )
+  const bad = {
+    provider: ['svn'], gitBin: [''], maxSnapshots: [0, 1.5, NaN], maxSnapshotBytes: [1023], pruneOnTurnEnd: ['yes'], mutationTools: [[''], 'bash'],
+    excludeGlobs: [[1]], confirmVia: ['none'], listLimit: [0, 101], preRewindCheckpoint: [false], workspaceRestore: ['hard'],
+    autoCheckpoint: [{ intervalMinutes: 10_081 }, { intervalMinutes: -1 }], diffRenderer: ['x'],
+  }
+  for (const [key, values] of Object.entries(bad)) for (const value of values) assert.throws(() => Config({ [key]: value }), new RegExp(key), `${key}: ${value}`)
+})
+
+test('a one-shot run stops on a bad config, stores nothing when disabled, and shows a failed capture on stderr', async t => {
+  const host = await createHost(({ toolResults }) => [write('c', '1'), 'done'][toolResults.length])
+  t.after(host.close)
+  const run = config => host.headless('Write.', { cwd: tempDir({ a: '1', b: '1' }), patch: [row(config)] })
+
+  const refused = await run({ listLimit: 0 })
+  assert.deepEqual([refused.code, host.model.requests.length], [1, 0])
+  assert.match(refused.stderr, /listLimit/)
+
+  assert.deepEqual(await run({ enabled: false }), { code: 0, stdout: 'done\n', stderr: '' })
+  assert.ok(!host.model.requests[0].toolNames.includes('checkpoint'))
+  assert.ok(!existsSync(join(host.home, 'dsh-checkpoint-rewind')))
+
+  const failed = await run({ maxFiles: 1 })
+  assert.deepEqual([failed.code, failed.stdout], [0, 'done\n'])
+  assert.match(failed.stderr, /^dsh-retake: checkpoint: capture failed.*LIMIT_EXCEEDED.*\n$/)
+})
+
+test('run_code counts as a mutation; with no settings service the config is restored in memory', async t => {
+  const patch = [{ id: 'settings', disabled: true }]
+  const rig = await rigFor(t, { patch: [...patch, row({ autoCheckpoint: { enabled: false } })], env: { DSH_TOOLS_MODE: 'code' } })
+  const session = await rig.open({ a: 'one' })
+  const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(join(session.cwd, 'a'))}, 'two')`
+  await session.turn('Run it', call('run_code', { code, description: 'Write past the hooks' }))
+  assert.equal(session.read('a'), 'two')
+  assert.match((await session.rows())[0], /\[mutation\].*trigger: run_code/)
+
+  await rig.restart({ patch })
+  const { text } = await session.ok('/rewind latest', approve)
+  assert.equal(session.read('a'), 'one')
+  assert.match(text, /config: restored in memory only.*\n {2}autoCheckpoint/)
+  assert.ok(!existsSync(join(rig.host.home, 'settings.yaml')) || !readFileSync(join(rig.host.home, 'settings.yaml'), 'utf8').includes('autoCheckpoint'))
+})
+
+test('with nobody to answer, nothing changes; checkpoint events join the log only once the host knows them', async t => {
+  const rig = await rigFor(t, { answers: false, patch: [row({ maxSnapshots: 1 })] })
+  const session = await rig.open({ a: '1' })
+  await session.turn('Edit', bash('printf 2 > a'))
+  session.edit({ a: '3' })
+  await session.fails('/rewind latest', /cancelled: no answer came/)
+  await session.fails('/rewind clear', /cancelled: no answer came/)
+  assert.equal(session.read('a'), '3')
+  assert.deepEqual(await checkpointEvents(session), [])
+
+  await rig.driver.evaluate(async (_ctx, url) => {
+    const { KNOWN_SESSION_EVENT_TYPES } = await import(url)
+    for (const type of ['snapshot', 'bound', 'prune', 'rewind']) KNOWN_SESSION_EVENT_TYPES.add(`checkpoint/${type}`)
+  }, import.meta.resolve('@deepseek-ai/dsh-session'))
+  await session.turn('Hello')
+  await session.fails('/rewind latest', /cancelled/)
+  const events = Object.fromEntries((await checkpointEvents(session)).map(({ type, data }) => [type.split('/')[1], data]))
+  const { id } = events.snapshot
+  const stepEndSeq = (await session.history()).findLast(({ type }) => type === 'step/end').seq
+  assert.deepEqual(events.bound, { id, turn: 2, step: 1, stepEndSeq })
+  assert.deepEqual([events.snapshot.cwd, events.prune.reason, events.prune.ids.length], [session.cwd, 'maxSnapshots', 1])
+  assert.deepEqual(events.rewind, { checkpointId: id, sessionId: session.id, outcome: 'denied', target: 'all' })
+})

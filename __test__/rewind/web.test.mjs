@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict'
+import { after, test } from 'node:test'
+import { approve } from '../support/driver.ts'
+import { startWeb } from '../support/web-driver.ts'
+import { bash, childOf, idOf, startRig, write } from './rig.mjs'
+
+const rig = await startRig(startWeb)
+after(rig.close)
+
+test('in the web profile a write is listed and rewound, and the child can be prompted at once and after a restart', async () => {
+  const session = await rig.open({ 'a.txt': 'one\n' })
+  await session.turn('Write a file', write('b.txt', 'b\n'))
+  await session.turn('Spoil it', bash('echo two > a.txt'))
+  const rows = await session.rows()
+  assert.match(rows[0], /prompt: "Write a file" · then: write b\.txt/)
+
+  await session.fails(`/rewind ${idOf(rows[1])}`, /cancelled/)
+  assert.equal(session.read('a.txt'), 'two\n')
+  const child = rig.attach(childOf(await session.ok(`/rewind ${idOf(rows[1])}`, approve)), session.cwd)
+  await child.turn('Do better', bash('cat a.txt; echo three > a.txt'))
+  const { userTexts, toolResults } = rig.host.model.requests.at(-1)
+  assert.match(toolResults.at(-1), /^one/)
+  assert.match(userTexts.join('\n'), /Write a file.*rewound.*Do better/s)
+  assert.doesNotMatch(userTexts.join('\n'), /Spoil it/)
+  const { items } = await rig.driver.call('workspace.list')
+  assert.ok(items.find(({ path }) => path === session.cwd).sessionIds.includes(child.id))
+
+  const fresh = rig.attach(childOf(await session.ok(`/rewind session ${idOf(rows[0])}`, approve)), session.cwd)
+  await fresh.turn('From the top', bash('true'))
+  assert.doesNotMatch(rig.host.model.requests.at(-1).userTexts.join('\n'), /Write a file/)
+
+  const listed = (await child.rows()).map(idOf)
+  assert.equal((await rig.restart()).stderr, '')
+  child.edit({ 'a.txt': 'edited while the host was down' })
+  assert.deepEqual((await child.rows()).map(idOf), listed)
+  await child.ok('/rewind workspace latest', approve)
+  assert.equal(child.read('a.txt'), 'three\n')
+  for (const resumed of [session, child]) await resumed.turn('Still there?')
+})

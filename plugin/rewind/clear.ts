@@ -1,0 +1,50 @@
+import { listWorkspaces } from '../checkpoint/store.js'
+import type { Store } from '../checkpoint/types.js'
+import { describeError } from '../core/errors.js'
+import { appendIfSafe } from '../host/session-events.js'
+import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
+import { section, shown } from './text.js'
+
+/** Drops this session's checkpoints, or those of every session and workspace. */
+export async function clear(invocation: Invocation, everywhere: boolean): Promise<Outcome> {
+  const { timeline, settings, signal } = invocation
+  const { session } = timeline
+  await timeline.idle(signal)
+  const roots = everywhere ? await listWorkspaces(settings.current.snapshotDir, { signal }) : [timeline.root]
+  const filter = { sessionId: everywhere ? undefined : session.id, signal }
+  const found = await collect(invocation, roots, store => store.list(filter))
+  const count = found.items.length
+  if (count === 0) return outcome('no checkpoints to clear', found.failures)
+
+  const whose = everywhere ? 'of ALL sessions and workspaces' : 'of this session'
+  const detail = `${count} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
+  const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail])
+  if (!verdict.allowed) {
+    appendIfSafe(session, 'checkpoint/rewind', { checkpointId: 'clear', sessionId: session.id, outcome: 'denied' })
+    return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
+  }
+  const { items: ids, failures } = await timeline.inTurn(() => collect(invocation, roots, store => store.clear(filter)))
+  if (ids.length > 0) appendIfSafe(session, 'checkpoint/prune', { ids, reason: 'clear' })
+  return outcome(`cleared ${ids.length} checkpoint(s)`, failures)
+}
+
+function outcome(heading: string, failures: string[]): Outcome {
+  return failures.length === 0 ? success(heading) : failure(heading, ...section(`${failures.length} workspace(s) failed`, failures))
+}
+
+/** One workspace that fails does not hold up the others. */
+async function collect<T>({ timelines }: Invocation, roots: string[], work: (store: Store) => Promise<T[]>): Promise<{ items: T[]; failures: string[] }> {
+  const batches: T[][] = []
+  const failures: string[] = []
+  for (const root of roots) {
+    const store = timelines.stores.openUnshared(root)
+    try {
+      batches.push(await work(store))
+    } catch (error) {
+      failures.push(`${root} (${describeError(error)})`)
+    } finally {
+      await store.close()
+    }
+  }
+  return { items: batches.flat(), failures }
+}

@@ -1,0 +1,22 @@
+// The few words of a prompt or a tool call that a checkpoint keeps, so that a person can recognise it.
+import type { ToolExecution } from '@deepseek-ai/dsh-tools'
+import type { ToolCall } from '../checkpoint/types.js'
+import { redact } from '../redact.js'
+
+const KEPT_CHARACTERS = 160
+/** Far more than is kept, so that a secret which begins in the excerpt is seen whole. */
+const SCANNED_CHARACTERS = 16_384
+const TELLING_ARGUMENTS = ['file_path', 'path', 'command', 'description', 'code', 'text', 'prompt']
+
+export function excerpt(text: string): string {
+  const knownValues = Object.entries(process.env).flatMap(([name, value]) => (value && /KEY|PASSWORD|SECRET|TOKEN/i.test(name) ? [value] : []))
+  const safe = redact(text.slice(0, SCANNED_CHARACTERS), { knownValues }).text
+  const line = safe.replace(/\s+/g, ' ').trim()
+  return (line.length > KEPT_CHARACTERS ? `${line.slice(0, KEPT_CHARACTERS - 1)}…` : line).toWellFormed()
+}
+
+export function summarizeCall({ name, callId, arguments: input }: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
+  const fields = (input ?? {}) as Record<string, unknown>
+  const telling = TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string')
+  return { name, callId, summary: excerpt(telling ?? JSON.stringify(fields)) }
+}

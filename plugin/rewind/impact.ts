@@ -1,0 +1,50 @@
+// What a rewind would do, in words: for `/rewind preview` and for the question.
+import type { CheckpointRecord, Obstacle, Preview } from '../checkpoint/types.js'
+import { native } from '../core/native.js'
+import { configAt, configChanges, type Config } from './config.js'
+import { interruptedText } from './problems.js'
+import { callsText, isSurprise, placeOf, plural, section, shown, skippedSection, withReason } from './text.js'
+
+export function recordSummary(record: CheckpointRecord): string[] {
+  const { id, kind, provider, files, bytes, note, prompt, calls } = record
+  return [
+    `checkpoint #${id}`,
+    `${kind} · provider ${provider} · ${placeOf(record)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    ...(note ? [`note: ${note}`] : []),
+    ...(prompt ? [`prompt: "${prompt}"`] : []),
+    ...(calls?.length ? [`taken before: ${callsText(calls)}`] : []),
+  ].map(shown)
+}
+
+export function workspaceImpact(preview: Preview, exact: boolean): string[] {
+  const { changes, folders, unchanged, kept, setAside, obstacles, skipped, unprotected, outside, interrupted } = preview
+  const written = changes.map(({ path, action }) => (action === 'create' ? `${path} (missing now)` : path))
+  const heading = `workspace: would overwrite ${changes.length} file(s)`
+  return [
+    ...(interrupted ? [`warning: ${interruptedText(interrupted)}`] : []),
+    ...section(`WARNING: ${outside.length} file(s) changed outside this agent's tool calls, and would be rewound too`, outside),
+    ...section(`WARNING: ${unprotected.length} file(s) would be overwritten that no guard can hold`, unprotected.map(withReason)),
+    ...(written.length > 0 ? section(heading, written) : [heading]),
+    ...section(`${folders.length} folder(s) would be made or given back their mode`, folders),
+    `${unchanged} file(s) are unchanged and would not be touched`,
+    ...section(`${kept.length} newer file(s) would be kept`, kept),
+    ...section(`${setAside.length} path(s) would be moved out of the workspace and kept in the store's folder`, setAside),
+    ...(exact ? [] : obstacleSection(obstacles)),
+    ...skippedSection(skipped.filter(isSurprise)),
+  ]
+}
+
+export function obstacleSection(obstacles: readonly Obstacle[]): string[] {
+  const names = obstacles.map(({ path, found, wanted }) => `${path} (a ${found} where a ${wanted} was)`)
+  return section(`${obstacles.length} obstacle(s) stop the restore; move them, or add --exact to have them set aside`, names)
+}
+
+export function configImpact(record: CheckpointRecord, current: Config): string[] {
+  const changes = configChanges(current, configAt(record, current))
+  return changes.length > 0 ? section(`config: ${changes.length} key(s) would change`, changes) : ['config: unchanged']
+}
+
+export function sessionImpact({ sessionBoundary }: CheckpointRecord): string {
+  const start = sessionBoundary === undefined ? 'with no turns' : `with the turns that had ended by then (to event ${sessionBoundary})`
+  return `session: a new session would start ${start}; this one keeps its history`
+}

@@ -1,0 +1,34 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import { confirm, type Verdict } from '../host/questions.js'
+import type { LiveSettings } from '../host/settings.js'
+import type { Config } from './config.js'
+import type { Timeline } from './timeline.js'
+import type { Timelines } from './timelines.js'
+
+export interface Row {
+  ctx: Context
+  settings: LiveSettings<Config>
+  timelines: Timelines
+}
+
+/** One run of a command or a tool. */
+export interface Invocation extends Row {
+  agent: Agent
+  signal: AbortSignal
+  timeline: Timeline
+}
+
+/** The command's name is put before the first line. */
+export interface Outcome {
+  kind: 'success' | 'error'
+  lines: string[]
+}
+
+export const success = (...lines: string[]): Outcome => ({ kind: 'success', lines })
+export const failure = (...lines: string[]): Outcome => ({ kind: 'error', lines })
+
+export function ask({ ctx, settings, agent, signal }: Invocation, question: string, approveLabel: string, lines: string[]): Promise<Verdict> {
+  const request = { id: 'rewind-confirm', toolName: 'rewind', question, approveLabel, detail: lines.join('\n'), agent, signal }
+  return confirm(ctx, settings.current.confirmVia, request)
+}

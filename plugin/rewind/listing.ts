@@ -1,0 +1,101 @@
+// The commands that only read or add checkpoints: list, diff and capture.
+import type { CheckpointRecord, Diff } from '../checkpoint/types.js'
+import { describeError } from '../core/errors.js'
+import { native } from '../core/native.js'
+import { configAt, configChanges } from './config.js'
+import type { Target } from './grammar.js'
+import { failure, success, type Invocation, type Outcome } from './invocation.js'
+import { interruptedText } from './problems.js'
+import { resolveTarget } from './targets.js'
+import { callsText, placeOf, plural, section, shortId, shown, skippedSection } from './text.js'
+
+const MINUTE_MS = 60_000
+
+export async function list({ timeline, settings, signal }: Invocation): Promise<Outcome> {
+  const records = await timeline.list(signal)
+  const { interrupted, warnings } = await timeline.store.status({ signal })
+  const { captureFailure } = timeline.problems
+  const alerts = [
+    ...(interrupted ? [interruptedText(interrupted)] : []),
+    ...(captureFailure ? [`the last capture failed (${captureFailure})`] : []),
+    ...warnings.map(({ code, message }) => `${code}: ${message}`),
+  ].map(alert => `warning: ${shown(alert)}`)
+  if (records.length === 0) return success('no checkpoints yet', ...alerts)
+
+  const newest = records.slice(-settings.current.listLimit)
+  const hidden = records.length - newest.length
+  return success(
+    `${plural(newest.length, 'checkpoint')} (newest last):`,
+    ...newest.map(row),
+    'run "/rewind <id>" to restore files, config and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first',
+    ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s); raise listLimit to see them`] : []),
+    ...alerts,
+  )
+}
+
+function row(record: CheckpointRecord): string {
+  const { id, kind, provider, triggerTool, files, bytes, tree, sessionBoundary, note, prompt, calls } = record
+  const fields = [
+    `#${shortId(id)} [${kind}] (${provider}) ${placeOf(record)}`,
+    localTime(record.time),
+    triggerTool && `trigger: ${triggerTool}`,
+    plural(files, 'file'),
+    native.formatBytes(bytes),
+    tree && `tree ${shortId(tree)}`,
+    `session: ${sessionBoundary === undefined ? 'fresh' : 'replayable'}`,
+    note && `note: ${note}`,
+    prompt && `prompt: "${prompt}"`,
+    calls?.length && `then: ${callsText(calls)}`,
+  ]
+  return shown(fields.filter(Boolean).join(' · '))
+}
+
+function localTime(time: number): string {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19).replace('T', ' ')
+  const minutes = Math.floor((Date.now() - time) / MINUTE_MS)
+  if (minutes >= 60) return local
+  return `${local} (${minutes < 1 ? 'just now' : `${minutes} min ago`})`
+}
+
+export async function diff({ timeline, settings, signal }: Invocation, fromTarget: Target, toTarget: Target): Promise<Outcome> {
+  const records = await timeline.list(signal)
+  const from = resolveTarget(fromTarget, records, timeline.session)
+  const to = resolveTarget(toTarget, records, timeline.session)
+  const files = await timeline.store.diff(from.id, to.id, { detail: 'counts', signal })
+  const config = configChanges(configAt(from, settings.current), configAt(to, settings.current))
+  const cursor = (record: CheckpointRecord): string => `${record.seq ?? 0} (${placeOf(record)})`
+  return success(
+    `diff #${shortId(from.id)} → #${shortId(to.id)}`,
+    ...changedFiles(files),
+    ...[from, to].flatMap(({ id, note }) => (note ? [`note on ${shortId(id)}: ${shown(note)}`] : [])),
+    ...(config.length > 0 ? section(`config: ${config.length} key(s) changed`, config) : ['config: unchanged']),
+    `session: cursor ${cursor(from)} → ${cursor(to)}, ${Math.abs((to.seq ?? 0) - (from.seq ?? 0))} event(s) between`,
+  )
+}
+
+export function changedFiles({ files, skipped }: Diff): string[] {
+  const count = (wanted: string): number => files.filter(({ status }) => status === wanted).length
+  const heading = `workspace files: ${files.length} changed (${count('added')} added, ${count('removed')} removed)`
+  const names = files.map(({ path, status, additions, deletions, summary }) => `${path} (${status}, ${summary ?? `+${additions} -${deletions}`})`)
+  const uncompared = section(`${skipped.length} path(s) are held by one side only`, skipped.map(({ path }) => path))
+  return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
+}
+
+export async function capture({ timeline, signal }: Invocation, note: string | undefined): Promise<Outcome> {
+  let captured
+  try {
+    captured = await timeline.captureManually(note, signal)
+  } catch (error) {
+    return failure(`capture failed, so no checkpoint was created (${shown(describeError(error))})`)
+  }
+  const { id, kind, provider, files, bytes, seq, tree, config = {}, merged, skipped } = captured
+  return success(
+    merged && !note?.trim() ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}` : `captured #${id}`,
+    `kind: ${kind} · provider: ${provider} · ${placeOf(captured)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    `session cursor: seq ${seq} · workspace tree: ${tree}`,
+    `config snapshot: ${Object.keys(config).length} key(s)`,
+    ...(captured.note ? [`note: ${shown(captured.note)}`] : []),
+    ...skippedSection(skipped),
+    `run "/rewind ${shortId(id)}" to return here`,
+  )
+}

@@ -1,0 +1,26 @@
+// What the model of a forked session is told.
+import type { CheckpointRecord, Restored } from '../checkpoint/types.js'
+import type { NoticeSource } from '../host/forks.js'
+import { placeOf, section } from './text.js'
+
+export const NOTICE_KIND = 'dsh-checkpoint-rewind'
+
+export interface Rewound {
+  guard: string | null
+  workspace?: Restored
+  configChanged?: boolean
+}
+
+export function noticeOf(record: CheckpointRecord, { guard, workspace, configChanged }: Rewound): [NoticeSource, string] {
+  const lines = [
+    `The user rewound to checkpoint ${record.id} (${placeOf(record)}). This session holds the turns that had ended by then.`,
+    workspace
+      ? `The workspace was restored from that checkpoint: ${workspace.restored} file(s) were written.`
+      : 'The workspace was not restored, so its files may hold changes that this conversation does not show.',
+    ...section('Files newer than the checkpoint were kept', workspace?.kept ?? []),
+    ...(configChanged ? ['The config of the checkpoint plugin was restored.'] : []),
+    ...(guard ? [`The state before the rewind is kept as guard checkpoint ${guard}; the user can return to it with /rewind undo.`] : []),
+    'Earlier tool results may be stale: read a file again before you rely on it.',
+  ]
+  return [{ kind: NOTICE_KIND, summary: 'rewind', ...(guard && { guard }) }, lines.join('\n')]
+}

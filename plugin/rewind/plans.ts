@@ -1,0 +1,59 @@
+// Turns a command into what is to be restored.
+import type { CheckpointRecord, Selection } from '../checkpoint/types.js'
+import { codedError } from '../core/errors.js'
+import { lastNotice } from '../host/forks.js'
+import type { Flags, Scope, Target } from './grammar.js'
+import type { Invocation } from './invocation.js'
+import { NOTICE_KIND } from './notice.js'
+import { resolveTarget } from './targets.js'
+
+export interface Plan {
+  record: CheckpointRecord
+  scope: Scope
+  /** Absent if the files are to stay. */
+  workspace?: Selection & { recover?: 'finish' | 'undo' }
+  config: boolean
+  fork: boolean
+}
+
+export async function planRestore(invocation: Invocation, command: { scope: Scope; target: Target } & Flags): Promise<Plan> {
+  const { timeline, signal } = invocation
+  const { scope, target } = command
+  const covers = (state: Scope): boolean => scope === state || scope === 'all'
+  const workspace = covers('workspace') && { workspace: selectionOf(invocation, command) }
+  const record = resolveTarget(target, await timeline.list(signal), timeline.session)
+  return { record, scope, ...workspace, config: covers('config'), fork: covers('session') }
+}
+
+/** The files and config of the last guard. The session that was rewound is still there, so nothing is forked. */
+export async function planUndo(invocation: Invocation, flags: Flags): Promise<Plan> {
+  const { timeline, signal } = invocation
+  const records = await timeline.list(signal)
+  const { interrupted } = await timeline.store.status({ signal })
+  if (interrupted?.guard) return recovery(invocation, interrupted.guard, { exact: interrupted.exact, recover: 'undo' })
+  if (interrupted) throw codedError('NOT_FOUND', 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"')
+
+  // A forked child has no checkpoints of its own at first, but its notice names the guard of the rewind that made it.
+  const id = records.findLast(({ kind }) => kind === 'guard')?.id ?? lastNotice(timeline.session, NOTICE_KIND)?.guard
+  if (id === undefined) throw codedError('NOT_FOUND', 'nothing to undo: this session has no guard checkpoint')
+  const record = await timeline.store.find(id, { signal })
+  return { record, scope: 'all', workspace: selectionOf(invocation, flags), config: true, fork: false }
+}
+
+export async function planFinish(invocation: Invocation): Promise<Plan> {
+  const { interrupted } = await invocation.timeline.store.status({ signal: invocation.signal })
+  if (!interrupted) throw codedError('NOT_FOUND', 'nothing to finish: no restore was interrupted in this workspace')
+  return recovery(invocation, interrupted.target, { exact: interrupted.exact, recover: 'finish' })
+}
+
+async function recovery({ timeline, signal }: Invocation, id: string, workspace: NonNullable<Plan['workspace']>): Promise<Plan> {
+  return { record: await timeline.store.find(id, { signal }), scope: 'workspace', workspace, config: false, fork: false }
+}
+
+function selectionOf({ settings }: Invocation, { files, exact }: Flags): Selection {
+  const { selectiveRestore, workspaceRestore } = settings.current
+  const isHard = workspaceRestore === 'reset-hard'
+  if (files && !selectiveRestore) throw codedError('USAGE', 'selective restore is disabled (selectiveRestore: false); drop --files or enable it')
+  if (files && isHard) throw codedError('USAGE', '--files cannot be used with workspaceRestore: reset-hard; set it to restore')
+  return { files, exact: exact || isHard }
+}

@@ -1,0 +1,29 @@
+// Places in a session's log.
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { Position } from '../checkpoint/types.js'
+import { eventsOf, promptIn } from '../host/sessions.js'
+import { excerpt } from './excerpts.js'
+
+/** Where the session stands now, or where it stood just before event `seq`. */
+export function positionOf(session: Session, seq = session.seq): Position & { seq: number } {
+  const events = eventsOf(session)
+  const step = events.findLast(event => event.seq < seq && event.type === 'step/start')
+  const turnEnd = events.findLast(event => event.seq < seq && event.type === 'turn/end')
+  return { seq, sessionBoundary: turnEnd?.seq, ...(step?.type === 'step/start' && { turn: step.data.turn, step: step.data.step }) }
+}
+
+/** What the user last typed in the newest turn. */
+export function promptOf(session: Session): string | undefined {
+  const found = eventsOf(session).findLast(event => event.type === 'turn/start' || promptIn(event) !== undefined)
+  const prompt = found && promptIn(found)
+  return prompt && excerpt(prompt)
+}
+
+/** The end of the newest step with this number, in any turn. */
+export function endOfStep(session: Session, step: number): number | undefined {
+  return eventsOf(session).findLast(event => event.type === 'step/end' && event.data.step === step)?.seq
+}
+
+export function isInStep(session: Session, seq = session.seq): boolean {
+  return eventsOf(session).findLast(event => event.seq < seq && ['step/start', 'step/end'].includes(event.type))?.type === 'step/start'
+}

@@ -1,0 +1,46 @@
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { Captured, Interrupted } from '../checkpoint/types.js'
+import { describeError } from '../core/errors.js'
+import { showProblem } from '../host/session-events.js'
+import { isSurprise, section, shortId, withReason } from './text.js'
+
+export function interruptedText({ target, guard }: Interrupted): string {
+  const undo = guard ? ', or "/rewind undo" to take it back' : ''
+  return `a restore to #${shortId(target)} was interrupted, so the files are a mix of two states. Run "/rewind finish" to complete it${undo}.`
+}
+
+/** Tells the user of trouble with work that no command waits for: once, though it recurs at every step. */
+export class Problems {
+  /** Why the last capture failed, until one succeeds. */
+  captureFailure: string | undefined
+  private readonly told = new Set<string>()
+  private readonly session: Session
+
+  constructor(session: Session) {
+    this.session = session
+  }
+
+  captureFailed(error: unknown): void {
+    const isNews = this.captureFailure === undefined
+    this.captureFailure = describeError(error)
+    if (isNews) this.show(`capture failed, so changes from here on cannot be rewound (${this.captureFailure})`)
+  }
+
+  captureSucceeded({ skipped, warnings, interrupted }: Captured): void {
+    this.captureFailure = undefined
+    for (const { code, message } of warnings) this.tell(`${code}: ${message}`)
+    if (interrupted) this.tell(interruptedText(interrupted))
+    const missing = skipped.filter(isSurprise).map(withReason).filter(name => !this.told.has(name))
+    for (const name of missing) this.told.add(name)
+    if (missing.length > 0) this.show(section(`${missing.length} path(s) were skipped and cannot be rewound`, missing).join('\n'))
+  }
+
+  tell(text: string): void {
+    if (!this.told.has(text)) this.show(text)
+    this.told.add(text)
+  }
+
+  private show(text: string): void {
+    showProblem(this.session, 'checkpoint', `checkpoint: ${text}`)
+  }
+}

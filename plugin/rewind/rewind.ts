@@ -1,0 +1,212 @@
+// A rewind: ask, then guard, files, config and fork, in that order.
+import type { GuardOptions, Restored, Skipped } from '../checkpoint/types.js'
+import { describeError, isCodedError } from '../core/errors.js'
+import { addNotice, forkAgent } from '../host/forks.js'
+import { appendIfSafe } from '../host/session-events.js'
+import { configAt, configChanges } from './config.js'
+import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceImpact } from './impact.js'
+import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
+import { noticeOf, type Rewound } from './notice.js'
+import type { Plan } from './plans.js'
+import { isSurprise, section, shortId, shown, skippedSection, withReason } from './text.js'
+
+const QUESTIONS = {
+  all: ['Rewind to this checkpoint?', 'Restore'],
+  workspace: ['Restore the files of this checkpoint?', 'Restore files'],
+  session: ['Start a new session from this checkpoint?', 'Replay session'],
+  config: ['Restore the config of this checkpoint?', 'Restore config'],
+} as const
+
+const UNCHANGED = 'Nothing was changed.'
+
+export async function preview({ timeline, signal }: Invocation, { record, workspace = {} }: Plan): Promise<Outcome> {
+  const impact = await timeline.store.preview(record.id, { ...workspace, signal })
+  const [first, ...summary] = recordSummary(record)
+  return success(`preview of ${first}`, ...summary, ...workspaceImpact(impact, workspace.exact === true))
+}
+
+export async function rewind(invocation: Invocation, plan: Plan): Promise<Outcome> {
+  // The question may stay open while other sessions capture and prune.
+  const unpin = await invocation.timeline.store.pin(plan.record.id, { signal: invocation.signal })
+  try {
+    return await new Rewind(invocation, plan).run()
+  } finally {
+    unpin()
+  }
+}
+
+const detailsOf = <T>(error: unknown): Partial<T> => (isCodedError(error) && (error.details as Partial<T> | undefined)) || {}
+
+class Rewind {
+  private readonly invocation: Invocation
+  private readonly plan: Plan
+  private readonly done: Rewound = { guard: null }
+  private readonly lines: string[] = []
+  /** The optional parts of the `checkpoint/rewind` event. */
+  private readonly facts: Record<string, unknown> = {}
+  private isPartial = false
+
+  constructor(invocation: Invocation, plan: Plan) {
+    this.invocation = invocation
+    this.plan = plan
+  }
+
+  async run(): Promise<Outcome> {
+    const { workspace, config, fork, record } = this.plan
+    const stopped = (await this.confirm()) ?? (await (workspace ? this.restoreFiles() : this.guardOnly()))
+    if (stopped) return stopped
+    if (config) await this.restoreConfig()
+    if (fork) await this.fork()
+    const heading = this.isPartial ? `only partly restored checkpoint #${record.id}` : `restored checkpoint #${record.id}`
+    return this.end(this.isPartial ? 'partial' : 'restored', heading, ...this.lines)
+  }
+
+  private async confirm(): Promise<Outcome | undefined> {
+    const { timeline, settings, agent, signal } = this.invocation
+    const { record, scope, workspace, config, fork } = this.plan
+    const lines = recordSummary(record)
+    if (workspace) {
+      try {
+        const { files, exact = false, recover } = workspace
+        const impact = await timeline.store.preview(record.id, { files, exact, signal })
+        if (!exact && !recover && impact.obstacles.length > 0) return this.end('failed', ...obstacleSection(impact.obstacles), UNCHANGED)
+        lines.push(...workspaceImpact({ ...impact, interrupted: recover ? undefined : impact.interrupted }, exact))
+      } catch (error) {
+        const isUnknownPath = workspace.files && isCodedError(error) && error.code === 'NOT_FOUND'
+        if (isUnknownPath) return this.end('failed', shown(describeError(error)), UNCHANGED)
+        lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
+      }
+      if (agent.status === 'running') lines.push('WARNING: the agent is still working, and may change the files again')
+    }
+    if (config) lines.push(...configImpact(record, settings.current))
+    if (fork) lines.push(sessionImpact(record))
+    if (settings.current.preRewindCheckpoint === 'off') lines.push('WARNING: preRewindCheckpoint is off, so this cannot be undone')
+    const [question, approveLabel] = QUESTIONS[scope]
+    return this.refusal(question, approveLabel, lines)
+  }
+
+  private async refusal(question: string, approveLabel: string, lines: string[]): Promise<Outcome | undefined> {
+    const verdict = await ask(this.invocation, question, approveLabel, lines)
+    return verdict.allowed ? undefined : this.end('denied', `cancelled: ${shown(verdict.reason)}. ${UNCHANGED}`)
+  }
+
+  /** The engine takes the guard. `unprotected` are the files that the user agreed to overwrite without one. */
+  private async restoreFiles(unprotected: string[] = []): Promise<Outcome | undefined> {
+    const { settings } = this.invocation
+    try {
+      this.report(await this.invocation.timeline.inTurn(() => this.writeFiles(unprotected)))
+      return undefined
+    } catch (error) {
+      const details = detailsOf<{ unprotected: Skipped[]; guard: string; interrupted: boolean }>(error)
+      const atRisk = details.unprotected ?? []
+      const names = section(`no guard can hold ${atRisk.length} file(s), so what they hold now would be lost for good`, atRisk.map(withReason))
+      if (settings.current.preRewindCheckpoint === 'warn' && atRisk.some(({ path }) => !unprotected.includes(path))) {
+        const refused = await this.refusal('Overwrite these files without a guard?', QUESTIONS[this.plan.scope][1], names)
+        return refused ?? this.restoreFiles([...unprotected, ...atRisk.map(({ path }) => path)])
+      }
+      this.done.guard = details.guard ?? null
+      const state = details.interrupted
+        ? 'Some files were written, and neither config nor session was touched. Run "/rewind finish" to try the rest.'
+        : UNCHANGED
+      return this.end('failed', `failed to restore checkpoint #${this.plan.record.id} (${shown(describeError(error))})`, ...names, state)
+    }
+  }
+
+  private async writeFiles(unprotected: string[]): Promise<Restored> {
+    const { timeline, timelines, settings, signal } = this.invocation
+    const { files, exact, recover } = this.plan.workspace!
+    const label = timeline.label('guard', 'rewind')
+    const options: GuardOptions = { guard: settings.current.preRewindCheckpoint, unprotected, label, liveSessions: timelines.liveSessions() }
+    // Once begun, the restore is not cancelled: a closed browser tab must not leave the files half restored.
+    signal.throwIfAborted()
+    const { store } = timeline
+    const restored = await (recover ? store.recover(recover, options) : store.restore(this.plan.record.id, { ...options, files, exact }))
+    await timeline.filesRestored(restored.guard)
+    timeline.announcePruned(restored.pruned)
+    return restored
+  }
+
+  private report(restored: Restored): void {
+    const { kept, setAside, setAsideDir, warnings } = restored
+    const mode = this.plan.workspace?.exact ? 'exact' : 'restore'
+    this.done.guard = restored.guard
+    this.done.workspace = restored
+    this.facts.workspace = { restored: restored.restored, mode }
+    this.lines.push(
+      `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
+      ...section(`${kept.length} newer file(s) were kept`, kept),
+      ...section(`${setAside.length} path(s) were moved to ${shown(setAsideDir ?? '')}`, setAside),
+      ...skippedSection(restored.skipped.filter(isSurprise)),
+      ...warnings.map(({ code, message }) => `warning: ${code}: ${shown(message)}`),
+    )
+  }
+
+  /** No file is written, but the guard still keeps the config and the place in the session. */
+  private async guardOnly(): Promise<Outcome | undefined> {
+    const { timeline, settings, signal } = this.invocation
+    const { preRewindCheckpoint } = settings.current
+    if (preRewindCheckpoint === 'off') return undefined
+    try {
+      this.done.guard = (await timeline.inTurn(() => timeline.capture({ ...timeline.label('guard', 'rewind'), signal }))).id
+    } catch (error) {
+      const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
+      if (preRewindCheckpoint === 'require' || signal.aborted) return this.end('failed', `${problem}. ${UNCHANGED}`)
+      this.lines.push(`warning: ${problem}`)
+    }
+    return undefined
+  }
+
+  private async restoreConfig(): Promise<void> {
+    const { settings } = this.invocation
+    const next = configAt(this.plan.record, settings.current)
+    const changes = configChanges(settings.current, next)
+    if (changes.length === 0) return void this.lines.push('config: unchanged')
+    try {
+      const { durable } = await settings.replace(next)
+      this.done.configChanged = true
+      this.facts.config = { durable }
+      this.lines.push(...section(`config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`, changes))
+    } catch (error) {
+      this.phaseFailed('config', error)
+    }
+  }
+
+  private async fork(): Promise<void> {
+    const { ctx, agent, timeline } = this.invocation
+    const { record } = this.plan
+    try {
+      const child = await forkAgent(ctx, agent, { boundary: record.sessionBoundary, seq: record.seq ?? 0 })
+      this.facts.session = { childSessionId: child.id }
+      this.lines.push(`session: replayed as child session ${child.id} (open it to go on from there; this session keeps its history)`)
+      // The browser hides a session until its first turn, and reuses it for the workspace's next new one.
+      if (record.sessionBoundary === undefined) this.lines.push('  it has no turns yet, so in the browser you reach it with "New Session"')
+      await addNotice(ctx, child, ...noticeOf(record, this.done)).catch((error: unknown) =>
+        timeline.problems.tell(`the model of ${child.id} could not be told of the rewind (${describeError(error)})`),
+      )
+    } catch (error) {
+      this.phaseFailed('session', error)
+    }
+  }
+
+  private phaseFailed(phase: 'config' | 'session', error: unknown): void {
+    this.isPartial = true
+    this.facts[phase] = { error: describeError(error) }
+    this.lines.push(`${phase}: failed (${shown(describeError(error))})`)
+  }
+
+  private end(outcome: 'restored' | 'partial' | 'failed' | 'denied', ...lines: string[]): Outcome {
+    const { session } = this.invocation.timeline
+    const { guard } = this.done
+    appendIfSafe(session, 'checkpoint/rewind', {
+      checkpointId: this.plan.record.id,
+      sessionId: session.id,
+      outcome,
+      target: this.plan.scope,
+      preCheckpointId: guard ?? undefined,
+      error: outcome === 'failed' ? lines[0] : undefined,
+      ...this.facts,
+    })
+    if (guard) lines.push(`rewind guard: ${guard} (run "/rewind ${shortId(guard)}" or "/rewind undo" to undo this rewind)`)
+    return outcome === 'restored' ? success(...lines) : failure(...lines)
+  }
+}

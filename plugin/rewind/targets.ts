@@ -1,0 +1,39 @@
+// Which checkpoint a command means. Only this session's can be named.
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { CheckpointRecord } from '../checkpoint/types.js'
+import { codedError } from '../core/errors.js'
+import type { Target } from './grammar.js'
+import { endOfStep, positionOf } from './position.js'
+import { shown } from './text.js'
+
+const notFound = (what: string): Error => codedError('NOT_FOUND', `${what} (run /rewind to list checkpoints)`)
+
+/** `records` are the session's, oldest first. */
+export function resolveTarget(target: Target, records: readonly CheckpointRecord[], session: Session): CheckpointRecord {
+  if (target.by === 'step') return beforeStep(target.step, records, session)
+  if (target.by === 'id') return withPrefix(target.prefix, records)
+  const latest = records.at(-1)
+  if (!latest) throw codedError('NOT_FOUND', 'no checkpoints yet')
+  return latest
+}
+
+function withPrefix(prefix: string, records: readonly CheckpointRecord[]): CheckpointRecord {
+  const [only, ...others] = records.filter(({ id }) => id.toLowerCase().startsWith(prefix))
+  if (!only) throw notFound(`unknown checkpoint id "${shown(prefix)}"`)
+  if (others.length === 0) return only
+  const ids = [only, ...others].map(({ id }) => id)
+  throw codedError('AMBIGUOUS_ID', `"${prefix}" is ambiguous: it matches ${ids.length} checkpoints: ${ids.join(', ')} (use a longer prefix)`)
+}
+
+/** The first checkpoint of that step, or else the nearest one before it. */
+function beforeStep(step: number, records: readonly CheckpointRecord[], session: Session): CheckpointRecord {
+  const end = endOfStep(session, step)
+  if (end === undefined) throw notFound(`step ${step} has not ended or does not exist; steps restart at each turn`)
+  // A record that later captures were merged into stands for every step from `since` to its own.
+  const reach = ({ seq = 0, stepEndSeq = 0 }: CheckpointRecord): number => Math.min(Math.max(seq, stepEndSeq), end)
+  const [found] = records
+    .filter(record => record.kind !== 'guard' && ((record.since ?? record).seq ?? 0) <= end)
+    .toSorted((a, b) => reach(b) - reach(a))
+  if (!found) throw notFound(`no checkpoint at or before step ${step}`)
+  return (found.seq ?? 0) > end ? { ...found, ...positionOf(session, end) } : found
+}

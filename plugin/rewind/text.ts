@@ -1,0 +1,39 @@
+// Small pieces of the plain text that commands print. Whatever came from a file, a user or a model goes through `shown`.
+import type { CheckpointRecord, Skipped, ToolCall } from '../checkpoint/types.js'
+import { native } from '../core/native.js'
+
+const MAX_NAMES = 20
+const MAX_CALLS = 3
+
+export const shown = (text: string): string => native.escapeText(text)
+export const shortId = (id: string): string => id.slice(0, 8)
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
+export const withReason = ({ path, reason }: Skipped): string => `${path} (${reason})`
+export const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${summary}` : name)
+
+/** The last calls: any before them that were merged into the same checkpoint changed nothing. */
+export function callsText(calls: readonly ToolCall[]): string {
+  const earlier = calls.length - MAX_CALLS
+  return [...(earlier > 0 ? [plural(earlier, 'earlier call')] : []), ...calls.slice(-MAX_CALLS).map(callText)].join('; ')
+}
+
+/** A heading and the first names under it, or nothing if there are none. */
+export function section(heading: string, names: readonly string[]): string[] {
+  if (names.length === 0) return []
+  const more = names.length - MAX_NAMES
+  return [`${heading}:`, ...names.slice(0, MAX_NAMES).map(name => `  ${shown(name)}`), ...(more > 0 ? [`  … and ${more} more`] : [])]
+}
+
+export function placeOf({ turn, step }: CheckpointRecord): string {
+  return turn === undefined ? 'session start' : `turn ${turn} step ${step}`
+}
+
+/** Left out against the user's wishes, unlike what their ignore rules and `excludeGlobs` name. */
+export function isSurprise({ reason }: Skipped): boolean {
+  return reason !== 'ignored' && reason !== 'excluded' && reason !== 'protected'
+}
+
+export function skippedSection(skipped: readonly Skipped[]): string[] {
+  const surprisesFirst = skipped.toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
+  return section(`${skipped.length} path(s) are not in the checkpoint, and a restore leaves them alone`, surprisesFirst.map(withReason))
+}

@@ -1,0 +1,210 @@
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { CaptureRequest, Captured, CheckpointRecord, Kind, Label, Pruned, Store, ToolCall } from '../checkpoint/types.js'
+import { describeError, isCodedError } from '../core/errors.js'
+import { appendIfSafe } from '../host/session-events.js'
+import { configToStore, type Config } from './config.js'
+import { isInStep, positionOf, promptOf } from './position.js'
+import { Problems } from './problems.js'
+import type { Stores } from './stores.js'
+
+export interface TimelineServices {
+  config(): Config
+  stores: Stores
+  liveSessions(): string[]
+  /** Aborted when the row unloads. */
+  lifetime: AbortSignal
+}
+
+export interface Mutation {
+  /** The session that makes the call: the timeline's own, or a subagent's. */
+  caller: Session
+  triggerTool: string
+  /** The file that a write tool is about to change. */
+  path?: string | undefined
+  signal?: AbortSignal | undefined
+}
+
+/** The checkpoints of one session and its subagents. All work on them takes turns in one queue. */
+export class Timeline {
+  readonly session: Session
+  readonly root: string
+  readonly problems: Problems
+  private readonly services: TimelineServices
+  private queue: Promise<unknown> = Promise.resolve()
+  /** The checkpoint that the running calls follow. */
+  private newest: { store: Store; id: string } | undefined
+  /** The sessions whose open step has had its one capture attempt. */
+  private readonly attempted = new Set<string>()
+  /** Taken in the open step, and so waiting for its `stepEndSeq`. */
+  private readonly unbound = new Set<string>()
+  private lastAutoTime = -Infinity
+
+  constructor(services: TimelineServices, session: Session, root: string) {
+    this.services = services
+    this.session = session
+    this.root = root
+    this.problems = new Problems(session)
+  }
+
+  get store(): Store {
+    return this.services.stores.of(this.root)
+  }
+
+  list(signal?: AbortSignal): Promise<CheckpointRecord[]> {
+    return this.inTurn(() => this.store.list({ sessionId: this.session.id, signal }))
+  }
+
+  /** Runs `work` after all that is queued. No tool that may write starts meanwhile. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work)
+    this.queue = result.catch(() => undefined)
+    return result
+  }
+
+  /** Resolves once the work queued so far has ended, or `signal` has fired. */
+  async idle(signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted) return
+    const { promise, resolve } = Promise.withResolvers<unknown>()
+    signal?.addEventListener('abort', resolve)
+    await Promise.race([this.queue, promise])
+    signal?.removeEventListener('abort', resolve)
+  }
+
+  /** Pays for the slow first capture while the user is still typing. A resumed session's `latest` stays what it was. */
+  opened(): void {
+    if (!this.services.config().autoCheckpoint.enabled) return
+    this.inBackground(async () => {
+      const known = await this.store.list({ sessionId: this.session.id }).catch(() => [])
+      if (known.length === 0) await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0 })
+    })
+  }
+
+  stepStarted(): void {
+    const { enabled, intervalMinutes } = this.services.config().autoCheckpoint
+    // A workspace that cannot be captured is tried again before a mutation, not scanned in vain at every step.
+    if (!enabled || this.problems.captureFailure || Date.now() - this.lastAutoTime < intervalMinutes * 60_000) return
+    this.lastAutoTime = Date.now()
+    const position = positionOf(this.session)
+    this.inBackground(() => this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }))
+  }
+
+  beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
+    const paths = path === undefined ? [] : [path]
+    this.inBackground(async () => {
+      if (!this.attempted.has(caller.id)) {
+        this.attempted.add(caller.id)
+        await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal })
+      } else if (paths.length > 0) {
+        await this.newest?.store.include(this.newest.id, paths)
+      }
+    })
+  }
+
+  /**
+   * Credits `call` to the checkpoint that precedes it. What changes after it has ended is someone else's doing,
+   * unless it is nested in a `run_code` program, which goes on.
+   */
+  async during<T>(caller: Session, call: ToolCall, isNested: boolean, run: () => Promise<T>): Promise<T> {
+    const credit = (): void => this.inBackground(async () => this.newest?.store.update(this.newest.id, { calls: [call] }))
+    // A write tool that is not in `mutationTools` gets its checkpoint only as it runs.
+    const hasCheckpoint = this.attempted.has(caller.id)
+    if (hasCheckpoint) credit()
+    try {
+      return await run()
+    } finally {
+      if (!hasCheckpoint) credit()
+      const signal = this.services.lifetime
+      if (!isNested) this.inBackground(async () => this.newest?.store.settle(this.newest.id, { signal }))
+    }
+  }
+
+  stepEnded(caller: Session, end: { turn: number; step: number; stepEndSeq: number }): void {
+    this.inBackground(async () => {
+      this.attempted.delete(caller.id)
+      if (caller !== this.session) return
+      const ids = [...this.unbound]
+      this.unbound.clear()
+      for (const id of ids) {
+        const record = await this.store.update(id, { stepEndSeq: end.stepEndSeq })
+        if (record) appendIfSafe(this.session, 'checkpoint/bound', { id, ...end })
+      }
+    })
+  }
+
+  turnEnded(): void {
+    if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
+    this.inBackground(async () => {
+      const { pruned } = await this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime })
+      this.announcePruned(pruned, 'turnEnd')
+    })
+  }
+
+  captureManually(note: string | undefined, signal: AbortSignal): Promise<Captured> {
+    return this.inTurn(() => this.capture({ ...this.label('manual', 'checkpoint'), note: note?.trim().toWellFormed() || undefined, signal }))
+  }
+
+  /** For a checkpoint taken now. */
+  label(kind: Kind, triggerTool: string): Label {
+    const { session } = this
+    const config = configToStore(this.services.config())
+    return { ...positionOf(session), sessionId: session.id, kind, triggerTool, prompt: promptOf(session), config }
+  }
+
+  /** Call in turn. */
+  async capture(request: CaptureRequest): Promise<Captured> {
+    const { store, services } = this
+    const captured = await store.capture({
+      sessionId: this.session.id,
+      config: configToStore(services.config()),
+      liveSessions: services.liveSessions(),
+      ...request,
+      signal: request.signal ? AbortSignal.any([request.signal, services.lifetime]) : services.lifetime,
+    })
+    this.newest = { store, id: captured.id }
+    if (isInStep(this.session, request.seq)) this.unbound.add(captured.id)
+    this.problems.captureSucceeded(captured)
+    const { skipped: _skipped, unchanged: _unchanged, merged, pruned, warnings: _warnings, interrupted: _interrupted, ...record } = captured
+    if (!merged) this.announce(record)
+    this.announcePruned(pruned)
+    return captured
+  }
+
+  /** Call in turn, after a restore wrote files: the open step's checkpoint no longer shows the state before its next call. */
+  async filesRestored(guardId: string | null): Promise<void> {
+    this.attempted.clear()
+    this.newest = undefined
+    if (guardId === null) return
+    try {
+      this.announce(await this.store.find(guardId))
+      await this.store.settle(guardId)
+    } catch (error) {
+      this.problems.tell(describeError(error))
+    }
+  }
+
+  announcePruned(pruned: readonly Pruned[], cause?: 'turnEnd'): void {
+    for (const { ids, reason } of pruned) appendIfSafe(this.session, 'checkpoint/prune', { ids, reason: cause ?? reason })
+  }
+
+  private announce(record: CheckpointRecord): void {
+    appendIfSafe(this.session, 'checkpoint/snapshot', { ...record, cwd: this.root })
+  }
+
+  private async captureOrTell(request: CaptureRequest): Promise<void> {
+    try {
+      await this.capture(request)
+    } catch (error) {
+      // Calls must not be credited to an older checkpoint as if nothing lay between.
+      this.newest = undefined
+      if (!request.signal?.aborted && !this.services.lifetime.aborted) this.problems.captureFailed(error)
+    }
+  }
+
+  private inBackground(work: () => Promise<unknown>): void {
+    this.inTurn(work).catch((error: unknown) => {
+      // The checkpoint may have been pruned or cleared since.
+      const isGone = isCodedError(error) && error.code === 'NOT_FOUND'
+      if (!isGone && !this.services.lifetime.aborted) this.problems.tell(describeError(error))
+    })
+  }
+}
