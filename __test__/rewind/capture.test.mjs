@@ -115,6 +115,8 @@ test('a manual checkpoint keeps its note though nothing changed, from the comman
   const session = await rig.open({ a: '1' })
   assert.match((await session.ok('/checkpoint')).text, /^checkpoint: workspace unchanged .*#[0-9a-f-]{36}\n/)
   assert.match((await session.ok(`/checkpoint ${'长'.repeat(600)}`)).text, /^checkpoint: captured #[0-9a-f-]{36}\nkind: manual.*\nnote: 长{500}\n/s)
+  assert.match((await session.ok('/checkpoint')).text, /^checkpoint: workspace unchanged/)
+  assert.equal((await session.rows()).length, 1)
   await session.turn('Mark it', call('checkpoint', { note: 'from the model' }))
   assert.match(rig.host.model.requests.at(-1).toolResults[0], /^checkpoint: captured #.*note: from the model/s)
   const listed = await session.ok('/checkpoint list')

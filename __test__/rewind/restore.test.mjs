@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, beforeEach, test } from 'node:test'
 import { approve, cancel } from '../support/driver.ts'
@@ -137,6 +137,10 @@ test('an obstacle stops a rewind before any write or fork; reset-hard sets it an
   assert.deepEqual(['a.txt', 'src/b.txt', 'new.txt'].map(session.read), ['one', 'one', undefined])
   assert.equal(readFileSync(join(/moved to (.*):/.exec(text)[1], 'new.txt'), 'utf8'), 'mine')
   assert.deepEqual(readdirSync(elsewhere), [])
+
+  await rig.configure({})
+  await session.ok(/"(\/rewind undo.*?)"/.exec(text)[1], approve)
+  assert.deepEqual([session.read('new.txt'), readlinkSync(join(session.cwd, 'src'))], ['mine', elsewhere])
 })
 
 test('the question flags what others changed, and the guard holds what changes while it is open', async () => {

@@ -1,6 +1,7 @@
 // The few words of a prompt or a tool call that a checkpoint keeps, so that a person can recognise it.
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import type { ToolCall } from '../checkpoint/types.js'
+import { stringify } from '../core/json-text.js'
 import { redact } from '../redact.js'
 
 const KEPT_CHARACTERS = 160
@@ -18,5 +19,5 @@ export function excerpt(text: string): string {
 export function summarizeCall({ name, callId, arguments: input }: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
   const fields = (input ?? {}) as Record<string, unknown>
   const telling = TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string')
-  return { name, callId, summary: excerpt(telling ?? JSON.stringify(fields)) }
+  return { name, callId, summary: excerpt(telling ?? stringify(fields)) }
 }

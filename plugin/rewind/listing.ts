@@ -81,7 +81,8 @@ export function changedFiles({ files, skipped }: Diff): string[] {
   return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
 }
 
-export async function capture({ timeline, signal }: Invocation, note: string | undefined): Promise<Outcome> {
+export async function capture({ timeline, signal }: Invocation, text: string | undefined): Promise<Outcome> {
+  const note = text?.trim() || undefined
   let captured
   try {
     captured = await timeline.captureManually(note, signal)
@@ -90,7 +91,7 @@ export async function capture({ timeline, signal }: Invocation, note: string | u
   }
   const { id, kind, provider, files, bytes, seq, tree, config = {}, merged, skipped } = captured
   return success(
-    merged && !note?.trim() ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}` : `captured #${id}`,
+    merged && note === undefined ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}` : `captured #${id}`,
     `kind: ${kind} · provider: ${provider} · ${placeOf(captured)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
     `session cursor: seq ${seq} · workspace tree: ${tree}`,
     `config snapshot: ${Object.keys(config).length} key(s)`,

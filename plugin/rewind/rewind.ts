@@ -76,6 +76,7 @@ class Rewind {
         if (isUnknownPath) return this.end('failed', shown(describeError(error)), UNCHANGED)
         lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
       }
+      if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
       if (agent.status === 'running') lines.push('WARNING: the agent is still working, and may change the files again')
     }
     if (config) lines.push(...configImpact(record, settings.current))
@@ -206,7 +207,9 @@ class Rewind {
       error: outcome === 'failed' ? lines[0] : undefined,
       ...this.facts,
     })
-    if (guard) lines.push(`rewind guard: ${guard} (run "/rewind ${shortId(guard)}" or "/rewind undo" to undo this rewind)`)
+    // What replaced an obstacle is an obstacle on the way back.
+    const flag = this.plan.workspace?.exact ? ' --exact' : ''
+    if (guard) lines.push(`rewind guard: ${guard} (run "/rewind ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`)
     return outcome === 'restored' ? success(...lines) : failure(...lines)
   }
 }

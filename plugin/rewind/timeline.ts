@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Session } from '@deepseek-ai/dsh-session'
 import type { CaptureRequest, Captured, CheckpointRecord, Kind, Label, Pruned, Store, ToolCall } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
@@ -139,8 +140,20 @@ export class Timeline {
     })
   }
 
-  captureManually(note: string | undefined, signal: AbortSignal): Promise<Captured> {
-    return this.inTurn(() => this.capture({ ...this.label('manual', 'checkpoint'), note: note?.trim().toWellFormed() || undefined, signal }))
+  captureManually(note: string | undefined, signal: AbortSignal): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
+    return this.inTurn(async () => {
+      const label = this.label('manual', 'checkpoint')
+      const twin = note === undefined && (await this.notedTwinOf(label, signal))
+      return twin ? { ...twin, merged: true, skipped: [] } : this.capture({ ...label, note, signal })
+    })
+  }
+
+  /** The engine merges nothing into a record with a note, though a capture with none may have nothing to add to it. */
+  private async notedTwinOf({ sessionId, sessionBoundary, config }: Label, signal: AbortSignal): Promise<CheckpointRecord | undefined> {
+    const last = (await this.store.list({ sessionId, signal })).at(-1)
+    if (!last?.note || last.sessionBoundary !== sessionBoundary || !isDeepStrictEqual(last.config, config)) return undefined
+    const { files, skipped } = await this.store.diff(last.id, undefined, { detail: 'names', signal })
+    return files.length + skipped.length === 0 ? last : undefined
   }
 
   /** For a checkpoint taken now. */
