@@ -50,7 +50,7 @@ async function accuracy(): Promise<void> {
 async function speed(): Promise<void> {
   const folder = tempDir({ corpus: firstCorpus(SEEDS[0]!).map(row => JSON.stringify(row)).join('\n') })
   const log = execFileSync(process.execPath, [join(generators, 'make-log.mjs'), join(folder, 'corpus')], { encoding: 'utf8', maxBuffer: 1 << 26 })
-  const ms = await takeTurns(5, { retake: () => elapsedMs(() => retake(log)), secretlint: () => elapsedMs(() => secretlint(log)) })
+  const ms = await takeTurns(9, { retake: () => elapsedMs(() => retake(log)), secretlint: () => elapsedMs(() => secretlint(log)) })
   const ratio = ms.secretlint / ms.retake
   printTable(['input', 'retake ms', 'secretlint ms', 'times as fast', 'target', ''], [['20 MB log', ms.retake, ms.secretlint, ratio, '≥ 2', verdict(ratio >= 2)]])
 }
@@ -79,7 +79,7 @@ async function hostile(): Promise<void> {
 }
 
 function startUp(): void {
-  const script = `const { redact } = await import('dsh-retake'); const { native } = await import('./dist/core/native.js'); native.redact
+  const script = `const { redact } = await import('dsh-retake')
     const start = performance.now(); redact('test auth::token ... ok'); console.log(performance.now() - start)`
   const once = (): number => Number(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: projectRoot, encoding: 'utf8' }))
   printTable(['start-up', 'ms'], [['first call in a process', median(Array.from({ length: 7 }, once))]])

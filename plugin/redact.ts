@@ -20,6 +20,8 @@ export interface RedactResult {
 /** Replaces the secrets in `text`. A pattern that does not compile throws `INVALID_CONFIG`. */
 export function redact(text: string, options: RedactOptions = {}): RedactResult {
   if (typeof text !== 'string') throw codedError('INVALID_ARGUMENT', `redact takes a string, not ${typeof text}`)
-  const result = native.redact(text, JSON.stringify(options))
-  return { text: result.text ?? text, count: result.count }
+  const edges = native.findSecrets(text, JSON.stringify(options))
+  let redacted = ''
+  for (let at = 0; at < edges.length; at += 2) redacted += `${text.slice(edges[at - 1] ?? 0, edges[at])}[REDACTED]`
+  return { text: redacted + text.slice(edges.at(-1) ?? 0), count: edges.length / 2 }
 }

@@ -43,3 +43,9 @@ test('a bad pattern or a missing variable stops it before any output', async () 
     assert.match(run.stderr, code)
   }
 })
+
+test('UTF-16 is refused, since its secrets would pass through', async () => {
+  const run = await retake(['redact'], { input: Buffer.from(`\ufeff${token}`, 'utf16le') })
+  assert.deepEqual([run.code, run.stdout], [1, ''])
+  assert.match(run.stderr, /UTF-16/)
+})

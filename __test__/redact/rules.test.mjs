@@ -92,6 +92,10 @@ test("users' patterns mean what they mean in JavaScript", () => {
   }
 })
 
+test('marks land in the right place after any script, pair or lone surrogate', () => {
+  assertRedacts(Array.from({ length: 70 }, (_, length) => `${'.'.repeat(length)}😀é\ud800密 «${token}» \udc00😀 «${token}»`))
+})
+
 test('an allow pattern keeps a finding, but never a known value', () => {
   assertRedacts([`fixture ${token} and «ghp_${alnum(36)}»`, 'fixture «lemon-melon»'], { allow: ['fixture \\S+'], knownValues: ['lemon-melon'] })
 })

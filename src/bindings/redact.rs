@@ -1,26 +1,48 @@
 use napi::Env;
-use napi::bindgen_prelude::Utf16String;
+use napi::bindgen_prelude::{Uint32Array, Utf16String};
 use napi_derive::napi;
 
 use super::bridge::{call, from_json};
 use crate::json::Text;
 use crate::redact::Redactor;
 
-#[napi(object, object_from_js = false)]
-pub struct Redaction {
-    /// Absent when nothing changed, which saves copying the text back.
-    pub text: Option<Utf16String>,
-    pub count: f64,
-}
-
-/// UTF-16 both ways, so that lone surrogates survive.
+/// The start and the end of each secret, in code units. Copying the text back would cost more than searching it.
 #[napi]
-pub fn redact(env: &Env, text: Utf16String, options: String) -> napi::Result<Redaction> {
+pub fn find_secrets(env: &Env, text: Utf16String, options: String) -> napi::Result<Uint32Array> {
     call(env, || {
         let redactor = Redactor::new(&from_json("redact options", &options)?)?;
-        let text = String::from_utf16(&text).map_or_else(|_| Text::from_utf16(&text), Text::from);
-        let redacted = redactor.redact_text(&text);
-        let count = redacted.counts.total();
-        Ok(Redaction { text: (count > 0).then(|| redacted.text.to_utf16().into()), count: count as f64 })
+        let bytes = to_wtf8(&text);
+        let (mut byte, mut unit) = (0, 0);
+        let edges =
+            redactor.find(&bytes).into_iter().flat_map(|found| [found.span.start, found.span.end]).map(|edge| {
+                unit += count_units(&bytes[byte..edge]);
+                byte = edge;
+                unit
+            });
+        Ok(Uint32Array::new(edges.collect()))
     })
+}
+
+/// Lone surrogates survive. Blocks of ASCII, which most text is, are narrowed at once.
+fn to_wtf8(mut units: &[u16]) -> Vec<u8> {
+    const BLOCK: usize = 64;
+    let mut bytes = Vec::with_capacity(units.len() + units.len() / 8);
+    while !units.is_empty() {
+        let mut length = units.len().min(BLOCK);
+        if units[..length].iter().fold(0, |bits, unit| bits | unit) < 0x80 {
+            bytes.extend(units[..length].iter().map(|&unit| unit as u8));
+        } else {
+            // A pair stays in one block.
+            length += usize::from(units.get(length).is_some_and(|next| (0xdc00..0xe000).contains(next)));
+            bytes.extend_from_slice(Text::from_utf16(&units[..length]).as_bytes());
+        }
+        units = &units[length..];
+    }
+    bytes
+}
+
+fn count_units(wtf8: &[u8]) -> u32 {
+    let units = |&byte: &u8| u8::from(byte & 0xc0 != 0x80) + u8::from(byte >= 0xf0);
+    // Sums that fit in a byte are vectorised.
+    wtf8.chunks(96).map(|chunk| u32::from(chunk.iter().map(units).sum::<u8>())).sum()
 }

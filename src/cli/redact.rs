@@ -33,11 +33,22 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     let known_values = args.variables.iter().map(|name| variable(name)).collect::<Result<_>>()?;
     let mut stream = Redactor::new(&Options { patterns: args.patterns, allow: args.allow, known_values })?.stream();
     let input = read_in_background();
-    let mut out = Vec::new();
+    let (mut out, mut is_first) = (Vec::new(), true);
     loop {
         cancel.check()?;
         match input.recv_timeout(Duration::from_millis(50)) {
-            Ok(chunk) => stream.push(&chunk.at("read from", "standard input")?, &mut out),
+            Ok(chunk) => {
+                let chunk = chunk.at("read from", "standard input")?;
+                if std::mem::take(&mut is_first)
+                    && matches!(chunk[..], [0xff, 0xfe, _, 0, _, 0, ..] | [0xfe, 0xff, 0, _, 0, _, ..])
+                {
+                    return Err(Error::new(
+                        INVALID_ARGUMENT,
+                        "standard input is UTF-16, in which no secret would be found; convert it to UTF-8",
+                    ));
+                }
+                stream.push(&chunk, &mut out);
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }

@@ -119,8 +119,13 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     let is_exported = link == Link::Equals && form == Form::Quoted && is_constant(spelled);
     let is_secret =
         values::is_secret(name, form, value) || is_exported && values::is_secret(name, Form::Setting, value);
-    // The second is a keyword argument, as in `API_KEY=api_key`.
-    if !is_secret || words(value) == words(spelled) {
+    // As in `API_KEY=api_key` and `RESET_PASSWORD = "reset"`.
+    let is_echo = || {
+        let own = words(spelled);
+        value.iter().all(|&byte| is_name_byte(byte) && !byte.is_ascii_digit())
+            && words(value).iter().all(|word| own.contains(word))
+    };
+    if !is_secret || is_echo() {
         return None;
     }
     let rule = match name {

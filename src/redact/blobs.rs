@@ -17,6 +17,7 @@ const SHORTEST_TEXT: usize = 12;
 const PUBLIC_PREFIXES: &str = "call toolu srvtoolu tooluse tool chatcmpl cmpl msg req resp rs fc ws run thread asst file \
     batch step gen evt ch pi cus sub price prod acct txn cs pk user org id nonce trace span sha1 sha256 sha384 sha512 md5 blake3";
 
+#[inline]
 pub(super) fn is_base64(byte: u8) -> bool {
     DIGITS[usize::from(byte)] < 64
 }
@@ -149,5 +150,8 @@ fn is_labelled_public(before: &[u8]) -> bool {
     let link = trailing(before, 8, |byte| b"\"'`:=>([ \t".contains(&byte));
     let rest = &before[..before.len() - link];
     let name = &rest[rest.len() - trailing(rest, 64, |byte| is_name_byte(byte) || byte == b' ')..];
-    before.ends_with(b"base64,") || name.ends_with(b"h1") || link > 0 && names::is_descriptor(name)
+    before.ends_with(b"base64,")
+        || before.ends_with(b"W/\"")
+        || name.ends_with(b"h1")
+        || link > 0 && names::is_descriptor(name)
 }

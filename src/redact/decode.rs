@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memchr;
+use memchr::{memchr, memchr3};
 
 use super::finding::Finding;
 use super::texture::leading;
@@ -42,7 +42,9 @@ pub(super) struct Decoded {
 impl Decoded {
     /// The source without one layer, for each layer that it has, outermost first.
     pub fn each(source: &[u8]) -> impl Iterator<Item = Self> {
-        LAYERS.iter().filter_map(move |&(layer, introducer, read)| {
+        // One search rules out the first three on most lines.
+        let absent = if memchr3(0x1b, b'\\', b'&', source).is_some() { 0 } else { 3 };
+        LAYERS[absent..].iter().filter_map(move |&(layer, introducer, read)| {
             let (mut text, mut escapes) = (Vec::new(), Vec::new());
             let (mut copied, mut from) = (0, 0);
             while let Some(at) = memchr(introducer, &source[from..]).map(|offset| from + offset) {

@@ -14,6 +14,7 @@ mod patterns;
 mod pem;
 mod scan;
 mod shapes;
+mod sieve;
 mod stream;
 mod syntax;
 mod table;

@@ -34,13 +34,17 @@ const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
     object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
     job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
-    socket recv parent";
+    socket recv parent gpg";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
     type prefix cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
+    // Half the lines of a test log hold it.
+    if name.eq_ignore_ascii_case(b"passed") {
+        return None;
+    }
     let mut words = words(name);
     let is_constant = !name.iter().any(u8::is_ascii_lowercase);
     let whole = words.len();

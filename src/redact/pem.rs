@@ -27,9 +27,16 @@ pub(super) struct Block {
 }
 
 impl Block {
+    pub fn is_open(&self) -> bool {
+        self.lines_left > 0
+    }
+
     /// Finds key material, and returns the parts of the line that lie in public blocks, such as certificates.
     pub fn read(&mut self, line: &[u8], has_fence: bool, findings: &mut Vec<Finding>) -> Vec<Range<usize>> {
         let mut public = Vec::new();
+        if !has_fence && !self.is_open() {
+            return public;
+        }
         let mut from = 0;
         for fence in has_fence.then(|| FENCE.find_iter(line)).into_iter().flatten() {
             self.read_part(line, from..fence.start(), findings, &mut public);
@@ -50,7 +57,7 @@ impl Block {
         findings: &mut Vec<Finding>,
         public: &mut Vec<Range<usize>>,
     ) {
-        if self.lines_left == 0 {
+        if !self.is_open() {
             return;
         }
         let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');

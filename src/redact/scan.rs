@@ -27,6 +27,11 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
+    /// Whether the next line would be read as the first is.
+    pub fn is_at_rest(&self) -> bool {
+        !self.block.is_open() && self.awaited.is_none() && !self.follows_mark && self.wrapped.is_none()
+    }
+
     /// Reads the line again with its marks until nothing more is found, and goes on from that reading.
     /// So a second redaction meets the same lines in the same state, and changes nothing.
     pub fn line(&mut self, rules: &Rules, line: &[u8]) -> Vec<Finding> {

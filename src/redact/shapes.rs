@@ -1,11 +1,11 @@
-//! Runs the rule table. One automaton finds the hints in a line, and only the rules that they name are compiled and run.
+//! Runs the rule table. One pass finds the hints in a line, and only the rules that they name are compiled and run.
 
 use std::sync::{LazyLock, OnceLock};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::Regex;
 
 use super::finding::Finding;
+use super::sieve::{Sieve, Word};
 use super::syntax::is_name_byte;
 use super::table::RULES;
 use super::texture::trailing;
@@ -55,8 +55,7 @@ impl Rule {
             let url = rest.windows(3).skip(1).take_while(|next| !next[0].is_ascii_whitespace() && *next != b"://");
             return hint != "://" || url.map(|next| next[1]).any(|byte| byte == b'@');
         }
-        rest.starts_with(hint.as_bytes())
-            && line[..at].last().is_none_or(|byte| !byte.is_ascii_alphanumeric() || b"mK".contains(byte))
+        line[..at].last().is_none_or(|byte| !byte.is_ascii_alphanumeric() || b"mK".contains(byte))
             && rest.get(..SHORTEST_TOKEN).is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
     }
 }
@@ -75,7 +74,7 @@ enum Hint {
 }
 
 struct Index {
-    automaton: AhoCorasick,
+    sieve: Sieve,
     hints: Vec<(&'static str, Hint)>,
     compiled: Vec<OnceLock<Regex>>,
 }
@@ -89,13 +88,9 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         .chain(names::HINTS.split(' ').map(|hint| (hint, Hint::Name)))
         .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
         .collect();
-    let automaton = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .prefilter(false)
-        .kind(Some(AhoCorasickKind::DFA))
-        .build(hints.iter().map(|(hint, _)| hint))
-        .expect("a few hundred short hints fit");
-    Index { automaton, hints, compiled: RULES.iter().map(|_| OnceLock::new()).collect() }
+    let is_prefix = |hint: &Hint| matches!(*hint, Hint::Rule(index) if RULES[index].is_prefixed);
+    let sieve = Sieve::new(hints.iter().map(|(text, hint)| Word { text, is_any_case: !is_prefix(hint) }).collect());
+    Index { sieve, hints, compiled: RULES.iter().map(|_| OnceLock::new()).collect() }
 });
 
 /// What is worth a closer look in one line.
@@ -110,17 +105,15 @@ pub(super) struct Hints {
 impl Hints {
     pub fn of(line: &[u8]) -> Self {
         let mut found = Self::default();
-        for hit in INDEX.automaton.find_overlapping_iter(line) {
-            match INDEX.hints[hit.pattern()] {
-                (hint, Hint::Rule(index)) => {
-                    if !found.rules.contains(&index) && RULES[index].may_match(hint, line, hit.start()) {
-                        found.rules.push(index);
-                    }
+        INDEX.sieve.find(line, |word, at| match INDEX.hints[word] {
+            (hint, Hint::Rule(index)) => {
+                if !found.rules.contains(&index) && RULES[index].may_match(hint, line, at) {
+                    found.rules.push(index);
                 }
-                (_, Hint::Name) => found.names.push(hit.start()),
-                (_, Hint::Fence) => found.has_fence = true,
             }
-        }
+            (_, Hint::Name) => found.names.push(at),
+            (_, Hint::Fence) => found.has_fence = true,
+        });
         found.rules.sort_unstable();
         found
     }
@@ -130,6 +123,8 @@ impl Hints {
             let rule = &RULES[index];
             let matches = INDEX.compiled[index].get_or_init(|| rule.compile()).captures_iter(line);
             let secrets = matches.filter_map(|groups| groups.get(1)).filter(|secret| (rule.check)(secret.as_bytes()));
+            // The tag of a container image stands where a password would.
+            let secrets = secrets.filter(|secret| !line[secret.end()..].starts_with(b"@sha256:"));
             findings.extend(secrets.map(|secret| Finding::new(rule.name, secret.range())));
         }
     }

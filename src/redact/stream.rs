@@ -1,5 +1,9 @@
 //! Cuts text into lines, and very long lines into windows, at places that depend on the text alone.
 
+use std::iter::successors;
+use std::ops::Range;
+use std::thread;
+
 use memchr::{memchr, memrchr};
 
 use super::finding::{self, Counts, Finding};
@@ -11,6 +15,8 @@ pub(super) const WINDOW: usize = 1 << 20;
 /// What a window sees on either side of the part that it decides.
 pub(super) const MARGIN: usize = 1 << 15;
 const STEP: usize = WINDOW - 2 * MARGIN;
+/// The least text that is worth a thread.
+const SHARE: usize = 1 << 21;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
@@ -35,6 +41,41 @@ impl Lines {
     }
 
     pub fn find_all(mut self, text: &[u8]) -> Vec<Finding> {
+        if text.len() < 2 * SHARE {
+            return self.find_to_end(text);
+        }
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        self.find_in_shares(text, (text.len() / cores).max(SHARE))
+    }
+
+    /// Reads shares of whole lines side by side, each as if nothing came before it.
+    /// That is wrong only after a share that ends within a key or the like, and then the next is read again.
+    pub fn find_in_shares(mut self, text: &[u8], length: usize) -> Vec<Finding> {
+        let end_of = |start: usize| {
+            text.get(start + length..)
+                .and_then(|rest| memchr(b'\n', rest))
+                .map_or(text.len(), |end| start + length + end + 1)
+        };
+        let shares = successors(Some(0..end_of(0)), |last| (last.end < text.len()).then(|| last.end..end_of(last.end)));
+        thread::scope(|scope| {
+            let start = |share: Range<usize>| {
+                let (mut lines, part) = (Self::new(&self.redactor, self.scope), &text[share.clone()]);
+                (share, thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(part), lines)))
+            };
+            let mut findings = Vec::new();
+            for (share, reader) in shares.map(start).collect::<Vec<_>>() {
+                let found;
+                match reader.ok().and_then(|reader| reader.join().ok()) {
+                    Some(read) if self.scanner.is_at_rest() => (found, self) = read,
+                    _ => found = self.find_to_end(&text[share.clone()]),
+                }
+                findings.extend(found.into_iter().map(|found| found.shifted(share.start)));
+            }
+            findings
+        })
+    }
+
+    fn find_to_end(&mut self, text: &[u8]) -> Vec<Finding> {
         let mut findings = Vec::new();
         self.advance(text, true, &mut findings);
         findings

@@ -35,6 +35,7 @@ pub(super) struct Literal {
     pub is_quoted: bool,
 }
 
+#[inline]
 pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }

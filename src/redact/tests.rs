@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::stream::{MARGIN, WINDOW};
+use super::stream::{Lines, MARGIN, Scope, WINDOW};
 use super::{Counts, MARK, Options, Redactor};
 use crate::json::Document;
 
@@ -50,6 +50,8 @@ fn where_chunks_split_does_not_matter_and_a_second_pass_changes_nothing() {
         let longest = rng.usize(1..80);
         let (out, counts) = streamed(&redactor, &text, || rng.usize(1..=longest));
         assert_eq!((&out[..], &counts), (&whole.text[..], &whole.counts), "seed {seed}");
+        let in_shares = Lines::new(&redactor, Scope::BuiltIn).find_in_shares(&text, 4 * longest);
+        assert_eq!(in_shares, redactor.find(&text), "seed {seed}");
         assert_eq!(redactor.find(&out), [], "seed {seed}");
         assert!(str::from_utf8(&text).is_err() || str::from_utf8(&out).is_ok(), "seed {seed}");
         marks += counts.total();

@@ -1,5 +1,7 @@
 //! Tells what a person wrote from what a generator drew.
 
+use memchr::memchr_iter;
+
 /// For each letter, the letters that commonly follow it in English and in identifiers.
 #[rustfmt::skip]
 const FOLLOWERS: [&str; 26] = [
@@ -9,10 +11,24 @@ const FOLLOWERS: [&str; 26] = [
     "abcdefgilmnprst", "aeio", "aehinors", "eipt", "eilmnopst", "aeo",
 ];
 
+/// [`FOLLOWERS`] as bits, indexed by the low five bits of a letter in either case.
+const FOLLOWER_BITS: [u32; 32] = {
+    let (mut bits, mut letter) = ([0; 32], 0);
+    while letter < 26 {
+        let mut followers = FOLLOWERS[letter].as_bytes();
+        while let [follower, rest @ ..] = followers {
+            bits[letter + 1] |= 1 << (*follower & 31);
+            followers = rest;
+        }
+        letter += 1;
+    }
+    bits
+};
+
 fn is_common_pair(first: u8, second: u8) -> bool {
-    first.is_ascii_alphabetic()
-        && !(first.is_ascii_lowercase() && second.is_ascii_uppercase())
-        && FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')].as_bytes().contains(&second.to_ascii_lowercase())
+    (first.is_ascii_uppercase() && second.is_ascii_alphabetic()
+        || first.is_ascii_lowercase() && second.is_ascii_lowercase())
+        && FOLLOWER_BITS[usize::from(first & 31)] >> (second & 31) & 1 == 1
 }
 
 /// Of the neighbouring letters and digits, the percentage that `accept` takes.
@@ -94,9 +110,15 @@ pub(super) fn words(name: &[u8]) -> Vec<String> {
     words
 }
 
-/// Whether `word` is in a list separated by spaces.
+/// Whether `word`, in any case, is in a list of lower-case words separated by spaces.
 pub(super) fn is_listed(list: &str, word: impl AsRef<[u8]>) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_ref()))
+    let (list, word) = (list.as_bytes(), word.as_ref());
+    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
+    memchr_iter(first.to_ascii_lowercase(), list).any(|at| {
+        (at == 0 || list[at - 1] == b' ')
+            && list.get(at + word.len()).is_none_or(|&next| next == b' ')
+            && list.get(at..at + word.len()).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
+    })
 }
 
 /// How many bytes at the start of `text` are of a class.
@@ -110,5 +132,5 @@ pub(super) fn trailing(text: &[u8], limit: usize, class: impl Fn(u8) -> bool) ->
 }
 
 pub(super) fn holds(text: &[u8], part: &str) -> bool {
-    text.windows(part.len()).any(|window| window == part.as_bytes())
+    memchr_iter(part.as_bytes()[0], text).any(|at| text[at..].starts_with(part.as_bytes()))
 }

@@ -23,7 +23,7 @@ pub(super) enum Form {
 const KEYWORDS: &str = "true false null none nil undefined void string number boolean bool bytes text object unknown never \
     required optional empty unset missing invalid incorrect expired hidden masked redacted filtered enabled disabled \
     default auto always omit include inherit read write secret password passwd pass token value this self await async \
-    function return yield typeof prompt provided accepted rejected verified changed updated unchanged same-origin";
+    function return yield typeof prompt provided accepted rejected verified changed updated deleted unchanged same-origin";
 const PLACEHOLDERS: &str = "your yours example sample placeholder changeme change replace insert here todo tbd dummy fake \
     mock redacted foo bar baz";
 /// A value of words that holds one of these names a secret, or stands in for one.
@@ -36,18 +36,22 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
     if value == b"secret" {
         return name == Name::Password && matches!(form, Form::Setting | Form::Quoted);
     }
-    if value.len() < 4 || !is_literal(value) || is_location(value) || is_numeric_constant(value) {
-        return false;
-    }
-    if !matches!(form, Form::Quoted) && is_code(value, form) {
-        return false;
-    }
+    value.len() >= 4
+        && fits(name, form, value)
+        && (form == Form::Quoted || !is_code(value, form))
+        && is_literal(value)
+        && !is_location(value)
+        && !is_numeric_constant(value)
+}
+
+/// Whether a literal is secret enough for its name and form.
+fn fits(name: Name, form: Form, value: &[u8]) -> bool {
     let has_space = value.contains(&b' ');
     let is_drawn = !has_space && value.is_ascii() && is_generated(value);
     match name {
         Name::Password if form == Form::Nearby => is_drawn || value.len() >= 8 && is_complex(value),
         _ if form == Form::Nearby => is_drawn && value.len() >= 16,
-        Name::Token if form == Form::Setting && value.len() >= 10 && !has_space => {
+        Name::Token if form == Form::Setting && value.len() >= 12 && !has_space => {
             is_drawn || is_chosen(name, form, value)
         }
         Name::Token if form != Form::Bare && value.len() >= 10 && is_numbered(value) => true,
@@ -86,6 +90,8 @@ fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     match form {
         _ if is_complex(value) => true,
         Form::Setting => true,
+        // A label, as in a table of translations.
+        Form::Quoted if value[0].is_ascii_uppercase() && value[1..].iter().all(u8::is_ascii_lowercase) => false,
         Form::Quoted if has_digit => !is_about_secrets || name == Name::Password || value.len() >= 12,
         Form::Quoted => {
             !is_about_secrets
@@ -195,7 +201,7 @@ fn is_location(value: &[u8]) -> bool {
     let is_path = match value {
         [b'/', rest @ ..] => {
             let top = &rest[..leading(rest, |byte| byte != b'/')];
-            is_listed("tmp var etc usr opt run home root mnt srv app private Users", top) || !is_random(value)
+            is_listed("tmp var etc usr opt run home root mnt srv app private users", top) || !is_random(value)
         }
         [b'.' | b'~', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] | [_, b':', b'\\' | b'/', ..] => true,
         _ => value.rsplit(|&byte| byte == b'.').next().is_some_and(|ending| {
@@ -207,11 +213,12 @@ fn is_location(value: &[u8]) -> bool {
     is_path || is_url || is_version && !is_random(value)
 }
 
-/// As `0x10100` and `8192u32` are.
+/// As `0x10100`, `8192u32` and `2026-01-02T03:04` are.
 fn is_numeric_constant(value: &[u8]) -> bool {
     let value = value.strip_prefix(b"-").unwrap_or(value);
     let digits = leading(value, |byte| byte.is_ascii_digit());
     value.strip_prefix(b"0x").is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
+        || digits == 4 && matches!(value[digits..], [b'-', _, _, b'-', _, _, b'T', _, _, b':', ..])
         || digits > 0 && is_listed("u8 u16 u32 u64 i8 i16 i32 i64 usize l ul ms", &value[digits..])
 }
 
