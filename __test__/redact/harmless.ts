@@ -38,6 +38,7 @@ export const harmlessLines = ({ alnum, hex, digits, url, std, lower, uuid, base6
   'fn derive(pbsecret: Option<&[u8]>, flags: u32)', 'const privateKey = bufToB64Url(pair.privateKey.export())', 'my $pwd = CPAN::anycwd();', 'XCN_OID_PKCS_12_pbeWithSHA1And128BitRC2',
   `gpg --recv-keys ${hex(40)}`, `"parentKey":"root/notes-${hex(12)}~1"`, `https://example.test/play/#code/${std(90)}`, 'if(r.password=null,t.at(-1)!=r.check)throw e',
   'RESET_PASSWORD = "reset"', 'confirmPassword: "Confirm"', `oci://alpine:3.19@sha256:${hex(64)}`, `etag: W/"${alnum(32)}"`, 'last_password: 2026-01-02T03:04:05Z',
+  'const X_EC2_METADATA_TOKEN = "x-ec2-metadata-token";', 'const STATUS_NO_TOKEN: NTSTATUS = 0xC000007C_u32 as _;', 'const BAD_PASSWORD: u32 = 131072;', 'pKey = &aMem[pOp->p3];',
   // Output
   'error: password authentication failed for user "app"', 'Error: API key is required', 'Invalid token: signature verification failed', 'Tests: 12 passed, 12 total', '--- PASS: TestToken_Refresh/expired_v2 (0.00s)',
   'tests/test_auth.py::test_password[short-8] PASSED', 'Enter passphrase for key: ', 'Password: required', "KeyError: 'access_token'", 'token count: 1532', 'pass: 128, fail: 0', 'Authorization: required',

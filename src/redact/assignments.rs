@@ -121,9 +121,10 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
         values::is_secret(name, form, value) || is_exported && values::is_secret(name, Form::Setting, value);
     // As in `API_KEY=api_key` and `RESET_PASSWORD = "reset"`.
     let is_echo = || {
-        let own = words(spelled);
-        value.iter().all(|&byte| is_name_byte(byte) && !byte.is_ascii_digit())
-            && words(value).iter().all(|word| own.contains(word))
+        let (own, said) = (words(spelled), words(value));
+        value.iter().all(|&byte| is_name_byte(byte) && (!byte.is_ascii_digit() || spelled.contains(&byte)))
+            && !said.is_empty()
+            && said.iter().all(|word| own.contains(word))
     };
     if !is_secret || is_echo() {
         return None;

@@ -72,7 +72,8 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let is_tight = at == name.end;
     let (link, length) = match &line[at..] {
         [] | [b','] if introduces_pair(before) => return Some((Link::Pair, line.len())),
-        [b':', b':', ..] => return None,
+        // A path in Rust or C++, or a constant of an integer type.
+        [b':', b':', ..] | [b':', b' ', b'u' | b'i', b'1' | b'3' | b'6', b'6' | b'2' | b'4', b' ', ..] => return None,
         // A path and a line number, or a part of an ARN.
         [b':', rest @ ..]
             if is_tight

@@ -217,7 +217,7 @@ fn is_location(value: &[u8]) -> bool {
 fn is_numeric_constant(value: &[u8]) -> bool {
     let value = value.strip_prefix(b"-").unwrap_or(value);
     let digits = leading(value, |byte| byte.is_ascii_digit());
-    value.strip_prefix(b"0x").is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
+    value[..leading(value, |byte| byte != b'_')].strip_prefix(b"0x").is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
         || digits == 4 && matches!(value[digits..], [b'-', _, _, b'-', _, _, b'T', _, _, b':', ..])
         || digits > 0 && is_listed("u8 u16 u32 u64 i8 i16 i32 i64 usize l ul ms", &value[digits..])
 }
@@ -242,7 +242,12 @@ fn is_code(value: &[u8], form: Form) -> bool {
         && !value.ends_with(b"!")
         && !value.iter().any(|byte| b"@#%^~".contains(byte))
         && !pieces(value).any(|piece| piece.len() >= 20 && is_generated(piece));
-    is_applied && (is_minified || value.ends_with(b"()") || is_readable || !is_generated(value) && !is_complex(value))
+    is_applied
+        && (is_minified
+            || value.ends_with(b"()")
+            || holds(value, "->") && value.ends_with(b"]")
+            || is_readable
+            || !is_generated(value) && !is_complex(value))
 }
 
 /// For a token whose prefix or place already speaks for it: anything but words and filler.
