@@ -38,6 +38,9 @@ export declare function escapeLines(text: string): string
 /** Shows control, format and separator characters, line breaks included, as `\u{001b}`. */
 export declare function escapeText(text: string): string
 
+/** The start and the end of each secret, in code units. Copying the text back would cost more than searching it. */
+export declare function findSecrets(text: string, options: string): Uint32Array
+
 export declare function fingerprint(text: string): string
 
 /** A size for people, such as `1.5 MB`. */
@@ -46,15 +49,6 @@ export declare function formatBytes(count: number): string
 export declare function isOwnTool(name: string): boolean
 
 export declare function openTape(config: string, machine: string): Promise<Tape>
-
-/** UTF-16 both ways, so that lone surrogates survive. */
-export declare function redact(text: string, options: string): Redaction
-
-export interface Redaction {
-  /** Absent when nothing changed, which saves copying the text back. */
-  text?: string
-  count: number
-}
 
 /** Runs `retake` on the process's own standard streams and resolves to its exit status. */
 export declare function runCli(args: Array<string>, canceller: Canceller): Promise<number>
