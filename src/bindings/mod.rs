@@ -7,6 +7,9 @@
 
 pub mod bridge;
 pub mod checkpoint;
+pub mod cassette;
+pub mod cassette_record;
+pub mod cassette_replay;
 pub mod cli;
 pub mod json;
 pub mod redact;

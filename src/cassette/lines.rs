@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::errors::{file_failure, invalid};
 use crate::error::Result;
@@ -53,9 +53,9 @@ pub struct Lines<'s> {
 impl<'s> Lines<'s> {
     /// The file is read once, from front to back, so it may be a pipe.
     pub fn open(path: &Path) -> Result<Self> {
-        let path = std::path::absolute(path).map_err(|cause| file_failure("read", path, &cause))?;
-        let file = File::open(&path).map_err(|cause| file_failure("read", &path, &cause))?;
-        Ok(Self { path, ..Self::of(BufReader::with_capacity(128 << 10, file)) })
+        let shown = without_dots(&std::path::absolute(path).map_err(|cause| file_failure("read", path, &cause))?);
+        let file = File::open(path).map_err(|cause| file_failure("read", &shown, &cause))?;
+        Ok(Self { path: shown, ..Self::of(BufReader::with_capacity(128 << 10, file)) })
     }
 
     pub fn of(source: impl BufRead + Send + 's) -> Self {
@@ -125,6 +125,18 @@ impl Iterator for Lines<'_> {
         let read = |lines: &mut Self| lines.read_record().map_err(|cause| file_failure("read", &lines.path, &cause));
         self.peeked.take().map(Ok).or_else(|| read(self).transpose())
     }
+}
+
+/// As Node's `path.resolve` spells it.
+fn without_dots(absolute: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in absolute.components() {
+        match component {
+            Component::ParentDir => drop(plain.pop()),
+            other => plain.push(other),
+        }
+    }
+    plain
 }
 
 /// White space as ECMAScript has it: U+FEFF is, and U+0085 is not.

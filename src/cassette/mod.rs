@@ -1,10 +1,12 @@
 //! Cassettes: JSON lines, a header first, each record chained to the one before it by a hash.
 //!
-//! The modules directly below serve every format.
+//! The first group of modules serves every format.
 
 pub mod chain;
 pub mod errors;
 pub mod lines;
 pub mod lock;
 pub mod shape;
+
+pub mod subagent;
 pub mod tape;

@@ -39,7 +39,7 @@ impl<'p, 'd> Field<'p, 'd> {
     }
 
     pub fn items(&'p self) -> Result<impl Iterator<Item = Self>> {
-        let items = self.of_kind(Kind::Array, "must be an array")?.items().enumerate();
+        let items = self.array()?.items().enumerate();
         Ok(items.map(move |(index, item)| Self { value: Some(item), parent: Some(self), step: Step::Item(index) }))
     }
 
@@ -55,6 +55,10 @@ impl<'p, 'd> Field<'p, 'd> {
 
     pub fn is(&self, text: &str) -> bool {
         self.value.is_some_and(|value| value.is(text))
+    }
+
+    pub fn array(&self) -> Result<Value<'d>> {
+        self.of_kind(Kind::Array, "must be an array")
     }
 
     /// An object with any members.

@@ -1,5 +1,6 @@
 //! The `retake` command. Each subcommand parses, delegates to a job and prints.
 
+pub mod cassette;
 mod console;
 mod redact;
 mod tape;
@@ -33,6 +34,8 @@ enum Command {
     Record(tape::RecordArgs),
     /// Run a host against a cassette, with no model. The recorded tool calls are executed
     Replay(tape::ReplayArgs),
+    /// Verify, inspect, diff, scan or repair a cassette
+    Cassette(cassette::Args),
     /// Copy standard input to standard output, with secrets replaced by [REDACTED]
     Redact(redact::Args),
 }
@@ -41,6 +44,7 @@ fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
     match command {
         Command::Record(args) => tape::record(args, cancel),
         Command::Replay(args) => tape::replay(args, cancel),
+        Command::Cassette(args) => cassette::run(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
     }
 }

@@ -1,0 +1,117 @@
+//! `retake cassette` and `dsh-cassette`. Commands return their output, because `runCli` hands it to a caller's `io`.
+
+mod arguments;
+mod report;
+mod subagent;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+pub use self::arguments::Options;
+use self::arguments::{Command, Request, USAGE};
+pub use self::report::Report;
+use super::{Answer, console};
+use crate::cancel::Cancel;
+use crate::cassette::errors::invalid;
+use crate::cassette::lines::Lines;
+use crate::cassette::lock::{Leftover, clear_if_dead};
+use crate::error::{Error, INVALID_ARGUMENT, Result};
+use crate::terminal;
+
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Args {
+    /// Parsed by hand, because callers match on dsh-subagent-cassette's wording.
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
+}
+
+/// Everything that a command printed, one entry for each call of `io.out`.
+#[derive(Serialize)]
+pub struct Transcript {
+    out: Vec<String>,
+    err: Option<String>,
+    status: i32,
+}
+
+/// As `retake cassette`, which puts the code before a message.
+pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
+    let Transcript { out, err, status } = transcribe(&args.words, cancel, |error| format!("retake: {error}"));
+    if !out.is_empty() {
+        console::print(&out.join("\n"))?;
+    }
+    err.inspect(|message| console::warn(message));
+    Ok(Answer::Status(status))
+}
+
+/// As `dsh-cassette`.
+pub fn run_captured(words: &[String], cancel: &Cancel) -> Transcript {
+    transcribe(words, cancel, |error| error.message.clone())
+}
+
+fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) -> Transcript {
+    let failure = |error, after: &str| Transcript {
+        out: Vec::new(),
+        err: Some(format!("{}{after}", terminal::escape(&spell(&error)))),
+        status: 1,
+    };
+    match arguments::parse(words).map(|request| execute(request, cancel)) {
+        Ok(Ok(Report { lines, answer })) => {
+            let status = match answer {
+                Answer::Yes => 0,
+                Answer::No => 2,
+                Answer::Status(status) => status,
+            };
+            Transcript { out: lines, err: None, status }
+        }
+        Ok(Err(error)) => failure(error, ""),
+        Err(usage) => failure(Error::new(INVALID_ARGUMENT, usage), &format!("\n\n{USAGE}")),
+    }
+}
+
+fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
+    let (command, files, options) = match request {
+        Request::Print(text, status) => return Ok(Report { lines: vec![text.into()], answer: Answer::Status(status) }),
+        Request::Run(command, files, options) => (command, files, options),
+    };
+    let lines = Lines::open(&files[0])?;
+    match command {
+        Command::Verify => subagent::verify(lines, &options, cancel),
+        Command::Inspect => subagent::inspect(lines, &options, cancel),
+        Command::Scan => subagent::scan(lines, &options, cancel),
+        Command::Diff => subagent::diff(lines, &files, &options, cancel),
+        Command::Repair => repair(&files[0], &options, |output| subagent::repair(lines, output, &options, cancel)),
+    }
+}
+
+/// Settles what every format shares: where the copy goes, and the original's lock.
+fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Report>) -> Result<Report> {
+    let output = options.out.clone().unwrap_or_else(|| repaired_name(file));
+    if output.symlink_metadata().is_ok() {
+        return Err(invalid(format!("{} exists already; name a new file with --out", output.display())));
+    }
+    // The lock goes first: a crash before the header was written leaves nothing to copy, and a lock all the same.
+    let lock = clear_if_dead(file)?;
+    let fate = match &lock {
+        Leftover::None => "Lock: none".to_owned(),
+        Leftover::Cleared { pid } => format!("Lock: cleared; its owner, process {pid}, has ended"),
+        Leftover::Kept { reason } => format!("Lock: kept; {reason}"),
+    };
+    let mut report = copy(&output).map_err(|error| Error { message: format!("{}. {fate}", error.message), ..error })?;
+    match serde_json::from_str::<serde_json::Value>(&report.lines.concat()) {
+        Ok(mut fields) if options.json => {
+            fields["lock"] = serde_json::json!(lock);
+            report.lines = Report::json(&fields).lines;
+        }
+        _ => report.lines.extend(Report::text([fate]).lines),
+    }
+    Ok(if matches!(lock, Leftover::Kept { .. }) { report.answering(false) } else { report })
+}
+
+/// `a.cassette.jsonl` gives `a.repaired.cassette.jsonl`.
+fn repaired_name(file: &Path) -> PathBuf {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let stem = [".cassette.jsonl", ".jsonl"].into_iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+    file.with_file_name(format!("{stem}.repaired{}", &name[stem.len()..]))
+}
