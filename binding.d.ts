@@ -7,6 +7,33 @@ export declare class Canceller {
   cancel(): void
 }
 
+/** The caller waits for each operation before it starts the next. */
+export declare class CassetteFileWriter {
+  /** What the file held once opened, the header first. */
+  takeRecords(): Array<string>
+  append(body: string): Promise<[previousHash: string, hash: string]>
+  /** Resolves to the message of each step that failed. */
+  close(): Promise<string[]>
+}
+
+export declare class CassetteMatcher {
+  constructor(cassette: string, allowAmbiguous: boolean, allowRedacted: boolean)
+  /** The header is record 0. */
+  record(index: number): string | null
+  /** The index among the interactions, or `null` for a miss. */
+  take(live: string): number | null
+  diagnose(live: string): CassetteDiagnosis
+  checkConsumed(): void
+}
+
+export declare class CassetteRecorder {
+  constructor(redactSecrets: boolean, patterns: Array<string>)
+  callName(label: string, parentContext: string, request: string): string
+  storeRequest(request: string, inFull: boolean): string
+  /** Resolves to `null` when there is nothing to redact. */
+  redact(json: string): Promise<RedactedValue | null>
+}
+
 export declare class CheckpointPin {
   release(): void
 }
@@ -23,7 +50,15 @@ export declare class Tape {
   close(ending: string): string
 }
 
+export declare function ambiguousCassetteGroups(cassette: string): string
+
 export declare function canonicalJson(text: string): string
+
+export interface CassetteDiagnosis {
+  diagnostic: string
+  /** Only for a miss. */
+  message?: string
+}
 
 /** Runs one operation on a workspace's checkpoints. */
 export declare function checkpointCall(place: string, request: string, canceller: Canceller): Promise<string>
@@ -31,6 +66,10 @@ export declare function checkpointCall(place: string, request: string, canceller
 export declare function checkpointPin(place: string, id: string, canceller: Canceller): Promise<CheckpointPin>
 
 export declare function checkpointWorkspaces(snapshotDir: string): Promise<string>
+
+export declare function classifyStopReason(reason: string): string
+
+export declare function diffCassettes(expected: string, actual: string): string
 
 /** Like `escapeText`, but line feeds and tabs stay. */
 export declare function escapeLines(text: string): string
@@ -48,7 +87,27 @@ export declare function formatBytes(count: number): string
 
 export declare function isOwnTool(name: string): boolean
 
+export declare function loadCassette(path: string): Promise<string[]>
+
+export declare function loadCassetteMatcher(path: string, allowAmbiguous: boolean, allowRedacted: boolean): Promise<CassetteMatcher>
+
+export declare function openCassetteWriter(path: string, header: string, mode: string): Promise<CassetteFileWriter>
+
 export declare function openTape(config: string, machine: string): Promise<Tape>
+
+/** The verified records, the header first. */
+export declare function parseCassette(text: string): Array<string>
+
+export interface RedactedValue {
+  json: string
+  count: number
+}
+
+export declare function runCassetteCli(args: Array<string>): Promise<string>
 
 /** Runs `retake` on the process's own standard streams and resolves to its exit status. */
 export declare function runCli(args: Array<string>, canceller: Canceller): Promise<number>
+
+export declare function sealCassetteHeader(header: string): string
+
+export declare function summarizeCassette(cassette: string): string

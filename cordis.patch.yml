@@ -11,3 +11,7 @@
         enabled: true
         provider: auto
         confirmVia: auto
+    - id: subagent-cassette
+      name: dsh-retake/cassette
+      config:
+        mode: 'off'

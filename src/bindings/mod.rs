@@ -6,10 +6,10 @@
 #![allow(unsafe_code)]
 
 pub mod bridge;
-pub mod checkpoint;
 pub mod cassette;
 pub mod cassette_record;
 pub mod cassette_replay;
+pub mod checkpoint;
 pub mod cli;
 pub mod json;
 pub mod redact;
