@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { after, beforeEach, test } from 'node:test'
 import { approve } from '../support/driver.ts'
 import { tempDir } from '../support/files.ts'
+import { tempRepo } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
 import { bash, idOf, rowsOf, startRig, write } from './rig.mjs'
 
@@ -105,10 +106,15 @@ test('a failed capture is shown once, blocks no tool, and ends with its cause', 
   assert.doesNotMatch((await session.ok('/rewind')).text, /warning/)
 })
 
-test('provider git fails loudly outside a repository', async () => {
+test('provider git works in a repository, and fails loudly outside one', async () => {
   await rig.configure({ ...NO_AUTO, provider: 'git' })
-  const session = await rig.open({ a: '1' })
-  await session.fails('/checkpoint', /capture failed.*git/i)
+  await (await rig.open({ a: '1' })).fails('/checkpoint', /capture failed.*git/i)
+  const repo = tempRepo({ '公共.cpp': 'one' })
+  const session = rig.attach(await rig.driver.openSession(repo), repo)
+  await session.turn('Edit', bash('echo two > 公共.cpp'))
+  assert.match((await session.rows())[0], /\[mutation\] \(git\)/)
+  await session.ok('/rewind workspace latest', approve)
+  assert.equal(session.read('公共.cpp'), 'one')
 })
 
 test('a manual checkpoint keeps its note though nothing changed, from the command and from the tool', async () => {

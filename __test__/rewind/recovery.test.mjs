@@ -58,8 +58,10 @@ test('a damaged store is reported, and checkpoints start afresh', async () => {
   const session = await rig.open({ a: '1' })
   await session.checkpoint()
   for (const entry of readdirSync(snapshotDir, { recursive: true, withFileTypes: true })) {
-    if (entry.isFile() && /\.(db|sqlite)/.test(entry.name)) writeFileSync(join(entry.parentPath, entry.name), Buffer.alloc(8192))
+    if (entry.isFile() && entry.name.endsWith('.db')) writeFileSync(join(entry.parentPath, entry.name), Buffer.alloc(8192))
   }
+  await session.fails('/rewind', /STORE_DAMAGED/)
+  await session.ok('/checkpoint')
   await session.turn('Edit', bash('printf 2 > a'))
   assert.ok((await session.history()).some(({ data }) => data.kind === 'error' && /damaged/i.test(data.text)))
   await session.ok('/rewind workspace step 1', approve)

@@ -143,7 +143,8 @@ export class Timeline {
   captureManually(note: string | undefined, signal: AbortSignal): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
     return this.inTurn(async () => {
       const label = this.label('manual', 'checkpoint')
-      const twin = note === undefined && (await this.notedTwinOf(label, signal))
+      // What stops the comparison, such as a damaged store, is for the capture to mend or report.
+      const twin = note === undefined && (await this.notedTwinOf(label, signal).catch(() => undefined))
       return twin ? { ...twin, merged: true, skipped: [] } : this.capture({ ...label, note, signal })
     })
   }
