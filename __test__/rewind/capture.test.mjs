@@ -87,7 +87,7 @@ test("a subagent's work is rewound from the parent, step by step", async () => {
   assert.doesNotMatch(questions[0].detail, /outside/)
 })
 
-test('a failed capture is shown once, blocks no tool, and ends with its cause', async () => {
+test('a failed capture is shown once a turn, blocks no tool, and ends with its cause', async () => {
   await rig.configure({ maxFiles: 2 })
   const session = await rig.open({ a: '1', b: '1', c: '1' })
   await session.turn('Edit', bash('echo 2 > a'), bash('echo 3 > a'), call('checkpoint'))
@@ -98,12 +98,24 @@ test('a failed capture is shown once, blocks no tool, and ends with its cause', 
   assert.match(problems[0], /capture failed.*LIMIT_EXCEEDED/)
   assert.match((await session.ok('/rewind')).text, /no checkpoints yet\nwarning: the last capture failed/)
   await session.fails('/checkpoint', /LIMIT_EXCEEDED/)
+  await session.turn('Edit on', bash('echo 2 > b'), bash('echo 3 > b'))
+  assert.deepEqual(await problemsIn(session), [problems[0], problems[0]])
 
   await rig.configure({ maxFileBytes: 10 })
   session.edit({ c: 'longer than ten bytes' })
   await session.turn('Again', bash('echo 4 > a'), bash('echo 5 > a'))
-  assert.deepEqual((await problemsIn(session)).slice(1), ['checkpoint: 1 path(s) were skipped and cannot be rewound:\n  c (too-large)'])
+  assert.deepEqual((await problemsIn(session)).slice(2), ['checkpoint: 1 path(s) were skipped and cannot be rewound:\n  c (too-large)'])
   assert.doesNotMatch((await session.ok('/rewind')).text, /warning/)
+})
+
+test('automatic checkpoints resume after a failure, though no tool is listed to try again', async () => {
+  await rig.configure({ mutationTools: [], maxFiles: 1 })
+  const session = await rig.open({ a: '1', b: '1' })
+  assert.deepEqual(await session.rows(), [])
+  await rig.configure({ mutationTools: [] })
+  await session.turn('Edit', bash('printf 2 > a'))
+  await session.ok('/rewind workspace step 1', approve)
+  assert.equal(session.read('a'), '1')
 })
 
 test('provider git works in a repository, and fails loudly outside one', async () => {
@@ -169,7 +181,7 @@ test('list, diff and ids reach only this session, and the end of a turn prunes',
   assert.match(text, /2 changed \(1 added, 0 removed\):\n {2}added \(added, \+1 -0\)\n {2}edited \(changed, \+1 -1\)\n.*listLimit: 10 → 1\nsession: cursor/s)
 
   const other = rig.attach(await rig.driver.openSession(session.cwd), session.cwd)
-  for (const line of [first, `preview ${first}`, `diff ${first} ${second}`, '../../etc']) await other.fails(`/rewind ${line}`, /unknown checkpoint id/, approve)
+  for (const line of [first, `session ${first}`, `config ${first}`, `diff ${first} ${second}`, '../../etc']) await other.fails(`/rewind ${line}`, /unknown checkpoint id/, approve)
   await session.fails('/rewind step', /^rewind: usage: /)
 
   // Seventeen ids cannot all begin with a different digit.

@@ -38,7 +38,7 @@ test("the old plugin's checkpoint is listed and restores all three states, and i
     seq: history.findLast(({ type }) => type === 'step/start').seq + 1,
     stepEndSeq: history.findLast(({ type }) => type === 'step/end').seq,
     sessionBoundary: history.find(({ type }) => type === 'turn/end').seq,
-    config: { listLimit: 7, mutationTools: ['bash', 'write', 'edit', 'str_replace_editor', 'pwsh', 'terminal_send'] },
+    config: { listLimit: 7, snapshotDir: 'elsewhere', mutationTools: ['bash', 'write', 'edit', 'str_replace_editor', 'pwsh', 'terminal_send'] },
   })
   const medium = () => readFileSync(join(rig.host.home, 'storages/checkpoints.json'), 'utf8')
   const before = medium()
@@ -46,12 +46,13 @@ test("the old plugin's checkpoint is listed and restores all three states, and i
 
   const child = childOf(await session.ok('/rewind step 1', approve))
   assert.equal(session.read('a.txt'), 'then')
-  const { listLimit, mutationTools } = await rig.config()
-  assert.deepEqual([listLimit, mutationTools], [7, ['*']])
+  const { listLimit, snapshotDir, mutationTools } = await rig.config()
+  assert.deepEqual([listLimit, snapshotDir, mutationTools], [7, '', ['*']])
   assert.equal((await rig.driver.history(child)).filter(({ type }) => type === 'turn/end').length, 1)
   assert.match((await session.ok(`/rewind diff ${id} latest`)).text, /a\.txt \(changed/)
 
-  await session.ok('/rewind clear', approve)
+  const { text, questions } = await session.ok('/rewind clear', approve)
+  for (const said of [questions[0].detail, text]) assert.match(said, /1 checkpoint\(s\) of dsh-checkpoint-rewind are only hidden/)
   assert.deepEqual([await session.rows(), medium()], [[], before])
 })
 

@@ -47,6 +47,7 @@ test('a killed restore is reported at the next use, and can be undone or finishe
   assert.deepEqual(contentsOf(session), ['new'])
 
   await killRestore(session, id)
+  await session.fails('/rewind clear', new RegExp(`1 checkpoint\\(s\\) stay.*\\n {2}${id}`), approve)
   await session.ok('/rewind finish', approve)
   assert.deepEqual([contentsOf(session), readdirSync(session.cwd).toSorted()], [['old'], NAMES])
   assert.doesNotMatch((await session.ok('/rewind')).text, /warning/)

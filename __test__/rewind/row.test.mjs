@@ -47,9 +47,9 @@ test('a one-shot run stops on a bad config, stores nothing when disabled, and sh
   assert.ok(!host.model.requests[0].toolNames.includes('checkpoint'))
   assert.ok(!existsSync(join(host.home, 'dsh-checkpoint-rewind')))
 
-  const failed = await run({ maxFiles: 1 })
+  const failed = await run({ maxFiles: 1, preRewindCheckPoint: 'require' })
   assert.deepEqual([failed.code, failed.stdout], [0, 'done\n'])
-  assert.match(failed.stderr, /^dsh-retake: checkpoint: capture failed.*LIMIT_EXCEEDED.*\n$/)
+  assert.match(failed.stderr, /^dsh-retake: .*no config key preRewindCheckPoint.*\ndsh-retake: checkpoint: capture failed.*LIMIT_EXCEEDED.*\n$/)
 })
 
 test('run_code counts as a mutation; with no settings service the config is restored in memory', async t => {
@@ -90,4 +90,22 @@ test('with nobody to answer, nothing changes; checkpoint events join the log onl
   assert.deepEqual(events.bound, { id, turn: 2, step: 1, stepEndSeq })
   assert.deepEqual([events.snapshot.cwd, events.prune.reason, events.prune.ids.length], [session.cwd, 'maxSnapshots', 1])
   assert.deepEqual(events.rewind, { checkpointId: id, sessionId: session.id, outcome: 'denied', target: 'all' })
+})
+
+test('on a host that keeps the ignorable flag, checkpoint events carry it, and the trial leaves no session', async t => {
+  const rig = await rigFor(t)
+  await rig.driver.evaluate(async (_ctx, url) => {
+    const { prototype } = (await import(url)).Session
+    const { append } = prototype
+    globalThis.flagged = []
+    prototype.append = function (type, data, envelope) {
+      if (!envelope?.ignorable) return append.call(this, type, data, envelope)
+      globalThis.flagged.push(type)
+      return { type, data, ignorable: true }
+    }
+  }, import.meta.resolve('@deepseek-ai/dsh-session'))
+  const session = await rig.open({ a: '1' })
+  await session.rows()
+  const seen = await rig.driver.evaluate(ctx => [globalThis.flagged, ctx.get('sessions').list().length])
+  assert.deepEqual(seen, [['dsh-retake/trial', 'checkpoint/snapshot'], 1])
 })

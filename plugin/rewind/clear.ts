@@ -14,22 +14,37 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
   const filter = { sessionId: everywhere ? undefined : session.id, signal }
   const found = await collect(invocation, roots, store => store.list(filter))
   const count = found.items.length
-  if (count === 0) return outcome('no checkpoints to clear', found.failures)
+  if (count === 0) return outcome(['no checkpoints to clear'], found.failures)
 
   const whose = everywhere ? 'of ALL sessions and workspaces' : 'of this session'
-  const detail = `${count} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
-  const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail])
+  const old = found.items.filter(({ legacy }) => legacy).length
+  const oldNote = old > 0 ? [`${old} checkpoint(s) of dsh-checkpoint-rewind are only hidden: their contents stay on disk.`] : []
+  const detail = `${count - old} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
+  const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail, ...oldNote])
   if (!verdict.allowed) {
     appendIfSafe(session, 'checkpoint/rewind', { checkpointId: 'clear', sessionId: session.id, outcome: 'denied' })
     return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
   }
-  const { items: ids, failures } = await timeline.inTurn(() => collect(invocation, roots, store => store.clear(filter)))
+  const asked = new Set(found.items.map(({ id }) => id))
+  const spared: string[] = []
+  const { items: ids, failures } = await timeline.inTurn(() => {
+    timeline.startAfresh()
+    return collect(invocation, roots, async store => {
+      const cleared = await store.clear(filter)
+      for (const { id } of await store.list(filter)) if (asked.has(id)) spared.push(id)
+      return cleared
+    })
+  })
   if (ids.length > 0) appendIfSafe(session, 'checkpoint/prune', { ids, reason: 'clear' })
-  return outcome(`cleared ${ids.length} checkpoint(s)`, failures)
+  return outcome([`cleared ${ids.length} checkpoint(s)`, ...oldNote], failures, spared)
 }
 
-function outcome(heading: string, failures: string[]): Outcome {
-  return failures.length === 0 ? success(heading) : failure(heading, ...section(`${failures.length} workspace(s) failed`, failures))
+function outcome(lines: string[], failures: string[], spared: string[] = []): Outcome {
+  const shortfalls = [
+    ...section(`${spared.length} checkpoint(s) stay, because a running or interrupted restore needs them`, spared),
+    ...section(`${failures.length} workspace(s) failed`, failures),
+  ]
+  return shortfalls.length === 0 ? success(...lines) : failure(...lines, ...shortfalls)
 }
 
 /** One workspace that fails does not hold up the others. */

@@ -89,7 +89,8 @@ export function configAt(record: CheckpointRecord, current: Config): Config {
   const stored = knownKeysOf(record.config ?? {})
   // The old plugin stored its default list as if it had been chosen; bringing that back would unguard run_code.
   if (record.legacy && isDeepStrictEqual(stored.mutationTools, OLD_MUTATION_TOOLS)) delete stored.mutationTools
-  return { ...current, ...stored }
+  // Under another `snapshotDir`, the guard that undoes the rewind could not be found.
+  return { ...current, ...stored, snapshotDir: current.snapshotDir }
 }
 
 /** One `key: old → new` line for each key that differs. */

@@ -3,13 +3,15 @@ import type { CheckpointRecord, Obstacle, Preview } from '../checkpoint/types.js
 import { native } from '../core/native.js'
 import { configAt, configChanges, type Config } from './config.js'
 import { interruptedText } from './problems.js'
-import { callsText, isSurprise, placeOf, plural, section, shown, skippedSection, withReason } from './text.js'
+import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
 
 export function recordSummary(record: CheckpointRecord): string[] {
-  const { id, kind, provider, files, bytes, note, prompt, calls } = record
+  const { id, kind, provider, time, files, bytes, note, prompt, calls, guardFor } = record
   return [
     `checkpoint #${id}`,
-    `${kind} · provider ${provider} · ${placeOf(record)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    `${kind} · provider ${provider} · ${placeOf(record)} · ${localTime(time)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    ...(guardFor ? [`taken before the rewind to #${shortId(guardFor)}`] : []),
+    ...(record.legacy && provider === 'git' ? ['WARNING: dsh-checkpoint-rewind kept tracked files only, so untracked ones stay as they are'] : []),
     ...(note ? [`note: ${note}`] : []),
     ...(prompt ? [`prompt: "${prompt}"`] : []),
     ...(calls?.length ? [`taken before: ${callsText(calls)}`] : []),
@@ -30,7 +32,7 @@ export function workspaceImpact(preview: Preview, exact: boolean): string[] {
     ...section(`${kept.length} newer file(s) would be kept`, kept),
     ...section(`${setAside.length} path(s) would be moved out of the workspace and kept in the store's folder`, setAside),
     ...(exact ? [] : obstacleSection(obstacles)),
-    ...skippedSection(skipped.filter(isSurprise)),
+    ...skippedSection(skipped),
   ]
 }
 

@@ -7,9 +7,7 @@ import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
 import { interruptedText } from './problems.js'
 import { resolveTarget } from './targets.js'
-import { callsText, placeOf, plural, section, shortId, shown, skippedSection } from './text.js'
-
-const MINUTE_MS = 60_000
+import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection } from './text.js'
 
 export async function list({ timeline, settings, signal }: Invocation): Promise<Outcome> {
   const records = await timeline.list(signal)
@@ -48,13 +46,6 @@ function row(record: CheckpointRecord): string {
     calls?.length && `then: ${callsText(calls)}`,
   ]
   return shown(fields.filter(Boolean).join(' · '))
-}
-
-function localTime(time: number): string {
-  const local = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19).replace('T', ' ')
-  const minutes = Math.floor((Date.now() - time) / MINUTE_MS)
-  if (minutes >= 60) return local
-  return `${local} (${minutes < 1 ? 'just now' : `${minutes} min ago`})`
 }
 
 export async function diff({ timeline, settings, signal }: Invocation, fromTarget: Target, toTarget: Target): Promise<Outcome> {

@@ -1,11 +1,12 @@
 // Turns a command into what is to be restored.
 import type { CheckpointRecord, Selection } from '../checkpoint/types.js'
-import { codedError } from '../core/errors.js'
+import { codedError, isCodedError } from '../core/errors.js'
 import { lastNotice } from '../host/forks.js'
 import type { Flags, Scope, Target } from './grammar.js'
 import type { Invocation } from './invocation.js'
 import { NOTICE_KIND } from './notice.js'
-import { resolveTarget } from './targets.js'
+import { foreignTarget, isEarlierThanAsked, resolveTarget } from './targets.js'
+import { shortId } from './text.js'
 
 export interface Plan {
   record: CheckpointRecord
@@ -14,6 +15,8 @@ export interface Plan {
   workspace?: Selection & { recover?: 'finish' | 'undo' }
   config: boolean
   fork: boolean
+  /** Why this may not be the checkpoint that the user has in mind. */
+  caveat?: string
 }
 
 export async function planRestore(invocation: Invocation, command: { scope: Scope; target: Target } & Flags): Promise<Plan> {
@@ -21,8 +24,19 @@ export async function planRestore(invocation: Invocation, command: { scope: Scop
   const { scope, target } = command
   const covers = (state: Scope): boolean => scope === state || scope === 'all'
   const workspace = covers('workspace') && { workspace: selectionOf(invocation, command) }
-  const record = resolveTarget(target, await timeline.list(signal), timeline.session)
-  return { record, scope, ...workspace, config: covers('config'), fork: covers('session') }
+  const states = { ...workspace, config: covers('config'), fork: covers('session') }
+  const { session } = timeline
+  const all = await timeline.inTurn(() => timeline.store.list({ signal }))
+  const foreign = foreignTarget(target, all, session)
+  if (foreign && scope !== 'workspace') {
+    const id = shortId(foreign.id)
+    throw codedError('NOT_FOUND', `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`)
+  }
+  if (foreign) return { record: foreign, scope, ...states, caveat: 'this checkpoint was not taken in this session' }
+
+  const record = resolveTarget(target, all.filter(({ sessionId }) => sessionId === session.id), session)
+  const caveat = 'that step has no checkpoint of its own, so this earlier one may take back more'
+  return { record, scope, ...states, ...(isEarlierThanAsked(target, record, session) && { caveat }) }
 }
 
 /** The files and config of the last guard. The session that was rewound is still there, so nothing is forked. */
@@ -36,7 +50,10 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
   // A forked child has no checkpoints of its own at first, but its notice names the guard of the rewind that made it.
   const id = records.findLast(({ kind }) => kind === 'guard')?.id ?? lastNotice(timeline.session, NOTICE_KIND)?.guard
   if (id === undefined) throw codedError('NOT_FOUND', 'nothing to undo: this session has no guard checkpoint')
-  const record = await timeline.store.find(id, { signal })
+  const record = await timeline.store.find(id, { signal }).catch((error: unknown) => {
+    const isGone = isCodedError(error) && error.code === 'NOT_FOUND'
+    throw isGone ? codedError('NOT_FOUND', `nothing to undo: the guard ${id} has been pruned or cleared`) : error
+  })
   return { record, scope: 'all', workspace: selectionOf(invocation, flags), config: true, fork: false }
 }
 

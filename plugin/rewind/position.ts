@@ -12,9 +12,9 @@ export function positionOf(session: Session, seq = session.seq): Position & { se
   return { seq, sessionBoundary: turnEnd?.seq, ...(step?.type === 'step/start' && { turn: step.data.turn, step: step.data.step }) }
 }
 
-/** What the user last typed in the newest turn. */
-export function promptOf(session: Session): string | undefined {
-  const found = eventsOf(session).findLast(event => event.type === 'turn/start' || promptIn(event) !== undefined)
+/** What the user last typed in the newest turn, or in the one that was newest just before event `seq`. */
+export function promptOf(session: Session, seq = session.seq): string | undefined {
+  const found = eventsOf(session).findLast(event => event.seq < seq && (event.type === 'turn/start' || promptIn(event) !== undefined))
   const prompt = found && promptIn(found)
   return prompt && excerpt(prompt)
 }

@@ -9,10 +9,11 @@ export function interruptedText({ target, guard }: Interrupted): string {
   return `a restore to #${shortId(target)} was interrupted, so the files are a mix of two states. Run "/rewind finish" to complete it${undo}.`
 }
 
-/** Tells the user of trouble with work that no command waits for: once, though it recurs at every step. */
+/** Tells the user of trouble with work that no command waits for: once, though it recurs at every step. A failing capture, once a turn. */
 export class Problems {
   /** Why the last capture failed, until one succeeds. */
   captureFailure: string | undefined
+  private isFailureTold = false
   private readonly told = new Set<string>()
   private readonly session: Session
 
@@ -21,13 +22,18 @@ export class Problems {
   }
 
   captureFailed(error: unknown): void {
-    const isNews = this.captureFailure === undefined
     this.captureFailure = describeError(error)
-    if (isNews) this.show(`capture failed, so changes from here on cannot be rewound (${this.captureFailure})`)
+    if (!this.isFailureTold) this.show(`capture failed, so changes from here on cannot be rewound (${this.captureFailure})`)
+    this.isFailureTold = true
+  }
+
+  turnEnded(): void {
+    this.isFailureTold = false
   }
 
   captureSucceeded({ skipped, warnings, interrupted }: Captured): void {
     this.captureFailure = undefined
+    this.isFailureTold = false
     for (const { code, message } of warnings) this.tell(`${code}: ${message}`)
     if (interrupted) this.tell(interruptedText(interrupted))
     const missing = skipped.filter(isSurprise).map(withReason).filter(name => !this.told.has(name))

@@ -8,7 +8,7 @@ import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceI
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
 import { noticeOf, type Rewound } from './notice.js'
 import type { Plan } from './plans.js'
-import { isSurprise, section, shortId, shown, skippedSection, withReason } from './text.js'
+import { section, shortId, shown, skippedSection, withReason } from './text.js'
 
 const QUESTIONS = {
   all: ['Rewind to this checkpoint?', 'Restore'],
@@ -19,9 +19,12 @@ const QUESTIONS = {
 
 const UNCHANGED = 'Nothing was changed.'
 
-export async function preview({ timeline, signal }: Invocation, { record, workspace = {} }: Plan): Promise<Outcome> {
+const summaryOf = ({ record, caveat }: Plan): string[] => [...recordSummary(record), ...(caveat ? [`WARNING: ${caveat}`] : [])]
+
+export async function preview({ timeline, signal }: Invocation, plan: Plan): Promise<Outcome> {
+  const { record, workspace = {} } = plan
   const impact = await timeline.store.preview(record.id, { ...workspace, signal })
-  const [first, ...summary] = recordSummary(record)
+  const [first, ...summary] = summaryOf(plan)
   return success(`preview of ${first}`, ...summary, ...workspaceImpact(impact, workspace.exact === true))
 }
 
@@ -62,9 +65,9 @@ class Rewind {
   }
 
   private async confirm(): Promise<Outcome | undefined> {
-    const { timeline, settings, agent, signal } = this.invocation
+    const { ctx, timeline, settings, signal } = this.invocation
     const { record, scope, workspace, config, fork } = this.plan
-    const lines = recordSummary(record)
+    const lines = summaryOf(this.plan)
     if (workspace) {
       try {
         const { files, exact = false, recover } = workspace
@@ -77,7 +80,8 @@ class Rewind {
         lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
       }
       if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
-      if (agent.status === 'running') lines.push('WARNING: the agent is still working, and may change the files again')
+      const isBusy = ctx.get('agents')?.list().some(({ status, session }) => status === 'running' && session.header.cwd === timeline.root)
+      if (isBusy) lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
     }
     if (config) lines.push(...configImpact(record, settings.current))
     if (fork) lines.push(sessionImpact(record))
@@ -121,8 +125,10 @@ class Rewind {
     // Once begun, the restore is not cancelled: a closed browser tab must not leave the files half restored.
     signal.throwIfAborted()
     const { store } = timeline
+    // Even one that fails may have written files.
+    timeline.startAfresh()
     const restored = await (recover ? store.recover(recover, options) : store.restore(this.plan.record.id, { ...options, files, exact }))
-    await timeline.filesRestored(restored.guard)
+    if (restored.guard) await timeline.restoredUnder(restored.guard)
     timeline.announcePruned(restored.pruned)
     return restored
   }
@@ -132,12 +138,13 @@ class Rewind {
     const mode = this.plan.workspace?.exact ? 'exact' : 'restore'
     this.done.guard = restored.guard
     this.done.workspace = restored
+    this.done.isSelective = this.plan.workspace?.files !== undefined
     this.facts.workspace = { restored: restored.restored, mode }
     this.lines.push(
       `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
       ...section(`${kept.length} newer file(s) were kept`, kept),
       ...section(`${setAside.length} path(s) were moved to ${shown(setAsideDir ?? '')}`, setAside),
-      ...skippedSection(restored.skipped.filter(isSurprise)),
+      ...skippedSection(restored.skipped),
       ...warnings.map(({ code, message }) => `warning: ${code}: ${shown(message)}`),
     )
   }
@@ -148,7 +155,7 @@ class Rewind {
     const { preRewindCheckpoint } = settings.current
     if (preRewindCheckpoint === 'off') return undefined
     try {
-      this.done.guard = (await timeline.inTurn(() => timeline.capture({ ...timeline.label('guard', 'rewind'), signal }))).id
+      this.done.guard = await timeline.captureGuard(signal)
     } catch (error) {
       const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
       if (preRewindCheckpoint === 'require' || signal.aborted) return this.end('failed', `${problem}. ${UNCHANGED}`)

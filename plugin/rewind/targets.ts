@@ -1,10 +1,10 @@
-// Which checkpoint a command means. Only this session's can be named.
+// Which checkpoint a command means.
 import type { Session } from '@deepseek-ai/dsh-session'
 import type { CheckpointRecord } from '../checkpoint/types.js'
 import { codedError } from '../core/errors.js'
 import type { Target } from './grammar.js'
-import { endOfStep, positionOf } from './position.js'
-import { shown } from './text.js'
+import { endOfStep, positionOf, promptOf } from './position.js'
+import { SHORT_ID_LENGTH, shown } from './text.js'
 
 const notFound = (what: string): Error => codedError('NOT_FOUND', `${what} (run /rewind to list checkpoints)`)
 
@@ -15,6 +15,13 @@ export function resolveTarget(target: Target, records: readonly CheckpointRecord
   const latest = records.at(-1)
   if (!latest) throw codedError('NOT_FOUND', 'no checkpoints yet')
   return latest
+}
+
+/** A checkpoint of another session or of the CLI. It takes an id as long as lists show, so that a slip reaches none. */
+export function foreignTarget(target: Target, workspace: readonly CheckpointRecord[], session: Session): CheckpointRecord | undefined {
+  if (target.by !== 'id' || target.prefix.length < SHORT_ID_LENGTH) return undefined
+  const matches = workspace.filter(({ id }) => id.toLowerCase().startsWith(target.prefix))
+  return matches.length > 0 && matches.every(({ sessionId }) => sessionId !== session.id) ? withPrefix(target.prefix, matches) : undefined
 }
 
 function withPrefix(prefix: string, records: readonly CheckpointRecord[]): CheckpointRecord {
@@ -35,5 +42,13 @@ function beforeStep(step: number, records: readonly CheckpointRecord[], session:
     .filter(record => record.kind !== 'guard' && ((record.since ?? record).seq ?? 0) <= end)
     .toSorted((a, b) => reach(b) - reach(a))
   if (!found) throw notFound(`no checkpoint at or before step ${step}`)
-  return (found.seq ?? 0) > end ? { ...found, ...positionOf(session, end) } : found
+  if ((found.seq ?? 0) <= end) return found
+  return { ...found, ...positionOf(session, end), prompt: promptOf(session, end), calls: undefined }
+}
+
+/** A step may have no checkpoint, if its capture failed or none was due. An earlier one takes back more than was asked. */
+export function isEarlierThanAsked(target: Target, record: CheckpointRecord, session: Session): boolean {
+  if (target.by !== 'step') return false
+  const { turn, step } = positionOf(session, endOfStep(session, target.step))
+  return record.turn !== turn || record.step !== step
 }

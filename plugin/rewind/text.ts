@@ -2,11 +2,13 @@
 import type { CheckpointRecord, Skipped, ToolCall } from '../checkpoint/types.js'
 import { native } from '../core/native.js'
 
+export const SHORT_ID_LENGTH = 8
 const MAX_NAMES = 20
 const MAX_CALLS = 3
+const MINUTE_MS = 60_000
 
 export const shown = (text: string): string => native.escapeText(text)
-export const shortId = (id: string): string => id.slice(0, 8)
+export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH)
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 export const withReason = ({ path, reason }: Skipped): string => `${path} (${reason})`
 export const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${summary}` : name)
@@ -36,4 +38,11 @@ export function isSurprise({ reason }: Skipped): boolean {
 export function skippedSection(skipped: readonly Skipped[]): string[] {
   const surprisesFirst = skipped.toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
   return section(`${skipped.length} path(s) are not in the checkpoint, and a restore leaves them alone`, surprisesFirst.map(withReason))
+}
+
+export function localTime(time: number): string {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19).replace('T', ' ')
+  const minutes = Math.floor((Date.now() - time) / MINUTE_MS)
+  if (minutes >= 60) return local
+  return `${local} (${minutes < 1 ? 'just now' : `${minutes} min ago`})`
 }

@@ -3,7 +3,7 @@ import type { Session } from '@deepseek-ai/dsh-session'
 import type { CaptureRequest, Captured, CheckpointRecord, Kind, Label, Pruned, Store, ToolCall } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
 import { appendIfSafe } from '../host/session-events.js'
-import { configToStore, type Config } from './config.js'
+import { ANY_TOOL, configToStore, type Config } from './config.js'
 import { isInStep, positionOf, promptOf } from './position.js'
 import { Problems } from './problems.js'
 import type { Stores } from './stores.js'
@@ -81,9 +81,10 @@ export class Timeline {
   }
 
   stepStarted(): void {
-    const { enabled, intervalMinutes } = this.services.config().autoCheckpoint
-    // A workspace that cannot be captured is tried again before a mutation, not scanned in vain at every step.
-    if (!enabled || this.problems.captureFailure || Date.now() - this.lastAutoTime < intervalMinutes * 60_000) return
+    const { autoCheckpoint, mutationTools } = this.services.config()
+    if (!autoCheckpoint.enabled || Date.now() - this.lastAutoTime < autoCheckpoint.intervalMinutes * 60_000) return
+    // A workspace that cannot be captured is not scanned in vain at every step, if every mutation tries again.
+    if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
     this.lastAutoTime = Date.now()
     const position = positionOf(this.session)
     this.inBackground(() => this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }))
@@ -95,9 +96,10 @@ export class Timeline {
       if (!this.attempted.has(caller.id)) {
         this.attempted.add(caller.id)
         await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal })
-      } else if (paths.length > 0) {
-        await this.newest?.store.include(this.newest.id, paths)
+        // One call may be cancelled while the step goes on.
+        if (signal?.aborted) this.attempted.delete(caller.id)
       }
+      if (paths.length > 0) await this.newest?.store.include(this.newest.id, paths)
     })
   }
 
@@ -133,6 +135,7 @@ export class Timeline {
   }
 
   turnEnded(): void {
+    this.problems.turnEnded()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
     this.inBackground(async () => {
       const { pruned } = await this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime })
@@ -165,7 +168,7 @@ export class Timeline {
   }
 
   /** Call in turn. */
-  async capture(request: CaptureRequest): Promise<Captured> {
+  private async capture(request: CaptureRequest): Promise<Captured> {
     const { store, services } = this
     const captured = await store.capture({
       sessionId: this.session.id,
@@ -183,11 +186,24 @@ export class Timeline {
     return captured
   }
 
-  /** Call in turn, after a restore wrote files: the open step's checkpoint no longer shows the state before its next call. */
-  async filesRestored(guardId: string | null): Promise<void> {
+  /** For a rewind that writes no file. No call follows it, so whatever changes next is someone else's doing. */
+  captureGuard(signal: AbortSignal): Promise<string> {
+    return this.inTurn(async () => {
+      const { id } = await this.capture({ ...this.label('guard', 'rewind'), signal })
+      this.startAfresh()
+      this.inBackground(() => this.store.settle(id))
+      return id
+    })
+  }
+
+  /** Call in turn, once the open step's checkpoint is gone or no longer shows the state before its next call. */
+  startAfresh(): void {
     this.attempted.clear()
     this.newest = undefined
-    if (guardId === null) return
+  }
+
+  /** Call in turn, after a restore wrote files. */
+  async restoredUnder(guardId: string): Promise<void> {
     try {
       this.announce(await this.store.find(guardId))
       await this.store.settle(guardId)

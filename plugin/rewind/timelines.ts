@@ -22,9 +22,10 @@ export class Timelines {
 
   /** A subagent shares the timeline of the session that it works for. A session with no workspace has none. */
   of(session: Session | undefined): Timeline | undefined {
-    const root = session?.header.cwd
-    if (!root || this.unloading.signal.aborted) return undefined
+    if (!session || this.unloading.signal.aborted) return undefined
     const owner = rootSessionOf(this.ctx, session)
+    const root = owner.header.cwd
+    if (!root) return undefined
     const timeline = this.open.get(owner) ?? new Timeline(this.services, owner, root)
     this.open.set(owner, timeline)
     return timeline

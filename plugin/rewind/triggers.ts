@@ -12,7 +12,7 @@ const READ_ONLY_TOOLS = new Set(
   `read read_image glob grep web_search web_fetch skill todo_write ask_user_question exit_plan_mode report
    job_output job_list job_kill list_agents interrupt_agent get_goal create_goal update_goal
    schedule_create schedule_list schedule_delete cordis_inspect_list cordis_inspect_query cordis_inspect_self
-   checkpoint checkpoint_bisect`.split(/\s+/),
+   checkpoint checkpoint_bisect repro_run repro_report repro_cleanup`.split(/\s+/),
 )
 
 export function installTriggers(ctx: Context, timelines: Timelines, config: () => Config): void {
