@@ -60,15 +60,15 @@ for (const name of names) {
   const live = call => ({ ...call.request, parent: parent(call.parent), signal: new AbortController().signal })
 
   test(`${name} records again to the same keys, fingerprints and bodies`, async () => {
-    const plans = scenario.calls.map(call => call.upstream)
+    const plans = bySequence(recordsOf(file).slice(1)).map(({ local }, index) => ({ ...scenario.calls[index].upstream, local }))
     const start = () => {
-      const { result, startError, resultError, delayMs = 0, localAgent } = plans.shift()
+      const { result, startError, resultError, delayMs = 0, localAgent, local } = plans.shift()
       const error = Object.assign(new Error(), startError ?? resultError)
       if (startError) throw error
-      return runOf(sleep(delayMs).then(() => result ?? Promise.reject(error)), localAgent && parent(localAgent))
+      return runOf(sleep(delayMs).then(() => result ?? Promise.reject(error)), localAgent ? parent(localAgent) : local ? agent(`leaf ${plans.length}`) : undefined)
     }
     const ctx = await runtime(upstream(start, scenario.record.upstream))
-    const handle = await api.installCassette(ctx, { ...scenario.record.config, mode: 'record', file: newFile() })
+    const handle = await api.installCassette(ctx, { upstreamProvider: scenario.record.upstream.name, ...scenario.record.config, mode: 'record', file: newFile() })
     for (const call of scenario.calls) await ctx.subagents.start(handle.providerName, live(call)).catch(() => {})
     await handle.dispose()
 
