@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { fingerprint } from 'dsh-retake'
 import { CassetteWriter, loadCassette } from 'dsh-retake/cassette'
 import { projectRoot } from '../support/files.ts'
 import { retake, run, start } from '../support/programs.ts'
@@ -60,6 +61,19 @@ test('verify --expect exposes a removed tail', async () => {
     const { status, out, err } = await cli('verify', cut, `--expect=${records[2].hash}`, ...flags)
     assert.deepEqual([status, out, err.includes(records[1].hash)], [1, [], true])
   }
+})
+
+test('diff compares outcomes by value, and reports their fingerprints whichever file has them', async () => {
+  const [first, a, b] = recordsOf(await recorded(['a', 'b']))
+  const expected = chained([first, a, b])
+  const respelled = written(readFileSync(expected, 'utf8').replace('"text":"A"', '"text" : "\\u0041"'))
+  assert.equal((await cli('diff', expected, respelled)).status, 0)
+
+  const fresh = { ...b.outcome, result: answer('new') }
+  const { status, text } = await cli('diff', expected, chained([first, { ...a, outcome: b.outcome }, { ...b, outcome: fresh }]), '--json')
+  const reported = JSON.parse(text).outcomeChanged.map(pair => [pair.actual.callKey, [pair.expected.outcomeFingerprint, pair.actual.outcomeFingerprint]])
+  const digests = (...outcomes) => outcomes.map(outcome => fingerprint(JSON.stringify(outcome)))
+  assert.deepEqual([status, Object.fromEntries(reported)], [2, { [a.callKey]: digests(a.outcome, b.outcome), [b.callKey]: digests(b.outcome, fresh) }])
 })
 
 test('scan names the record and the rule, never the value', async () => {

@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { canonicalJson } from 'dsh-retake'
 import { CassetteWriter, loadCassette, parseCassette } from 'dsh-retake/cassette/format'
 import { seeded } from '../support/random.ts'
-import { chained, golden, header, newFile, readGolden, recorded, recordsOf, written } from './rig.mjs'
+import { answer, chained, golden, header, newFile, readGolden, recorded, recordsOf, written } from './rig.mjs'
 
 const clean = readGolden('valid/metadata.cassette.jsonl')
 const { hash: _, previousHash: __, ...body } = recordsOf(join(golden, 'valid/metadata.cassette.jsonl'))[1]
@@ -106,4 +106,23 @@ test('after one refused record the writer writes nothing more, and still unlocks
     await assert.rejects(writer.append(body), /writer is closed/)
     assert.deepEqual([recordsOf(writer.path).length, existsSync(`${writer.path}.writer.lock`)], [1, false])
   }
+})
+
+test('the date of a header is accepted only in spellings that JavaScript reads too', async () => {
+  const dated = createdAt => loadCassette(chained([{ ...header(), createdAt }]))
+  for (const date of ['2026-01-02', '2026-01-02T03:04', '2026-01-02T03:04:05Z', '2026-01-02 03:04:05.678912+05:30', '2026-01-02t03:04:05-0800']) {
+    assert.ok(Number.isFinite(Date.parse((await dated(date)).header.createdAt)), date)
+  }
+  for (const date of ['20260102T030405Z', '2026-01-02T03:04:05Z[UTC]', '2026-01-02T03:04:60Z', '2026-01-02T03Z', '2026-13-02', 'January 2, 2026']) {
+    await assert.rejects(dated(date), /createdAt must be an ISO timestamp/, date)
+  }
+})
+
+test('a result past the size limit is refused, and the file keeps what it had', async () => {
+  const writer = await CassetteWriter.open(newFile(), header(), 'create')
+  await writer.append({ ...body, sequence: 1 })
+  const outcome = { kind: 'result', redactions: 0, result: answer('a'.repeat(2 ** 26)) }
+  await assert.rejects(writer.append({ ...body, sequence: 2, outcome }), { code: 'CASSETTE_FORMAT', message: /larger than the limit of 64 MiB/ })
+  await assert.rejects(writer.close(), /larger than the limit/)
+  assert.equal((await loadCassette(writer.path)).interactions.length, 1)
 })

@@ -41,6 +41,7 @@ pub fn ambiguous_cassette_groups(env: &Env, cassette: String) -> napi::Result<St
 
 #[napi]
 pub fn diff_cassettes(env: &Env, expected: String, actual: String) -> napi::Result<String> {
+    let read = |text: &str| -> Result<_> { Ok(Cassette::fingerprinted(Document::parse(text)?.root())) };
     call(env, || to_json(&subagent::diff(&read(&expected)?, &read(&actual)?)))
 }
 

@@ -1,5 +1,8 @@
 //! What is left of a record once its bodies are set aside: all that matching, summaries and diffs need.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+
 use serde::Serialize;
 
 use super::header::Header;
@@ -17,10 +20,35 @@ impl Cassette {
         let calls = interactions(cassette).map(|record| Call::of(record).with_outcome_of(record)).collect();
         Self { header: Header::of(cassette.get("header")), calls }
     }
+
+    /// Like [`Self::of`], with the fingerprints that a diff reports.
+    pub fn fingerprinted(cassette: Value) -> Self {
+        let mut read = Self::of(cassette);
+        for (call, record) in read.calls.iter_mut().zip(interactions(cassette)) {
+            call.outcome_fingerprint = outcome_fingerprint(record);
+        }
+        read
+    }
 }
 
 pub(super) fn interactions(cassette: Value) -> impl Iterator<Item = Value> {
     cassette.get("interactions").into_iter().flat_map(Value::items)
+}
+
+pub(super) fn outcome_fingerprint(record: Value) -> Option<Digest> {
+    record.get("outcome").map(Value::digest)
+}
+
+/// Tells outcomes apart within one process, several times faster than SHA-256 does without hardware help.
+/// The key is random, so no file can be made to collide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OutcomeId(u64);
+
+impl OutcomeId {
+    fn of(outcome: Value) -> Self {
+        static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        Self(KEY.hash_one(outcome.canonical()))
+    }
 }
 
 /// Calls that nothing but their order tells apart.
@@ -67,7 +95,8 @@ pub struct Call {
     pub outcome_kind: &'static str,
     /// Only a result has one.
     pub stop_reason: Option<StopReason>,
-    /// Absent unless asked for, since it costs a second pass over most of the record.
+    /// This and the fingerprint are absent unless asked for, since each costs a pass over most of the record.
+    pub outcome: Option<OutcomeId>,
     pub outcome_fingerprint: Option<Digest>,
     pub redacted: bool,
     pub published: bool,
@@ -94,6 +123,7 @@ impl Call {
             occurrence: number(record.get("occurrence")) as u64,
             outcome_kind,
             stop_reason: (outcome_kind == "result").then(|| StopReason::classify(&stop_reason)),
+            outcome: None,
             outcome_fingerprint: None,
             redacted: outcome_kind == "result" && number(within("outcome", "redactions")) > 0.0,
             published: flag(record.get("published")),
@@ -104,7 +134,7 @@ impl Call {
     }
 
     pub(super) fn with_outcome_of(self, record: Value) -> Self {
-        Self { outcome_fingerprint: record.get("outcome").map(Value::digest), ..self }
+        Self { outcome: record.get("outcome").map(OutcomeId::of), ..self }
     }
 
     /// How it ended, in one word.

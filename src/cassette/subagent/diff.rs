@@ -112,7 +112,7 @@ pub fn diff<'c>(expected: &'c Cassette, actual: &'c Cassette) -> Diff<'c> {
 impl<'c> Diff<'c> {
     fn compare(&mut self, expected: &'c Call, actual: &'c Call) {
         let change = |fields| Change { expected: side(expected), actual: side(actual), fields };
-        if expected.outcome_fingerprint != actual.outcome_fingerprint {
+        if expected.outcome != actual.outcome {
             self.outcome_changed.push(change(Vec::new()));
         }
         let fields = those_that_hold([

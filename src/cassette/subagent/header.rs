@@ -13,6 +13,8 @@ use crate::redact::{Options, Redactor};
 
 const FORMAT: &str = "dsh-subagent-cassette";
 const TARGET: &str = "0.1.0-rc.7";
+/// The ISO 8601 spellings that JavaScript's `Date.parse` reads too.
+const DATE: &str = r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[0-5]\d(\.\d+)?)?(Z|[+-]([01]\d|2[0-3]):?\d\d)?)?$";
 const CAPABILITIES: [&str; 4] = ["outputSchema", "depthLimit", "toolFilter", "persona"];
 const MEMBERS: [&str; 11] = [
     "kind",
@@ -141,8 +143,9 @@ fn check(header: &Field) -> Result<()> {
 
 fn check_date(date: &Field) -> Result<()> {
     let text = date.name()?.to_string();
-    let is_iso = text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok();
-    if is_iso { Ok(()) } else { Err(date.refuse("must be an ISO timestamp")) }
+    let exists = text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok();
+    let spelling = regress::Regex::with_flags(DATE, "i").expect("the pattern is valid");
+    if exists && spelling.find(&text).is_some() { Ok(()) } else { Err(date.refuse("must be an ISO timestamp")) }
 }
 
 fn check_target(target: &Field) -> Result<()> {

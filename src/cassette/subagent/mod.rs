@@ -19,7 +19,7 @@ pub use call::{Call, Cassette, StopReason};
 pub use diff::{Diff, diff};
 pub use header::{Header, seal_header};
 pub use matcher::{Matcher, ReplayPolicy};
-pub use reader::{load, load_records, verify};
+pub use reader::{load, load_fingerprinted, load_records, verify};
 pub use recorder::Recorder;
 pub use repair::{Repair, repair};
 pub use scan::{Scan, scan};

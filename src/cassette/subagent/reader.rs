@@ -1,8 +1,10 @@
 //! Verifies a cassette in one pass. Records are examined in parallel, a batch at a time, and judged in order.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
-use super::call::{Call, Cassette};
+use super::call::{Call, Cassette, outcome_fingerprint};
 use super::header::Header;
 use super::interaction;
 use super::ledger::Ledger;
@@ -120,8 +122,27 @@ pub fn verify(lines: Lines, cancel: &Cancel) -> Result<Verified> {
 
 /// Verifies, and keeps no bodies.
 pub fn load(lines: Lines, cancel: &Cancel) -> Result<Cassette> {
+    load_with(lines, cancel, |_, _| None)
+}
+
+/// Like [`load`], with the fingerprints that a diff reports. Those that `known` has are not computed again.
+pub fn load_fingerprinted(lines: Lines, known: &[Call], cancel: &Cancel) -> Result<Cassette> {
+    let known: HashMap<_, _> = known.iter().map(|call| (call.outcome, call.outcome_fingerprint)).collect();
+    load_with(lines, cancel, |call, record| {
+        known.get(&call.outcome).copied().flatten().or_else(|| outcome_fingerprint(record))
+    })
+}
+
+fn load_with(
+    lines: Lines,
+    cancel: &Cancel,
+    fingerprint: impl Fn(&Call, Value) -> Option<Digest> + Sync,
+) -> Result<Cassette> {
     let mut calls = Vec::new();
-    let study = |call: Call, record: Value| (call.with_outcome_of(record), ());
+    let study = |call: Call, record: Value| {
+        let call = call.with_outcome_of(record);
+        (Call { outcome_fingerprint: fingerprint(&call, record), ..call }, ())
+    };
     let header = Reader::start(lines)?.read(cancel, study, |_, call, ()| calls.push(call))?.header;
     Ok(Cassette { header, calls })
 }

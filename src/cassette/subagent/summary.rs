@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::call::{Call, Cassette, StopReason};
+use super::call::{Call, Cassette, OutcomeId, StopReason};
 use super::header::{Header, Provider};
 use super::reader::Reader;
 use crate::cancel::Cancel;
@@ -86,15 +86,15 @@ pub fn ambiguous_groups(calls: &[Call]) -> Vec<Text<'static>> {
 #[derive(Default)]
 struct Ambiguity {
     /// Each group's rank, and its first outcome.
-    groups: BTreeMap<Digest, (usize, Option<Digest>)>,
+    groups: BTreeMap<Digest, (usize, Option<OutcomeId>)>,
     keys: BTreeMap<usize, Text<'static>>,
 }
 
 impl Ambiguity {
     fn add(&mut self, call: &Call) {
         let next = self.groups.len();
-        let (rank, first) = *self.groups.entry(call.group.id()).or_insert((next, call.outcome_fingerprint));
-        if first != call.outcome_fingerprint {
+        let (rank, first) = *self.groups.entry(call.group.id()).or_insert((next, call.outcome));
+        if first != call.outcome {
             self.keys.entry(rank).or_insert_with(|| call.group.key());
         }
     }

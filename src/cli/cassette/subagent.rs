@@ -86,8 +86,12 @@ fn list_call(call: &Call) -> ListedCall<'_> {
 
 /// `files` are the two names as they were typed; `expected` is the first, opened.
 pub fn diff(expected: Lines, files: &[PathBuf], options: &Options, cancel: &Cancel) -> Result<Report> {
-    let expected = subagent::load(expected, cancel)?;
-    let actual = subagent::load(Lines::open(&files[1])?, cancel)?;
+    // Only the JSON report shows fingerprints.
+    let load = |lines, known: &[Call]| {
+        if options.json { subagent::load_fingerprinted(lines, known, cancel) } else { subagent::load(lines, cancel) }
+    };
+    let expected = load(expected, &[])?;
+    let actual = load(Lines::open(&files[1])?, &expected.calls)?;
     let diff = subagent::diff(&expected, &actual);
     let report = if options.json { Report::json(&diff) } else { Report::text(describe_diff(&diff, files, options)) };
     Ok(report.answering(diff.equivalent))
