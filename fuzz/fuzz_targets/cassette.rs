@@ -5,7 +5,7 @@ use dsh_retake::cancel::Cancel;
 use dsh_retake::cassette::chain::seal;
 use dsh_retake::cassette::errors::CASSETTE_FORMAT;
 use dsh_retake::cassette::lines::Lines;
-use dsh_retake::cassette::subagent::{Matcher, ReplayPolicy, diff, load, summarize};
+use dsh_retake::cassette::subagent::{Matcher, ReplayPolicy, diff, load, load_fingerprinted, summarize};
 use dsh_retake::json::Object;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -32,7 +32,9 @@ fn read(bytes: &[u8]) {
     };
     let summary = summarize(&cassette);
     assert_eq!(summary.completed + summary.failed + summary.aborted, cassette.calls.len() as u64);
-    let against_itself = diff(&cassette, &cassette);
+    let again = load_fingerprinted(Lines::of(bytes), &cassette.calls, &Cancel::default()).expect("it loaded before");
+    assert!(again.calls.iter().all(|call| call.outcome_fingerprint.is_some()));
+    let against_itself = diff(&cassette, &again);
     assert_eq!(against_itself.equivalent, summary.ambiguous_groups == 0);
     assert_eq!(against_itself.timing.len(), cassette.calls.len());
     serde_json::to_string(&against_itself).expect("a diff serialises");
