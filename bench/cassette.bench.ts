@@ -37,17 +37,26 @@ async function installStallMs(file: string): Promise<number> {
 }
 
 /** From the call to its result, which comes only once the record is written. The upstream answers at once. */
-async function recordingMs(result: SubagentResult): Promise<number> {
+async function recordingMs(result: SubagentResult, file: string, rounds: number): Promise<number> {
   const ctx = await runtime()
   const start = async () => ({ id: 'run', localAgent: undefined, result: Promise.resolve(result), dispose: async () => {} })
   const capabilities = { outputSchema: true, depthLimit: true, toolFilter: true, persona: true }
   ctx.subagents.registerProvider({ name: 'spawn', capabilities, inheritsParentContext: false, start } as unknown as SubagentProvider)
-  const handle = await installCassette(ctx, { mode: 'record', file: join(folder, 'recorded') })
+  const handle = await installCassette(ctx, { mode: 'record', file })
   const parent = { id: 'root', options: {}, session: { header: {} } }
   const request = { prompt: [], parent, signal: new AbortController().signal } as unknown as SubagentStartRequest
-  const ms = await repeated(21, () => elapsedMs(async () => (await ctx.subagents.start('cassette', request)).result))
+  const ms = await repeated(rounds, () => elapsedMs(async () => (await ctx.subagents.start('cassette', request)).result))
   await handle.dispose()
   return ms
+}
+
+/** Recording and loading one result of tool results inside one another. */
+async function nestedMs(depth: number): Promise<number> {
+  let block: object = { type: 'text', text: 'innermost' }
+  for (let level = 0; level < depth; level++) block = { type: 'tool-result', toolCallId: 'call', content: [block] }
+  const file = join(folder, `nested-${depth}`)
+  const recorded = await recordingMs({ output: [block], stopReason: 'completed' } as SubagentResult, file, 5)
+  return recorded + (await elapsedMs(() => loadCassette(file))) / 5
 }
 
 const [file, tenfold] = [makeCassette('50mb', 5000, 9000), makeCassette('500mb', 50_000, 9000)]
@@ -61,6 +70,7 @@ const ms = await takeTurns(9, {
   verifyJson: timed(...verify, file, '--json'),
   oldBin: timed(join(projectRoot, 'dist', 'cassette', 'cli.js'), 'verify', file),
   diff: timed(retakeBin, 'cassette', 'diff', file, file),
+  diffJson: timed(retakeBin, 'cassette', 'diff', file, file, '--json'),
 })
 const tenfoldMs = await repeated(3, timed(...verify, tenfold))
 
@@ -72,6 +82,7 @@ printTable(
     ['dsh-cassette verify', ms.oldBin, ms.oldBin / ms.baseline, '≤ 0.5'],
     ['verify --json', ms.verifyJson, ms.verifyJson / ms.baseline, ''],
     ['diff', ms.diff, ms.diff / ms.baseline, '≤ 1'],
+    ['diff --json', ms.diffJson, ms.diffJson / ms.baseline, '≤ 1'],
   ],
 )
 printTable(
@@ -81,6 +92,7 @@ printTable(
     ['verify, 500 MB: peak MB', peakMegabytes([...verify, tenfold]), 'little more'],
     ['verify, 500 MB: × the time for 50 MB', tenfoldMs / ms.verify, '≤ 10'],
     ['installing a replay of 50 MB: longest stall, ms', await repeated(5, () => installStallMs(file)), '< 20'],
-    ['recording a 1 MB result: ms', await recordingMs(outcome.result), '< 15'],
+    ['recording a 1 MB result: ms', await recordingMs(outcome.result, join(folder, 'recorded'), 21), '< 15'],
+    ['recording and loading 20,000 nested results: × the time for 5,000', (await nestedMs(20_000)) / (await nestedMs(5000)), '< 8'],
   ],
 )

@@ -64,6 +64,13 @@ test('headless: an upstream that never comes is named', async t => {
   assert.match(stderr, /NO_UPSTREAM: upstream subagent provider "absent" was never registered/)
 })
 
+test('headless: a cassette that cannot be replayed fails the run before the model is asked', async t => {
+  const { host } = await delegatingHost(t)
+  const { code, stdout, stderr } = await host.headless('Idle', { cwd: tempDir(), patch: row({ mode: 'replay', file: newFile() }) })
+  assert.deepEqual([code, stdout], [1, ''])
+  assert.match(stderr, /cannot read cassette/)
+})
+
 test('web: the same setting records and replays the tool of the preset', async t => {
   const { host, childRequests } = await delegatingHost(t)
   const [cwd, file] = [tempDir(), newFile()]

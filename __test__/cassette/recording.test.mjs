@@ -8,10 +8,18 @@ const { installCassette, loadCassette, RecordingSubagentProvider, TopologyTracke
 const echo = ({ prompt }) => runOf(answer(prompt[0].text))
 
 test('by default neither the prompt nor the parent history is stored', async () => {
-  const live = await recording(() => runOf(answer('done')))
-  await live.ask(request('private prompt', { persona: 'private persona', parent: agent('root', { options: { model: 'private model' } }) }))
-  await live.dispose()
-  assert.doesNotMatch(readFileSync(live.file, 'utf8'), /private/)
+  const ctx = await runtime(upstream(() => runOf(answer('done')), { inheritsParentContext: true }))
+  const handle = await installCassette(ctx, { mode: 'record', file: newFile() })
+  for (const said of ['private history', 'private other history']) {
+    const message = { id: 'm', role: 'user', source: { kind: 'user' }, content: [{ type: 'text', text: said }] }
+    const events = [{ seq: 0, type: 'user/message', surfaceOp: 'append', data: message }, { seq: 1, type: 'turn/end', data: {} }]
+    const parent = agent('root', { options: { model: 'private model' }, events })
+    await (await ctx.subagents.start('cassette', request('private prompt', { persona: 'private persona', parent }))).result
+  }
+  await handle.dispose()
+  const [, first, second] = recordsOf(handle.file)
+  assert.notEqual(first.parentContextFingerprint, second.parentContextFingerprint)
+  assert.doesNotMatch(readFileSync(handle.file, 'utf8'), /private/)
 })
 
 test('results, full requests and errors are stored redacted, and the caller gets the original', async () => {

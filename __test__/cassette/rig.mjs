@@ -61,8 +61,8 @@ export async function recorded(prompts, config) {
 /** Writes records with their hashes put right. */
 export function chained(records) {
   let previousHash
-  const lines = records.map(({ hash: _, ...record }) => {
-    const linked = { ...record, previousHash }
+  const lines = records.map(record => {
+    const linked = { ...record, hash: undefined, previousHash }
     previousHash = fingerprint(JSON.stringify(linked))
     return `${canonicalJson(JSON.stringify({ ...linked, hash: previousHash }))}\n`
   })
