@@ -118,6 +118,24 @@ test('automatic checkpoints resume after a failure, though no tool is listed to 
   assert.equal(session.read('a'), '1')
 })
 
+test('a call that is cancelled during its capture leaves the next call of the step a checkpoint', async t => {
+  await rig.configure(NO_AUTO)
+  await rig.driver.evaluate(ctx => {
+    const cancelFirst = async (exec, next) => {
+      const { signal } = exec
+      if (exec.arguments.command === 'true') exec.signal = AbortSignal.abort()
+      return next().finally(() => (exec.signal = signal))
+    }
+    globalThis.stopCancelling = ctx.on('tools/execute', cancelFirst, { prepend: true })
+  })
+  t.after(() => rig.driver.evaluate(() => void globalThis.stopCancelling()))
+  const session = await rig.open({ a: '1' })
+  await session.turn('Edit', { toolCalls: [...bash('true').toolCalls, ...bash('printf 2 > a').toolCalls] })
+  assert.equal(session.read('a'), '2')
+  await session.ok('/rewind workspace latest', approve)
+  assert.equal(session.read('a'), '1')
+})
+
 test('provider git works in a repository, and fails loudly outside one', async () => {
   await rig.configure({ ...NO_AUTO, provider: 'git' })
   await (await rig.open({ a: '1' })).fails('/checkpoint', /capture failed.*git/i)

@@ -10,6 +10,7 @@ interface WebServices {
   agentPresets: { mount(scope: Context, preset: string | undefined): Promise<unknown> }
   workspaceRegistry: { list(): { path: string; sessionIds: string[]; attachSession(id: string): Promise<void> }[] }
   sessionController: { fork(request: { sessionId: string; atSeq: number }): Promise<{ sessionId: SessionId }> }
+  sessionTitle: { get(session: Session): { title: string } | undefined; rename(session: Session, title: string): unknown }
 }
 
 const service = <Name extends keyof WebServices>(ctx: Context, name: Name): WebServices[Name] | undefined => ctx.get(name as string)
@@ -73,6 +74,13 @@ function seedOf(events: readonly SessionEvent[], { boundary = -1, seq }: ForkPoi
 function presetOf(session: Session): string | undefined {
   const selected = eventsOf(session).findLast(({ type }) => (type as string) === 'agent-preset/selected')
   return (selected?.data as { agentPreset?: string } | undefined)?.agentPreset ?? session.header.agentPreset
+}
+
+/** A child that inherited no title gets one from its first prompt, as any session does. */
+export function retitle(ctx: Context, child: Session, rewrite: (inherited: string) => string): void {
+  const titles = service(ctx, 'sessionTitle')
+  const inherited = titles?.get(child)?.title
+  if (inherited) titles?.rename(child, rewrite(inherited))
 }
 
 /** Newer hosts refuse the kind `plugin`, and every host accepts a producer's own. */

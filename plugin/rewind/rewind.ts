@@ -1,7 +1,8 @@
 // A rewind: ask, then guard, files, config and fork, in that order.
+import type { Session } from '@deepseek-ai/dsh-session'
 import type { GuardOptions, Restored, Skipped } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
-import { addNotice, forkAgent } from '../host/forks.js'
+import { addNotice, forkAgent, retitle } from '../host/forks.js'
 import { appendIfSafe } from '../host/session-events.js'
 import { configAt, configChanges } from './config.js'
 import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceImpact } from './impact.js'
@@ -60,8 +61,10 @@ class Rewind {
     if (stopped) return stopped
     if (config) await this.restoreConfig()
     if (fork) await this.fork()
-    const heading = this.isPartial ? `only partly restored checkpoint #${record.id}` : `restored checkpoint #${record.id}`
-    return this.end(this.isPartial ? 'partial' : 'restored', heading, ...this.lines)
+    // The browser shows only the start of the first line until the row is opened.
+    const restored = `restored checkpoint #${shortId(record.id)}`
+    if (this.isPartial) return this.end('partial', `only partly ${restored}`, ...this.lines)
+    return this.end('restored', fork ? `${restored}; open the new session to go on` : restored, ...this.lines)
   }
 
   private async confirm(): Promise<Outcome | undefined> {
@@ -113,7 +116,7 @@ class Rewind {
       const state = details.interrupted
         ? 'Some files were written, and neither config nor session was touched. Run "/rewind finish" to try the rest.'
         : UNCHANGED
-      return this.end('failed', `failed to restore checkpoint #${this.plan.record.id} (${shown(describeError(error))})`, ...names, state)
+      return this.end('failed', `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`, ...names, state)
     }
   }
 
@@ -180,19 +183,29 @@ class Rewind {
   }
 
   private async fork(): Promise<void> {
-    const { ctx, agent, timeline } = this.invocation
+    const { ctx, agent } = this.invocation
     const { record } = this.plan
     try {
       const child = await forkAgent(ctx, agent, { boundary: record.sessionBoundary, seq: record.seq ?? 0 })
       this.facts.session = { childSessionId: child.id }
-      this.lines.push(`session: replayed as child session ${child.id} (open it to go on from there; this session keeps its history)`)
+      this.lines.push(`session: replayed as child session ${child.id} (this session keeps its history)`)
       // The browser hides a session until its first turn, and reuses it for the workspace's next new one.
       if (record.sessionBoundary === undefined) this.lines.push('  it has no turns yet, so in the browser you reach it with "New Session"')
-      await addNotice(ctx, child, ...noticeOf(record, this.done)).catch((error: unknown) =>
-        timeline.problems.tell(`the model of ${child.id} could not be told of the rewind (${describeError(error)})`),
-      )
+      await this.introduce(child)
     } catch (error) {
       this.phaseFailed('session', error)
+    }
+  }
+
+  /** A notice for the model and a title for the user. The child is usable without them. */
+  private async introduce(child: Session): Promise<void> {
+    const { ctx } = this.invocation
+    const { record } = this.plan
+    try {
+      await addNotice(ctx, child, ...noticeOf(record, this.done))
+      retitle(ctx, child, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
+    } catch (error) {
+      this.lines.push(`warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`)
     }
   }
 
