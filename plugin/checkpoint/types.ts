@@ -86,7 +86,7 @@ export interface CheckpointRecord extends Label {
   bytes: number
   /** What this capture added to the store, compressed. */
   addedBytes: number
-  /** Equal trees mean equal files. Absent from the old plugin's copy records. */
+  /** Equal trees mean equal files. Absent from the old plugin's records. */
   tree?: string
   /** The commit of a git record, or the folder of a legacy copy. */
   ref?: string
@@ -98,6 +98,8 @@ export interface CheckpointRecord extends Label {
   guardFor?: string
   /** Once settled: the tree after the calls that followed. */
   after?: string
+  /** How many records, of any session, were pruned or cleared between this one and the next. */
+  prunedAfter?: number
 }
 
 export type SkipReason =
@@ -147,7 +149,7 @@ export interface Captured extends CheckpointRecord {
   unchanged: boolean
   /**
    * No record was added: that previous one took this position, prompt and note, and keeps its first position in `since`.
-   * A guard, a record with a note and one with another config are never merged into.
+   * Never merged into: a guard, a record with a note or another config, and a manual one at another `sessionBoundary`.
    */
   merged: boolean
   pruned: Pruned[]
@@ -286,8 +288,8 @@ export interface Store {
   /** Complete or rejected. Prunes afterwards. */
   capture(request?: CaptureRequest): Promise<Captured>
   /**
-   * For a write tool that names `paths` after the step's checkpoint was taken: adds to that checkpoint those that it
-   * skipped as ignored or excluded, as they are now. Cheap when it holds them already.
+   * For a write tool that is about to change `paths`: adds them to each checkpoint of `id`'s session that skipped them
+   * as ignored or excluded, as the next checkpoint holds them or else as they are now. No scan if all hold them already.
    */
   include(id: string, paths: readonly string[], options?: Abortable): Promise<void>
   /** Sets the given fields, but appends `calls`. Resolves to undefined if the record is gone. */

@@ -1,19 +1,17 @@
 //! Takes checkpoints, and adds to them what is learned later.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::prune::{self, Pruned, Quota};
-use super::record::{Label, Record, Warning};
+use super::record::{Kind, Label, Record, Warning};
 use super::restore::{Interrupted, Journal};
 use super::scan::{self, Reach, Snapshot};
 use super::settings::Provider;
 use super::store::{Lease, Pin, STORE_DAMAGED, Store};
-use super::tree::{Digest, Node, Skipped, Tree};
+use super::tree::{Digest, Skipped, Tree};
 use super::{Workspace, git_commit};
 use crate::error::{IoContext, Result};
-use crate::fs::{Folder, RelPath, native_path, real_path, unspell};
+use crate::fs::{Folder, RelPath};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -73,7 +71,7 @@ impl Workspace {
             store.check_pages()?;
             store.records()?;
         }
-        let provider = self.settings.provider;
+        let provider = if request.label.kind == Some(Kind::Guard) { Provider::Copy } else { self.settings.provider };
         let reference = (provider == Provider::Git).then(|| git_commit::create(self)).transpose()?;
         self.name_paths(store, &request.paths)?;
         let Snapshot { tree, mut warnings, .. } = self.scan(store, None)?;
@@ -86,7 +84,7 @@ impl Workspace {
         let absorbing = previous.filter(|previous| previous.can_absorb(&record));
         let merged = absorbing.is_some();
         if let Some(previous) = absorbing {
-            store.delete_record(&previous.id)?;
+            store.lift_record(&previous.id)?;
             record = previous.absorb(record);
         }
         store.put_record(&record)?;
@@ -109,25 +107,6 @@ impl Workspace {
             warnings,
             interrupted,
         })
-    }
-
-    /// Adds to a checkpoint those of `paths` that it skipped by rule, as they are now.
-    pub fn include(&self, id: &str, paths: &[String]) -> Result<()> {
-        let include = |store: &Store, record: &mut Record| {
-            let mut paths = self.name_paths(store, paths)?;
-            let held = self.tree_of(store, record)?;
-            paths.retain(|path| matches!(held.lookup(path), Some(Node::Skipped { reason, .. }) if reason.is_rule()));
-            if paths.is_empty() {
-                return Ok(false);
-            }
-            let now = self.scan(store, None)?.tree;
-            let tree = paths
-                .iter()
-                .try_fold(held, |tree, path| graft(store, &tree, &now, &path.names().collect::<Vec<_>>()))?;
-            *record = record.clone().holding(&tree, record.added_bytes + store.added_bytes());
-            Ok(true)
-        };
-        self.amend(id, include).map(drop)
     }
 
     /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
@@ -157,35 +136,9 @@ impl Workspace {
         let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
         scan::snapshot(self, store, Reach { target, target_only: false, leftover: leftover.as_deref() })
     }
-
-    /// Remembers where writes to `paths` will land. Those outside the workspace are none of its business.
-    fn name_paths(&self, store: &Store, paths: &[String]) -> Result<Vec<RelPath>> {
-        let inside = |text: &String| {
-            let real = real_path(&self.root.join(native_path(&unspell(text)))).ok()?;
-            RelPath::below(&self.root, &real).filter(|path| !path.is_root())
-        };
-        paths.iter().filter_map(inside).map(|path| store.add_named(&path).map(|()| path)).collect()
-    }
 }
 
 fn pin_tree(store: &Store, tree: Digest) -> Result<PinnedTree> {
     store.commit()?;
     Ok(PinnedTree { tree, _pin: store.pin(&tree.to_string())? })
-}
-
-/// `held`, with the entry that it skipped on the way down `names` taken from `now`.
-fn graft(store: &Store, held: &Tree, now: &Tree, names: &[&[u8]]) -> Result<Arc<Tree>> {
-    let mut entries = held.entries.clone();
-    if let Some((name, rest)) = names.split_first()
-        && let Some((_, node)) = entries.iter_mut().find(|(other, _)| other == name)
-    {
-        match (&mut *node, now.get(name)) {
-            (Node::Skipped { reason, .. }, Some(current)) if reason.is_rule() => *node = current.clone(),
-            (Node::Folder { tree, .. }, Some(Node::Folder { tree: current, .. })) => {
-                *tree = graft(store, tree, current, rest)?
-            }
-            _ => {}
-        }
-    }
-    store.put_tree(entries, None)
 }

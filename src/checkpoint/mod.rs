@@ -4,6 +4,7 @@ mod capture;
 mod compare;
 mod diff;
 mod git_commit;
+mod include;
 mod legacy;
 mod mirror;
 mod prune;
@@ -28,7 +29,7 @@ pub use restore::{
 pub use settings::{Provider, Settings};
 pub use store::{Pin, STORE_DAMAGED, STORE_TOO_NEW};
 pub use tree::{Digest, SkipReason, Skipped};
-pub use verify::Verified;
+pub use verify::{Damaged, Verified};
 pub use workspace::{Status, Workspace, list_workspaces};
 
 /// For a folder that people may have to find: it sorts by time and cannot collide.

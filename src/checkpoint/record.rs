@@ -119,6 +119,9 @@ pub struct Record {
     /// The tree after the calls that followed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<Digest>,
+    /// How many records, of any session, were dropped between this one and the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pruned_after: Option<u64>,
 }
 
 impl Record {
@@ -141,6 +144,7 @@ impl Record {
             since: None,
             guard_for: None,
             after: None,
+            pruned_after: None,
         }
     }
 
@@ -160,6 +164,7 @@ impl Record {
     pub(super) fn can_absorb(&self, next: &Self) -> bool {
         self.label.session_id.is_some()
             && self.label.note.is_none()
+            && (self.kind() != Kind::Manual || self.label.session_boundary == next.label.session_boundary)
             && ![self.kind(), next.kind()].contains(&Kind::Guard)
             && (self.provider, &self.label.config) == (next.provider, &next.label.config)
     }

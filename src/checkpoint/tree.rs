@@ -77,7 +77,7 @@ impl SkipReason {
     }
 
     /// Left out by a rule, which a tracked or named path overrides.
-    pub(super) fn is_rule(self) -> bool {
+    pub fn is_rule(self) -> bool {
         matches!(self, Self::Ignored | Self::Excluded)
     }
 }
@@ -153,11 +153,11 @@ impl PartialEq for Tree {
 }
 
 impl Tree {
-    /// The tree of sorted `entries`, and its encoding.
-    pub fn encode(entries: Vec<Entry>) -> (Self, Vec<u8>) {
+    /// The stored form of sorted `entries`.
+    pub fn encode(entries: &[Entry]) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(entries.len() * 64);
         let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| bytes.extend_from_slice(part));
-        for (name, node) in &entries {
+        for (name, node) in entries {
             put(&[name, b"\0"]);
             match node {
                 Node::File { mode, size, digest } => put(&[b"f", &mode.to_le_bytes(), &size.to_le_bytes(), &digest.0]),
@@ -166,7 +166,7 @@ impl Tree {
                 Node::Skipped { reason, kind } => put(&[b"s", &[*reason as u8, *kind as u8]]),
             }
         }
-        (Self::new(Digest::of(&bytes), entries), bytes)
+        bytes
     }
 
     pub fn new(digest: Digest, entries: Vec<Entry>) -> Self {
@@ -291,7 +291,8 @@ mod tests {
     use super::*;
 
     fn encoded(names: &[&str]) -> Vec<u8> {
-        Tree::encode(names.iter().map(|&name| (name.into(), Node::Link { target: b"x".to_vec() })).collect()).1
+        let link = |&name: &&str| (name.into(), Node::Link { target: b"x".to_vec() });
+        Tree::encode(&names.iter().map(link).collect::<Vec<Entry>>())
     }
 
     #[test]

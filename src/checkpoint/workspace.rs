@@ -163,7 +163,7 @@ impl Workspace {
 
     pub fn status(&self) -> Result<Status> {
         let describe = |store: Option<&Store>| {
-            let fault = legacy::records(&self.root).err();
+            let fault = legacy::fault();
             Ok(Status {
                 root: self.root.display().to_string(),
                 folder: self.folder.display().to_string(),
@@ -208,8 +208,7 @@ impl Workspace {
     }
 
     pub(super) fn records(&self, store: Option<&Store>) -> Result<Vec<Record>> {
-        // A fault in the old plugin's file must not take our own checkpoints with it; `status` reports it.
-        let mut records = legacy::records(&self.root).unwrap_or_default();
+        let mut records = legacy::records(&self.root);
         if let Some(store) = store {
             let hidden = legacy::hidden(store)?;
             records.retain(|record| !hidden.contains(&record.id));

@@ -1,6 +1,7 @@
 //! The `retake` command. Each subcommand parses, delegates to a job and prints.
 
 pub mod cassette;
+mod checkpoint;
 mod console;
 mod redact;
 mod tape;
@@ -30,6 +31,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Take checkpoints of a workspace, and go back to them
+    Checkpoint(checkpoint::Args),
     /// Run a host, and record every model call in a cassette
     Record(tape::RecordArgs),
     /// Run a host against a cassette, with no model. The recorded tool calls are executed
@@ -42,6 +45,7 @@ enum Command {
 
 fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
     match command {
+        Command::Checkpoint(args) => checkpoint::run(args, cancel),
         Command::Record(args) => tape::record(args, cancel),
         Command::Replay(args) => tape::replay(args, cancel),
         Command::Cassette(args) => cassette::run(args, cancel),

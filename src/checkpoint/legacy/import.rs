@@ -47,6 +47,6 @@ impl Builder {
         for (_, node) in self.leaves.iter_mut().filter(|(name, _)| is_git_name(name)) {
             *node = Node::Skipped { reason: SkipReason::Protected, kind: FileKind::Folder };
         }
-        store.put_tree(self.leaves.into_iter().collect(), None)
+        store.put_tree(self.leaves.into_iter().collect())
     }
 }

@@ -4,7 +4,7 @@ mod copy;
 mod git;
 mod import;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,11 +13,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub use self::git::tracked_now;
-use super::Workspace;
 use super::record::{Kind, Label, Record};
 use super::settings::Provider;
 use super::store::Store;
 use super::tree::Tree;
+use super::{Workspace, some_of};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{dsh_home, real_path};
 
@@ -35,7 +35,7 @@ struct Medium {
 struct Tables {
     /// Parsed one by one, so that a bad record hides no other.
     #[serde(default)]
-    checkpoints: HashMap<String, Box<RawValue>>,
+    checkpoints: BTreeMap<String, Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
@@ -56,43 +56,56 @@ fn parse_json<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> serde_json::Resul
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
-/// Every record, with the real path of its workspace.
-fn read_all() -> Result<Vec<(PathBuf, Stored)>> {
+#[derive(Default)]
+struct Contents {
+    /// Each record, with the real path of its workspace.
+    records: Vec<(PathBuf, Stored)>,
+    /// Names those that do not parse.
+    fault: Option<Error>,
+}
+
+fn read_all() -> Result<Contents> {
     let path = dsh_home()?.join("storages").join("checkpoints.json");
     let bytes = match std::fs::read(&path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
         read => read.at("read", &path)?,
     };
-    let medium: Medium = parse_json(&bytes)
-        .map_err(|cause| Error::new(LEGACY_UNREADABLE, format!("cannot read {}: {cause}", path.display())))?;
-    let mut roots = HashMap::new();
-    let locate = |stored: Stored| {
+    let medium: Medium =
+        parse_json(&bytes).map_err(|cause| unreadable(format!("cannot read {}: {cause}", path.display())))?;
+    let (mut roots, mut records, mut bad) = (HashMap::new(), Vec::new(), Vec::new());
+    for (key, json) in medium.tables.checkpoints {
+        let Ok(stored) = serde_json::from_str::<Stored>(json.get()) else {
+            bad.push(key);
+            continue;
+        };
         let root = roots.entry(stored.cwd.clone()).or_insert_with(|| real_path(Path::new(&stored.cwd)).ok());
-        Some((root.clone()?, stored))
-    };
-    Ok(medium
-        .tables
-        .checkpoints
-        .values()
-        .filter_map(|json| serde_json::from_str(json.get()).ok())
-        .filter_map(locate)
-        .collect())
+        records.extend(root.clone().map(|root| (root, stored)));
+    }
+    let fault = (!bad.is_empty())
+        .then(|| unreadable(format!("{} has malformed records: {}", path.display(), some_of(bad.into_iter()))));
+    Ok(Contents { records, fault })
+}
+
+/// Why some or all of the old records are missing from [`records`].
+pub fn fault() -> Option<Error> {
+    read_all().map_or_else(Some, |contents| contents.fault)
 }
 
 pub fn roots() -> Vec<PathBuf> {
-    read_all().unwrap_or_default().into_iter().map(|(root, _)| root).collect()
+    read_all().unwrap_or_default().records.into_iter().map(|(root, _)| root).collect()
 }
 
-/// Oldest first.
-pub fn records(root: &Path) -> Result<Vec<Record>> {
+/// Oldest first. A fault in the old plugin's file must not take our own checkpoints with it, so see [`fault`].
+pub fn records(root: &Path) -> Vec<Record> {
     let adopt = |(_, Stored { id, cwd, time, provider, reference, files, bytes, label })| {
         let label = Label { kind: label.kind.or(Some(Kind::Mutation)), ..label };
         let reference = Some(reference);
         Record { id, time, provider, files, bytes, reference, legacy: true, legacy_cwd: cwd, ..Record::new(label) }
     };
-    let mut records: Vec<_> = read_all()?.into_iter().filter(|(other, _)| other == root).map(adopt).collect();
+    let all = read_all().unwrap_or_default().records;
+    let mut records: Vec<_> = all.into_iter().filter(|(other, _)| other == root).map(adopt).collect();
     records.sort_by_cached_key(|record| (record.time, record.label.seq, record.id.clone()));
-    Ok(records)
+    records
 }
 
 pub fn hidden(store: &Store) -> Result<BTreeSet<String>> {

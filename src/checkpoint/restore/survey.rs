@@ -83,7 +83,7 @@ fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> 
 /// A workspace that was deleted, or has outgrown the limits, can still be restored.
 fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Snapshot> {
     if !workspace.root.exists() {
-        return Ok(Snapshot { tree: store.put_tree(Vec::new(), None)?, leftovers: Vec::new(), warnings: Vec::new() });
+        return Ok(Snapshot { tree: store.put_tree(Vec::new())?, leftovers: Vec::new(), warnings: Vec::new() });
     }
     match workspace.scan(store, Some(target)) {
         Err(cause) if cause.code == LIMIT_EXCEEDED => {

@@ -2,7 +2,9 @@
 //!
 //! Every digest in a row is in the store: pruning forgets the rows whose objects it removes.
 
-use crate::checkpoint::tree::{Digest, Reader};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+use crate::checkpoint::tree::{Digest, Entry, Reader, Tree};
 use crate::fs::Stat;
 
 pub const FOLDERS: &str = "folders";
@@ -26,23 +28,37 @@ pub fn is_settled(stat: &Stat, scan_start: &Stat) -> bool {
     stat.mtime.max(stat.ctime) < scan_start.mtime - margin
 }
 
-/// Files in the order of their names, then the digest of the folder's tree.
+/// A folder's tree at the last scan.
+#[derive(Clone, Copy)]
+pub struct KnownTree {
+    pub digest: Digest,
+    pub fingerprint: u128,
+}
+
+/// Tells that a folder is unchanged at a fraction of the cost of its digest.
+pub fn fingerprint(entries: &[Entry]) -> u128 {
+    xxh3_128(&Tree::encode(entries))
+}
+
+/// Files in the order of their names, then the folder's tree.
 #[derive(Default)]
 pub struct Row<'a> {
     files: Vec<(&'a [u8], Stamp, Digest)>,
-    pub tree: Option<Digest>,
+    pub tree: Option<KnownTree>,
 }
 
 impl<'a> Row<'a> {
     /// A row ends with a checksum, since a wrong digest in it would pass silently into new checkpoints.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (bytes, checksum) = bytes.split_last_chunk()?;
-        let (files, tree) = bytes.split_last_chunk().filter(|_| Digest::of(bytes) == Digest(*checksum))?;
+        let (bytes, fingerprint) = bytes.split_last_chunk().filter(|_| xxh3_64(bytes).to_le_bytes() == *checksum)?;
+        let (files, digest) = bytes.split_last_chunk()?;
+        let tree = KnownTree { digest: Digest(*digest), fingerprint: u128::from_le_bytes(*fingerprint) };
         let (mut reader, mut files) = (Reader(files), Vec::with_capacity(files.len() / 72));
         while !reader.0.is_empty() {
             files.push((reader.until_nul()?, reader.take()?, Digest(reader.take()?)));
         }
-        Some(Self { files, tree: Some(Digest(*tree)) })
+        Some(Self { files, tree: Some(tree) })
     }
 
     pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<Digest> {
@@ -51,10 +67,13 @@ impl<'a> Row<'a> {
     }
 }
 
-#[derive(Default)]
 pub struct RowWriter(Vec<u8>);
 
 impl RowWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
     pub fn add(&mut self, name: &[u8], stat: &Stat, digest: Digest) {
         for part in [name, b"\0", &stamp(stat), &digest.0] {
             self.0.extend_from_slice(part);
@@ -62,12 +81,13 @@ impl RowWriter {
     }
 
     /// `None` if it says the same as `old`.
-    pub fn finish(mut self, tree: Digest, old: Option<&[u8]>) -> Option<Vec<u8>> {
-        self.0.extend(tree.0);
-        if old.and_then(<[u8]>::split_last_chunk::<32>).is_some_and(|(old, _)| old == self.0) {
+    pub fn finish(mut self, tree: KnownTree, old: Option<&[u8]>) -> Option<Vec<u8>> {
+        self.0.extend(tree.digest.0);
+        self.0.extend(tree.fingerprint.to_le_bytes());
+        if old.and_then(<[u8]>::split_last_chunk::<8>).is_some_and(|(old, _)| old == self.0) {
             return None;
         }
-        self.0.extend(Digest::of(&self.0).0);
+        self.0.extend(xxh3_64(&self.0).to_le_bytes());
         Some(self.0)
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::cache::{FOLDERS, Row};
+use self::cache::{FOLDERS, KnownTree, Row};
 use self::rules::Excludes;
 pub use self::tracked::PathSet;
 use self::tracked::TRACKED;
@@ -54,8 +54,7 @@ struct Listing {
     items: Vec<(Vec<u8>, Item)>,
     /// Some file in it or below must be read.
     has_unread: bool,
-    /// Its tree at the last scan.
-    known_tree: Option<Digest>,
+    known_tree: Option<KnownTree>,
 }
 
 enum Item {
@@ -128,7 +127,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
 /// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.
 pub fn forget_removed(store: &Store, tree_stays: impl Fn(Digest) -> bool) -> Result<()> {
     for (path, row) in store.cache(FOLDERS)? {
-        if !Row::parse(&row).and_then(|row| row.tree).is_some_and(&tree_stays) {
+        if !Row::parse(&row).and_then(|row| row.tree).is_some_and(|tree| tree_stays(tree.digest)) {
             store.forget_cached(FOLDERS, &path)?;
         }
     }

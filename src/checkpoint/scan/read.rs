@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::cache::{FOLDERS, RowWriter, is_settled};
+use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::walk::skip_for;
 use super::{Item, Listing, Scan};
 use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
@@ -32,8 +32,11 @@ impl Scan<'_> {
         let sealed: Result<Vec<_>> =
             if is_slow { items.into_par_iter().map(seal).collect() } else { items.into_iter().map(seal).collect() };
 
-        let (mut entries, mut row) = (Vec::new(), RowWriter::default());
-        for (sealed, name) in sealed? {
+        let sealed = sealed?;
+        let old = self.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
+        let mut entries = Vec::with_capacity(sealed.len());
+        let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
+        for (sealed, name) in sealed {
             let Some((node, stat)) = sealed else { continue };
             if let (Node::File { digest, .. }, Some(stat)) = (&node, stat.filter(|stat| is_settled(stat, &self.start)))
             {
@@ -41,9 +44,12 @@ impl Scan<'_> {
             }
             entries.push((name, node));
         }
-        let tree = self.store.put_tree(entries, known_tree)?;
-        let old = self.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
-        if let Some(row) = row.finish(tree.digest, old.map(Vec::as_slice)) {
+        let fingerprint = fingerprint(&entries);
+        let tree = match known_tree {
+            Some(known) if known.fingerprint == fingerprint => Arc::new(Tree::new(known.digest, entries)),
+            _ => self.store.put_tree(entries)?,
+        };
+        if let Some(row) = row.finish(KnownTree { digest: tree.digest, fingerprint }, old.map(Vec::as_slice)) {
             self.store.set_cached(FOLDERS, path.as_bytes(), &row)?;
         }
         self.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));

@@ -13,11 +13,13 @@ use crate::fs::RelPath;
 
 /// Beyond this many, the paths named longest ago are forgotten.
 const MAX_NAMED: i64 = 20_000;
+const PRUNED_FIRST: &str = "prunedFirst";
 
 /// What pruning needs of a record.
 pub struct Head {
     pub id: String,
     pub session: Option<String>,
+    /// Its own, then the one after its calls if it has settled.
     pub trees: Vec<Digest>,
 }
 
@@ -48,7 +50,7 @@ impl Store<'_> {
     /// Oldest first.
     pub fn heads(&self) -> Result<Vec<Head>> {
         self.rows("SELECT id, session, tree, after FROM records ORDER BY position", [], |row| {
-            let trees = [row.get(2)?, row.get(3)?].into_iter().filter_map(|tree: Option<_>| tree.map(Digest)).collect();
+            let trees = std::iter::once(Digest(row.get(2)?)).chain(row.get::<_, Option<_>>(3)?.map(Digest)).collect();
             Ok(Head { id: row.get(0)?, session: row.get(1)?, trees })
         })
     }
@@ -61,8 +63,33 @@ impl Store<'_> {
         self.change(statement, (&record.id, &record.label.session_id, tree, after, to_json(record))).map(drop)
     }
 
+    /// Drops the record, and notes the gap on the one before it.
     pub fn delete_record(&self, id: &str) -> Result<()> {
+        self.remove_record(id, 1)
+    }
+
+    /// Takes the record out, to be put back as the newest.
+    pub fn lift_record(&self, id: &str) -> Result<()> {
+        self.remove_record(id, 0)
+    }
+
+    fn remove_record(&self, id: &str, lost: u64) -> Result<()> {
+        let gap = lost + self.record(id)?.and_then(|record| record.pruned_after).unwrap_or(0);
+        let before = "SELECT json FROM records WHERE position < (SELECT position FROM records WHERE id = ?)
+            ORDER BY position DESC LIMIT 1";
+        match self.parsed::<Record>(before, [id])?.pop() {
+            _ if gap == 0 => {}
+            Some(record) => {
+                self.put_record(&Record { pruned_after: Some(record.pruned_after.unwrap_or(0) + gap), ..record })?
+            }
+            None => self.set_fact(PRUNED_FIRST, &(self.pruned_first()? + gap))?,
+        }
         self.change("DELETE FROM records WHERE id = ?", [id]).map(drop)
+    }
+
+    /// How many records were dropped before the oldest.
+    pub fn pruned_first(&self) -> Result<u64> {
+        self.fact(PRUNED_FIRST).map(Option::unwrap_or_default)
     }
 
     pub fn fact<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {

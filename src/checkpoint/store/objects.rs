@@ -93,13 +93,11 @@ impl Store<'_> {
         self.put_chunk_list(digest, size, &list).map(|()| Ok(digest))
     }
 
-    /// Stores the tree of sorted `entries`, unless it is `known` to be there.
-    pub fn put_tree(&self, entries: Vec<Entry>, known: Option<Digest>) -> Result<Arc<Tree>> {
-        let (tree, bytes) = Tree::encode(entries);
+    /// Stores the tree of sorted `entries`.
+    pub fn put_tree(&self, entries: Vec<Entry>) -> Result<Arc<Tree>> {
+        let bytes = Tree::encode(&entries);
+        let tree = Tree::new(Digest::of(&bytes), entries);
         let [smallest, usual, largest] = TREE_CHUNKS;
-        if known == Some(tree.digest) {
-            return Ok(Arc::new(tree));
-        }
         if bytes.len() <= largest {
             self.put_piece(&bytes)?;
         } else {

@@ -1,0 +1,121 @@
+//! The commands that write to the workspace, and the question that comes first.
+
+use clap::ValueEnum;
+
+use super::{Session, text};
+use crate::cancel::Cancel;
+use crate::checkpoint::{Guard, GuardOptions, Recovery, Restored, Selection};
+use crate::cli::{Answer, console};
+use crate::error::{Code, Error, Result};
+
+const CONFIRMATION_REQUIRED: Code = Code("CONFIRMATION_REQUIRED");
+
+#[derive(clap::Args)]
+pub struct Target {
+    /// The checkpoint's id, or the start of it
+    id: String,
+    /// Only this file or folder, relative to the workspace; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<String>,
+    /// Move newer files, and anything in the way, to a folder in the store
+    #[arg(long)]
+    exact: bool,
+}
+
+#[derive(clap::Args)]
+struct Consent {
+    /// Do not ask
+    #[arg(long, short)]
+    yes: bool,
+    /// Go on if the guard cannot hold a file that will be replaced; that file is moved to a folder in the store
+    #[arg(long)]
+    allow_unprotected: bool,
+}
+
+#[derive(clap::Args)]
+pub struct RestoreArgs {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum How {
+    Finish,
+    Undo,
+}
+
+#[derive(clap::Args)]
+pub struct RecoverArgs {
+    how: How,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Target {
+    fn selection(&self) -> Selection {
+        Selection { files: (!self.files.is_empty()).then(|| self.files.clone()), exact: self.exact }
+    }
+}
+
+impl Consent {
+    fn ask(&self, question: &str, cancel: &Cancel) -> Result<bool> {
+        let refusal =
+            || Error::new(CONFIRMATION_REQUIRED, "nothing was restored: there is no terminal to ask on, so pass --yes");
+        if self.yes { Ok(true) } else { console::confirm(question, cancel)?.ok_or_else(refusal) }
+    }
+
+    /// Runs `restore`, and once more without the files that the guard could not hold if that is allowed.
+    fn carry_out(&self, session: &Session, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
+        let restored = restore(&GuardOptions::default()).or_else(|cause| {
+            let Some(files) = cause.details.as_ref().and_then(|details| details["unprotected"].as_array()) else {
+                return Err(cause);
+            };
+            if !self.allow_unprotected {
+                return Err(Error::new(cause.code, format!("{} (--allow-unprotected)", cause.message)));
+            }
+            let unprotected =
+                files.iter().filter_map(|file| serde_json::from_value(file["path"].clone()).ok()).collect();
+            restore(&GuardOptions { guard: Guard::Warn, unprotected, ..GuardOptions::default() })
+        })?;
+        session.warn(&restored.warnings);
+        session.report(&restored, text::restored).map(|()| Answer::Yes)
+    }
+}
+
+fn declined() -> Result<Answer> {
+    console::warn("Nothing was restored.");
+    Ok(Answer::No)
+}
+
+pub fn preview(session: &Session, target: &Target) -> Result<()> {
+    session.report(&session.workspace.preview(&target.id, &target.selection())?, |preview| {
+        text::preview(preview, target.exact)
+    })
+}
+
+pub fn restore(session: &Session, RestoreArgs { target, consent }: &RestoreArgs, cancel: &Cancel) -> Result<Answer> {
+    let (workspace, selection) = (&session.workspace, target.selection());
+    let id = workspace.find(&target.id, None)?.id;
+    let _pin = workspace.pin(&id)?;
+    if !consent.yes {
+        let preview = workspace.preview(&id, &selection)?;
+        session.end_progress();
+        if !consent.ask(&format!("{}\nRestore?", text::preview(&preview, target.exact)), cancel)? {
+            return declined();
+        }
+    }
+    consent.carry_out(session, |options| workspace.restore(&id, &selection, options))
+}
+
+pub fn recover(session: &Session, RecoverArgs { how, consent }: &RecoverArgs, cancel: &Cancel) -> Result<Answer> {
+    let (how, question) = match how {
+        How::Finish => (Recovery::Finish, "Finish the interrupted restore?"),
+        How::Undo => (Recovery::Undo, "Undo the interrupted restore?"),
+    };
+    if session.workspace.status()?.interrupted.is_some() && !consent.ask(question, cancel)? {
+        return declined();
+    }
+    consent.carry_out(session, |options| session.workspace.recover(how, options))
+}
