@@ -1,1 +1,142 @@
+use jiff::Timestamp;
+
 use super::*;
+
+fn places(root: &str) -> Places {
+    let at = |name: &str| format!("{root}/{name}");
+    let machine = Machine {
+        host_version: String::new(),
+        dsh_home: at("me/.dsh"),
+        home: at("me"),
+        temp: at("t"),
+        now: String::new(),
+    };
+    Places::new(&machine, &at("me/app"))
+}
+
+fn normal_in(root: &str, source: Source, text: &str) -> Normalised {
+    Normaliser::new(&Rules::default()).unwrap().normalise(text, source, &places(root))
+}
+
+fn normal(text: &str) -> String {
+    normal_in("/a", Source::Tool("bash"), text).text
+}
+
+/// Each `«x|y»` is `x` in the first text and `y` in the second.
+fn both(text: &str) -> [String; 2] {
+    ["$1", "$2"].map(|side| Regex::new("(?s)«(.*?)\\|(.*?)»").unwrap().replace_all(text, side).into_owned())
+}
+
+#[test]
+fn what_runners_print_differently_each_time_is_the_same() {
+    for text in [
+        "✔ adds («0.7|12.25»ms)\n  ✖ sums («1|2»ms) # todo\nℹ duration_ms «98.4|101»\n",
+        "  ---\n  duration_ms: «0.81|3»\n  ...\n# duration_ms «73.3|80.1»\n",
+        "Error: x\n    at f (a.js:1:2)\n    at Test.run (node:internal/test_runner/test:«14|9»:25)«\n    at async node:a:1:1|» {\n",
+        "(node:«12|345») Warning: x\nNode.js v«22.1.0|24.3.0»\n",
+        "« ✓ a.js (2 tests) 3ms\n ✓ b.js (1 test) 2ms| ✓ b.js (1 test) 412ms\n     ✓ slow  411ms\n ✓ a.js (2 tests) 9ms»\n\n Test Files  2 passed (2)\n",
+        "   Start at  «07:20:39|23:01:02»\n   Duration  «200ms (transform 9ms)|1.20s (transform 1s)»\n",
+        "«PASS a.js\nPASS b.js|PASS b.js (5.2 s)\nPASS a.js»\n  ✓ adds«| (2 ms)»\nTime:        «0.5 s|1.2 s, estimated 2 s»\n",
+        "«=====|====» 1 failed, 2 passed in «0.12s|61.02s (0:01:01)» «=====|====»\n3 passed in «0.1|0.2»s\n",
+        "self = <T object at 0x«7f3a2c1d0e50|7f0000aa1111»>\nRan 3 tests in «0.001|0.020»s\n",
+        "«   Compiling x v0.1.0 (/a/me/app)\n|»    Finished `test` profile in «0.52s|1m 02s»\n",
+        "     Running unittests (target/debug/deps/x-«0123456789abcdef|fedcba9876543210»)\n",
+        "«test a ... ok\ntest b ... FAILED|test b ... FAILED\ntest a ... ok»\nthread 'b' («41|977») panicked at x.rs:1:1:\n",
+        "test result: ok. 1 passed; 0 failed; finished in «0.00|0.31»s\n",
+        "--- FAIL: TestAdd («0.00|0.01»s)\nok  \texample.com/a\t«0.002s|(cached)»\nFAIL\texample.com/b\t«0.1|0.2»s\n",
+        "  3 passing («5ms|1s»)\nreal\t0m«0.003|1.200»s\n«\x1b[32mok\x1b[0m|ok»\n",
+        "total «8|12»\ndrwx«------ 2 root root 4096 Dec 26 07:15|r-xr-x 3 ci staff 60 Jan  2  2025» .\n-rw-«r--|rw-»r-- 1 «a a|b b» 12 «Dec 26 07:15|Jan  2 10:00» x\n",
+        "«Sat Dec 26 07:20:39 UTC 2026|Mon Jan  3 11:00:00 PM JST 2028»\n",
+        "[main (root-commit) «1a2b3c4|9f8e7d6»] fix\n«1a2b3c4|9f8e7d6» fix\n",
+        "/a/t/tmp.«aB3dE6gH9j|Zy1xW2vU3t»/x /tmp/build-«aB3dE6|Zy1xW2»",
+    ] {
+        let [one, other] = both(text);
+        assert_eq!(normal(&one), normal(&other), "{text}");
+    }
+}
+
+#[test]
+fn a_changed_verdict_count_or_value_stays_a_difference() {
+    for text in [
+        "«✔|✖» adds (1ms)\n",
+        "✔ waits «5|6»ms (1ms)\n",
+        "ℹ pass «1|2»\n",
+        "timeout: «500|900»ms\n",
+        "expected the call to take «1.5|2.5»s\n",
+        "Error: x\n    at f (a.js:«1|2»:2)\n",
+        "=== «1|2» failed in 0.12s ===\n",
+        "test a ... «ok|FAILED»\ntest b ... ok\n",
+        " ✓ a.js («2|3» tests) 3ms\n Test Files  1 passed (1)\n",
+        "--- «PASS|FAIL»: TestAdd (0.00s)\n",
+        "-rw«-|x»r--r-- 1 a a 12 Dec 26 07:15 x\n",
+        "-rw-r--r-- 1 a a «12|13» Dec 26 07:15 x\n",
+        "sha256 «0123456789abcdef|fedcba9876543210»",
+        "/a/me/app/«one|two».js",
+        "/a/t/«one|two».txt",
+        "«⟦workspace⟧|/a/me/app»",
+        "«⟦#0⟧|⟦#1⟧»",
+    ] {
+        let [one, other] = both(text);
+        assert_ne!(normal(&one), normal(&other), "{text}");
+    }
+    let [one, other] = both("✔ adds («1|2»ms)").map(|text| normal_in("/a", Source::Tool("read"), &text).text);
+    assert_ne!(one, other);
+}
+
+#[test]
+fn a_place_is_found_whole_and_in_each_spelling() {
+    assert_eq!(
+        normal("/a/me/app/x /a/me/.dsh /a/me/apple in /a/me/app."),
+        "⟦workspace⟧/x ⟦dsh-home⟧ ⟦home⟧/apple in ⟦workspace⟧."
+    );
+    assert_eq!(
+        normal("/b/a/me ./a/me /a/me.old -I/a/me/app \"\\n/a/t\""),
+        "/b/a/me ./a/me /a/me.old -I⟦workspace⟧ \"\\n⟦temp⟧\""
+    );
+    let spelled = normal_in("/é b", Source::Message, r"/é b/me /é\ b/me file:///%C3%A9%20b/me/app/x");
+    assert_eq!(spelled.text, "⟦home⟧ ⟦home⟧ file://⟦workspace⟧/x");
+}
+
+#[test]
+fn ids_come_out_in_the_order_of_the_text_that_is_kept() {
+    let [first, second] = ["1", "2"].map(|digit| format!("{}-aaaa-4bbb-8ccc-dddddddddddd", digit.repeat(8)));
+    let found = normal_in("/a", Source::Tool("glob"), &format!("z/{first}\ny/session-{second}"));
+    assert_eq!((found.text.as_str(), found.ids), ("y/session-⟦id⟧\nz/⟦id⟧", vec![second, first]));
+}
+
+#[test]
+fn only_the_days_of_the_runs_are_masked() {
+    let days = Days::around(&["2026-12-31T23:00:00Z".parse::<Timestamp>().unwrap()]);
+    for today in [
+        "2026-12-31",
+        "2027-01-01T08:00:01.250+09:00",
+        "Thu, 31 Dec 2026 23:00:00 GMT",
+        "December 30, 2026",
+        "12/31/2026, 1:02:03 PM",
+    ] {
+        assert_eq!(days.mask(&format!("on {today}.")), "on ⟦today⟧.");
+    }
+    assert_eq!(days.mask("2026-12-01 2027-02-30"), "2026-12-01 2027-02-30");
+}
+
+#[test]
+fn our_tools_leave_the_declarations_of_code_mode() {
+    let declare = |ours: &str| {
+        format!(
+            "interface ToolArgsMap {{\n  /** Runs. */\n  bash: {{\n    a: string;\n  }};\n{ours}  read: string;\n}}"
+        )
+    };
+    let ours =
+        "  /** Saves. */\n  checkpoint: {\n    /** Why. */\n    note?: string;\n  } & X;\n  repro_run: string;\n";
+    assert_eq!(normal_in("/a", Source::Prompt, &declare(ours)).text, declare(""));
+}
+
+#[test]
+fn an_output_cut_at_a_byte_count_is_compared_by_its_end() {
+    let cut = |root: &str| {
+        let whole: String = (0..9000).map(|line| format!("{root}/me/app/{line}\n")).collect();
+        let text = format!("{}\n[output truncated; full output: (unavailable)]", &whole[whole.len() - 64_000..]);
+        normal_in(root, Source::Tool("bash"), &text).text
+    };
+    assert_eq!(cut("/a"), cut("/somewhere/else"));
+}

@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { test } from 'node:test'
+import { runAgent } from 'dsh-retake/testing'
+import { projectRoot, tempDir } from '../support/files.ts'
+import { run } from '../support/programs.ts'
+import { startScriptedModel } from '../support/scripted-model.ts'
+import { agents, bash, newCassette } from './rig.mjs'
+
+const example = join(projectRoot, 'examples', 'fix-a-test')
+
+test('the example passes under node:test and vitest at once, and leaves nothing behind', async () => {
+  const temp = tempDir()
+  const before = readFileSync(join(example, 'project', 'total.js'), 'utf8')
+  const vitest = join(projectRoot, 'node_modules', 'vitest', 'vitest.mjs')
+  const options = { cwd: projectRoot, env: { TMPDIR: temp, CI: 'true', NO_COLOR: '1' } }
+  const [node, vite] = await Promise.all([
+    run([process.execPath, '--test', '--test-reporter=tap', join(example, 'agent.node.test.mjs')], options),
+    run([process.execPath, vitest, 'run', '--no-cache', '--dir', example, 'agent.vitest'], options),
+  ])
+  assert.match(node.stdout, /^# pass 1\n# fail 0$/m)
+  assert.match(vite.stdout, /Tests {2}1 passed \(1\)/, vite.stderr)
+  assert.deepEqual([node.code, vite.code], [0, 0])
+  assert.equal(readFileSync(join(example, 'project', 'total.js'), 'utf8'), before)
+  assert.deepEqual(readdirSync(temp).filter(name => name.startsWith('retake-')), [])
+})
+
+test('runAgent records when asked, reports changes, and rejects a replay that differs', async t => {
+  const command = 'cat input.txt; rm gone.txt; mkdir sub; echo new > sub/new.txt; chmod +x run.sh'
+  const model = await startScriptedModel(agents({ 'Tidy.': [bash(command), 'tidied'], 'Fail.': [{ status: 400, error: 'no' }] }))
+  t.after(model.close)
+  const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url, CI: undefined }
+  const fixture = input => tempDir({ 'input.txt': input, 'gone.txt': '', 'run.sh': 'true' })
+  const options = { cassette: newCassette(), task: 'Tidy.', env }
+
+  await assert.rejects(runAgent(options), { code: 'CASSETTE_MISSING', message: /RETAKE_MODE=auto/ })
+  const recorded = await runAgent({ ...options, mode: 'auto', fixture: fixture('one') })
+  assert.deepEqual(recorded, {
+    answer: 'tidied',
+    toolCalls: [{ agent: 'main', name: 'bash', arguments: { command, description: 'Run it' }, result: 'one', isError: false }],
+    changedFiles: [
+      { path: 'gone.txt', change: 'deleted' },
+      { path: 'run.sh', change: 'modified', text: 'true' },
+      { path: 'sub/new.txt', change: 'added', text: 'new\n' },
+    ],
+    warnings: [],
+    workspace: recorded.workspace,
+  })
+  assert.ok(!existsSync(recorded.workspace))
+
+  await assert.rejects(runAgent({ ...options, mode: 'auto', fixture: fixture('two') }), { code: 'CASSETTE_MISMATCH', message: /step 2: the result of tool call call_1/ })
+  const loose = await runAgent({ ...options, fixture: fixture('two'), match: 'loose', keepWorkspace: true })
+  t.after(() => rmSync(dirname(loose.workspace), { recursive: true }))
+  assert.match(loose.warnings.join('|'), /^drift: agent main, step 2: [^|]*$/)
+  assert.ok(existsSync(join(loose.workspace, 'sub', 'new.txt')))
+  assert.equal(model.requests.length, 2)
+
+  await assert.rejects(runAgent({ cassette: newCassette(), task: 'Fail.', mode: 'record', env }), { code: 'AGENT_FAILED' })
+})
+
+test('runAgent refuses bad options before it starts anything', async () => {
+  const good = { cassette: newCassette(), task: 'Go.' }
+  await assert.rejects(runAgent({ ...good, mode: 'live' }), { code: 'INVALID_ARGUMENT' })
+  await assert.rejects(runAgent({ ...good, task: '' }), { code: 'INVALID_ARGUMENT' })
+  await assert.rejects(runAgent({ task: 'Go.' }), { code: 'INVALID_ARGUMENT' })
+  await assert.rejects(runAgent({ ...good, fixture: join(tempDir(), 'none') }), { code: 'NOT_FOUND' })
+})

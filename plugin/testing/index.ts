@@ -1,0 +1,96 @@
+// Runs an agent from a cassette inside a test. It depends on no test runner: a failed replay is a rejected promise.
+import { cp, mkdir, mkdtemp, readFile, realpath, rm, stat } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { codedError } from '../core/errors.js'
+import type { Config } from '../tape/index.js'
+import { changesBetween, type ChangedFile } from './changes.js'
+import { launch, type Finished } from './launch.js'
+import type { ToolCall } from './observer.js'
+
+export type { ChangedFile, ToolCall }
+
+export interface AgentOptions extends Omit<Config, 'mode' | 'file'> {
+  cassette: string | URL
+  /** A folder, of which the agent gets a temporary copy. Default: an empty one. */
+  fixture?: string | URL
+  task: string
+  /** Default: the variable `RETAKE_MODE`, or else replay. */
+  mode?: 'replay' | 'record' | 'auto'
+  /** Entries of a `--patch` file, such as the row of a plugin under test. */
+  patch?: object[]
+  /** Laid over the host's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>
+  /** Leaves the copy in place, for the caller to look at and remove. */
+  keepWorkspace?: boolean
+  signal?: AbortSignal
+}
+
+export interface AgentRun {
+  /** The agent's last words. */
+  answer: string
+  /** Those of subagents too, in the order in which they began. */
+  toolCalls: ToolCall[]
+  /** In order of path. */
+  changedFiles: ChangedFile[]
+  /** Each drift of a loose match, and each redaction in a new recording. */
+  warnings: string[]
+  /** Where the copy was, or still is with `keepWorkspace`. */
+  workspace: string
+}
+
+/** The cassette's tool calls are executed, under the host's sandbox. */
+export async function runAgent(options: AgentOptions): Promise<AgentRun> {
+  const { cassette, fixture, task, mode = process.env.RETAKE_MODE || 'replay', patch = [], env, keepWorkspace, signal, ...config } = options
+  const verb = new Map([['replay', ['replay']], ['record', ['record']], ['auto', ['replay', '--auto']]]).get(mode)
+  if (!verb) throw codedError('INVALID_ARGUMENT', `the mode must be replay, record or auto, not "${mode}"`)
+  if (typeof task !== 'string' || !task.trim()) throw codedError('INVALID_ARGUMENT', 'task must be the prompt to give the agent')
+  const file = pathOf('cassette', cassette)
+  const source = fixture === undefined ? undefined : await folderAt(pathOf('fixture', fixture))
+
+  const root = await realpath(await mkdtemp(join(tmpdir(), 'retake-agent-')))
+  const [workspace, home] = [join(root, 'workspace'), join(root, 'dsh-home')]
+  try {
+    await (source ? cp(source, workspace, { recursive: true, verbatimSymlinks: true }) : mkdir(workspace))
+    const log = join(home, 'tool-calls.json')
+    const observer = { id: 'retake-observer', name: new URL('observer.js', import.meta.url).href, config: { log } }
+    const rows = [...patch, { id: 'tape', config }, { insert: [observer] }]
+    const finished = await launch({ args: [...verb, file], task, rows, workspace, home, env, signal })
+    throwIfRefused(finished, file)
+    const run = {
+      answer: finished.stdout.replace(/\n$/, ''),
+      toolCalls: JSON.parse(await readFile(log, 'utf8')) as ToolCall[],
+      changedFiles: await changesBetween(source, workspace),
+      warnings: finished.stderr.match(/(?<=^retake: )(?!recorded \d|replayed \d).*/gm) ?? [],
+      workspace,
+    }
+    if (finished.status === 0) return run
+    throw Object.assign(codedError('AGENT_FAILED', `the agent's run ended in failure:\n${finished.stderr}`), { details: run })
+  } finally {
+    await rm(keepWorkspace ? home : root, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+function throwIfRefused({ status, stderr }: Finished, file: string): void {
+  const refusal = status === 0 ? null : /^retake: ([A-Z_]+): (.*)/ms.exec(stderr)
+  if (!refusal) return
+  const [, code, message] = refusal as unknown as [string, string, string]
+  if (code === 'CASSETTE_MISSING') {
+    throw codedError(code, `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`)
+  }
+  // A host that never reached the cassette has said why.
+  const cause = code === 'CASSETTE_NO_HOST' ? `\n${stderr.slice(0, refusal.index)}` : ''
+  throw codedError(code, `${file}: ${message}${cause}`.trimEnd())
+}
+
+function pathOf(option: string, path: string | URL): string {
+  if (!path) throw codedError('INVALID_ARGUMENT', `${option} must be a path or a file URL`)
+  return typeof path === 'string' ? resolve(path) : fileURLToPath(path)
+}
+
+async function folderAt(path: string): Promise<string> {
+  const found = await stat(path).catch(() => undefined)
+  if (!found?.isDirectory()) throw codedError('NOT_FOUND', `the fixture ${path} is not a folder`)
+  return realpath(path)
+}

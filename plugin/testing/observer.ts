@@ -1,0 +1,30 @@
+// A row that lists the tool calls of a host for the test that started it.
+import { writeFileSync } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
+import { Agents } from '../tape/agents.js'
+
+export interface ToolCall {
+  /** `main`, or a subagent's name, such as `main/call_3`. */
+  agent: string
+  name: string
+  arguments: unknown
+  /** The text that the tool gave in this run; empty if it never ended. */
+  result: string
+  isError: boolean
+}
+
+export const name = 'dsh-retake/testing'
+
+export function apply(ctx: Context, { log }: { log: string }): void {
+  const agents = new Agents(ctx)
+  const calls = new Map<unknown, ToolCall>()
+  ctx.on('tools/pre-execute', (exec, next) => {
+    calls.set(exec.token, { agent: agents.of(exec.agent?.id).name, name: exec.name, arguments: exec.arguments, result: '', isError: true })
+    return next()
+  }, { global: true, prepend: true })
+  ctx.on('tools/result', (exec, { content, isError }) => {
+    const result = content.flatMap(block => (block.type === 'text' ? block.text : [])).join('\n')
+    calls.set(exec.token, { agent: agents.of(exec.agent?.id).name, name: exec.name, arguments: exec.arguments, result, isError })
+  }, { global: true })
+  process.once('exit', () => writeFileSync(log, JSON.stringify([...calls.values()])))
+}
