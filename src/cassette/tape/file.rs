@@ -19,6 +19,16 @@ use crate::cassette::lines::{Line, Lines, MAX_RECORD_BYTES};
 use crate::error::{Error, LIMIT_EXCEEDED, Result};
 use crate::json::{Digest, Document};
 
+/// Whether the first line names this format. It stays to be read.
+pub fn is_tape(lines: &mut Lines) -> Result<bool> {
+    let header = lines.peek()?.and_then(|line| line.parse().ok());
+    Ok(header.is_some_and(|header| names_format(&header)))
+}
+
+fn names_format(header: &Document) -> bool {
+    header.root().get("format").is_some_and(|format| format.is(FORMAT))
+}
+
 /// A whole, verified file.
 pub struct Tape {
     pub header: Header,
@@ -27,7 +37,13 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// An error names the file.
     pub fn read(lines: Lines, cancel: &Cancel) -> Result<Self> {
+        let file = lines.path().display().to_string();
+        Self::collect(lines, cancel).map_err(|error| Error { message: format!("{file}: {}", error.message), ..error })
+    }
+
+    fn collect(lines: Lines, cancel: &Cancel) -> Result<Self> {
         let mut reader = Reader::new(lines)?;
         let mut calls = Vec::new();
         loop {
@@ -60,7 +76,7 @@ impl<'s> Reader<'s> {
         let line = lines.header()?;
         let document = line.parse()?;
         let member = |name| document.root().get(name);
-        if !member("format").is_some_and(|format| format.is(FORMAT)) {
+        if !names_format(&document) {
             return Err(invalid(format!("this is not a recording of a whole run: its format is not {FORMAT}")));
         }
         let hash = chain::check_header(&document)?;

@@ -15,10 +15,11 @@ mod settings;
 mod shell;
 pub mod supervisor;
 
-pub use format::{FORMAT, Storage};
+pub use file::is_tape;
+pub use format::Storage;
 pub use parts::OWN_TOOLS;
 pub use session::{Outcome, Session};
-pub use settings::{Matching, Mode, Settings};
+pub use settings::{Matching, Mode, Settings, cassette_of};
 
 use crate::error::Code;
 

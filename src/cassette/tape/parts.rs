@@ -202,7 +202,14 @@ fn own_ids(value: &Value) -> BTreeMap<String, String> {
         Regex::new(r"(?-u:\b)[0-9a-f]{8,}(?:-[0-9a-f]{4,12}){0,4}(?-u:\b)").expect("the pattern is valid")
     });
     if let Value::String(prose) = value {
-        return ID.find_iter(prose).enumerate().map(|(at, id)| (at.to_string(), id.as_str().to_owned())).collect();
+        // An abbreviation follows its id in any case, and need not be there once the wording changes.
+        let mut whole: Vec<&str> = Vec::new();
+        for id in ID.find_iter(prose).map(|id| id.as_str()) {
+            if !whole.iter().any(|earlier| earlier.starts_with(id)) {
+                whole.push(id);
+            }
+        }
+        return whole.into_iter().enumerate().map(|(at, id)| (at.to_string(), id.to_owned())).collect();
     }
     let mut ids = BTreeMap::new();
     let mut pending = vec![(String::new(), value)];

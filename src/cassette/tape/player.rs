@@ -61,8 +61,7 @@ pub struct Player {
 
 /// Reads the cassette, and refuses one that would hand a tool an argument with a secret cut out.
 pub fn load(settings: &Settings, cancel: &Cancel) -> Result<Tape> {
-    let named = |error: Error| Error { message: format!("{}: {}", settings.file.display(), error.message), ..error };
-    let tape = Tape::read(Lines::open(&settings.file)?, cancel).map_err(named)?;
+    let tape = Tape::read(Lines::open(&settings.file)?, cancel)?;
     if let Some((call, tool)) = tape.calls.iter().find_map(|call| Some((call, call.redacted.arguments.first()?))) {
         let message = format!(
             "{}: an argument of tool \"{tool}\" was redacted, and such a call is never executed; \

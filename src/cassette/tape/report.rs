@@ -1,9 +1,11 @@
 //! What `retake cassette` can say about a file. Only listed metadata leaves this module: never a prompt or a reply.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::convert::Infallible;
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,12 +14,12 @@ use super::file::{Reader, Record, Tape, Writer};
 use super::format::{Call, Head, Header, Piece, Seal, Storage};
 use super::history::Expander;
 use super::parts::LivePart;
-use super::response::{redact_members, visit_strings};
+use super::response::redact_members;
 use crate::cancel::Cancel;
 use crate::cassette::lines::Lines;
 use crate::error::Result;
 use crate::json::Digest;
-use crate::redact::Redactor;
+use crate::redact::{MARK, Redactor};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -203,6 +205,13 @@ impl Comparable {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scan {
+    pub model_calls: usize,
+    pub findings: Vec<Secret>,
+}
+
+#[derive(Serialize)]
 pub struct Secret {
     pub line: usize,
     pub field: &'static str,
@@ -210,37 +219,56 @@ pub struct Secret {
     pub count: u64,
 }
 
-/// Looks for what today's rules would redact, and gives the number of calls too.
-pub fn scan(lines: Lines, cancel: &Cancel) -> Result<(usize, Vec<Secret>)> {
+/// Looks for what today's rules would redact, and for what redaction cannot change: secrets used as member names.
+pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
     let redactor = Redactor::default();
-    let mut secrets = Vec::new();
+    let mut findings = Vec::new();
     let mut search = |line: usize, field: &'static str, mut value: Value| {
         let mut counts = BTreeMap::new();
-        let Ok(()) = visit_strings(&mut value, "", &mut |_, text| -> Result<(), Infallible> {
-            redactor.find(text.as_bytes()).iter().for_each(|found| *counts.entry(found.rule).or_default() += 1);
-            Ok(())
-        });
+        for text in texts_in(&value) {
+            let found = redactor.find(without_placeholders(text).as_bytes());
+            found.iter().for_each(|found| *counts.entry(found.rule).or_default() += 1);
+        }
         let members = redact_members(&mut value, &redactor);
         counts.extend((members > 0).then_some(("secret-member", members)));
-        secrets.extend(counts.into_iter().map(|(rule, count)| Secret { line, field, rule, count }));
+        findings.extend(counts.into_iter().map(|(rule, count)| Secret { line, field, rule, count }));
     };
     let mut reader = Reader::new(lines)?;
     search(1, "rules", serde_json::json!(reader.header.rules));
-    let mut calls = 0;
+    let mut model_calls = 0;
     while let Record::Call(mut call) = reader.next_record()? {
         cancel.check()?;
-        calls += 1;
+        model_calls += 1;
         for block in call.response.blocks.iter_mut().filter(|block| block["type"] == "tool-call") {
             block["id"].take();
         }
-        search(calls + 1, "response", serde_json::json!(call.response));
+        search(model_calls + 1, "response", serde_json::json!(call.response));
         let texts = call.request.parts.into_iter().filter_map(|piece| match piece {
             Piece::New(part) => part.text,
             Piece::Range(..) => None,
         });
-        search(calls + 1, "request", texts.collect());
+        search(model_calls + 1, "request", texts.collect());
     }
-    Ok((calls, secrets))
+    Ok(Scan { model_calls, findings })
+}
+
+/// Every string and member name.
+fn texts_in(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
+        Value::Object(members) => {
+            members.keys().map(String::as_str).chain(members.values().flat_map(texts_in)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A placeholder after `password=` hides its value as well as a mark does.
+fn without_placeholders(text: &str) -> Cow<'_, str> {
+    static PLACEHOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("⟦[a-z-]{2,9}(?::[0-9]{1,6}){0,2}⟧").expect("the pattern is valid"));
+    PLACEHOLDER.replace_all(text, MARK)
 }
 
 #[derive(Serialize)]
@@ -256,8 +284,12 @@ pub struct Repair {
 
 /// Copies the calls up to the first damage: each request builds on earlier ones, so none after it can be trusted.
 pub fn repair(lines: Lines, output: &Path, cancel: &Cancel) -> Result<Repair> {
-    let mut reader = Reader::new(lines)?;
-    let mut writer = Writer::create(output, &reader.header)?;
+    let reader = Reader::new(lines)?;
+    let writer = Writer::create(output, &reader.header)?;
+    copy_whole_calls(reader, writer, output, cancel).inspect_err(|_| drop(std::fs::remove_file(output)))
+}
+
+fn copy_whole_calls(mut reader: Reader, mut writer: Writer, output: &Path, cancel: &Cancel) -> Result<Repair> {
     let mut kept = 0;
     let (seal, damage) = loop {
         cancel.check()?;

@@ -191,7 +191,7 @@ fn fill(
 }
 
 /// Calls `visit` with each string and the name of the member that holds it.
-pub fn visit_strings<E>(
+fn visit_strings<E>(
     value: &mut Value,
     name: &str,
     visit: &mut impl FnMut(&str, &mut String) -> Result<(), E>,

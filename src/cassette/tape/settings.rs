@@ -11,6 +11,8 @@ use crate::error::{Error, INVALID_CONFIG, IoContext, Result};
 use crate::fs::real_path;
 use crate::redact::{self, Redactor};
 
+const DRAFT_EXTENSION: &str = "partial";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Mode {
@@ -105,5 +107,10 @@ impl Settings {
 
 /// Where a recording grows until it is whole.
 pub fn draft_of(file: &Path) -> PathBuf {
-    file.with_added_extension("partial")
+    file.with_added_extension(DRAFT_EXTENSION)
+}
+
+/// The cassette of which `file` is the draft, or else `file` itself. A draft is written under its cassette's lock.
+pub fn cassette_of(file: &Path) -> PathBuf {
+    if file.extension().is_some_and(|last| last == DRAFT_EXTENSION) { file.with_extension("") } else { file.to_owned() }
 }

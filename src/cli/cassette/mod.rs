@@ -3,6 +3,7 @@
 mod arguments;
 mod report;
 mod subagent;
+mod tape;
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,7 @@ use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
 use crate::cassette::lock::{Leftover, clear_if_dead};
+use crate::cassette::tape::{cassette_of, is_tape};
 use crate::error::{Error, INVALID_ARGUMENT, Result};
 use crate::terminal;
 
@@ -75,13 +77,24 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
         Request::Print(text, status) => return Ok(Report { lines: vec![text.into()], answer: Answer::Status(status) }),
         Request::Run(command, files, options) => (command, files, options),
     };
-    let lines = Lines::open(&files[0])?;
+    let open = || Lines::open(&files[0]).and_then(|mut lines| Ok((is_tape(&mut lines)?, lines)));
+    if command == Command::Repair {
+        return repair(&cassette_of(&files[0]), &options, |output| match open()? {
+            (true, lines) => tape::repair(lines, output, &options, cancel),
+            (false, lines) => subagent::repair(lines, output, &options, cancel),
+        });
+    }
+    let (is_tape, lines) = open()?;
     match command {
+        Command::Verify if is_tape => tape::verify(lines, &options, cancel),
+        Command::Inspect if is_tape => tape::inspect(lines, &options, cancel),
+        Command::Scan if is_tape => tape::scan(lines, &options, cancel),
+        Command::Diff if is_tape => tape::diff(lines, &files, &options, cancel),
         Command::Verify => subagent::verify(lines, &options, cancel),
         Command::Inspect => subagent::inspect(lines, &options, cancel),
         Command::Scan => subagent::scan(lines, &options, cancel),
         Command::Diff => subagent::diff(lines, &files, &options, cancel),
-        Command::Repair => repair(&files[0], &options, |output| subagent::repair(lines, output, &options, cancel)),
+        Command::Repair => unreachable!("a repair has returned"),
     }
 }
 
