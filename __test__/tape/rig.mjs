@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { tempDir, writeFiles } from '../support/files.ts'
+import { fixtures, tempDir, writeFiles } from '../support/files.ts'
 import { createHost, dshBin, patchArgs } from '../support/host.ts'
 import { retake } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
 
 export const bash = (command, more) => call('bash', { command, description: 'Run it', ...more })
 export const newCassette = () => join(tempDir(), 'run.cassette.jsonl')
+export const released = join(fixtures, 'tape', 'format-2.cassette.jsonl')
 export const recordsOf = file => readFileSync(file, 'utf8').trim().split('\n').map(line => JSON.parse(line))
 
 /** A script that gives each agent, known by its prompt, its list of replies. A reply may be a function of the request. */
