@@ -35,12 +35,17 @@ export interface Requests {
   preview: { root: string; id: string; exact: boolean }
 }
 
+export interface WithConfig {
+  /** One `key: old → new` line for each setting of the `checkpoint-rewind` row that differs. */
+  config: string[]
+}
+
 export interface Replies {
   workspaces: { enabled: boolean; roots: string[] }
   timeline: Timeline
   totals: (Totals | null)[]
-  diff: Diff
-  preview: Preview
+  diff: Diff & WithConfig
+  preview: Preview & WithConfig
 }
 
 export type Method = keyof Requests

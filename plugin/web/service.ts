@@ -1,14 +1,14 @@
 // The host's side of the Checkpoints tab.
-import { dirname } from 'node:path'
+import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { TypertRemoteService } from '@deepseek-ai/dsh-typert-protocol'
 import { listWorkspaces, openStore } from '../checkpoint/store.js'
 import type { Store } from '../checkpoint/types.js'
 import { codedError, describeError } from '../core/errors.js'
-import { engineSettings, type Config } from '../rewind/config.js'
+import { configAt, configChanges, engineSettings, type Config } from '../rewind/config.js'
 import { SERVICE, type Api, type Replies, type Requests } from './api.js'
 
-type Reader = Pick<Store, 'list' | 'status' | 'totals' | 'diff' | 'preview'>
+type Reader = Pick<Store, 'list' | 'find' | 'status' | 'totals' | 'diff' | 'preview'>
 
 export class TimelineService extends TypertRemoteService implements Api {
   constructor(ctx: Context) {
@@ -29,7 +29,7 @@ export class TimelineService extends TypertRemoteService implements Api {
         sideBySide: config.diffRenderer === 'side-by-side',
         selectiveRestore: config.selectiveRestore,
         alwaysExact: config.workspaceRestore === 'reset-hard',
-        ...(config.snapshotDir !== '' && { storeDir: dirname(status.folder) }),
+        ...(config.snapshotDir !== '' && { storeDir: resolve(status.folder, '..', '..') }),
       }
       return { checkpoints: records.map(({ config: _config, ...checkpoint }) => checkpoint), status, preferences }
     })
@@ -40,11 +40,18 @@ export class TimelineService extends TypertRemoteService implements Api {
   }
 
   diff({ root, from, to, file }: Requests['diff'], signal: AbortSignal): Promise<Replies['diff']> {
-    return this.read(root, signal, store => store.diff(from, to, { files: file === undefined ? undefined : [file], signal }))
+    return this.read(root, signal, async (store, current) => {
+      const diff = await store.diff(from, to, { files: file === undefined ? undefined : [file], signal })
+      const configOf = async (id: string | undefined) => (id === undefined ? current : configAt(await store.find(id, { signal }), current))
+      return { ...diff, config: configChanges(await configOf(from), await configOf(to)) }
+    })
   }
 
   preview({ root, id, exact }: Requests['preview'], signal: AbortSignal): Promise<Replies['preview']> {
-    return this.read(root, signal, store => store.preview(id, { exact, signal }))
+    return this.read(root, signal, async (store, current) => ({
+      ...(await store.preview(id, { exact, signal })),
+      config: configChanges(current, configAt(await store.find(id, { signal }), current)),
+    }))
   }
 
   /** Absent while the `checkpoint-rewind` row is off. */

@@ -1,10 +1,9 @@
 import { memo } from 'react'
-import type { Diff } from '../../checkpoint/types.js'
-import type { Requests } from '../api.js'
+import type { Replies, Requests } from '../api.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { FileCard } from './file-card.js'
 import { formatTime, oneLine, shortId } from './format.js'
-import { Empty, LineCounts, Loaded, PathList, Select, usePaging } from './parts.js'
+import { ConfigChanges, Empty, LineCounts, Loaded, PathList, Select, usePaging } from './parts.js'
 import { titleOf, type Session } from './steps.js'
 import { useLoad } from './use-load.js'
 
@@ -55,7 +54,7 @@ export function Changes({ split, revision, ...request }: Requests['diff'] & { sp
   )
 }
 
-function Files({ diff: { from, to, files, skipped }, request, split }: { diff: Diff; request: Requests['diff']; split: boolean }) {
+function Files({ diff: { from, to, files, skipped, config }, request, split }: { diff: Replies['diff']; request: Requests['diff']; split: boolean }) {
   const { t } = useEnvironment()
   const [shown, more] = usePaging(files.length, FILES_PER_PAGE)
   const sum = (key: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0)
@@ -65,7 +64,7 @@ function Files({ diff: { from, to, files, skipped }, request, split }: { diff: D
   return (
     <>
       {files.length === 0 ? (
-        <Empty title={t.noDifferences}>{range}</Empty>
+        <Empty title={config.length > 0 ? t.sameFiles : t.noDifferences}>{range}</Empty>
       ) : (
         <p className="rt-summary" role="status">
           <span>
@@ -81,6 +80,7 @@ function Files({ diff: { from, to, files, skipped }, request, split }: { diff: D
         return <FileCard key={file.path} {...{ file, request, split, unfolded }} />
       })}
       {more}
+      <ConfigChanges title={t.settingsChanged(config.length)} lines={config} />
       <PathList title={t.notCompared(skipped.length)} items={skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))} />
     </>
   )

@@ -24,10 +24,11 @@ export function FileCard({ unfolded, ...props }: Props & { unfolded: boolean }) 
   const { t } = useEnvironment()
   const { file } = props
   const [open, setOpen] = useState(unfolded)
+  const hasContent = file.hunks.length > 0 || file.summary !== undefined
   return (
     <section className="rt-file" aria-label={visiblePath(file.path)}>
       <h4>
-        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button type="button" aria-expanded={hasContent ? open : undefined} disabled={!hasContent} onClick={() => setOpen(!open)}>
           <Icon name="chevron" />
           <Path path={file.path} />
           {file.status !== 'changed' && <span className="rt-tag" data-tone={TONES[file.status]}>{t.statuses[file.status]}</span>}

@@ -29,10 +29,10 @@ export function IconButton({ icon, label, onClick }: { icon: keyof typeof ICONS;
   )
 }
 
-export function Select(props: { label: string; value: string; onChange(value: string): void; children: ReactNode }) {
+export function Select(props: { label: string; title?: string; value: string; onChange(value: string): void; children: ReactNode }) {
   return (
     <span className="rt-select">
-      <select aria-label={props.label} value={props.value} onChange={event => props.onChange(event.target.value)}>
+      <select aria-label={props.label} title={props.title} value={props.value} onChange={event => props.onChange(event.target.value)}>
         {props.children}
       </select>
       <Icon name="chevron" />
@@ -125,12 +125,29 @@ export function Choice<T extends string>(props: { label: string; options: Record
   )
 }
 
-/** A folded list of paths, each with an optional remark. */
-export function PathList({ title, items, warn }: { title: string; items: { path: string; remark?: string }[]; warn?: boolean }) {
+export function ConfigChanges({ title, lines }: { title: string; lines: string[] }) {
+  if (lines.length === 0) return null
+  return (
+    <details className="rt-paths" open>
+      <summary>
+        <Icon name="chevron" />
+        {title}
+      </summary>
+      <ul>
+        {lines.map(line => (
+          <li key={line} className="rt-path">{visible(line)}</li>
+        ))}
+      </ul>
+    </details>
+  )
+}
+
+/** A list of paths that folds, each with an optional remark. */
+export function PathList({ title, items, warn = false, open = warn }: { title: string; items: { path: string; remark?: string }[]; warn?: boolean; open?: boolean }) {
   const [shown, more] = usePaging(items.length, 50)
   if (items.length === 0) return null
   return (
-    <details className="rt-paths" data-tone={warn ? 'warn' : undefined} open={warn}>
+    <details className="rt-paths" data-tone={warn ? 'warn' : undefined} open={open}>
       <summary>
         <Icon name="chevron" />
         {title}

@@ -5,7 +5,7 @@ import type { Preferences } from '../api.js'
 import { rewindCommand, terminalCommand } from './command.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { formatBytes, oneLine } from './format.js'
-import { Choice, Loaded, Path, PathList, usePaging } from './parts.js'
+import { Choice, ConfigChanges, Loaded, Path, PathList, usePaging } from './parts.js'
 import type { Step } from './steps.js'
 import { useLoad } from './use-load.js'
 
@@ -16,7 +16,8 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
   const session = oneLine(useSessionName(step.sessionId))
   const inSession = step.sessionId !== undefined
   const [scope, setScope] = useState<'workspace' | 'all'>('workspace')
-  const [exact, setExact] = useState(preferences.alwaysExact)
+  const [exactChosen, setExact] = useState(false)
+  const exact = exactChosen || preferences.alwaysExact
   const [unticked, setUnticked] = useState<ReadonlySet<string>>(new Set())
   const load = useLoad(signal => api.preview({ root, id: step.id, exact }, signal), [step, exact])
 
@@ -40,9 +41,11 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
         <Loaded load={load} failure={t.cannotPreview}>
           {preview => (
             <>
-              <Warnings preview={preview} exact={exact} />
+              <Warnings preview={narrowed(preview, plan.files)} exact={exact} />
               <TickList preview={preview} ticked={ticked} onChange={selective ? setUnticked : undefined} />
-              <LeftAlone preview={preview} />
+              {!selective && changes.length > 0 && <p className="rt-dim">{t.allOrNone[exact ? 'exact' : inSession ? 'setting' : 'terminal']}</p>}
+              {scope === 'all' && <ConfigChanges title={t.settingsRestored(preview.config.length)} lines={preview.config} />}
+              <LeftAlone preview={narrowed(preview, plan.files)} />
             </>
           )}
         </Loaded>
@@ -55,6 +58,18 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
       )}
     </>
   )
+}
+
+/** A restore of some files meets only what lies on the way to them. */
+function narrowed(preview: Preview, files: string[] | undefined): Preview {
+  if (!files) return preview
+  const reached = new Set(files.flatMap(file => file.split('/').map((_, at, names) => names.slice(0, at + 1).join('/'))))
+  return {
+    ...preview,
+    obstacles: preview.obstacles.filter(({ path }) => reached.has(path)),
+    unprotected: preview.unprotected.filter(({ path }) => reached.has(path)),
+    folders: preview.folders.filter(path => reached.has(path)),
+  }
 }
 
 const plain = (paths: string[]) => paths.map(path => ({ path }))
@@ -81,7 +96,7 @@ function LeftAlone({ preview: { folders, kept, skipped } }: { preview: Preview }
   return (
     <>
       <PathList title={t.folders(folders.length)} items={plain(folders)} />
-      <PathList title={t.kept(kept.length)} items={plain(kept)} />
+      <PathList open title={t.kept(kept.length)} items={plain(kept)} />
       <PathList title={t.leftAlone(skipped.length)} items={useReasons(skipped)} />
     </>
   )
@@ -114,7 +129,7 @@ function TickList({ preview: { changes, outside, unchanged }, ticked, onChange }
           onChange={() => untick(() => all)}
         />
         {t.ticked(ticked.length, changes.length)}
-        <span className="rt-dim">{t.alreadyMatch(unchanged)}</span>
+        {unchanged > 0 && <span className="rt-dim">{t.alreadyMatch(unchanged)}</span>}
         <span className="rt-size">{formatBytes(ticked.reduce((total, { bytes }) => total + bytes, 0))}</span>
       </label>
       {changes.slice(0, shown).map(({ path, action, bytes }) => (

@@ -33,8 +33,11 @@ export function sessionsOf(checkpoints: readonly Checkpoint[]): Session[] {
     const editedAfterwards = Boolean(calls?.length && after && end && after !== end)
     steps.push({ ...checkpoint, next, span: tree && end ? [tree, end] : undefined, editedAfterwards })
   }
-  return [...sessions].map(([id, steps]) => ({ id, steps }))
+  // The browser opens a blank session by itself, which must not push the real work down.
+  return [...sessions].map(([id, steps]) => ({ id, steps })).sort((a, b) => Number(a.steps.every(isOpening)) - Number(b.steps.every(isOpening)))
 }
+
+const isOpening = ({ kind, turn }: Step): boolean => kind === 'auto' && turn === undefined
 
 export function promptGroupsOf(steps: readonly Step[]): PromptGroup[] {
   const groups: PromptGroup[] = []
@@ -63,6 +66,7 @@ export function captionOf(step: Step, t: Messages): string {
   if (step.kind === 'guard') return t.beforeRewind(step.guardFor && shortId(step.guardFor))
   if (step.kind === 'manual') return t.savedByHand
   if (step.kind === 'mutation' && step.triggerTool) return t.beforeTool(oneLine(step.triggerTool))
+  if (isOpening(step)) return t.sessionOpened
   if (step.legacy) return t.automatic
   return step.next ? t.noToolCall : t.latestState
 }

@@ -27,12 +27,8 @@ export function Tab() {
           }
           return (
             <Workspace root={root} revision={roots}>
-              <Select label={t.workspace} value={root} onChange={setChosen}>
-                {roots.map(option => (
-                  <option key={option} value={option}>
-                    {nameFirst(option)}
-                  </option>
-                ))}
+              <Select label={t.workspace} title={visible(root)} value={root} onChange={setChosen}>
+                <RootOptions roots={roots} />
               </Select>
               {refresh}
             </Workspace>
@@ -43,8 +39,14 @@ export function Tab() {
   )
 }
 
-/** A long path is cut at its end, which is the part that tells workspaces apart. */
-function nameFirst(root: string): string {
-  const name = /[^\\/]+$/.exec(root)?.[0]
-  return visible(name ? `${name}  ·  ${root}` : root)
+const nameOf = (root: string): string => /[^\\/]+$/.exec(root)?.[0] ?? root
+
+/** A workspace goes by its folder's name, as in the host's sidebar. Namesakes add their path. */
+function RootOptions({ roots }: { roots: string[] }) {
+  const namesakes = Map.groupBy(roots, nameOf)
+  return roots.map(root => (
+    <option key={root} value={root}>
+      {visible(namesakes.get(nameOf(root))!.length > 1 ? `${nameOf(root)} · ${root}` : nameOf(root))}
+    </option>
+  ))
 }
