@@ -23,7 +23,8 @@ function forged(change) {
   const records = recordsOf(released)
   change({ records, step: number => records.find(it => it.agent === 'main' && !it.purpose && it.step === number) })
   let previous
-  return saved(records.map(({ hash: _, ...record }) => {
+  return saved(records.map(record => {
+    delete record.hash
     if (previous) record.previousHash = previous
     previous = fingerprint(JSON.stringify(record))
     return JSON.stringify({ ...record, hash: previous })
