@@ -15,3 +15,5 @@
       name: dsh-retake/cassette
       config:
         mode: 'off'
+    - id: retake-repro
+      name: dsh-retake/repro

@@ -5,6 +5,7 @@ import { serveTimeline } from './web/row.js'
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './checkpoint/workspace.js'
 export { canonicalJson, fingerprint } from './json.js'
 export { redact, type RedactOptions, type RedactResult } from './redact.js'
+export { prove, type ProveOptions, type Report } from './repro/prove.js'
 
 export const name = 'dsh-retake'
 

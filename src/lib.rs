@@ -5,10 +5,12 @@ pub mod bindings;
 pub mod cli;
 
 // Jobs that run commands.
+pub mod repro;
 
 // Stores and formats.
 pub mod cassette;
 pub mod checkpoint;
+pub mod scratch;
 
 // Shared ground, which knows nothing of the jobs.
 pub mod cancel;

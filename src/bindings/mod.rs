@@ -13,5 +13,7 @@ pub mod checkpoint;
 pub mod cli;
 pub mod json;
 pub mod redact;
+pub mod repro;
+pub mod sandbox;
 pub mod tape;
 pub mod terminal;

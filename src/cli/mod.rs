@@ -4,6 +4,7 @@ pub mod cassette;
 mod checkpoint;
 mod console;
 mod redact;
+mod repro;
 mod tape;
 
 use clap::{Parser, Subcommand};
@@ -41,6 +42,8 @@ enum Command {
     Cassette(cassette::Args),
     /// Copy standard input to standard output, with secrets replaced by [REDACTED]
     Redact(redact::Args),
+    /// Prove that a test fails without a fix and passes with it
+    Repro(repro::Args),
 }
 
 fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
@@ -50,6 +53,7 @@ fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
         Command::Replay(args) => tape::replay(args, cancel),
         Command::Cassette(args) => cassette::run(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
+        Command::Repro(args) => repro::run(args, cancel),
     }
 }
 

@@ -10,7 +10,7 @@ pub const GIT_FAILED: Code = Code("GIT_FAILED");
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 /// Set by a hook or an outer git command, these would aim ours at another repository or change how paths match.
-const INHERITED_AIM: &[&str] = &[
+pub const INHERITED_AIM: &[&str] = &[
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -68,6 +68,11 @@ impl Git {
 
     pub fn in_folder(self, cwd: impl Into<PathBuf>) -> Self {
         Self { cwd: cwd.into(), ..self }
+    }
+
+    /// For a step that must not stop halfway.
+    pub fn uncancelled(self) -> Self {
+        Self { cancel: Cancel::default(), ..self }
     }
 
     /// For commands whose failure is an answer.

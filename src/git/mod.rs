@@ -1,5 +1,11 @@
 //! Runs git so that it asks nothing, runs no hook, and takes no lock it can do without.
 
 mod client;
+mod objects;
+mod repository;
+mod worktree;
 
-pub use client::{GIT_FAILED, Git, Reply, is_object_id};
+pub use client::{GIT_FAILED, Git, INHERITED_AIM, Reply, is_object_id};
+pub use objects::{Change, Edit, Entry, Objects};
+pub use repository::{Repository, to_path};
+pub use worktree::{Listed, Worktree, listed_worktrees};

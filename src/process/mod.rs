@@ -1,6 +1,7 @@
 //! Child processes: started from an argv, never through a shell, and ended with all that they started.
 
 mod environment;
+mod lookup;
 mod runner;
 
 #[cfg_attr(unix, path = "unix.rs")]
@@ -8,4 +9,6 @@ mod runner;
 mod platform;
 
 pub use environment::{Environment, scrubbed_environment};
+pub use lookup::find_program;
+pub use platform::end_marked;
 pub use runner::{Outcome, Program, SPAWN_FAILED, Stream};

@@ -1,6 +1,8 @@
 //! A process tree is a job object, which the child joins before it runs.
 
+use std::ffi::OsStr;
 use std::io;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
@@ -28,4 +30,15 @@ impl Tree {
 
 pub fn fatal_signal(_status: ExitStatus) -> Option<i32> {
     None
+}
+
+/// `npm` alone is a shell script there; the program is `npm.cmd`.
+pub fn executable(path: PathBuf) -> Option<PathBuf> {
+    let completed = ["exe", "com", "cmd", "bat"].map(|extension| path.with_added_extension(extension));
+    completed.into_iter().chain(path.extension().is_some().then_some(path)).find(|file| file.is_file())
+}
+
+/// Nothing leaves a job, so there is nothing to look for.
+pub fn end_marked(_name: &str, _value: &OsStr) -> bool {
+    false
 }

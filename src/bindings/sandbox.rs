@@ -1,0 +1,58 @@
+//! Lets a worker thread ask JavaScript for the host's sandbox.
+
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use napi::Status;
+use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
+use napi_derive::napi;
+
+use super::bridge::from_json;
+use crate::error::{Code, Error, Result};
+use crate::scratch::Confine;
+
+const SANDBOX_UNAVAILABLE: Code = Code("SANDBOX_UNAVAILABLE");
+
+/// Weak, so that it does not keep the process alive.
+type Ask = ThreadsafeFunction<String, (), String, Status, false, true>;
+
+/// `ask` gets a folder, and must be followed by one call of `grant` or `refuse`.
+#[napi]
+pub struct Confiner {
+    desk: Arc<Mutex<(Ask, Receiver<Result<String>>)>>,
+    answers: Sender<Result<String>>,
+}
+
+#[napi]
+impl Confiner {
+    #[napi(constructor, ts_args_type = "ask: (root: string) => void")]
+    pub fn new(ask: Ask) -> Self {
+        let (answers, answered) = mpsc::channel();
+        Self { desk: Arc::new(Mutex::new((ask, answered))), answers }
+    }
+
+    #[napi]
+    pub fn grant(&self, sandbox: String) {
+        let _ = self.answers.send(Ok(sandbox));
+    }
+
+    #[napi]
+    pub fn refuse(&self, message: String) {
+        let _ = self.answers.send(Err(Error::new(SANDBOX_UNAVAILABLE, message)));
+    }
+}
+
+impl Confiner {
+    /// For use off the JavaScript thread, which it waits for.
+    pub fn confine(&self) -> Box<Confine> {
+        let desk = Arc::clone(&self.desk);
+        Box::new(move |root: &Path| {
+            let (ask, answered) = &*desk.lock().unwrap_or_else(PoisonError::into_inner);
+            let asked = ask.call(root.to_string_lossy().into_owned(), ThreadsafeFunctionCallMode::Blocking);
+            let answer = (asked == Status::Ok).then(|| answered.recv().ok()).flatten();
+            let answer = answer.ok_or_else(|| Error::new(SANDBOX_UNAVAILABLE, "the host is shutting down"))?;
+            from_json("sandbox", &answer?)
+        })
+    }
+}

@@ -1,0 +1,87 @@
+use std::path::{Path, PathBuf};
+
+use super::client::Git;
+use crate::cancel::Cancel;
+use crate::error::{Code, Error, Result};
+use crate::fs::real_path;
+
+pub const NOT_A_REPOSITORY: Code = Code("NOT_A_REPOSITORY");
+pub const UNKNOWN_REVISION: Code = Code("UNKNOWN_REVISION");
+
+/// A checkout, by its real paths.
+#[derive(Clone, Debug)]
+pub struct Repository {
+    pub top: PathBuf,
+    pub git_dir: PathBuf,
+    /// What all its worktrees share: objects, refs and the list of worktrees.
+    pub common_dir: PathBuf,
+    /// Runs in `top`, with every content filter off.
+    pub git: Git,
+    /// The filters that the user has set up, such as `lfs`.
+    pub filters: Vec<String>,
+}
+
+impl Repository {
+    /// The checkout that holds `folder`.
+    pub fn discover(folder: &Path, cancel: &Cancel) -> Result<Self> {
+        let git = Git::new("git", folder, cancel);
+        let found = git.attempt(&["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"], &[])?;
+        let lines: Vec<_> = found.stdout.split(|&byte| byte == b'\n').collect();
+        let (Some(0), [top, git_dir, common_dir, _]) = (found.exit_code, &lines[..]) else {
+            let message =
+                format!("{} is not in a git checkout ({}); run git init and commit", folder.display(), found.stderr);
+            return Err(Error::new(NOT_A_REPOSITORY, message));
+        };
+        let [top, git_dir, common_dir] = [top, git_dir, common_dir].map(|path| real_path(&folder.join(to_path(path))));
+        let (top, git_dir, common_dir) = (top?, git_dir?, common_dir?);
+
+        // A filter is a program: it would run outside any sandbox, and may be absent, fetch, or write in .git.
+        let keys = git.attempt(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[])?.stdout;
+        let keys = String::from_utf8_lossy(&keys);
+        let mut filters: Vec<_> = keys
+            .split('\0')
+            .filter_map(|key| Some(key.strip_prefix("filter.")?.rsplit_once('.')?.0.to_owned()))
+            .collect();
+        filters.sort();
+        filters.dedup();
+        let settings = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
+        let blanked: Vec<_> = filters
+            .iter()
+            .flat_map(|name| settings.map(|(key, value)| (format!("filter.{name}.{key}"), value)))
+            .collect();
+        // Unlike `-c`, these variables carry a name that holds `=`.
+        let mut git = git.in_folder(&top).env("GIT_CONFIG_COUNT", blanked.len().to_string());
+        for (index, (key, value)) in blanked.iter().enumerate() {
+            git = git.env(&format!("GIT_CONFIG_KEY_{index}"), key).env(&format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        for key in ["core.splitIndex", "core.untrackedCache", "core.safecrlf", "core.ignoreStat", "submodule.recurse"] {
+            git = git.config(key, "false");
+        }
+        Ok(Self { top, git_dir, common_dir, git, filters })
+    }
+
+    pub fn commit(&self, revision: &str) -> Result<String> {
+        let asked =
+            self.git.object_id(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        asked.map_err(|error| {
+            if error.code != super::GIT_FAILED {
+                return error;
+            }
+            let advice = if revision == "HEAD" { "make a first commit" } else { "give a commit, a branch or a tag" };
+            Error::new(UNKNOWN_REVISION, format!("{revision} names no commit in {}; {advice}", self.top.display()))
+        })
+    }
+}
+
+/// A path as git printed it.
+pub fn to_path(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// The records of `-z` output.
+pub(super) fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}

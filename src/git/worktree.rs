@@ -1,0 +1,106 @@
+//! Detached worktrees that carry a marker of their owner.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::client::{GIT_FAILED, Git};
+use super::objects::{Entry, Objects, list, without_sparseness};
+use super::repository::{Repository, records, to_path};
+use crate::cancel::Cancel;
+use crate::error::{Error, IoContext, Result};
+use crate::fs::real_path;
+
+const MARKER: &str = "retake-owner";
+
+pub struct Worktree {
+    path: PathBuf,
+    /// Names its gitdir outright, since a command may have rewritten the `.git` file.
+    git: Git,
+    /// The index that tracks its files. The real one must not name objects that the repository lacks.
+    index: PathBuf,
+}
+
+impl Worktree {
+    /// Registers the empty folder `path` as a worktree at `commit`.
+    pub fn add(repository: &Repository, objects: &Objects, path: &Path, commit: &str, owner: &str) -> Result<Self> {
+        let add = ["worktree", "add", "--quiet", "--detach", "--no-checkout"].map(OsStr::new);
+        // Stopped halfway, it would leave a worktree with no marker.
+        repository.git.clone().uncancelled().run(&[&add[..], &[path.as_os_str(), commit.as_ref()]].concat())?;
+        let git_dir = git_dir_of(repository, path)
+            .ok_or_else(|| Error::new(GIT_FAILED, format!("git did not register the worktree {}", path.display())))?;
+        fs::write(git_dir.join(MARKER), owner).at("write", git_dir.join(MARKER))?;
+        let git =
+            without_sparseness(objects.git.clone()).in_folder(path).env("GIT_DIR", git_dir).env("GIT_WORK_TREE", path);
+        // For tests that ask git about their own project.
+        git.run(&["read-tree", "HEAD"])?;
+        Ok(Self { path: path.to_owned(), git, index: objects.new_index() })
+    }
+
+    fn tracking(&self) -> Git {
+        self.git.clone().env("GIT_INDEX_FILE", &self.index)
+    }
+
+    /// Makes the files those of `tree`, rewriting only the ones that differ.
+    pub fn check_out(&self, tree: &str) -> Result<()> {
+        self.tracking().run(&["read-tree", "-u", "--reset", tree]).map(drop)
+    }
+
+    /// The checked-out files whose content or mode has changed since.
+    pub fn modified(&self) -> Result<Vec<PathBuf>> {
+        Ok(records(&self.tracking().run(&["ls-files", "-z", "--modified"])?).map(to_path).collect())
+    }
+
+    /// Fills each submodule from the objects of its namesake in `project`, and returns those that it could not fill.
+    pub fn fill_submodules(
+        &self,
+        project: &Path,
+        objects: &Objects,
+        entries: &[(Vec<u8>, Entry)],
+        cancel: &Cancel,
+    ) -> Result<Vec<PathBuf>> {
+        let submodules = |within: &Path, entries: &[(Vec<u8>, Entry)]| -> Vec<_> {
+            let found = entries.iter().filter(|(_, entry)| entry.is_submodule());
+            found.map(|(path, entry)| (within.join(to_path(path)), entry.id.clone())).collect()
+        };
+        let (mut pending, mut empty) = (submodules(Path::new(""), entries), Vec::new());
+        while let Some((path, commit)) = pending.pop() {
+            let (from, to) = (project.join(&path), self.path.join(&path));
+            let source = Repository::discover(&from, cancel).ok().filter(|source| source.top == from);
+            let Some(source) =
+                source.filter(|source| source.commit(&commit).is_ok() && real_path(&to).is_ok_and(|real| real == to))
+            else {
+                empty.push(path);
+                continue;
+            };
+            let git =
+                without_sparseness(source.git).in_folder(&to).env("GIT_DIR", source.git_dir).env("GIT_WORK_TREE", &to);
+            git.clone().env("GIT_INDEX_FILE", objects.new_index()).run(&["read-tree", "-u", "--reset", &commit])?;
+            pending.extend(submodules(&path, &list(&git, &commit)?));
+        }
+        Ok(empty)
+    }
+}
+
+/// A worktree as git lists it.
+pub struct Listed {
+    pub path: PathBuf,
+    pub git_dir: PathBuf,
+    /// What its marker says, if it has one.
+    pub owner: Option<String>,
+}
+
+/// Reads the records that `git worktree list` prints from, which also gives each one's gitdir.
+pub fn listed_worktrees(repository: &Repository) -> Vec<Listed> {
+    let read = |git_dir: PathBuf| {
+        let pointer = fs::read(git_dir.join("gitdir")).ok()?;
+        let path = real_path(git_dir.join(to_path(pointer.trim_ascii_end())).parent()?).ok()?;
+        Some(Listed { path, owner: fs::read_to_string(git_dir.join(MARKER)).ok(), git_dir })
+    };
+    let records = fs::read_dir(repository.common_dir.join("worktrees")).into_iter().flatten().flatten();
+    records.filter_map(|entry| read(entry.path())).collect()
+}
+
+fn git_dir_of(repository: &Repository, path: &Path) -> Option<PathBuf> {
+    listed_worktrees(repository).into_iter().find(|listed| listed.path == path).map(|listed| listed.git_dir)
+}

@@ -1,0 +1,80 @@
+//! What a reproduced run fixes for its second stage. Secrets stay out: only salted digests of them are kept.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::report::redact_strings;
+use super::request::Request;
+use crate::error::{Error, INTERNAL, INVALID_ARGUMENT, Result};
+use crate::json::Digest;
+use crate::redact::Redactor;
+
+/// These decide what the test is. The others carry over, but may be given anew.
+const FIXED: [&str; 5] = ["command", "cwd", "expectFailure", "setupCommand", "include"];
+const CARRIED: [&str; 4] = ["regressionCommand", "repeat", "timeoutMs", "network"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Frozen {
+    salt: String,
+    /// Redacted, so a value serves again only if its digest still matches.
+    options: BTreeMap<String, Value>,
+    digests: BTreeMap<String, String>,
+    env: BTreeMap<String, String>,
+    test_paths: Vec<String>,
+}
+
+impl Frozen {
+    pub fn new(request: &Request, test_paths: Vec<String>, redactor: &Redactor) -> Self {
+        let salt = uuid::Uuid::new_v4().simple().to_string();
+        let given = json!(request);
+        let names = || FIXED.iter().chain(&CARRIED).map(|&name| name.to_owned());
+        let redacted = |name: &str| {
+            let mut value = given[name].clone();
+            redact_strings(&mut value, redactor);
+            value
+        };
+        Self {
+            options: names().map(|name| (name.clone(), redacted(&name))).collect(),
+            digests: names().map(|name| (name.clone(), salted(&salt, &given[&name]))).collect(),
+            env: request.env.iter().map(|(name, value)| (name.clone(), salted(&salt, &json!(value)))).collect(),
+            salt,
+            test_paths,
+        }
+    }
+
+    /// Fills in what the second stage left out, and names the options that it changed but may not.
+    pub fn resume(&self, request: &mut Request) -> Result<Vec<String>> {
+        let again = |what: String| {
+            Error::new(
+                INVALID_ARGUMENT,
+                format!("give {what} again as in the first stage; secret values are not stored"),
+            )
+        };
+        let mut given = json!(request);
+        let mut changed = Vec::new();
+        for (name, stored) in &self.options {
+            let is_frozen = |value: &Value| self.digests.get(name) == Some(&salted(&self.salt, value));
+            if given[name].is_null() || given[name] == json!([]) {
+                given[name] = Some(stored.clone()).filter(is_frozen).ok_or_else(|| again(name.clone()))?;
+            } else if FIXED.contains(&name.as_str()) && !is_frozen(&given[name]) {
+                changed.push(name.clone());
+            }
+        }
+        if let Some(name) = self.env.keys().find(|&name| !request.env.contains_key(name)) {
+            return Err(again(format!("{name} in env")));
+        }
+        let differs =
+            |(name, value): &(&String, &String)| self.env.get(*name) != Some(&salted(&self.salt, &json!(value)));
+        changed.extend(request.env.iter().filter(differs).map(|(name, _)| format!("{name} in env")));
+        *request = serde_json::from_value(given).map_err(|cause| Error::new(INTERNAL, cause.to_string()))?;
+        request.test_paths.extend(self.test_paths.iter().cloned());
+        Ok(changed)
+    }
+}
+
+fn salted(salt: &str, value: &Value) -> String {
+    Digest::of(format!("{salt}{value}")).to_string()
+}

@@ -1,0 +1,153 @@
+//! Lists runs, and shows a run's evidence once it has been checked against its hashes.
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::PATCHES;
+use super::report::Report;
+use super::split::LEFTOVERS;
+use super::store::{Place, Progress, Run, State, Store};
+use super::summary::summarize;
+use super::verdict::{Reason, Verdict, headline, label};
+use crate::cancel::Cancel;
+use crate::error::{Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
+use crate::git::Objects;
+use crate::redact::Redactor;
+use crate::terminal;
+
+const PAGE_BYTES: usize = 2000;
+const RUNS_PER_PAGE: usize = 20;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Query {
+    pub run_id: Option<String>,
+    /// `summary`, `report`, `log`, a patch, or the name of a log.
+    pub section: Option<String>,
+    /// From 1. Without it, the whole section.
+    pub page: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listing {
+    run_id: String,
+    /// Or the code of the error that keeps it from being read.
+    status: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Shown {
+    Runs {
+        runs: Vec<Listing>,
+        #[serde(skip)]
+        text: String,
+    },
+    Run {
+        #[serde(flatten)]
+        report: Box<Report>,
+        checkout_changed: bool,
+        /// The section that was asked for.
+        text: String,
+    },
+}
+
+impl Shown {
+    /// Safe to print.
+    pub fn text(&self) -> &str {
+        let (Self::Runs { text, .. } | Self::Run { text, .. }) = self;
+        text
+    }
+}
+
+pub fn show(place: &Place, query: &Query, cancel: &Cancel) -> Result<Shown> {
+    if query.page == Some(0) {
+        return Err(Error::new(INVALID_ARGUMENT, "pages are numbered from 1"));
+    }
+    let store = Store::open(place, cancel)?;
+    let Some(id) = &query.run_id else { return Ok(list(&store, query.page)) };
+    let run = store.run(id)?;
+    let state = store.load(&run)?;
+    if state.status != Progress::Finished {
+        return Err(Error::new(
+            NOT_FOUND,
+            format!("the run {id} is {} and has no report; run it again", label(state.status)),
+        ));
+    }
+    state.files.keys().try_for_each(|name| run.read(&state, name).map(drop))?;
+    let mut report = Report::parse(&run.read(&state, "report.json")?)?;
+    report.run_dir = run.folder.display().to_string();
+
+    let folder = tempfile::tempdir_in(&run.folder).at("write in", &run.folder)?;
+    let checkout_changed =
+        Objects::create(&store.repository, folder.path())?.snapshot(&LEFTOVERS)?.tree != state.trees.after;
+    let standing = if checkout_changed {
+        "has changed since this run, so the verdict may no longer hold"
+    } else {
+        "is unchanged since this run"
+    };
+    let body = match query.section.as_deref().unwrap_or("summary") {
+        "summary" => summarize(&report),
+        section => page(&terminal::escape_lines(&section_text(&run, &state, &report, section)?), query.page)?,
+    };
+    let text = format!("{}\n\nThe evidence matches its hashes. The checkout {standing}.", body.trim_end());
+    Ok(Shown::Run { report: Box::new(report), checkout_changed, text })
+}
+
+fn section_text(run: &Run, state: &State, report: &Report, section: &str) -> Result<String> {
+    let short = |name: &str| name.trim_start_matches("logs/").trim_end_matches(".log").to_owned();
+    let logs = || report.executions.iter().map(|done| done.log.as_str());
+    let name = match section {
+        "report" => Some("report.md"),
+        "log" => report
+            .executions
+            .iter()
+            .rfind(|done| done.exit_code != Some(0))
+            .or(report.executions.last())
+            .map(|done| done.log.as_str()),
+        _ => PATCHES.into_iter().chain(logs()).find(|&name| short(name) == short(section)),
+    };
+    let name = name.ok_or_else(|| {
+        let known: Vec<_> = ["summary", "report"].into_iter().chain(PATCHES).chain(logs()).map(short).collect();
+        Error::new(INVALID_ARGUMENT, format!("this run has no section {section:?}; choose from {}", known.join(", ")))
+    })?;
+    let bytes = run.read(state, name)?;
+    // A stored patch must stay exact, so it is redacted on its way out.
+    let bytes = if PATCHES.contains(&name) { Redactor::default().redact_diff(&bytes).text.into_owned() } else { bytes };
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+}
+
+fn page(text: &str, number: Option<usize>) -> Result<String> {
+    let Some(number) = number else { return Ok(text.to_owned()) };
+    let count = text.len().div_ceil(PAGE_BYTES).max(1);
+    if number > count {
+        return Err(Error::new(INVALID_ARGUMENT, format!("this section has {count} page(s), not {number}")));
+    }
+    let [start, end] = [number - 1, number].map(|pages| text.floor_char_boundary(pages * PAGE_BYTES));
+    Ok(if count == 1 { text.to_owned() } else { format!("{}\n[page {number} of {count}]", &text[start..end]) })
+}
+
+fn list(store: &Store, page: Option<usize>) -> Shown {
+    let listing = |run: &Run| {
+        let (status, verdict, reason) = match run.load() {
+            Ok(state) if !store.owns(&state) => return None,
+            Ok(state) => (label(state.status), state.verdict, state.reason),
+            Err(error) => (error.code.0.into(), None, None),
+        };
+        Some(Listing { run_id: run.id.clone(), status, verdict, reason })
+    };
+    let runs: Vec<_> = store.runs().iter().rev().filter_map(listing).collect();
+    let (skip, take) = page.map_or((0, runs.len()), |page| ((page - 1).saturating_mul(RUNS_PER_PAGE), RUNS_PER_PAGE));
+    let line = |run: &Listing| {
+        format!("{}  {}", run.run_id, run.verdict.map_or(run.status.clone(), |verdict| headline(verdict, run.reason)))
+    };
+    let mut lines: Vec<_> = runs.iter().skip(skip).take(take).map(line).collect();
+    if lines.len() < runs.len() || runs.is_empty() {
+        lines.push(format!("This repository has {} run(s).", runs.len()));
+    }
+    Shown::Runs { text: lines.join("\n"), runs }
+}

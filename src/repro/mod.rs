@@ -1,0 +1,32 @@
+//! Proofs: a test fails without a fix, passes with it, and nothing else breaks.
+//!
+//! `plan` cuts the checkout's changes into a test and a fix, `trial` runs both sides, and `judge` gives the verdict.
+
+mod cleanup;
+mod frozen;
+mod inspect;
+mod judge;
+mod markdown;
+mod originals;
+mod plan;
+mod prove;
+mod report;
+mod request;
+mod runners;
+mod side;
+mod split;
+mod store;
+mod summary;
+mod suspicion;
+mod targets;
+mod trial;
+mod verdict;
+
+pub use cleanup::{Cleaned, cleanup};
+pub use inspect::{Query, Shown, show};
+pub use prove::prove;
+pub use report::Report;
+pub use request::{Request, Stage};
+pub use store::Place;
+pub use summary::summarize;
+pub use verdict::Verdict;

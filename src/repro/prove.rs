@@ -1,0 +1,193 @@
+//! One run, from the lock to the stored evidence.
+
+use std::fs;
+
+use super::cleanup::{Cleaned, recover, remove_work};
+use super::frozen::Frozen;
+use super::judge::judge;
+use super::markdown;
+use super::plan::{Origin, PATCHES, Plan};
+use super::report::{Report, Sources};
+use super::request::Request;
+use super::side::Setting;
+use super::store::{Place, Progress, Run, State, Store};
+use super::trial::{Halt, Record, Trial};
+use super::verdict::{Finding, Reason, Verdict, some_of};
+use crate::cancel::{CANCELLED, Cancel};
+use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::fs::create_private_dir;
+use crate::git::Objects;
+use crate::json::Digest;
+use crate::scratch::{Confine, remove_tree};
+use crate::terminal;
+
+/// Gives a verdict on the checkout at `place`. With `confine`, every command runs in the sandbox that it grants.
+pub fn prove(
+    place: &Place,
+    mut request: Request,
+    confine: Option<&Confine>,
+    progress: &dyn Fn(&str),
+    cancel: &Cancel,
+) -> Result<Report> {
+    request.check()?;
+    cancel.check()?;
+    let store = Store::open(place, cancel)?;
+    request.resolve_paths(&store.workspace, &store.repository.top)?;
+    let run = request.run_id.as_ref().map_or_else(|| Ok(store.new_run()), |id| store.run(id))?;
+
+    progress("waiting for the lock");
+    let lock = store.lock(&run.id, cancel)?;
+    let abandoned = lock.taken_from.as_ref().and_then(|owner| owner.subject.get("runId")?.as_str());
+    if let Some(abandoned) = abandoned.and_then(|id| store.run(id).ok()) {
+        recover(&store, &abandoned, &mut Cleaned::default())?;
+    }
+
+    let is_new = request.run_id.is_none();
+    let (state, changed_options) =
+        if is_new { (start(&store, &run, &request)?, Vec::new()) } else { resume(&store, &run, &mut request)? };
+    let job = Job { store: &store, run: &run, request: &request, confine, progress, cancel };
+    job.carry_out(state, changed_options).inspect_err(|_| {
+        // The error that stopped the run matters more than one in tidying after it.
+        let mut cleaned = Cleaned::default();
+        if recover(&store, &run, &mut cleaned).is_ok() && is_new && cleaned.kept.is_empty() {
+            let _ = remove_tree(&run.folder);
+        }
+    })
+}
+
+fn start(store: &Store, run: &Run, request: &Request) -> Result<State> {
+    let base = request.base.as_deref().filter(|base| !base.starts_with(CHECKPOINT)).unwrap_or("HEAD");
+    Ok(State {
+        run_id: run.id.clone(),
+        repository: store.repository.common_dir.to_string_lossy().into_owned(),
+        checkout: store.repository.top.to_string_lossy().into_owned(),
+        started_at: jiff::Timestamp::now().to_string(),
+        base_commit: store.repository.commit(base)?,
+        ..State::default()
+    })
+}
+
+const CHECKPOINT: &str = "checkpoint:";
+
+fn resume(store: &Store, run: &Run, request: &mut Request) -> Result<(State, Vec<String>)> {
+    let state = store.load(run)?;
+    let frozen = state.frozen.as_ref().ok_or_else(|| {
+        Error::new(
+            INVALID_ARGUMENT,
+            format!("the run {} did not end as reproduced, so it cannot be finished; leave out the run id", run.id),
+        )
+    })?;
+    if request.base.as_ref().is_some_and(|base| store.repository.commit(base).ok().as_ref() != Some(&state.base_commit))
+    {
+        return Err(Error::new(
+            INVALID_ARGUMENT,
+            format!("the run {} keeps the base of its first stage; leave out the base", run.id),
+        ));
+    }
+    let changed = frozen.resume(request)?;
+    Ok((state, changed))
+}
+
+struct Job<'a> {
+    store: &'a Store,
+    run: &'a Run,
+    request: &'a Request,
+    confine: Option<&'a Confine>,
+    progress: &'a dyn Fn(&str),
+    cancel: &'a Cancel,
+}
+
+impl Job<'_> {
+    fn carry_out(&self, mut state: State, changed_options: Vec<String>) -> Result<Report> {
+        let Self { store, run, request, confine, progress, cancel } = *self;
+        let repository = &store.repository;
+        let redactor = request.redactor()?;
+        let git_version =
+            String::from_utf8_lossy(&repository.git.run(&["version"])?).trim().replace("git version ", "");
+        create_private_dir(&run.folder)?;
+        if state.frozen.is_none() {
+            run.save(&mut state)?;
+        }
+
+        progress("reading the checkout");
+        let objects = Objects::create(repository, &run.work().join("git"))?;
+        let plan =
+            Plan::new(repository, &objects, &state.base_commit, self.origin(&objects, &state)?, request, cancel)?;
+        let thawed: Vec<_> = changed_options.iter().chain(&plan.thawed).collect();
+        let mut record = Record::default();
+        let finding = if thawed.is_empty() {
+            self.begin(&mut state, &plan)?;
+            let setting = Setting { repository, objects: &objects, run, request, plan: &plan, cancel };
+            let judged = match Trial::begin(setting, &state.base_commit, confine, &redactor, progress, &mut record) {
+                Ok(mut trial) => judge(&mut trial),
+                Err(Halt::Found(finding)) => Ok(*finding),
+                Err(Halt::Failed(error)) => Err(error),
+            };
+            judged.or_else(|error| {
+                if error.code == CANCELLED {
+                    Ok(Finding::inconclusive(Reason::Cancelled, "The run was cancelled."))
+                } else {
+                    Err(error)
+                }
+            })?
+        } else {
+            // The frozen patches stay as they are, so that the run can still be finished.
+            state.trees.after = plan.trees.after.clone();
+            let edits = objects.patch(&state.trees.before, &state.trees.after)?;
+            run.keep(&mut state, "fix.patch", &edits)?;
+            Finding::inconclusive(
+                Reason::TestChanged,
+                format!("Changed since the test was frozen: {}.", some_of(thawed)),
+            )
+        };
+
+        progress("removing worktrees");
+        let mut cleaned = Cleaned::default();
+        remove_work(store, run, &mut cleaned);
+        record
+            .warnings
+            .extend(cleaned.kept.iter().map(|kept| format!("{} was not removed: {}.", kept.path, kept.reason)));
+        if finding.verdict == Verdict::Reproduced && state.frozen.is_none() {
+            let tests = plan.tests().map(|file| file.name.clone()).chain(request.test_paths.iter().cloned());
+            state.frozen = Some(Frozen::new(request, tests.collect(), &redactor));
+        }
+        let report = Report::new(
+            Sources { run, state: &state, request, plan: &plan, redactor: &redactor, git_version },
+            finding,
+            record,
+        );
+        self.finish(state, &report).map(|()| report)
+    }
+
+    fn origin(&self, objects: &Objects, state: &State) -> Result<Origin> {
+        let base = objects.tree_of(&state.base_commit)?;
+        if state.frozen.is_some() {
+            let baseline = objects.apply(&base, &self.run.read(state, "baseline.patch")?)?;
+            let before = objects.apply(&baseline, &self.run.read(state, "test.patch")?)?;
+            return Ok(Origin::Frozen { baseline, before });
+        }
+        Ok(Origin::Tree(base))
+    }
+
+    /// Stores the patches, and takes away the verdict of an earlier stage.
+    fn begin(&self, state: &mut State, plan: &Plan) -> Result<()> {
+        let logs = self.run.folder.join("logs");
+        (state.status, state.verdict, state.reason, state.trees) = (Progress::Running, None, None, plan.trees.clone());
+        state.files.clear();
+        PATCHES.iter().zip(&plan.patches).try_for_each(|(name, patch)| self.run.keep(state, name, patch))?;
+        self.run.save(state)?;
+        ["report.json", "report.md"].iter().for_each(|name| drop(fs::remove_file(self.run.folder.join(name))));
+        remove_tree(&logs).and_then(|()| create_private_dir(&logs))
+    }
+
+    fn finish(&self, mut state: State, report: &Report) -> Result<()> {
+        for log in report.executions.iter().map(|done| &done.log) {
+            let path = self.run.folder.join(log);
+            state.files.insert(log.clone(), Digest::of(fs::read(&path).at("read", &path)?).to_string());
+        }
+        self.run.keep(&mut state, "report.json", format!("{}\n", terminal::json(report)).as_bytes())?;
+        self.run.keep(&mut state, "report.md", markdown::render(report).as_bytes())?;
+        (state.status, state.verdict, state.reason) = (Progress::Finished, Some(report.verdict), report.reason);
+        self.run.save(&mut state)
+    }
+}

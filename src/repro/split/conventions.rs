@@ -1,0 +1,170 @@
+//! How projects name their tests and configure their runners.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::{Changed, Hints};
+
+/// What runners and installers leave behind. Untracked files that match are no change.
+pub const LEFTOVERS: [&str; 21] = [
+    "node_modules",
+    ".venv",
+    "venv/",
+    ".tox/",
+    ".nox/",
+    "__pycache__/",
+    "*.pyc",
+    "*.pyo",
+    "*.egg-info/",
+    "__editable__.*",
+    ".pytest_cache/",
+    ".mypy_cache/",
+    ".ruff_cache/",
+    ".hypothesis/",
+    ".coverage",
+    ".nyc_output/",
+    ".DS_Store",
+    "**/target/debug/",
+    "**/target/release/",
+    "**/target/CACHEDIR.TAG",
+    "**/target/.rustc_info.json",
+];
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x-u) (^|/) (
+            ([Tt]ests?|specs?|e2e|cypress|testdata|test[-_]?(data|utils?|helpers?|support)|fixtures|snapshots
+                |__(tests|mocks|snapshots|fixtures)__) /
+          | (tests?|test[-_.][[:word:].-]*|setupTests) \.[[:word:]]+ $
+        ) | [._-](tests?|spec|test-d)\.[[:word:]]+ $ | [[:lower:]]Tests?\.(java|kt|cs|php|swift) $ | \.(snap|ambr|golden|bats|feature) $",
+    )
+});
+static TEST_CONTENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u)(from\s*|require\(\s*|import\(\s*)['"](node:test|vitest|@jest/globals)['"]|import\.meta\.vitest"#)
+});
+static SETTINGS_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x-u) (^|/) (
+            (conftest|pytest|sitecustomize|usercustomize|noxfile)\.py | \.?pytest\.(ini|toml) | tox\.ini | entry_points\.txt
+          | (vitest|jest|vite|babel|playwright|karma|ava|node)\.(config|setup|workspace|projects|conf)[[:word:].-]*
+          | \.(babelrc|swcrc|mocharc|npmrc|taprc|rspec)[[:word:].]* | tsconfig[[:word:].-]*\.json | phpunit\.xml[[:word:].]*
+          | \.cargo/config(\.toml)? | nextest\.toml | \.gitattributes
+        ) $ | (^|/)(node_modules|_pytest)/ | \.pth $",
+    )
+});
+static HELPER_LIST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?x-u) \b(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|testEnvironment|environment|testRunner|runner
+            |reporters|resolver|preset|testResultsProcessor|snapshotSerializers|pytest_plugins|addopts)
+            ["']? \s*[:=]\s* (\[[\s\x21-\x5c\x5e-\x7e]*\] | [\x20-\x7e]*)"#,
+    )
+});
+
+/// The keys of `package.json` that decide how tests run.
+const RUNNER_KEYS: [&str; 8] = ["scripts", "jest", "vitest", "mocha", "ava", "tap", "babel", "config"];
+/// Compilers take the code under test as arguments.
+const COMPILED: [&str; 7] = [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"];
+const TASK_FILES: [(&str, &str); 5] =
+    [("make", "Makefile"), ("make", "makefile"), ("make", "GNUmakefile"), ("just", "justfile"), ("rake", "Rakefile")];
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn is_script(name: &str) -> bool {
+    [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"].iter().any(|extension| name.ends_with(extension))
+}
+
+pub fn is_test(name: &str, text: &str) -> bool {
+    TEST_NAME.is_match(name) || (is_script(name) && TEST_CONTENT.is_match(text))
+}
+
+/// Whether the change is to runner configuration. A manifest holds other things too, which a fix may change.
+pub fn changes_settings(file: &Changed, hints: &Hints) -> bool {
+    let differ = |part: &dyn Fn(&str) -> String| part(&file.old) != part(&file.new);
+    match file_name(&file.name) {
+        "package.json" => differ(&runner_keys),
+        "pyproject.toml" | "setup.cfg" | "setup.py" => differ(&|text| sections(text, &["pytest", "tool.tox"])),
+        "Cargo.toml" => differ(&|text| sections(text, &["test", "dev-dependencies", "harness", "profile"])),
+        // A fix that changes a dependency needs its own lock file.
+        "Cargo.lock" => file.change.old.is_none(),
+        name if TASK_FILES
+            .iter()
+            .any(|&(tool, tasks)| name == tasks && hints.words.iter().any(|word| word == tool)) =>
+        {
+            true
+        }
+        _ => SETTINGS_NAME.is_match(&file.name),
+    }
+}
+
+fn runner_keys(manifest: &str) -> String {
+    let manifest: Value = serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
+    RUNNER_KEYS.map(|key| manifest[key].to_string()).join("\n")
+}
+
+/// The lines of an INI or TOML text that mention one of `words`, or lie under a heading that does.
+fn sections(text: &str, words: &[&str]) -> String {
+    let mentions = |line: &str| words.iter().any(|word| line.contains(word));
+    let mut is_inside = false;
+    let mut kept = String::new();
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if line.starts_with('[') {
+            is_inside = mentions(line);
+        }
+        if is_inside || mentions(line.split('=').next().unwrap_or(line)) {
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
+}
+
+pub fn lists_helpers(path: &str) -> bool {
+    let name = file_name(path);
+    matches!(name, "package.json" | "conftest.py" | "pytest.ini" | "pyproject.toml" | "setup.cfg" | "tox.ini")
+        || ["jest.", "vitest.", "vite."].iter().any(|tool| name.starts_with(tool))
+}
+
+pub fn helpers_in(settings: &str) -> Vec<String> {
+    let is_separator = |character: char| character.is_whitespace() || "\"'`,[]()<>".contains(character);
+    let words = |list: &str| -> Vec<String> {
+        let words: Vec<_> = list.split(is_separator).filter(|word| !word.is_empty()).collect();
+        words.into_iter().map(|word| word.trim_start_matches("rootDir").to_owned()).collect()
+    };
+    let listed = HELPER_LIST.captures_iter(settings).flat_map(|found| {
+        let list = words(&found[2]);
+        let module = |name: &String| format!("{}.py", name.replace('.', "/"));
+        match &found[1] {
+            "addopts" => list.windows(2).filter(|pair| pair[0] == "-p").map(|pair| module(&pair[1])).collect(),
+            "pytest_plugins" => list.iter().map(module).collect(),
+            _ => list.into_iter().filter(|word| word.contains(['/', '.'])).collect::<Vec<_>>(),
+        }
+    });
+    listed.collect()
+}
+
+/// Whether the command or the runner's configuration names this file, which makes it part of how the test runs.
+pub fn is_named(name: &str, hints: &Hints) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let ends = |path: &str, word: &str| {
+        let word = word.trim_start_matches("../").trim_start_matches("./").trim_start_matches('/');
+        !word.is_empty() && path.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    };
+    let takes_sources = hints.words.iter().any(|word| matches!(word.as_str(), "related" | "--findRelatedTests"));
+    let is_argument =
+        |word: &String| word.contains(['.', '/']) && (ends(name, word) || word.starts_with('/') && ends(word, name));
+    let is_plugin = |pair: &[String]| {
+        matches!(pair[0].as_str(), "-p" | "-m") && ends(name, &format!("{}.py", pair[1].replace('.', "/")))
+    };
+    hints.helpers.iter().any(|word| ends(name, word) || ends(stem, word))
+        || hints.words.windows(2).any(is_plugin)
+        || (!takes_sources
+            && !COMPILED.iter().any(|extension| name.ends_with(extension))
+            && hints.words.iter().any(is_argument))
+}

@@ -1,0 +1,226 @@
+//! Where runs are kept, the lock on a repository, and each run's `state.json`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use super::frozen::Frozen;
+use super::report::Trees;
+use super::verdict::{Reason, Verdict};
+use crate::cancel::Cancel;
+use crate::error::{Code, Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
+use crate::fs::{create_private_dir, dsh_home, real_path, write_atomic};
+use crate::git::Repository;
+use crate::json::{Digest, Document};
+use crate::lock::OwnedLock;
+
+pub const STATE_CORRUPTED: Code = Code("STATE_CORRUPTED");
+pub const REVISION_REGRESSION: Code = Code("REVISION_REGRESSION");
+pub const UNSUPPORTED_VERSION: Code = Code("UNSUPPORTED_VERSION");
+
+const VERSION: u32 = 1;
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+/// The folder that the user works in, and where its runs go.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Place {
+    pub workspace: PathBuf,
+    pub store_dir: Option<PathBuf>,
+}
+
+pub struct Store {
+    pub workspace: PathBuf,
+    pub repository: Repository,
+    root: PathBuf,
+}
+
+impl Store {
+    /// Writes nothing.
+    pub fn open(place: &Place, cancel: &Cancel) -> Result<Self> {
+        let workspace = real_path(&place.workspace)?;
+        fs::read_dir(&workspace).at("open the workspace", &workspace)?;
+        let repository = Repository::discover(&workspace, cancel)?;
+        let root = match &place.store_dir {
+            Some(folder) => real_path(folder)?,
+            None => real_path(&dsh_home()?.join("dsh-retake-repro"))?,
+        };
+        // A worktree there would find the checkout's own packages and settings above itself.
+        if root.starts_with(&repository.top) {
+            let message =
+                format!("the store {} lies inside the checkout; choose a store folder outside it", root.display());
+            return Err(Error::new(INVALID_ARGUMENT, message));
+        }
+        Ok(Self { workspace, repository, root })
+    }
+
+    pub fn lock(&self, run_id: &str, cancel: &Cancel) -> Result<OwnedLock> {
+        let folder = self.root.join("locks");
+        create_private_dir(&folder)?;
+        let repository = self.repository.common_dir.to_string_lossy();
+        let path = folder.join(format!("{}.lock", Digest::of(repository.as_bytes()).short().replace(':', "-")));
+        OwnedLock::acquire(&path, &[("repository", &repository), ("runId", run_id)], LOCK_PATIENCE, cancel)
+    }
+
+    pub fn new_run(&self) -> Run {
+        let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
+        self.at(format!("{time}-{}", &uuid::Uuid::new_v4().simple().to_string()[..6]))
+    }
+
+    fn at(&self, id: String) -> Run {
+        Run { folder: self.root.join("runs").join(&id), id }
+    }
+
+    pub fn run(&self, id: &str) -> Result<Run> {
+        if !is_run_id(id) {
+            return Err(Error::new(INVALID_ARGUMENT, format!("{id:?} is not a run id; the report command lists them")));
+        }
+        Some(self.at(id.to_owned())).filter(|run| run.folder.is_dir()).ok_or_else(|| {
+            Error::new(
+                NOT_FOUND,
+                format!("there is no run {id} in {}; the report command lists them", self.root.display()),
+            )
+        })
+    }
+
+    /// The state of a run, which must belong to this repository.
+    pub fn load(&self, run: &Run) -> Result<State> {
+        let state = run.load()?;
+        if self.owns(&state) {
+            return Ok(state);
+        }
+        Err(Error::new(NOT_FOUND, format!("the run {} belongs to {}; ask there", run.id, state.checkout)))
+    }
+
+    pub fn owns(&self, state: &State) -> bool {
+        state.repository == self.repository.common_dir.to_string_lossy()
+    }
+
+    /// Every run in the store, whatever its repository.
+    pub fn runs(&self) -> Vec<Run> {
+        let names = fs::read_dir(self.root.join("runs")).into_iter().flatten().flatten();
+        let mut ids: Vec<_> = names.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        ids.sort();
+        ids.into_iter().filter(|id| is_run_id(id)).map(|id| self.at(id)).collect()
+    }
+}
+
+fn is_run_id(text: &str) -> bool {
+    text.len() == 22 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    #[default]
+    Running,
+    Finished,
+    Interrupted,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct State {
+    pub run_id: String,
+    pub revision: u64,
+    pub repository: String,
+    pub checkout: String,
+    pub started_at: String,
+    pub status: Progress,
+    pub verdict: Option<Verdict>,
+    pub reason: Option<Reason>,
+    pub base_commit: String,
+    pub trees: Trees,
+    /// The digest of each file of evidence, by its path in the run's folder.
+    pub files: BTreeMap<String, String>,
+    /// Present if the run can be finished with a fix.
+    pub frozen: Option<Frozen>,
+}
+
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    version: u32,
+    sha256: Option<String>,
+    #[serde(borrow)]
+    payload: Option<&'a RawValue>,
+}
+
+pub struct Run {
+    pub id: String,
+    pub folder: PathBuf,
+}
+
+impl Run {
+    /// Worktrees, git objects and raw reports, none of which outlasts the run.
+    pub fn work(&self) -> PathBuf {
+        self.folder.join("work")
+    }
+
+    pub fn load(&self) -> Result<State> {
+        let path = self.folder.join("state.json");
+        let text = fs::read_to_string(&path).map_err(|cause| corrupted(&path, &format!("cannot be read ({cause})")))?;
+        let envelope: Envelope =
+            serde_json::from_str(&text).map_err(|_| corrupted(&path, "is not a state envelope"))?;
+        if envelope.version != VERSION {
+            let message = format!("{} has format version {}; update dsh-retake", path.display(), envelope.version);
+            return Err(Error::new(UNSUPPORTED_VERSION, message));
+        }
+        let payload = envelope
+            .payload
+            .map(RawValue::get)
+            .filter(|json| digest(json).is_some_and(|found| Some(found) == envelope.sha256));
+        let state: Option<State> = payload.and_then(|json| serde_json::from_str(json).ok());
+        let state = state
+            .filter(|state| state.run_id == self.id)
+            .ok_or_else(|| corrupted(&path, "does not match its hash and run"))?;
+        self.check_revision(state.revision)?;
+        Ok(state)
+    }
+
+    /// The hash cannot expose an older state that was put back, so the highest revision is kept beside it.
+    fn check_revision(&self, revision: u64) -> Result<()> {
+        let highest = fs::read_to_string(self.folder.join("revision")).ok().and_then(|text| text.trim().parse().ok());
+        highest.filter(|&highest: &u64| highest > revision).map_or(Ok(()), |highest| {
+            let message = format!(
+                "the state of run {} went back from revision {highest} to {revision}; start a new run",
+                self.id
+            );
+            Err(Error::new(REVISION_REGRESSION, message))
+        })
+    }
+
+    pub fn save(&self, state: &mut State) -> Result<()> {
+        self.check_revision(state.revision)?;
+        state.revision += 1;
+        let payload = json!(state);
+        let envelope = json!({ "version": VERSION, "sha256": digest(&payload.to_string()), "payload": payload });
+        write_atomic(&self.folder.join("state.json"), format!("{envelope:#}\n").as_bytes())?;
+        fs::write(self.folder.join("revision"), format!("{}\n", state.revision)).at("write in", &self.folder)
+    }
+
+    pub fn keep(&self, state: &mut State, name: &str, bytes: &[u8]) -> Result<()> {
+        state.files.insert(name.to_owned(), Digest::of(bytes).to_string());
+        write_atomic(&self.folder.join(name), bytes)
+    }
+
+    /// A file of evidence, checked against its digest.
+    pub fn read(&self, state: &State, name: &str) -> Result<Vec<u8>> {
+        let path = self.folder.join(name);
+        let bytes = fs::read(&path).map_err(|cause| corrupted(&path, &format!("cannot be read ({cause})")))?;
+        let is_intact = state.files.get(name) == Some(&Digest::of(&bytes).to_string());
+        if is_intact { Ok(bytes) } else { Err(corrupted(&path, "does not match its hash")) }
+    }
+}
+
+fn digest(json: &str) -> Option<String> {
+    Some(Document::parse(json).ok()?.root().digest().to_string())
+}
+
+fn corrupted(path: &Path, why: &str) -> Error {
+    Error::new(STATE_CORRUPTED, format!("{} {why}, so this run proves nothing; start a new one", path.display()))
+}

@@ -1,0 +1,125 @@
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Proven,
+    Reproduced,
+    NotReproduced,
+    NotFixed,
+    Regressed,
+    Flaky,
+    Inconclusive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    NoTests,
+    LoadError,
+    MissingSymbol,
+    WrongFailure,
+    TargetSkipped,
+    TestChanged,
+    WrongTree,
+    TreeModified,
+    NoReport,
+    TimedOut,
+    Crashed,
+    SpawnFailed,
+    SandboxDenied,
+    Cancelled,
+}
+
+/// The name that a unit variant has in JSON.
+pub fn label(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+/// `proven`, or `inconclusive (no_tests)`.
+pub fn headline(verdict: Verdict, reason: Option<Reason>) -> String {
+    reason.map_or_else(|| label(verdict), |reason| format!("{} ({})", label(verdict), label(reason)))
+}
+
+/// A verdict with its grounds. The text is not yet redacted.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    pub detail: String,
+    /// The output that shows it.
+    pub excerpt: String,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
+        Self { verdict, reason: None, detail: detail.into(), excerpt: String::new() }
+    }
+
+    pub fn inconclusive(reason: Reason, detail: impl Into<String>) -> Self {
+        Self { reason: Some(reason), ..Self::new(Verdict::Inconclusive, detail) }
+    }
+
+    pub fn showing(self, excerpt: &str) -> Self {
+        Self { excerpt: excerpt.to_owned(), ..self }
+    }
+
+    pub fn next_step(&self) -> &'static str {
+        match (self.verdict, self.reason) {
+            (Verdict::Proven, _) => "Nothing more is needed. report.md can be pasted into a pull request.",
+            (Verdict::Reproduced, _) => "Write the fix, leave the test as it is, and run again with this run id.",
+            (Verdict::NotReproduced, _) => {
+                "Make the test show the bug. If the fix is already committed, set base to the commit before it."
+            }
+            (Verdict::NotFixed, _) => {
+                "Correct the fix and run again. If that failure is not the bug, name the right one with expect_failure."
+            }
+            (Verdict::Regressed, _) => {
+                "Repair what the fix broke, put back any test that was removed, skipped or weakened, and run again."
+            }
+            (Verdict::Flaky, _) => {
+                "Make the test independent of time, chance and earlier runs, or narrow the command, and run again."
+            }
+            (_, Some(Reason::NoTests)) => "Check the command's paths and filters, and cwd.",
+            (_, Some(Reason::LoadError)) => {
+                "Make the tests load on both sides. Supply ignored files with include, and build with setup_command."
+            }
+            (_, Some(Reason::MissingSymbol)) => "Test the bug through an interface that exists without the fix.",
+            (_, Some(Reason::WrongFailure)) => {
+                "Correct the test, or expect_failure, so that they describe the same failure."
+            }
+            (_, Some(Reason::TargetSkipped)) => {
+                "The test must run to its end on both sides: remove the skip, filter or early exit."
+            }
+            (_, Some(Reason::TestChanged)) => {
+                "Undo that change and keep the fix apart from the test, or start a new run."
+            }
+            (_, Some(Reason::WrongTree)) => {
+                "Load the project's code by relative paths, and share no build folder, then run again."
+            }
+            (_, Some(Reason::TreeModified)) => {
+                "Use a command that leaves the project's files as they are (no snapshot update, no formatter)."
+            }
+            (_, Some(Reason::NoReport)) => {
+                "Let the runner finish and pass on its exit code. For another runner, write a JUnit file or give expect_failure."
+            }
+            (_, Some(Reason::TimedOut)) => {
+                "Narrow the command or raise timeout_ms. If the bug is a hang, give the test a timeout of its own."
+            }
+            (_, Some(Reason::Crashed)) => "Read the log, and use a command whose exit code depends on its tests alone.",
+            (_, Some(Reason::SpawnFailed)) => {
+                "Check the program's name and cwd. The command is an argv, not a shell line."
+            }
+            (_, Some(Reason::SandboxDenied)) => "Have the command write only in its own tree or the temporary folder.",
+            (_, Some(Reason::Cancelled) | None) => "Run it again when ready.",
+        }
+    }
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 3;
+    let names: Vec<_> = names.into_iter().collect();
+    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+}

@@ -1,0 +1,137 @@
+//! The environment that keeps a command in its own tree, and offline unless it asks.
+
+use std::collections::BTreeMap;
+use std::env::{join_paths, split_paths};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use super::tree::{MARKER, Scratch};
+use super::{node, python};
+use crate::git::INHERITED_AIM;
+use crate::process::{Environment, scrubbed_environment};
+
+/// Left by an outer runner or package manager. `NODE_TEST_CONTEXT` makes `node --test` skip everything and exit 0.
+const OUTER_RUN: [&str; 10] = [
+    "NODE_TEST_CONTEXT",
+    "NODE_TEST_WORKER_ID",
+    "NODE_V8_COVERAGE",
+    "JEST_WORKER_ID",
+    "PYTEST_CURRENT_TEST",
+    "FORCE_COLOR",
+    "INIT_CWD",
+    "OLDPWD",
+    "npm_config_local_prefix",
+    "npm_package_json",
+];
+const SEARCH_PATHS: [&str; 3] = ["PATH", "NODE_PATH", "PYTHONPATH"];
+const DEFAULTS: [(&str, &str); 8] = [
+    ("NO_COLOR", "1"),
+    ("CARGO_TERM_COLOR", "never"),
+    // An edit of the same size within one second would reuse stale bytecode.
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    // These two would otherwise install before they run anything.
+    ("pnpm_config_verify_deps_before_run", "false"),
+    ("UV_NO_SYNC", "1"),
+    ("npm_config_update_notifier", "false"),
+    ("npm_config_logs_max", "0"),
+    ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
+];
+const OFFLINE: [(&str, &str); 8] = [
+    ("CARGO_NET_OFFLINE", "true"),
+    ("RUSTUP_AUTO_INSTALL", "0"),
+    ("GOPROXY", "off"),
+    ("GONOPROXY", "none"),
+    ("npm_config_offline", "true"),
+    ("COREPACK_ENABLE_NETWORK", "0"),
+    ("PIP_NO_INDEX", "1"),
+    ("UV_OFFLINE", "1"),
+];
+
+impl Scratch {
+    /// Our own environment less its secrets, then `explicit`, then what keeps a command started in `cwd` in this tree.
+    pub fn environment(&self, cwd: &Path, explicit: &BTreeMap<String, String>, network: bool) -> Environment {
+        let mut env = scrubbed_environment();
+        env.retain(|name, _| !OUTER_RUN.iter().chain(INHERITED_AIM).any(|outer| name == outer));
+        // Windows spells it `Path`, and names there are case-blind.
+        if cfg!(windows)
+            && let Some(path) = env.remove(OsStr::new("Path"))
+        {
+            env.insert("PATH".into(), path);
+        }
+        env.extend(DEFAULTS.map(|(name, value)| (name.into(), value.into())));
+        if self.sandbox.is_some() {
+            // The caches in the home folder are read-only there.
+            let caches = ["GOCACHE", "UV_CACHE_DIR", "npm_config_cache", "PIP_CACHE_DIR"];
+            let caches = if network { &caches[..] } else { &caches[..2] };
+            env.extend(caches.iter().map(|name| (name.into(), self.own(&name.to_lowercase()).into())));
+        }
+        env.extend(explicit.iter().map(|(name, value)| (name.into(), self.aim(value))));
+        if !network {
+            env.extend(OFFLINE.map(|(name, value)| (name.into(), value.into())));
+        }
+
+        let cwd = self.tree.join(cwd);
+        self.aim_search_paths(&mut env, &cwd);
+        preload(&mut env, &self.own(node::GUARD_NAME));
+        let own = [
+            (MARKER, self.root.clone()),
+            ("RETAKE_PROJECT", self.project.clone()),
+            ("RETAKE_TREE", self.tree.clone()),
+            ("PWD", cwd.components().collect()),
+            // Two trees that share Cargo's outputs run each other's binaries.
+            ("CARGO_TARGET_DIR", self.own("target")),
+            ("CARGO_BUILD_BUILD_DIR", self.own("target")),
+        ];
+        env.extend(own.map(|(name, path)| (name.into(), path.into())));
+        env
+    }
+
+    /// Makes every Node process load a helper first.
+    pub fn preload(&self, env: &mut Environment, helper: &str) {
+        preload(env, &self.own(helper));
+    }
+
+    /// Makes `pip install` write beside the tree, where the guard finds it, and not into the user's environment.
+    pub fn divert_installs(&self, env: &mut Environment) {
+        env.insert("PIP_TARGET".into(), self.own("python-packages").into());
+    }
+
+    /// Respells a full path into the project, alone or after `=`, if the tree has that file too.
+    pub(super) fn aim(&self, word: &str) -> OsString {
+        let (option, path) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
+        let mut aimed = OsString::from(option);
+        aimed.push(self.aim_path(path.into()));
+        aimed
+    }
+
+    fn aim_path(&self, path: PathBuf) -> PathBuf {
+        self.twin(&path).filter(|twin| twin.exists()).unwrap_or(path)
+    }
+
+    fn aim_search_paths(&self, env: &mut Environment, cwd: &Path) {
+        let active = env.get(OsStr::new("VIRTUAL_ENV")).map(|active| self.aim_path(active.into()));
+        let nearest = self.python_environments.iter().filter(|found| cwd.starts_with(found.with_file_name("")));
+        let nearest = nearest.rev().max_by_key(|found| found.components().count()).filter(|_| active.is_none());
+        for name in SEARCH_PATHS {
+            let inherited = env.get(OsStr::new(name)).filter(|value| !value.is_empty());
+            let mut folders: Vec<_> =
+                inherited.into_iter().flat_map(split_paths).map(|path| self.aim_path(path)).collect();
+            if name == "PYTHONPATH" {
+                folders.insert(0, self.own(python::GUARD_FOLDER));
+            } else if name == "PATH" {
+                folders.splice(..0, nearest.map(|found| found.join(python::SCRIPTS)));
+                let above = cwd.ancestors().take_while(|folder| folder.starts_with(&self.root));
+                folders.extend(above.map(|folder| folder.join("node_modules/.bin")).filter(|bin| bin.is_dir()));
+            }
+            if let Some(joined) = join_paths(folders).ok().filter(|joined| !joined.is_empty()) {
+                env.insert(name.into(), joined);
+            }
+        }
+        env.extend(active.or(nearest.cloned()).map(|found| ("VIRTUAL_ENV".into(), found.into())));
+    }
+}
+
+fn preload(env: &mut Environment, file: &Path) {
+    let quoted = file.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+    env.entry("NODE_OPTIONS".into()).or_default().push(format!(" --require \"{quoted}\""));
+}

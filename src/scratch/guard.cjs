@@ -1,0 +1,44 @@
+// Preloaded into every Node process of a scratch tree. It notes source files read from the original project.
+'use strict'
+const fs = require('node:fs')
+const { sep } = require('node:path')
+const { fileURLToPath } = require('node:url')
+
+const { RETAKE_PROJECT: project, RETAKE_STRAYS: notes } = process.env
+const { appendFileSync } = fs
+const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|wasm)$/
+const noted = new Set()
+
+function note(file) {
+  try {
+    const path = String(file).startsWith('file:') ? fileURLToPath(file) : String(file)
+    if (!path.startsWith(project + sep) || !SOURCE.test(path) || noted.has(path)) return
+    if (path.slice(project.length).split(sep).includes('node_modules')) return
+    noted.add(path)
+    appendFileSync(notes, `${path}\n`)
+  } catch {
+    // The program under test must behave as it would without us.
+  }
+}
+
+function watch(owner, name) {
+  owner[name] = new Proxy(owner[name], {
+    apply(read, self, args) {
+      note(args[0])
+      return Reflect.apply(read, self, args)
+    },
+  })
+}
+
+if (project && notes) {
+  // CommonJS, jest, vite and the module loader of Node 20 read through these.
+  watch(fs, 'readFileSync')
+  watch(fs.promises, 'readFile')
+  require('node:module').registerHooks?.({
+    resolve(specifier, context, next) {
+      const resolved = next(specifier, context)
+      note(resolved.url)
+      return resolved
+    },
+  })
+}

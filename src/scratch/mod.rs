@@ -1,0 +1,17 @@
+//! Folders to run commands in: a copy of a project that borrows its dependencies and runs only its own code.
+//!
+//! The caller puts the project's files in [`Scratch::tree`], calls [`Scratch::supply`], and then [`Scratch::run`].
+
+mod environment;
+mod files;
+mod log;
+mod node;
+mod python;
+mod run;
+mod sandbox;
+mod tree;
+
+pub use files::{copy_missing, remove_tree, walk};
+pub use run::{Command, Ran};
+pub use sandbox::{Confine, Sandbox};
+pub use tree::{Borrowing, Scratch, discard};

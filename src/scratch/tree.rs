@@ -1,0 +1,129 @@
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use super::files::{is_absent, link, remove_tree, walk};
+use super::sandbox::{Confine, Sandbox};
+use super::{node, python};
+use crate::cancel::Cancel;
+use crate::error::{IoContext, Result};
+use crate::fs::{create_private_dir, real_path};
+use crate::process::end_marked;
+
+/// Every process started in a scratch folder inherits this variable, whose value is that folder.
+pub(super) const MARKER: &str = "RETAKE_SCRATCH";
+const OWN_FOLDER: &str = ".retake";
+const MANIFESTS: [&str; 6] =
+    ["package.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Cargo.toml"];
+
+/// How a tree gets the project's installed packages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Borrowing {
+    Link,
+    /// Slower, for a tree in which an installer or a code generator will run.
+    Copy,
+}
+
+#[derive(Debug)]
+pub struct Scratch {
+    /// All that a sandboxed command may write: the tree, and caches and reports beside it.
+    pub root: PathBuf,
+    /// Where the project's files go. It bears the name of the project's folder.
+    pub tree: PathBuf,
+    pub project: PathBuf,
+    pub sandbox: Option<Sandbox>,
+    pub(super) python_environments: Vec<PathBuf>,
+}
+
+impl Scratch {
+    /// Creates `root`, which must be new and lie outside `project`, with an empty tree in it.
+    pub fn create(root: &Path, project: &Path, confine: Option<&Confine>) -> Result<Self> {
+        let (root, project) = (real_path(root)?, real_path(project)?);
+        let name = project.file_name().filter(|&name| name != OWN_FOLDER && name != "node_modules");
+        let tree = root.join(name.unwrap_or(OsStr::new("project")));
+        create_private_dir(&tree)?;
+        let sandbox = confine.map(|confine| confine(&root)).transpose()?;
+        let scratch = Self { root, tree, project, sandbox, python_environments: Vec::new() };
+        scratch.write_helper(node::GUARD_NAME, node::GUARD)?;
+        scratch.write_helper(python::GUARD_NAME, python::GUARD)?;
+        Ok(scratch)
+    }
+
+    /// A path beside the tree, for a helper or a cache.
+    pub fn own(&self, name: &str) -> PathBuf {
+        self.root.join(OWN_FOLDER).join(name)
+    }
+
+    /// Call it before any command has run here, since one could leave a link in the way.
+    pub fn write_helper(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.own(name);
+        create_private_dir(&path.with_file_name(""))?;
+        fs::write(&path, text).at("write", &path)
+    }
+
+    /// Gives the tree the project's installed dependencies, and names them. Call it again after rewriting the tree.
+    pub fn supply(&mut self, borrowing: Borrowing, cancel: &Cancel) -> Result<Vec<String>> {
+        let mut folders = vec![self.tree.clone()];
+        walk(&self.tree, |entry| {
+            if MANIFESTS.iter().any(|name| entry.file_name() == *name) {
+                folders.extend(entry.path().parent().map(Path::to_owned));
+            }
+        });
+        folders.sort();
+        folders.dedup();
+
+        let mut supplied = Vec::new();
+        self.python_environments.clear();
+        for folder in folders {
+            let original = self.project.join(folder.strip_prefix(&self.tree).expect("the walk stays in the tree"));
+            if original.join("node_modules").is_dir() {
+                node::supply(self, &original.join("node_modules"), &folder.join("node_modules"), borrowing, cancel)?;
+                supplied.push(folder.join("node_modules"));
+            }
+            for name in python::environments_in(&original) {
+                python::supply(self, &original.join(&name), &folder.join(&name), borrowing, cancel)?;
+                self.python_environments.push(folder.join(&name));
+                supplied.push(folder.join(name));
+            }
+            // Libraries often ignore it, and without it an offline build may choose versions that are not on disk.
+            let (lock, copy) = (original.join("Cargo.lock"), folder.join("Cargo.lock"));
+            if is_absent(&copy) && fs::symlink_metadata(&lock).is_ok_and(|found| found.is_file()) {
+                fs::copy(&lock, &copy).at("copy", &lock)?;
+                supplied.push(copy);
+            }
+        }
+        let mut names: Vec<_> =
+            supplied.iter().map(|path| path.strip_prefix(&self.tree).unwrap_or(path).display().to_string()).collect();
+
+        // Node also looks above the project, and the root stands in for all that lies there.
+        let above = self.project.ancestors().skip(1).map(|folder| folder.join("node_modules"));
+        if let Some(above) = above.into_iter().find(|folder| folder.is_dir()) {
+            node::supply(self, &above, &self.root.join("node_modules"), Borrowing::Link, cancel)?;
+            names.push("../node_modules".into());
+        }
+        Ok(names)
+    }
+
+    /// The place in the tree that stands for a path in the project.
+    pub fn twin(&self, path: &Path) -> Option<PathBuf> {
+        let relative = path.strip_prefix(&self.project).ok()?;
+        relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| self.tree.join(relative))
+    }
+
+    /// Copies a link so that whatever it reached in the project, it reaches in the tree.
+    pub fn copy_link(&self, from: &Path, to: &Path) -> Result<()> {
+        let written = fs::read_link(from).at("read the link", from)?;
+        // A relative link to a neighbour is right as it stands, and Python finds its environment by such links.
+        if written.is_relative() && written.components().count() == 1 && written != Path::new("..") {
+            return link(&written, to);
+        }
+        let target = real_path(from).unwrap_or(written);
+        link(&self.twin(&target).unwrap_or(target), to)
+    }
+}
+
+/// Ends whatever still runs from the scratch folder `root`, even after its owner died, and removes the folder.
+pub fn discard(root: &Path) -> Result<()> {
+    end_marked(MARKER, root.as_os_str());
+    remove_tree(root)
+}
