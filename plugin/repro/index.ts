@@ -65,8 +65,11 @@ async function showingCode<T>(work: () => Promise<T>): Promise<T> {
 }
 
 export function apply(ctx: Context, config: Config): void {
-  const place = ({ agent }: ToolRunContext): string =>
-    JSON.stringify({ workspace: agent?.session.header.cwd ?? process.cwd(), storeDir: config.storeDir || undefined })
+  const place = ({ agent }: ToolRunContext): string => JSON.stringify({
+    workspace: agent?.session.header.cwd ?? process.cwd(),
+    storeDir: config.storeDir || undefined,
+    snapshotDir: ctx.get('retakeRewindConfig')?.().snapshotDir,
+  })
 
   ctx.tools.register(defineTool({
     name: 'repro_run',

@@ -95,7 +95,7 @@ struct RunArgs {
 }
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
-    let place = Place { workspace: args.workspace, store_dir: args.store };
+    let place = Place { workspace: args.workspace, store_dir: args.store, snapshot_dir: None };
     let is_yes = match args.command {
         Command::Run(options) => {
             let request = options.into_request()?;

@@ -1,12 +1,13 @@
 //! What a reproduced run fixes for its second stage. Secrets stay out: only salted digests of them are kept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::report::redact_strings;
 use super::request::Request;
+use super::trial::Record;
 use crate::error::{Error, INTERNAL, INVALID_ARGUMENT, Result};
 use crate::json::Digest;
 use crate::redact::Redactor;
@@ -24,10 +25,14 @@ pub struct Frozen {
     digests: BTreeMap<String, String>,
     env: BTreeMap<String, String>,
     test_paths: Vec<String>,
+    /// The digests of the names of the tests that were reproduced.
+    targets: BTreeSet<String>,
+    /// Whether each of them must pass with the fix, or one is enough.
+    pub are_targets_required: bool,
 }
 
 impl Frozen {
-    pub fn new(request: &Request, test_paths: Vec<String>, redactor: &Redactor) -> Self {
+    pub fn new(request: &Request, test_paths: Vec<String>, record: &Record, redactor: &Redactor) -> Self {
         let salt = uuid::Uuid::new_v4().simple().to_string();
         let given = json!(request);
         let names = || FIXED.iter().chain(&CARRIED).map(|&name| name.to_owned());
@@ -40,9 +45,15 @@ impl Frozen {
             options: names().map(|name| (name.clone(), redacted(&name))).collect(),
             digests: names().map(|name| (name.clone(), salted(&salt, &given[&name]))).collect(),
             env: request.env.iter().map(|(name, value)| (name.clone(), salted(&salt, &json!(value)))).collect(),
+            targets: record.targets.iter().map(|id| salted(&salt, &json!(id))).collect(),
+            are_targets_required: record.are_targets_required,
             salt,
             test_paths,
         }
+    }
+
+    pub fn is_target(&self, id: &str) -> bool {
+        self.targets.contains(&salted(&self.salt, &json!(id)))
     }
 
     /// Fills in what the second stage left out, and names the options that it changed but may not.

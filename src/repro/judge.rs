@@ -1,5 +1,6 @@
 //! The order of the runs, and the verdict. Each step can only object; `proven` is what is left when none does.
 
+use super::frozen::Frozen;
 use super::originals::check_originals;
 use super::report::Kind;
 use super::runners::{Case, Status};
@@ -46,6 +47,9 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
     let after = sample(trial, AFTER, Kind::Test)?;
     repeat(trial, Kind::Test)?;
     let flipped = flips(trial, &before, &after, &targets)?;
+    if let Some(frozen) = trial.setting.frozen {
+        reproduced_tests_flip(frozen, &before, &after)?;
+    }
     trial.record.targets = flipped.clone();
     unbroken(&before, &after)?;
     if !request.regression_command.is_empty() {
@@ -115,7 +119,7 @@ fn reproduction(trial: &mut Trial, before: &Observed, targets: Targets) -> Resul
     let real = genuine(&targets.ids, |id| objection(&before.cases[id], trial.setting.plan, trial.setting.request))?;
     let finding = Finding::new(Verdict::Reproduced, format!("Fails, and there is no fix yet: {}.", some_of(&real)));
     let finding = finding.showing(&before.cases[&real[0]].message);
-    trial.record.targets = real;
+    (trial.record.targets, trial.record.are_targets_required) = (real, targets.are_required);
     Ok(finding)
 }
 
@@ -192,6 +196,22 @@ fn flips(trial: &Trial, before: &Observed, after: &Observed, targets: &Targets) 
             ))
         })
     })
+}
+
+/// A test added in the second stage cannot stand in for the ones that the first stage reproduced.
+fn reproduced_tests_flip(frozen: &Frozen, before: &Observed, after: &Observed) -> Result<(), Finding> {
+    let reproduced = with_status(&before.cases, Status::Failed).into_iter().filter(|id| frozen.is_target(id));
+    let (passing, failing): (Vec<_>, Vec<_>) = reproduced.partition(|id| passes(&after.cases, id));
+    match failing.first() {
+        None if passing.is_empty() => {
+            Err(Finding::inconclusive(Reason::TestChanged, "The reproduced test no longer fails without the fix."))
+        }
+        Some(first) if passing.is_empty() || frozen.are_targets_required => {
+            let finding = Finding::new(Verdict::NotFixed, format!("Still fails with the fix: {}.", some_of(&failing)));
+            Err(finding.showing(after.cases.get(first).map_or("", |case| &case.message)))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn unbroken(before: &Observed, after: &Observed) -> Result<(), Finding> {

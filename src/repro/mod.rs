@@ -2,6 +2,7 @@
 //!
 //! `plan` cuts the checkout's changes into a test and a fix, `trial` runs both sides, and `judge` gives the verdict.
 
+mod checkpoint_base;
 mod cleanup;
 mod frozen;
 mod inspect;

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::checkpoint_base::tree_at;
 use super::cleanup::{Cleaned, recover, remove_work};
 use super::frozen::Frozen;
 use super::judge::judge;
@@ -117,7 +118,8 @@ impl Job<'_> {
         let mut record = Record::default();
         let finding = if thawed.is_empty() {
             self.begin(&mut state, &plan)?;
-            let setting = Setting { repository, objects: &objects, run, request, plan: &plan, cancel };
+            let frozen = state.frozen.as_ref();
+            let setting = Setting { repository, objects: &objects, run, request, plan: &plan, frozen, cancel };
             let judged = match Trial::begin(setting, &state.base_commit, confine, &redactor, progress, &mut record) {
                 Ok(mut trial) => judge(&mut trial),
                 Err(Halt::Found(finding)) => Ok(*finding),
@@ -149,7 +151,7 @@ impl Job<'_> {
             .extend(cleaned.kept.iter().map(|kept| format!("{} was not removed: {}.", kept.path, kept.reason)));
         if finding.verdict == Verdict::Reproduced && state.frozen.is_none() {
             let tests = plan.tests().map(|file| file.name.clone()).chain(request.test_paths.iter().cloned());
-            state.frozen = Some(Frozen::new(request, tests.collect(), &redactor));
+            state.frozen = Some(Frozen::new(request, tests.collect(), &record, &redactor));
         }
         let report = Report::new(
             Sources { run, state: &state, request, plan: &plan, redactor: &redactor, git_version },
@@ -166,7 +168,9 @@ impl Job<'_> {
             let before = objects.apply(&baseline, &self.run.read(state, "test.patch")?)?;
             return Ok(Origin::Frozen { baseline, before });
         }
-        Ok(Origin::Tree(base))
+        let checkpoint = self.request.base.as_ref().and_then(|base| base.strip_prefix(CHECKPOINT));
+        let at = |id| tree_at(self.store, objects, id, &self.run.work().join("checkpoint"), self.cancel);
+        checkpoint.map_or(Ok(base), at).map(Origin::Tree)
     }
 
     /// Stores the patches, and takes away the verdict of an earlier stage.

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::frozen::Frozen;
 use super::plan::Plan;
 use super::request::Request;
 use super::runners::{HOOK, HOOK_NAME};
@@ -26,6 +27,8 @@ pub struct Setting<'a> {
     pub run: &'a Run,
     pub request: &'a Request,
     pub plan: &'a Plan,
+    /// Present in a second stage.
+    pub frozen: Option<&'a Frozen>,
     pub cancel: &'a Cancel,
 }
 

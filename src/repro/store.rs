@@ -32,11 +32,15 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 pub struct Place {
     pub workspace: PathBuf,
     pub store_dir: Option<PathBuf>,
+    /// Where checkpoints are kept, if not in the default place.
+    pub snapshot_dir: Option<PathBuf>,
 }
 
 pub struct Store {
     pub workspace: PathBuf,
     pub repository: Repository,
+    /// Where to look for a checkpoint. `None` is the default place.
+    pub checkpoint_dirs: [Option<PathBuf>; 2],
     root: PathBuf,
 }
 
@@ -56,7 +60,8 @@ impl Store {
                 format!("the store {} lies inside the checkout; choose a store folder outside it", root.display());
             return Err(Error::new(INVALID_ARGUMENT, message));
         }
-        Ok(Self { workspace, repository, root })
+        let checkpoint_dirs = [place.snapshot_dir.clone(), place.store_dir.as_ref().map(|_| root.clone())];
+        Ok(Self { workspace, repository, checkpoint_dirs, root })
     }
 
     pub fn lock(&self, run_id: &str, cancel: &Cancel) -> Result<OwnedLock> {

@@ -57,6 +57,7 @@ pub struct Record {
     pub tests: [Option<Observed>; 2],
     pub regression: [Option<Observed>; 2],
     pub targets: Vec<String>,
+    pub are_targets_required: bool,
 }
 
 pub struct Trial<'a> {

@@ -1,21 +1,37 @@
 //! The text of `cargo test`. Test names repeat across binaries, whose names are on stderr, so the stream is merged.
 
+use std::fs;
 use std::path::Path;
 
+use serde_json::json;
+
 use super::{Case, Parsed, Status, append_line};
+use crate::error::{IoContext, Result};
 
 /// Runs every binary even after a failure, and drops the flags that would hide or break the result lines.
 pub fn amend(argv: &mut Vec<String>) {
     let at = 1 + usize::from(argv.get(1).is_some_and(|word| word.starts_with('+')));
-    let is_cargo =
-        argv.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|stem| stem == "cargo"));
     let subcommand = argv.iter().skip(at).find(|word| !word.starts_with('-'));
-    if !is_cargo || !matches!(subcommand.map(String::as_str), Some("test" | "t")) {
+    if !is_cargo(argv) || !matches!(subcommand.map(String::as_str), Some("test" | "t")) {
         return;
     }
     argv.retain(|word| !matches!(word.as_str(), "-q" | "--quiet" | "--nocapture" | "--no-capture" | "--no-fail-fast"));
     let at = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
     argv.insert(at, "--no-fail-fast".into());
+}
+
+fn is_cargo(argv: &[String]) -> bool {
+    argv.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|stem| stem == "cargo"))
+}
+
+/// Has `cargo nextest run` leave a JUnit file in `reports`, unless the project names a place for one.
+pub fn amend_nextest(argv: &mut Vec<String>, reports: &Path) -> Result<()> {
+    let Some(at) = argv.windows(2).position(|pair| pair == ["nextest", "run"]).filter(|_| is_cargo(argv)) else {
+        return Ok(());
+    };
+    let (settings, junit) = (reports.join("nextest.toml"), json!(reports.join("junit.nextest").to_string_lossy()));
+    argv.insert(at + 2, format!("--tool-config-file=retake:{}", settings.display()));
+    fs::write(&settings, format!("[profile.default]\nfail-fast = false\njunit.path = {junit}\n")).at("write", &settings)
 }
 
 #[derive(Default)]
@@ -31,7 +47,7 @@ pub struct Reader {
     quoting: Option<usize>,
     /// What the compiler has said since its first error.
     errors: String,
-    build_failed: bool,
+    pub build_failed: bool,
 }
 
 impl Reader {

@@ -42,12 +42,14 @@ pub struct Reader {
     /// What each package, or its build, has printed outside any test.
     printed: HashMap<String, String>,
     has_events: bool,
+    /// The compiler's complaints, which are plain text before Go 1.24.
+    complaints: String,
 }
 
 impl Reader {
     pub fn read(&mut self, line: &str) {
         if !line.starts_with(r#"{"Time":"#) && !line.starts_with(r#"{"ImportPath":"#) {
-            return;
+            return self.read_text(line);
         }
         let Ok(event) = serde_json::from_str::<Event>(line) else { return };
         self.has_events = true;
@@ -82,6 +84,16 @@ impl Reader {
             if status != Status::Failed {
                 case.message = String::new();
             }
+        }
+    }
+
+    fn read_text(&mut self, line: &str) {
+        let failed = line.strip_prefix("FAIL\t").and_then(|rest| rest.split_once(' '));
+        if let Some((package, "[build failed]" | "[setup failed]")) = failed {
+            let (group, message) = (package.to_owned(), self.complaints.clone());
+            self.cases.push(Case { group, titles: Vec::new(), file: None, status: Status::Error, message });
+        } else if !self.complaints.is_empty() || line.starts_with("# ") {
+            append_line(&mut self.complaints, line);
         }
     }
 

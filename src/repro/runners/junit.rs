@@ -5,6 +5,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::{Case, Parsed, Status};
+use crate::repro::split::is_script;
 
 pub fn read(text: &str) -> Parsed {
     match cases(text.trim_start_matches('\u{feff}')) {
@@ -55,7 +56,7 @@ fn cases(text: &str) -> Option<Vec<Case>> {
                 (depth, is_in_failure) = (depth.checked_sub(1)?, false);
                 match tag.local_name().into_inner() {
                     "testsuite" => drop(suites.pop()),
-                    "testcase" => cases.extend(open.take()),
+                    "testcase" => cases.extend(open.take().and_then(unless_whole_file)),
                     _ => {}
                 }
                 continue;
@@ -70,6 +71,16 @@ fn cases(text: &str) -> Option<Vec<Case>> {
             case.message += &said;
         }
     }
+}
+
+/// node:test reports an empty file, an early exit and an import error as one test named after the file.
+fn unless_whole_file(case: Case) -> Option<Case> {
+    if case.group != "test" || !is_script(&case.titles[0]) {
+        return Some(case);
+    }
+    let file = case.titles[0].clone();
+    let whole = Case { group: file.clone(), titles: Vec::new(), file: Some(file), status: Status::Error, ..case };
+    case.status.is_bad().then_some(whole)
 }
 
 /// pytest leaves a nameless case for a test that exits the process.

@@ -116,6 +116,7 @@ impl<'a> Listener<'a> {
         let junit = reports.path().join("pytest.xml").to_string_lossy().replace('\'', r"'\''");
         env.entry("PYTEST_ADDOPTS".into()).or_default().push(format!(" '--junitxml={junit}' -o junit_family=xunit1"));
         cargo::amend(argv);
+        cargo::amend_nextest(argv, reports.path())?;
         go::amend(argv, &words, env);
         Ok(Self {
             scratch,
@@ -150,6 +151,7 @@ impl<'a> Listener<'a> {
                     Some("node") => ("node:test", javascript::read_events),
                     Some("jest") => ("jest", javascript::read_json),
                     Some("vitest") => ("vitest", javascript::read_json),
+                    Some("nextest") => ("nextest", junit::read),
                     Some("xml") => ("pytest", junit::read),
                     _ => continue,
                 };
@@ -159,7 +161,8 @@ impl<'a> Listener<'a> {
             self.words.iter().any(|word| Path::new(word).file_stem().is_some_and(|stem| stem == program))
         };
         let runs_tests = |program: &str| names(program) && self.words.iter().any(|word| word == "test");
-        let (is_cargo, is_go, is_pytest) = (runs_tests("cargo"), runs_tests("go"), names("pytest"));
+        let is_cargo = runs_tests("cargo") && !names("nextest") || names("nextest") && self.cargo.build_failed;
+        let (is_go, is_pytest) = (runs_tests("go"), names("pytest"));
         let is_outside = |binary: &&String| {
             self.cwd.join(binary).canonicalize().is_ok_and(|real| !real.starts_with(&self.scratch.root))
         };

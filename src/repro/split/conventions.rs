@@ -77,7 +77,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn is_script(name: &str) -> bool {
+pub fn is_script(name: &str) -> bool {
     [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"].iter().any(|extension| name.ends_with(extension))
 }
 

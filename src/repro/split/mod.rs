@@ -4,7 +4,7 @@ mod conventions;
 mod inline_rust;
 mod words;
 
-pub use conventions::LEFTOVERS;
+pub use conventions::{LEFTOVERS, is_script};
 pub use inline_rust::tests_in;
 pub use words::words;
 
