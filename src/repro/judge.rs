@@ -132,10 +132,8 @@ fn passes_already(targets: &Targets) -> Finding {
 
 /// Those of `ids`, which is not empty, that raise no objection; or the first objection if all do.
 fn genuine(ids: &[String], object: impl Fn(&String) -> Option<Finding>) -> Result<Vec<String>, Finding> {
-    let mut first = None;
-    let real: Vec<_> =
-        ids.iter().filter(|&id| object(id).map(|found| drop(first.get_or_insert(found))).is_none()).cloned().collect();
-    first.filter(|_| real.is_empty()).map_or(Ok(real), Err)
+    let real: Vec<_> = ids.iter().filter(|&id| object(id).is_none()).cloned().collect();
+    if real.is_empty() { ids.first().and_then(object).map_or(Ok(real), Err) } else { Ok(real) }
 }
 
 /// The targets whose change from failing to passing counts as evidence.

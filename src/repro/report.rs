@@ -207,8 +207,12 @@ fn rows(record: &Record) -> Vec<Test> {
         }
     }
     let targets: BTreeSet<_> = record.targets.iter().collect();
-    let row =
-        |(id, [before, after]): (&String, [_; 2])| Test { name: id.clone(), before, after, target: targets.contains(id) };
+    let row = |(id, [before, after]): (&String, [_; 2])| Test {
+        name: id.clone(),
+        before,
+        after,
+        target: targets.contains(id),
+    };
     let mut tests: Vec<_> = rows.into_iter().map(row).collect();
     tests.sort_by_key(|test| (!test.target, test.before == test.after, test.before == Some(Status::Passed)));
     tests
