@@ -206,15 +206,17 @@ describe('the Checkpoints tab', needsBrowser, () => {
     for (const name of [`app · ${roots[0]}`, `app · ${roots[1]}`, 'docs']) assert.ok(names.includes(name), name)
   })
 
-  test('yields a terminal command for a checkpoint of the command line', async () => {
-    const cwd = tempDir({ 'a.txt': 'old' })
-    const store = openStore({ root: cwd, snapshotDir })
-    const { id } = await store.capture().finally(() => store.close())
-    writeFiles(cwd, { 'a.txt': 'new' })
-    await show(cwd)
-    await tab.getByRole('region', { name: 'Command line' }).locator('.rt-step').click()
+  test('yields a command that any session can run, for a checkpoint that none owns', async () => {
+    const files = { 'a.txt': 'old', 'b.txt': 'old' }
+    const root = await showChange(files, folder => writeFiles(folder, { 'a.txt': 'new', 'b.txt': 'new' }), { sessionId: undefined })
+    await tab.getByRole('region', { name: 'Command line' }).waitFor()
     await tab.getByLabel('Restore', { exact: true }).check()
-    assert.equal(await tab.locator('.rt-command code').textContent(), `retake checkpoint restore ${id.slice(0, 8)} --store '${snapshotDir}'`)
+    await tab.getByRole('checkbox', { name: 'b.txt' }).uncheck()
+    assert.equal(await tab.getByLabel('Files, conversation and config').count(), 0)
+
+    const outcome = await site.web.command(await site.web.openSession(root), await tab.locator('.rt-command code').textContent(), approve)
+    assert.equal(outcome.kind, 'success', outcome.text)
+    assert.deepEqual(Object.keys(files).map(name => readFileSync(join(root, name), 'utf8')), ['old', 'new'])
   })
 
   test('with 1,000 checkpoints, draws and counts one page, and searches them all', async () => {

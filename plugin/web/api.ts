@@ -15,8 +15,6 @@ export interface Preferences {
   sideBySide: boolean
   selectiveRestore: boolean
   alwaysExact: boolean
-  /** The folder of all stores, for `--store`. Absent if it is the default. */
-  storeDir?: string
 }
 
 export interface Timeline {

@@ -1,5 +1,4 @@
 // The host's side of the Checkpoints tab.
-import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { TypertRemoteService } from '@deepseek-ai/dsh-typert-protocol'
 import { listWorkspaces, openStore } from '../checkpoint/store.js'
@@ -29,7 +28,6 @@ export class TimelineService extends TypertRemoteService implements Api {
         sideBySide: config.diffRenderer === 'side-by-side',
         selectiveRestore: config.selectiveRestore,
         alwaysExact: config.workspaceRestore === 'reset-hard',
-        ...(config.snapshotDir !== '' && { storeDir: resolve(status.folder, '..', '..') }),
       }
       return { checkpoints: records.map(({ config: _config, ...checkpoint }) => checkpoint), status, preferences }
     })

@@ -2,7 +2,7 @@
 import { useRef, useState } from 'react'
 import type { Preview, Skipped } from '../../checkpoint/types.js'
 import type { Preferences } from '../api.js'
-import { rewindCommand, terminalCommand } from './command.js'
+import { rewindCommand } from './command.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { formatBytes, oneLine } from './format.js'
 import { Choice, ConfigChanges, Loaded, Path, PathList, usePaging } from './parts.js'
@@ -21,11 +21,11 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
   const [unticked, setUnticked] = useState<ReadonlySet<string>>(new Set())
   const load = useLoad(signal => api.preview({ root, id: step.id, exact }, signal), [step, exact])
 
-  const selective = preferences.selectiveRestore && inSession && !exact
+  const selective = preferences.selectiveRestore && !exact
   const changes = load.value?.changes ?? []
   const ticked = selective ? changes.filter(({ path }) => !unticked.has(path)) : changes
   const plan = { id: step.id, exact, files: ticked.length < changes.length ? ticked.map(({ path }) => path) : undefined }
-  const command = inSession ? rewindCommand(plan, scope) : terminalCommand(plan, preferences.storeDir)
+  const command = rewindCommand(plan, scope)
 
   return (
     <>
@@ -43,7 +43,7 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
             <>
               <Warnings preview={narrowed(preview, plan.files)} exact={exact} />
               <TickList preview={preview} ticked={ticked} onChange={selective ? setUnticked : undefined} />
-              {!selective && changes.length > 0 && <p className="rt-dim">{t.allOrNone[exact ? 'exact' : inSession ? 'setting' : 'terminal']}</p>}
+              {!selective && changes.length > 0 && <p className="rt-dim">{t.allOrNone[exact ? 'exact' : 'setting']}</p>}
               {scope === 'all' && <ConfigChanges title={t.settingsRestored(preview.config.length)} lines={preview.config} />}
               <LeftAlone preview={narrowed(preview, plan.files)} />
             </>
@@ -53,7 +53,7 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
       {load.value && (
         <footer className="rt-command">
           {plan.files?.length === 0 ? <p role="status">{t.tickAFile}</p> : <Command key={command} text={command} />}
-          <p className="rt-dim">{inSession ? t.runInSession(session) : t.runInTerminal}</p>
+          <p className="rt-dim">{scope === 'all' ? t.runInSession(session) : t.runInAnySession}</p>
         </footer>
       )}
     </>

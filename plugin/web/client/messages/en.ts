@@ -116,11 +116,10 @@ export const en = {
   allOrNone: {
     exact: 'Files cannot be picked while newer files are moved aside.',
     setting: 'Files cannot be picked while selectiveRestore is off.',
-    terminal: 'Files cannot be picked here for a checkpoint of the command line.',
   },
   tickAFile: 'Tick at least one file.',
   runInSession: (session: string) => `Send this in “${session}”. It asks before it changes anything.`,
-  runInTerminal: 'No session owns this checkpoint. Run this in a terminal, in the workspace. It asks before it changes anything.',
+  runInAnySession: 'Send this in any session of this workspace. It asks before it changes anything.',
   copy: 'Copy',
   copied: 'Copied',
   copyByHand: 'Selected: copy it by hand',

@@ -110,11 +110,10 @@ export const zh: Messages = {
   allOrNone: {
     exact: '移走较新的文件时，不能单独选择文件。',
     setting: 'selectiveRestore 已关闭，不能单独选择文件。',
-    terminal: '命令行创建的检查点不能在此单独选择文件。',
   },
   tickAFile: '请至少勾选一个文件。',
   runInSession: session => `请在“${session}”中发送此命令。改动前会先请你确认。`,
-  runInTerminal: '此检查点不属于任何会话。请在工作区目录下的终端中运行此命令。改动前会先请你确认。',
+  runInAnySession: '请在此工作区的任一会话中发送此命令。改动前会先请你确认。',
   copy: '复制',
   copied: '已复制',
   copyByHand: '已选中，请手动复制',
