@@ -38,6 +38,13 @@ export declare class CheckpointPin {
   release(): void
 }
 
+/** `ask` gets a folder, and must be followed by one call of `grant` or `refuse`. */
+export declare class Confiner {
+  constructor(ask: (root: string) => void)
+  grant(sandbox: string): void
+  refuse(message: string): void
+}
+
 /** Its methods are synchronous, since the order of calls is what it records, and each handles one message or reply. */
 export declare class Tape {
   /** `null` unless it replays. */
@@ -69,6 +76,8 @@ export declare function checkpointWorkspaces(snapshotDir: string): Promise<strin
 
 export declare function classifyStopReason(reason: string): string
 
+export declare function cleanUpProofs(place: string, runId: string | undefined | null, canceller: Canceller): Promise<string>
+
 export declare function diffCassettes(expected: string, actual: string): string
 
 /** Like `escapeText`, but line feeds and tabs stay. */
@@ -98,6 +107,9 @@ export declare function openTape(config: string, machine: string): Promise<Tape>
 /** The verified records, the header first. */
 export declare function parseCassette(text: string): Array<string>
 
+/** Resolves to `{ report, summary }`. */
+export declare function prove(place: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
+
 export interface RedactedValue {
   json: string
   count: number
@@ -109,5 +121,7 @@ export declare function runCassetteCli(args: Array<string>): Promise<string>
 export declare function runCli(args: Array<string>, canceller: Canceller): Promise<number>
 
 export declare function sealCassetteHeader(header: string): string
+
+export declare function showProof(place: string, query: string, canceller: Canceller): Promise<string>
 
 export declare function summarizeCassette(cassette: string): string
