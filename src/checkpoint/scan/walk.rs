@@ -26,6 +26,9 @@ const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
 /// A folder's entries are looked at in batches of at least this many, which is worth another thread's while.
 const BATCH: usize = 128;
 
+/// An entry's name, what it is, and the rule that would have hidden it.
+type Seen = (Vec<u8>, Item, Option<SkipReason>);
+
 #[derive(Clone, Default)]
 struct Context<'a> {
     ignores: Cow<'a, Ignores>,
@@ -134,7 +137,7 @@ impl Scan<'_> {
         Ok(true)
     }
 
-    /// One entry, and the rule that would have hidden it. A folder's listing is still empty.
+    /// A folder's listing is still empty.
     fn look(
         &self,
         folder: &Folder,
@@ -142,7 +145,7 @@ impl Scan<'_> {
         name: Vec<u8>,
         context: &Context,
         known: &Row,
-    ) -> Result<Option<(Vec<u8>, Item, Option<SkipReason>)>> {
+    ) -> Result<Option<Seen>> {
         let path = parent.join(&name);
         let failed = |cause, kind| skip_for(cause, kind).map_err(|cause| self.failure(&path, &cause));
         let stat = match folder.stat(&name) {
