@@ -6,7 +6,7 @@ import { approve } from '../support/driver.ts'
 import { tempDir } from '../support/files.ts'
 import { tempRepo } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
-import { bash, idOf, rowsOf, startRig, write } from './rig.mjs'
+import { bash, childOf, idOf, rowsOf, startRig, write } from './rig.mjs'
 
 const rig = await startRig()
 after(rig.close)
@@ -228,4 +228,29 @@ test('clear asks, then drops this session; --all drops every workspace', async (
   assert.deepEqual([text, questions[0].options[0].label, await counts()], ['rewind: cleared 1 checkpoint(s)', 'Delete', [0, 1, 1]])
   assert.deepEqual([(await one.ok('/rewind clear --all', approve)).text, await counts()], ['rewind: cleared 2 checkpoint(s)', [0, 0, 0]])
   assert.deepEqual([one.read('a'), two.read('a')], ['1', '2'])
+})
+
+test('an excluded file that a later step writes comes back from every earlier checkpoint', async () => {
+  const session = await rig.open({ a: '1', 'build/config.js': 'by hand' })
+  await session.turn('Edit', bash('printf 2 > a'), call('read', { file_path: 'build/config.js' }), write('build/config.js', 'agent'))
+  assert.equal(session.read('build/config.js'), 'agent')
+  await session.ok('/rewind workspace step 1', approve)
+  assert.deepEqual(['a', 'build/config.js'].map(session.read), ['1', 'by hand'])
+})
+
+test('a manual checkpoint keeps its place in the conversation, though later turns change no file', async () => {
+  const session = await rig.open({ a: '1' })
+  await session.turn('First')
+  const id = idOf((await session.ok('/checkpoint')).text)
+  for (const prompt of ['Second', 'Third']) await session.turn(prompt)
+  const history = await rig.driver.history(childOf(await session.ok(`/rewind ${id}`, approve)))
+  assert.equal(history.filter(({ type }) => type === 'turn/end').length, 1)
+})
+
+test('a guard is kept in our store under provider git, also where git cannot capture', async () => {
+  const session = await rig.open({ a: '1' })
+  const id = await session.checkpoint()
+  await rig.configure({ provider: 'git', preRewindCheckpoint: 'require' })
+  await session.ok(`/rewind session ${id}`, approve)
+  assert.match((await session.rows()).at(-1), /\[guard\] \(copy\)/)
 })
