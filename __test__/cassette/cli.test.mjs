@@ -59,7 +59,7 @@ test('verify --expect exposes a removed tail', async () => {
   assert.equal((await cli('verify', cut)).status, 0)
   for (const flags of [[], ['--json']]) {
     const { status, out, err } = await cli('verify', cut, `--expect=${records[2].hash}`, ...flags)
-    assert.deepEqual([status, out, err.includes(records[1].hash)], [1, [], true])
+    assert.deepEqual([status, out, err.includes(records[1].hash)], [2, [], true])
   }
 })
 
@@ -151,6 +151,11 @@ test('repair keeps a lock unless its owner is known to be dead', async () => {
     assert.deepEqual([(await cli('repair', file)).status, existsSync(`${file}.writer.lock`)], [stays ? 2 : 0, stays], content)
     assert.deepEqual(readFileSync(repaired(file)), readFileSync(file))
   }
+  const deleted = newFile()
+  mkdirSync(`${deleted}.writer.lock`)
+  writeFileSync(`${deleted}.writer.lock/a.json`, marker(ended.pid))
+  assert.match((await cli('repair', deleted)).err, /cannot read cassette.*Lock: cleared/)
+  await recorded(['a'], { file: deleted })
   const headless = written('{"kind"')
   assert.deepEqual([(await cli('repair', headless)).status, existsSync(repaired(headless))], [1, false])
 })

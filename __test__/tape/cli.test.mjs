@@ -42,7 +42,7 @@ test('verify and inspect give listed metadata only, however the file was saved',
   const lastHash = JSON.parse(lines.at(-1)).hash
   const resaved = saved(`\ufeff${lines.join('\r\n\r\n')}`)
   assert.deepEqual(await cassette('verify', resaved, '--expect', lastHash), { code: 0, stdout: 'OK: 7 model call(s), hash chain and seal verified\n', stderr: '' })
-  assertFailed(await cassette('verify', released, '--expect', JSON.parse(lines[1]).hash), 1, /CASSETTE_MISMATCH/)
+  assertFailed(await cassette('verify', released, '--expect', JSON.parse(lines[1]).hash), 2, /CASSETTE_MISMATCH/)
   assert.deepEqual(await json('verify', resaved), {
     file: resaved, format: 'dsh-retake/tape', version: 2, createdAt: JSON.parse(lines[0]).createdAt, hostVersion: '0.1.0-rc.8', normaliser: 1, rules: 2,
     requestStorage: 'metadata', agents: 2, modelCalls: 7, toolCalls: 4, redactedReplies: 0, redactedArguments: 0, repaired: false, lastHash,

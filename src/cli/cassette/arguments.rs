@@ -20,7 +20,7 @@ Usage:
   scan     List the secrets left in a cassette by record and rule, never by value
   repair   Copy the good records to a new file, and clear the lock of a writer that has died
 
-Exit status: 0 for yes; 2 for no (different, secrets found, lock kept); 1 if it could not run.";
+Exit status: 0 for yes; 2 for no (different, not as expected, secrets found, lock kept); 1 if it could not run.";
 
 pub enum Request {
     Print(&'static str, i32),

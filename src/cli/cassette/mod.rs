@@ -14,7 +14,7 @@ use self::arguments::{Command, Request, USAGE};
 pub use self::report::Report;
 use super::{Answer, console};
 use crate::cancel::Cancel;
-use crate::cassette::errors::invalid;
+use crate::cassette::errors::{CASSETTE_MISMATCH, invalid};
 use crate::cassette::lines::Lines;
 use crate::cassette::lock::{Leftover, clear_if_dead};
 use crate::cassette::tape::{cassette_of, is_tape};
@@ -67,6 +67,8 @@ fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) ->
             };
             Transcript { out: lines, err: None, status }
         }
+        // The file is valid, but it is not the one that `--expect` pins.
+        Ok(Err(error)) if error.code == CASSETTE_MISMATCH => Transcript { status: 2, ..failure(error, "") },
         Ok(Err(error)) => failure(error, ""),
         Err(usage) => failure(Error::new(INVALID_ARGUMENT, usage), &format!("\n\n{USAGE}")),
     }
