@@ -45,6 +45,8 @@ test('a file reads the same however it was saved, or the message names the cause
   }
   await assert.rejects(loadCassette(written(Buffer.from(`\ufeff${clean}`, 'utf16le'))), /line 1 is not valid UTF-8/)
   await assert.rejects(loadCassette(written(Buffer.from(clean.replace('Audit', 'Aüdit'), 'latin1'))), /line 2 is not valid UTF-8/)
+  await assert.rejects(loadCassette(written(clean.replaceAll('\n', '\r'))), /line 1 is not valid JSON: its lines end in CR alone/)
+  await assert.rejects(loadCassette(written(JSON.stringify(header(), null, 2))), /line 1 is not valid JSON: .*one whole record on each line/)
   await assert.rejects(loadCassette(newFile()), error => /cannot read cassette/.test(error.message) && error.cause.code === 'ENOENT')
 })
 

@@ -33,6 +33,12 @@ impl Line {
             Some(_) => refuse(&format!("is not valid UTF-8 at byte {}; save the file as UTF-8", cause.valid_up_to())),
         })?;
         Document::parse_structure(text, MAX_DEPTH).map_err(|cause| match cause {
+            ParseError::Syntax { .. } if text.contains("}\r{") => {
+                refuse("is not valid JSON: its lines end in CR alone; save the file with LF")
+            }
+            ParseError::Syntax { .. } if self.number == 1 && matches!(text.trim(), "{" | "[") => {
+                refuse("is not valid JSON: a cassette has one whole record on each line; undo the reformatting")
+            }
             ParseError::Syntax { .. } => refuse("is not valid JSON"),
             ParseError::Duplicate { .. } => refuse("contains a duplicate JSON object member"),
             other => refuse(&other.to_string()),
