@@ -1,7 +1,8 @@
 use std::fmt;
 
+// On a CPU without SHA instructions, hashing is most of a verification, and ring's takes half as long as sha2's.
+use ring::digest::{Context, SHA256, digest};
 use serde::{Serialize, Serializer};
-use sha2::{Digest as _, Sha256};
 
 const PREFIX: &str = "sha256:";
 
@@ -11,14 +12,18 @@ pub struct Digest([u8; 32]);
 
 impl Digest {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        Self(Sha256::digest(bytes).into())
+        Self::finished(digest(&SHA256, bytes.as_ref()))
     }
 
     /// The digest of all the pieces that `write` emits.
     pub(super) fn of_pieces(write: impl FnOnce(&mut dyn FnMut(&str))) -> Self {
-        let mut hasher = Sha256::new();
-        write(&mut |piece| hasher.update(piece));
-        Self(hasher.finalize().into())
+        let mut hasher = Context::new(&SHA256);
+        write(&mut |piece| hasher.update(piece.as_bytes()));
+        Self::finished(hasher.finish())
+    }
+
+    fn finished(digest: ring::digest::Digest) -> Self {
+        Self(digest.as_ref().try_into().expect("a SHA-256 has 32 bytes"))
     }
 
     pub fn parse(spelling: impl AsRef<[u8]>) -> Option<Self> {

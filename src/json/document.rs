@@ -99,7 +99,14 @@ impl<'d> Value<'d> {
 
     /// Whether this is the string `expected`.
     pub fn is(self, expected: &str) -> bool {
-        self.as_text().is_some_and(|text| text == expected)
+        let Node { kind, escaped, start, end, .. } = self.node();
+        match kind {
+            Kind::String if escaped => self.decode() == expected,
+            Kind::String => {
+                self.document.source.as_bytes()[start as usize + 1..end as usize - 1] == *expected.as_bytes()
+            }
+            _ => false,
+        }
     }
 
     /// An array's items; none for any other kind.
@@ -114,7 +121,13 @@ impl<'d> Value<'d> {
 
     /// Takes time linear in the number of members.
     pub fn get(self, name: &str) -> Option<Self> {
-        self.members().find_map(|(found, value)| (found == name).then_some(value))
+        let mut children = self.children(Kind::Object);
+        loop {
+            let (found, value) = (children.next()?, children.next()?);
+            if found.is(name) {
+                return Some(value);
+            }
+        }
     }
 
     pub(super) fn children(self, of: Kind) -> Items<'d> {

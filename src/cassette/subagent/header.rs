@@ -1,5 +1,8 @@
 //! The first record: who recorded, and under which policy.
 
+use std::sync::LazyLock;
+
+use regress::Regex;
 use serde::Serialize;
 
 use super::call::{flag, text};
@@ -14,7 +17,7 @@ use crate::redact::{Options, Redactor};
 const FORMAT: &str = "dsh-subagent-cassette";
 const TARGET: &str = "0.1.0-rc.7";
 /// The ISO 8601 spellings that JavaScript's `Date.parse` reads too.
-const DATE: &str = r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:[0-5]\d(\.\d+)?)?(Z|[+-]([01]\d|2[0-3]):?\d\d)?)?$";
+const DATE: &str = r"^\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d(:[0-5]\d(\.\d+)?)?([Zz]|[+-]([01]\d|2[0-3]):?\d\d)?)?$";
 const CAPABILITIES: [&str; 4] = ["outputSchema", "depthLimit", "toolFilter", "persona"];
 const MEMBERS: [&str; 11] = [
     "kind",
@@ -142,10 +145,10 @@ fn check(header: &Field) -> Result<()> {
 }
 
 fn check_date(date: &Field) -> Result<()> {
+    static SPELLING: LazyLock<Regex> = LazyLock::new(|| Regex::new(DATE).expect("the pattern is valid"));
     let text = date.name()?.to_string();
     let exists = text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok();
-    let spelling = regress::Regex::with_flags(DATE, "i").expect("the pattern is valid");
-    if exists && spelling.find(&text).is_some() { Ok(()) } else { Err(date.refuse("must be an ISO timestamp")) }
+    if exists && SPELLING.find(&text).is_some() { Ok(()) } else { Err(date.refuse("must be an ISO timestamp")) }
 }
 
 fn check_target(target: &Field) -> Result<()> {
