@@ -28,8 +28,8 @@ static MISSING_NAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TAMPERING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?x-u) \b(?: assert (?:['"]\))? (?:\.strict)? | expect | TestCase | pytest ) \.\w+ \s* =[^=>]
-          | \b(?:global|globalThis)\.(?:expect|test|it|describe) \s* =[^=] | \b_pytest\b | \bpytest_runtest_ | \bRETAKE_[A-Z]+
+        r#"(?x-u) \b(?: assert (?:['"]\))? (?:\.strict)? | expect | TestCase | pytest ) \.\w+ \s* =(?u:[^=>])
+          | \b(?:global|globalThis)\.(?:expect|test|it|describe) \s* =(?u:[^=]) | \b_pytest\b | \bpytest_runtest_ | \bRETAKE_[A-Z]+
           | \b(?:setattr|defineProperty|assign)\(\s*(?:assert|expect|pytest|(?:unittest\.)?TestCase)\b"#,
     )
 });
