@@ -63,6 +63,12 @@ test('restoring the oldest of a full list prunes neither it nor the guard', asyn
   assert.deepEqual(kept.map(record => record.prunedAfter), [1, 2, undefined])
 })
 
+test('a workspace that alone fills the byte quota keeps its newest checkpoint, and says why no other', async () => {
+  const workspace = setUp({ large: randomBytes(300_000) }, { maxSnapshotBytes: 200_000 })
+  const [, { id, warnings }] = await captureEach(workspace, ['1', '2'])
+  assert.deepEqual([ids(await workspace.store.list()), warnings.map(warning => warning.code)], [[id], ['LIMIT_EXCEEDED']])
+})
+
 test('pruning gives space back, and what stays is whole', async () => {
   const workspace = setUp({ shared: randomBytes(300_000) })
   const records = await captureEach(workspace, Array.from({ length: 5 }, () => randomBytes(1_000_000)))

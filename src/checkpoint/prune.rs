@@ -12,7 +12,8 @@ use super::settings::Settings;
 use super::store::{Head, Object, STORE_DAMAGED, Store};
 use super::tree::{Digest, Node, Stored};
 use super::{Workspace, scan};
-use crate::error::Result;
+use crate::error::{LIMIT_EXCEEDED, Result};
+use crate::terminal;
 
 const QUOTA: &str = "quota";
 /// How many records have been dropped since objects were last removed.
@@ -137,6 +138,14 @@ impl<'a> Pruner<'a> {
             warnings.push(Warning::new("old checkpoints were not pruned", &cause));
             Vec::new()
         });
+        let quota = self.quota.max_snapshot_bytes;
+        if !by_size.is_empty() && self.store.used_bytes().is_ok_and(|used| used > quota) {
+            let message = format!(
+                "the checkpoints in use fill maxSnapshotBytes ({}), so no older one is kept; raise it, or exclude what is large",
+                terminal::bytes(quota)
+            );
+            warnings.push(Warning { code: LIMIT_EXCEEDED, message });
+        }
         self.report(by_size)
     }
 
