@@ -1,3 +1,4 @@
+use std::ffi::CStr;
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -71,14 +72,26 @@ impl Folder {
         Ok(Self(opened.map_err(|cause| if cause == Errno::LOOP { Errno::NOTDIR } else { cause })?))
     }
 
-    /// In no order.
+    /// In no order. Two threads must not list one handle, or its duplicate, at once.
     pub fn names(&self) -> io::Result<Vec<Vec<u8>>> {
         let mut names = Vec::new();
-        for entry in sys::Dir::read_from(&self.0)? {
-            match entry?.file_name().to_bytes() {
-                b"." | b".." => {}
-                name => names.push(name.to_vec()),
+        let mut add = |name: &CStr| match name.to_bytes() {
+            b"." | b".." => {}
+            name => names.push(name.to_vec()),
+        };
+        // `Dir` opens the folder again, which doubles the system calls of a scan's listings.
+        #[cfg(target_os = "linux")]
+        {
+            sys::seek(&self.0, sys::SeekFrom::Start(0))?;
+            let mut buffer = [std::mem::MaybeUninit::uninit(); 16 << 10];
+            let mut entries = sys::RawDir::new(&self.0, &mut buffer);
+            while let Some(entry) = entries.next() {
+                add(entry?.file_name());
             }
+        }
+        #[cfg(not(target_os = "linux"))]
+        for entry in sys::Dir::read_from(&self.0)? {
+            add(entry?.file_name());
         }
         Ok(names)
     }
