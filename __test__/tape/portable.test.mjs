@@ -3,8 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { projectRoot } from '../support/files.ts'
+import { git } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
-import { agents, assertPassed, bash, machine, newCassette } from './rig.mjs'
+import { startWeb } from '../support/web-driver.ts'
+import { agents, assertFailed, assertPassed, bash, machine, newCassette, recordsOf } from './rig.mjs'
 
 const split = reply => ({ ...reply, chunkSize: 3 })
 const last = ({ toolResults }) => toolResults.at(-1)
@@ -45,6 +47,8 @@ test('a run with real test runners replays in another folder, home and day, from
 
   const text = readFileSync(file, 'utf8')
   for (const path of [here.cwd, here.home, here.temp, here.host.home]) assert.ok(!text.includes(path), path)
+  const laterSteps = recordsOf(file).filter(record => record.step > 1)
+  assert.deepEqual(laterSteps.map(({ request }) => request.parts.filter(part => !Array.isArray(part)).length), Array(9).fill(2))
   writeFileSync(file, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`)
 
   const there = await machine(t, { files: Object.fromEntries(Object.entries(files).toReversed()), folder: 'a rather longer 项目' })
@@ -81,4 +85,43 @@ test('pruning and compaction replay, with a user-defined id carried through the 
   assertPassed(await there.replay(file, 'Work.', { flags: ['--show-diff'] }), 'compacted')
   assert.notEqual(there.read('ticket.txt'), here.read('ticket.txt'))
   assert.equal(there.read('found.txt'), '1\n')
+})
+
+test('a cassette inside the workspace replays, though the agent lists and searches it', async t => {
+  const looks = [
+    bash('ls; ls -la; find . -type f -not -path "./.git/*" | sort; grep -rn needle . --exclude-dir=.git; git status'),
+    bash('git status --short'),
+    call('glob', { pattern: '**/*' }),
+    call('glob', { pattern: '*.json*' }),
+    call('grep', { pattern: 'needle' }),
+    call('grep', { pattern: 'nowhere' }),
+  ]
+  const script = agents({ 'Look.': [{ text: 'A needle, or nowhere.', ...bash('true') }, { toolCalls: looks.flatMap(look => look.toolCalls) }, bash('echo more >> a.txt; git status'), 'seen'] })
+  const commit = ({ cwd }) => [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'initial']].forEach(command => git(cwd, ...command))
+  const name = '修 fix.cassette.jsonl'
+  const here = await machine(t, { script, files: { 'a.txt': 'needle\n' } })
+  commit(here)
+  assertPassed(await here.record(name, 'Look.', { flags: ['--request-storage', 'full'] }), 'seen')
+  assert.match(here.host.model.requests.at(-1).toolResults[5], /fix\.cassette\.jsonl\.partial/)
+
+  const there = await machine(t, { files: { 'a.txt': 'needle\n', [name]: here.read(name) } })
+  commit(there)
+  assertPassed(await there.replay(name, 'Look.', { flags: ['--show-diff'] }), 'seen')
+  git(there.cwd, 'checkout', '.')
+  writeFileSync(join(there.cwd, 'other.txt'), '')
+  assertFailed(await there.replay(name, 'Look.'), 2, /step 3: the result of tool call call_2 \(bash\) differs/)
+})
+
+test('a session of the web host records and replays', async t => {
+  const file = newCassette()
+  async function work({ host, cwd, env, read }) {
+    const driver = await startWeb(host, { env, patch: [{ id: 'tape', config: { mode: 'auto', file, requestStorage: 'full', showDiff: true } }] })
+    t.after(driver.stop)
+    await driver.prompt(await driver.openSession(cwd), 'Write.')
+    const { code, stderr } = await driver.stop()
+    assert.deepEqual([code, stderr], [0, ''])
+    assert.equal(read('out.txt'), 'made\n')
+  }
+  await work(await machine(t, { script: agents({ 'Write.': [bash('echo made > out.txt'), 'written'] }) }))
+  await work(await machine(t))
 })

@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::format::{Header, Kind, Part};
 use super::history::MAX_PARTS;
-use super::normalise::{Days, Machine, Normalised, Normaliser, Places, Source};
+use super::normalise::{Days, Machine, Normalised, Normaliser, OwnFiles, Places, Source};
+use super::settings::Settings;
 use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, Result};
 use crate::json::Digest;
 use crate::redact::Redactor;
@@ -69,6 +70,7 @@ pub struct Intake {
     pub normaliser: Normaliser,
     pub redactor: Redactor,
     machine: Machine,
+    own_files: OwnFiles,
     recorded_days: Days,
     all_days: Days,
     keeps_text: bool,
@@ -81,15 +83,16 @@ pub struct Intake {
 }
 
 impl Intake {
-    pub fn new(header: &Header, machine: Machine, redactor: Redactor, keeps_text: bool) -> Result<Self> {
+    pub fn new(header: &Header, machine: Machine, settings: &Settings, keeps_text: bool) -> Result<Self> {
         let moment = |text: &str| {
             text.parse::<Timestamp>().map_err(|cause| Error::new(INVALID_ARGUMENT, format!("invalid time: {cause}")))
         };
         let (then, now) = (moment(&header.created_at)?, moment(&machine.now)?);
         Ok(Self {
             normaliser: Normaliser::new(&header.rules)?,
-            redactor,
+            redactor: settings.redactor()?,
             machine,
+            own_files: OwnFiles::of(&settings.file),
             recorded_days: Days::around(&[then]),
             all_days: Days::around(&[then, now]),
             keeps_text,
@@ -137,12 +140,13 @@ impl Intake {
         let fields = if is_own_result { own_ids(&input.value) } else { BTreeMap::new() };
         fields.values().for_each(|value| self.normaliser.ids.learn(value));
         let raw = if is_own_result { own_outcome(&input, &fields) } else { self.text_of(&input) };
-        let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };
         let source = match input.kind {
             Kind::Settings | Kind::System | Kind::Tool => Source::Prompt,
             Kind::User | Kind::Context | Kind::Assistant => Source::Message,
             Kind::Result => Source::Tool(&input.name),
         };
+        let raw = self.own_files.hide(raw, source);
+        let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };
         let Normalised { text, ids } = self.normaliser.normalise(&raw, source, &places);
         let shown = self.keeps_text.then(|| {
             // Redaction goes first, since normalising could cut a secret into pieces that no rule knows.

@@ -90,7 +90,7 @@ impl Player {
         let keeps_text = settings.show_diff && tape.header.request_storage == Storage::Full;
         Ok(Self {
             host_version: machine.host_version.clone(),
-            intake: Intake::new(&tape.header, machine, settings.redactor()?, keeps_text)?,
+            intake: Intake::new(&tape.header, machine, settings, keeps_text)?,
             tape,
             settings: settings.clone(),
             expander: Expander::default(),

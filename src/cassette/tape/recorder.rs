@@ -51,7 +51,7 @@ impl Recorder {
             rules: settings.rules(),
             request_storage: settings.request_storage,
         };
-        let intake = Intake::new(&header, machine, settings.redactor()?, header.request_storage == Storage::Full)?;
+        let intake = Intake::new(&header, machine, settings, header.request_storage == Storage::Full)?;
         let draft = draft_of(&settings.file);
         if draft.symlink_metadata().is_ok() {
             fs::remove_file(&draft).at("remove the earlier draft", &draft)?;

@@ -6,6 +6,7 @@
 mod dates;
 mod ids;
 mod noise;
+mod own_files;
 mod places;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use regex::{Captures, Regex};
 pub use self::dates::Days;
 pub use self::ids::Ids;
 pub use self::noise::Source;
+pub use self::own_files::OwnFiles;
 pub use self::places::{Machine, Place, Places, url_spelling};
 use super::format::Rules;
 use crate::error::{Error, INVALID_CONFIG, Result};

@@ -18,6 +18,13 @@ pub enum Source<'a> {
     Tool(&'a str),
 }
 
+impl Source<'_> {
+    /// Files that have just been read hold no noise, only content.
+    pub fn is_file_content(self) -> bool {
+        matches!(self, Self::Tool("read" | "write" | "edit" | "str_replace_editor"))
+    }
+}
+
 /// How much is compared of an output whose start the host has cut off at a byte count.
 const COMPARED_TAIL: usize = 16 << 10;
 const TRUNCATED: &str = "\n[output truncated; full output: ";
@@ -141,8 +148,7 @@ pub fn strip_colour(text: &str) -> Cow<'_, str> {
 pub fn remove(mut text: String, source: Source) -> String {
     match source {
         Source::Prompt => return without_own_declarations(text),
-        // Files that have just been read hold no noise, only content.
-        Source::Tool("read" | "write" | "edit" | "str_replace_editor") => return text,
+        _ if source.is_file_content() => return text,
         // These come in the order of modification times, and of the threads that searched.
         Source::Tool("glob") => return sorted(text.lines(), "\n"),
         Source::Tool("grep") => return sorted(text.split("\n\n"), "\n\n"),

@@ -140,3 +140,14 @@ fn an_output_cut_at_a_byte_count_is_compared_by_its_end() {
     };
     assert_eq!(cut("/a"), cut("/somewhere/else"));
 }
+
+#[test]
+fn only_lines_that_list_the_cassette_are_hidden() {
+    let hide = |name: &str, tool, text: &str| OwnFiles::of(name.as_ref()).hide(text.into(), Source::Tool(tool));
+    let listed = "?? a/é.jsonl.partial\n?? \"\\303\\251.jsonl.writer.lock/\"\n./é.jsonl:2:{}\né.jsonl";
+    assert_eq!(hide("é.jsonl", "bash", listed), "(no output)");
+    let others = "prefix.jsonl\nfix.jsonl.old\nfix.jsonl is missing\n";
+    assert_eq!(hide("fix.jsonl", "bash", others), others);
+    assert_eq!(hide("fix.jsonl", "read", "1: fix.jsonl"), "1: fix.jsonl");
+    assert_eq!(hide("ok", "bash", "test a ... ok"), "test a ... ok");
+}
