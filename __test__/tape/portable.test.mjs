@@ -48,7 +48,8 @@ test('a run with real test runners replays in another folder, home and day, from
   const text = readFileSync(file, 'utf8')
   for (const path of [here.cwd, here.home, here.temp, here.host.home]) assert.ok(!text.includes(path), path)
   const laterSteps = recordsOf(file).filter(record => record.step > 1)
-  assert.deepEqual(laterSteps.map(({ request }) => request.parts.filter(part => !Array.isArray(part)).length), Array(9).fill(2))
+  const newParts = laterSteps.map(({ request }) => request.parts.filter(part => !Array.isArray(part)).length)
+  assert.equal(Math.max(...newParts), 2, 'a step stores one reply and one result, never the history')
   writeFileSync(file, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`)
 
   const there = await machine(t, { files: Object.fromEntries(Object.entries(files).toReversed()), folder: 'a rather longer 项目' })

@@ -66,6 +66,13 @@ impl Rule {
 
 static COLOUR: Rule = replace("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]", "");
 
+/// The web host tells the model where it is installed, and on which port it listens.
+static HOST_ADDRESSES: Rule = replace(
+    "DeepSeek Harness ",
+    r"(DeepSeek Harness (?:implementation checkout is|Web GUI) at) .*?(\. (?:The checkout location|When the user) )",
+    "$1$2",
+);
+
 static RULES: [Rule; 40] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
     replace("s)", r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$", "$1$2"),
@@ -147,7 +154,7 @@ pub fn strip_colour(text: &str) -> Cow<'_, str> {
 
 pub fn remove(mut text: String, source: Source) -> String {
     match source {
-        Source::Prompt => return without_own_declarations(text),
+        Source::Prompt => return without_own_declarations(HOST_ADDRESSES.apply(&text).into_owned()),
         _ if source.is_file_content() => return text,
         // These come in the order of modification times, and of the threads that searched.
         Source::Tool("glob") => return sorted(text.lines(), "\n"),
