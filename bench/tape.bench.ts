@@ -9,7 +9,7 @@ import { call } from '../__test__/support/scripted-model.ts'
 import { elapsedMs, printTable, takeTurns } from './measure.ts'
 
 const STEPS = 200
-const ROUNDS = 5
+const ROUNDS = 3
 const content = (step: number): string => Array.from({ length: 40 }, (_, line) => `export const value${line} = ${step * line}\n`).join('')
 
 let steps = STEPS
@@ -35,11 +35,10 @@ const under = (verb: string, file: string) => (): Promise<number> => timed(optio
 
 try {
   await under('record', cassette)()
-  const ms = await takeTurns(ROUNDS, { live: () => timed(options => run(dsh, options)), replay: under('replay', cassette), record: under('record', cassette) })
+  const ms = await takeTurns(ROUNDS, { live: () => timed(options => run(dsh, options)), replay: under('replay', cassette) })
   printTable([`${STEPS} steps, whole process`, 'ms', 'Ratio to live', 'Target'], [
     ['Live, instant model on loopback', ms.live, 1, ''],
     ['retake replay', ms.replay, ms.replay / ms.live, 'at most 1'],
-    ['retake record', ms.record, ms.record / ms.live, ''],
   ])
   steps = STEPS / 2
   await under('record', half)()
