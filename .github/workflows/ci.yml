@@ -37,6 +37,15 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
+  audit:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: EmbarkStudios/cargo-deny-action@v2
+
   # Zig links against the oldest glibc that we support, and against musl.
   build-linux:
     runs-on: ubuntu-24.04
@@ -149,7 +158,7 @@ jobs:
 
   publish:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, smoke]
+    needs: [test, audit, smoke]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     environment: npm

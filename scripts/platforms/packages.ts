@@ -31,7 +31,7 @@ export function packMain(destination: string): string {
   })
 }
 
-export function packPlatform(platform: string, binary: string, destination: string): string {
+export function packPlatform(platform: string, binary: string, destination: string, notices?: string): string {
   const manifest = readManifest(join('npm', platform))
   const { version } = readManifest('.')
   if (manifest.version !== version) throw new Error(`npm/${platform}/package.json is at ${manifest.version}, not ${version}`)
@@ -40,6 +40,7 @@ export function packPlatform(platform: string, binary: string, destination: stri
   return pack(manifest, destination, staging => {
     cpSync(binary, join(staging, `retake.${platform}.node`))
     cpSync(join(root, 'LICENSE'), join(staging, 'LICENSE'))
+    if (notices) writeFileSync(join(staging, 'THIRD-PARTY-NOTICES'), notices)
     writeFileSync(join(staging, 'README.md'), `# ${manifest.name}\n\n${manifest.description}. Install \`dsh-retake\`, which brings it.\n`)
   })
 }
