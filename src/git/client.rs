@@ -54,6 +54,8 @@ impl Git {
             .env("LC_ALL", "C")
             .config("core.hooksPath", NULL_DEVICE)
             .config("core.fsmonitor", "false")
+            // Git for Windows otherwise stops at 260 characters, and a worktree in the store starts deep.
+            .config("core.longpaths", "true")
     }
 
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {

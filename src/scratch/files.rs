@@ -44,11 +44,16 @@ pub fn link(target: &Path, at: &Path) -> Result<()> {
     std::os::unix::fs::symlink(target, at).at("create the link", at)
 }
 
+/// A junction needs no privilege. A link to a file does, so a copy may have to stand in for it.
 #[cfg(windows)]
 pub fn link(target: &Path, at: &Path) -> Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    let is_file = at.with_file_name("").join(target).is_file();
-    if is_file { symlink_file(target, at) } else { symlink_dir(target, at) }.at("create the link", at)
+    let reached = at.with_file_name("").join(target);
+    let made = if reached.is_file() {
+        std::os::windows::fs::symlink_file(target, at).or_else(|_| fs::copy(&reached, at).map(drop))
+    } else {
+        junction::create(&reached, at)
+    };
+    made.at("create the link", at)
 }
 
 /// Copies what `to` lacks. `on_link` is given each link and the place for its copy.

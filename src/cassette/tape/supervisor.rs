@@ -18,7 +18,7 @@ use super::{CASSETTE_INCOMPLETE, CASSETTE_NO_HOST, player, recorder};
 use crate::cancel::Cancel;
 use crate::cassette::lock::WriterLock;
 use crate::error::{Error, INTERNAL, IoContext, Result};
-use crate::process::SPAWN_FAILED;
+use crate::process::{SPAWN_FAILED, find_program};
 
 const FOLDER_VARIABLE: &str = "DSH_RETAKE_TAPE";
 const SETTINGS: &str = "settings.json";
@@ -43,7 +43,7 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
     let Settings { mode, file, .. } = &settings;
     let folder = tempfile::Builder::new().prefix("retake-tape-").tempdir().at("write in", std::env::temp_dir())?;
     write_json(&folder.path().join(SETTINGS), &settings)?;
-    let mut command = Command::new(&argv[0]);
+    let mut command = Command::new(program(&argv[0]));
     command.args(&argv[1..]).env(FOLDER_VARIABLE, folder.path());
     let _lock = if *mode == Mode::Record {
         Some(WriterLock::acquire(file)?)
@@ -103,6 +103,12 @@ fn wait(mut child: Child, cancel: &Cancel) -> std::io::Result<ExitStatus> {
         }
         std::thread::sleep(Duration::from_millis(4));
     }
+}
+
+/// On Windows `dsh` is `dsh.cmd`, which only a shell would find.
+fn program(name: &str) -> PathBuf {
+    let search = || find_program(name.as_ref(), &std::env::current_dir().ok()?, std::env::var_os("PATH").as_ref());
+    cfg!(windows).then(search).flatten().unwrap_or_else(|| name.into())
 }
 
 /// Node marks its standard streams close-on-exec, so a child has to be given copies.

@@ -50,7 +50,7 @@ fn is_unsupported(cause: Errno) -> bool {
 
 /// File systems without modes, such as FAT, refuse to set them.
 fn set_mode(file: impl std::os::fd::AsFd, mode: u16) -> io::Result<()> {
-    match sys::fchmod(file, Mode::from_raw_mode(mode.into())) {
+    match sys::fchmod(file, Mode::from_raw_mode(mode as _)) {
         Err(cause) if is_unsupported(cause) => Ok(()),
         done => Ok(done?),
     }
@@ -139,7 +139,7 @@ impl Folder {
     }
 
     pub fn create_folder(&self, name: &[u8], mode: u16) -> io::Result<()> {
-        Ok(sys::mkdirat(&self.0, name, Mode::from_raw_mode(mode.into()))?)
+        Ok(sys::mkdirat(&self.0, name, Mode::from_raw_mode(mode as _))?)
     }
 
     pub fn read_link(&self, name: &[u8]) -> io::Result<Vec<u8>> {
