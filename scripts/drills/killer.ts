@@ -4,39 +4,52 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { finished, retakeBin, sealedEnv, type Finished, type RunOptions } from '../../__test__/support/programs.ts'
-import { count, counted, random, scaled } from './rig.ts'
+import { count, random, scaled } from './rig.ts'
 
 export interface Attempt extends Finished {
   killed: boolean
 }
 
+interface Options extends RunOptions {
+  /** Modules to load before the clock starts. */
+  slowImports?: string[]
+  /** Starts the clock, instead of the end of start-up. */
+  from?: Promise<unknown> | undefined
+}
+
 export class Killer {
   /** How long the work takes. The first attempt is left alone, to measure it. */
   #spanMs: number | undefined
-  readonly #wanted: number
+  #killsLeft: number
 
   constructor(kills: number) {
-    this.#wanted = scaled(kills)
+    this.#killsLeft = scaled(kills)
   }
 
   get isDone(): boolean {
-    return counted('kills') >= this.#wanted
+    return this.#killsLeft <= 0
+  }
+
+  /** Only a kill that met a living process counts. */
+  countKill(): void {
+    this.#killsLeft--
+    count('kills')
   }
 
   /** `retake ARGS`, killed alone: what it started is left to itself. */
-  retake(args: string[], options?: RunOptions): Promise<Attempt> {
+  retake(args: string[], options?: Options): Promise<Attempt> {
     return this.node([retakeBin, ...args], options)
   }
 
-  /** `slowImports` are loaded before the clock starts. */
-  async node(args: string[], { cwd, env }: RunOptions = {}, slowImports: string[] = []): Promise<Attempt> {
+  async node(args: string[], { cwd, env, slowImports = [], from }: Options = {}): Promise<Attempt> {
     const preload = [...slowImports, join(import.meta.dirname, 'announce.ts')].flatMap(file => ['--import', file])
     const child = spawn(process.execPath, [...preload, ...args], { cwd, env: { ...sealedEnv, ...env }, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] })
     const ended = finished(child as ChildProcessWithoutNullStreams)
-    const killed = await this.during(once(child.stdio[3]!, 'data'), once(child, 'exit'), () => child.kill('SIGKILL'))
+    const started = once(child.stdio[3]!, 'data')
+    const killed = await this.during(from ?? started, once(child, 'exit'), () => child.kill('SIGKILL'))
     const result = await ended
     const attempt = { ...result, killed: killed && result.code === null }
-    if (attempt.killed) count('kills')
+    if (attempt.killed) this.countKill()
     else assert.equal(result.code, 0, result.stdout + result.stderr)
     return attempt
   }

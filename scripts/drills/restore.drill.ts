@@ -1,6 +1,7 @@
 // Kills restores that overwrite work which no checkpoint holds yet, then finishes or undoes them.
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
+import { readdirSync, rmSync, watch } from 'node:fs'
+import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { tempDir } from '../../__test__/support/files.ts'
 import { Killer } from './killer.ts'
@@ -17,10 +18,18 @@ function assertNoHalfFile(now: Contents, before: Contents, target: Contents): vo
   assert.deepEqual(strange, [], 'these are neither as they were nor as in the checkpoint')
 }
 
-async function interruptOnce(killer: Killer, place: Place, id: string, target: Contents): Promise<void> {
+function firstChange(root: string, signal: AbortSignal): Promise<unknown> {
+  const folders = readdirSync(root, { recursive: true, withFileTypes: true }).filter(entry => entry.isDirectory())
+  return new Promise(resolve => folders.forEach(({ parentPath, name }) => watch(join(parentPath, name), { signal }, resolve)))
+}
+
+async function interruptOnce(killer: Killer, aimsAtWrites: boolean, place: Place, id: string, target: Contents): Promise<void> {
   edit(place.root, 250, 1 << 20)
   const before = contents(place.root)
-  const { killed, stdout } = await killer.retake(['checkpoint', 'restore', id, '--yes', '--exact', '--json', ...at(place), ...KEEP_ALL])
+  const watching = new AbortController()
+  const from = aimsAtWrites ? firstChange(place.root, watching.signal) : undefined
+  const restore = ['checkpoint', 'restore', id, '--yes', '--exact', '--json', ...at(place), ...KEEP_ALL]
+  const { killed, stdout } = await killer.retake(restore, { from }).finally(() => watching.abort())
   const now = contents(place.root)
   assertNoHalfFile(now, before, target)
   if (stdout) assert.deepEqual(now, target, 'an acknowledged restore is not complete')
@@ -43,14 +52,20 @@ async function interruptOnce(killer: Killer, place: Place, id: string, target: C
   await assertRestores(place, guard, before)
 }
 
-await drill('kill -9 during a restore', async () => {
-  const killer = new Killer(160)
+async function interruptMany(kills: number, aimsAtWrites: boolean): Promise<void> {
+  const killer = new Killer(kills)
   while (!killer.isDone) {
     const place = { root: tempDir(), storeDir: tempDir() }
     edit(place.root, 400, 1 << 20)
     const target = contents(place.root)
     const id = await capture(place, 'target')
-    for (let round = 0; round < ROUNDS_PER_STORE && !killer.isDone; round++) await interruptOnce(killer, place, id, target)
+    for (let round = 0; round < ROUNDS_PER_STORE && !killer.isDone; round++) await interruptOnce(killer, aimsAtWrites, place, id, target)
     for (const folder of Object.values(place)) rmSync(folder, { recursive: true })
   }
+}
+
+await drill('kill -9 during a restore', async () => {
+  await interruptMany(60, false)
+  // Most of a restore's time goes to the guard and the checks.
+  await interruptMany(100, true)
 })

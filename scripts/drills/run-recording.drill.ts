@@ -32,15 +32,14 @@ async function recordAndKill(killer: Killer): Promise<void> {
   const child = spawn(process.execPath, [retakeBin, 'record', ...agent], { cwd: tempDir(), env: { ...sealedEnv, ...host.env }, detached: true })
   child.stdin.end()
   const ended = finished(child)
-  const victim = random.pick(['the host', 'both'])
   let killed = false
   await killer.during(firstRequest.promise, once(child, 'exit'), () => {
-    const pid = victim === 'both' ? -child.pid! : childOf(child.pid!)
+    const pid = random.below(2) === 0 ? -child.pid! : childOf(child.pid!)
     killed = pid !== undefined && process.kill(pid, 'SIGKILL')
   })
   const { code, stderr } = await ended
   await assertNoSurvivors()
-  if (killed) ['kills', `of ${victim}`].forEach(what => count(what))
+  if (killed) killer.countKill()
   else assert.equal(code, 0, stderr)
 
   await answer(['cassette', 'verify', file])

@@ -11,7 +11,7 @@ await drill('kill -9 while subagents are recorded', async () => {
   while (!killer.isDone) {
     const folder = tempDir()
     const file = join(folder, 'calls.cassette.jsonl')
-    const { stdout } = await killer.node([caller, 'record', file, '24'], {}, callerImports)
+    const { stdout } = await killer.node([caller, 'record', file, '24'], { slowImports: callerImports })
     await assertCallsSurvive(file, stdout)
     rmSync(folder, { recursive: true })
   }
