@@ -44,6 +44,25 @@ test('a bad pattern or a missing variable stops it before any output', async () 
   }
 })
 
+test('a secret given by mistake as an argument is not repeated', async () => {
+  for (const [args, advice] of [[[token], /< FILE/], [['--env', token], /--env number 1: the variable is not set/], [['--pattern', `(${token}`], /pattern 1 of 1/]]) {
+    const run = await retake(['redact', ...args], { input: '' })
+    assert.equal(run.code, 1)
+    assert.match(run.stderr, advice)
+    assert.ok(!run.stderr.includes(token))
+  }
+})
+
+test('a variable too short to mask draws a warning', async () => {
+  const run = await retake(['redact', '--env', 'PIN'], { env: { PIN: '4321' }, input: 'x 4321' })
+  assert.equal(run.stdout, 'x 4321')
+  assert.match(run.stderr, /--env PIN: the value is too short to mask/)
+})
+
+test('a byte order mark is not part of the first line', async () => {
+  assert.equal((await retake(['redact', '--pattern', '^id-\\d$'], { input: '\ufeffid-1\n' })).stdout, '\ufeff[REDACTED]\n')
+})
+
 test('UTF-16 is refused, since its secrets would pass through', async () => {
   const run = await retake(['redact'], { input: Buffer.from(`\ufeff${token}`, 'utf16le') })
   assert.deepEqual([run.code, run.stdout], [1, ''])

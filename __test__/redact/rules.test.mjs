@@ -42,6 +42,48 @@ test('only the value of a named secret goes', () => {
   ])
 })
 
+test('an unquoted password goes whole, with its quotes and spaces', () => {
+  assertRedacts([
+    "DB_PASSWORD=«L2s9'0G6XggvU»", 'password: «hQRz"9FJzzL0IJ»', "echo 'DB_PASSWORD=«hunter22»' > .env", 'EMAIL_PASSWORD=«abcd gbax junf aswi»',
+    'password: «haqi dqek iinq zqgm»', 'PGPASSWORD=«hunter22» psql -h db main', 'token=«abcd1234»', 'Log in with password=«QWERTYUI» now',
+  ])
+  assert.equal(redact('password=[REDACTED]hunter22').text, 'password=[REDACTED]')
+})
+
+test('a memorable password is found beside its name', () => {
+  assertRedacts([
+    "define('DB_PASSWORD', '«Dragon9931»');", "process.env.DB_PASSWORD || '«Dragon9931»'", '"password":\n  "«Dragon9931»",', 'machine a\n  password «Dragon9931»',
+    'setPassphrase("«orbit-velvet-maple-quartz»")', 'ENV GPG_PASSPHRASE «orbit-velvet-maple-quartz»', "fields = ['password', 'address12']", 'password argon2id',
+  ])
+})
+
+test('the secrets within a collection go, and its ids and labels stay', () => {
+  const hex = () => random.text('0123456789abcdef', 32)
+  assertRedacts([
+    `{"secret":{"id":"${hex()}","a":"«${hex()}»"},"passwords":["«${hex()}»","«${hex()}»"],"b":"${hex()}"}`, `api_keys:\n  - first\n  - «${hex()}»\nids:\n  - ${hex()}`,
+    `"apiKeys": [\n  "«${hex()}»",\n  "«${hex()}»"\n],\n"${hex()}"`, `'set-cookie': [\n  'sid=«${hex()}»; Path=/',\n]`,
+    'kind: Secret\nmetadata:\n  name: main\ndata:\n  db: «bGVtb24=»\n  other: «bWVsb24=»\ntype: Opaque\n---\nkind: ConfigMap\ndata:\n  db: bGVtb24=',
+  ])
+})
+
+test('a secret is known by its place in a command, a call or a file', () => {
+  const places = [
+    'curl -b "sid=§" h', 'sqlcmd -U sa -P §', 'ldapsearch -D cn=a -w §', 'htpasswd -b file ada §', 'htpasswd -nb ada §', 'echo § | docker login --password-stdin',
+    'gh secret set A --body §', 'db:5432:app:ada:§', "get(url, auth=('ada', '§'))", 'new NetworkCredential("ada", "§")', 'Password for ada: §', 'Invalid API key provided: §',
+    'https://§:x-oauth-basic@example.test/a.git', '.example.test\tTRUE\t/\tTRUE\t0\tsid\t§',
+  ]
+  assertRedacts(places.map(place => place.replace('§', '«q7Zk39dXw2Pv8Rj4»')))
+})
+
+test('references, validation rules and public ids stay', () => {
+  assertRedacts(['set PASSWORD=%DB_PASSWORD%', "password: 'required|min:8',", `Qm${alnum(44)}`, `/watch?v=a&list=PL${alnum(32)}`, 'echo "$PASSWORD" | docker login --password-stdin'])
+})
+
+test('colour hides no token when its escape character is spelled out or dropped', () => {
+  const id = `AKIA${random.text('ABCDEFGHIJKLMNOPQRSTUVWXYZ234567', 16)}`
+  assertRedacts(['#x1B', '^[', '␛', '\ufffd', ''].flatMap(escape => [`got ${escape}[31m«${id}»${escape}[39m`, `«${id.slice(0, 7)}${escape}[7m${id.slice(7)}»`]))
+})
+
 test('headers and URLs keep all but their credentials', () => {
   assertRedacts([
     `Authorization: Bearer «${alnum(20)}»`, `Authorization: Basic «${base64('user:pass')}»`, `Cookie: theme=dark; sid=«${alnum(20)}»; lang=en`,
@@ -81,15 +123,32 @@ test('known values of several lines, of great length, or that overlap are masked
   assertRedacts(['«first line»\n«second line»', `a «${long}» b`, '«lemon-melon-apple»'], { knownValues: ['first line\nsecond line\n', long, 'lemon-melon', 'melon-apple'] })
 })
 
+test('a known value is masked on both sides of a break in wrapped base64', () => {
+  const [first, second] = base64(`${'.'.repeat(48)}lemon-melon-apple`).match(/.{1,76}/g)
+  assertRedacts([`«${first}»\n«${second}»\ndone`], { knownValues: ['lemon-melon-apple'] })
+})
+
 test('very short known values are not masked', () => {
   assertRedacts(['true 8080 seven77 «eight888»'], { knownValues: ['', 'true', '8080', 'seven77', 'eight888'] })
 })
 
 test("users' patterns mean what they mean in JavaScript", () => {
   const text = 'Acme-12 acme-7x é😀\ud800 aa\nbb  K'
-  for (const pattern of ['acme-\\d+', '(?<=acme-)\\d(?!\\d)', '(\\w)\\1', 'a\\nb', '\\ud800', '\\bk\\b', '[^\\0-\\x7f]+', '^', 'É']) {
+  for (const pattern of ['acme-\\d+', '(?<=acme-)\\d(?!\\d)', '(\\w)\\1', 'a\\nb', '\\ud800', '\\bk\\b', '[^\\0-\\x7f]+', '^', 'É', '\\ud83d\\ude00', 'b\\u{1}|\\u{61}']) {
     assert.equal(redact(text, { patterns: [pattern] }).text, text.replace(new RegExp(pattern, 'gi'), '[REDACTED]'), pattern)
   }
+})
+
+test('a pattern that matches nothing adds no mark on a second pass', () => {
+  const options = { patterns: ['x*'] }
+  const once = redact('axb', options).text
+  assert.equal(once, 'axb'.replace(/x*/gi, '[REDACTED]'))
+  assert.deepEqual(redact(once, options), { text: once, count: 0 })
+})
+
+test('a long text is one text, wherever its pairs and secrets fall', () => {
+  const pairs = '😀'.repeat(20_000)
+  assertRedacts([`«.${pairs}» ${`«${token}» `.repeat(1000)}`], { knownValues: [`.${pairs}`] })
 })
 
 test('marks land in the right place after any script, pair or lone surrogate', () => {
@@ -101,10 +160,23 @@ test('an allow pattern keeps a finding, but never a known value', () => {
 })
 
 test('bad patterns and arguments are errors up front', () => {
-  assert.throws(() => redact('', { patterns: ['('] }), { code: 'INVALID_CONFIG', message: /\/\(\// })
+  assert.throws(() => redact('', { patterns: ['('] }), { code: 'INVALID_CONFIG', message: /pattern 1 of 1/ })
   assert.throws(() => redact('', { allow: ['[z-a]'] }), { code: 'INVALID_CONFIG' })
   assert.throws(() => redact('', { pattern: ['a'] }), { code: 'INVALID_ARGUMENT', message: /pattern/ })
   assert.throws(() => redact(1), { code: 'INVALID_ARGUMENT' })
+  assert.throws(() => redact('', []), { code: 'INVALID_ARGUMENT', message: /expected an object/ })
+  assert.throws(() => redact('', { patterns: [/a/] }), { code: 'INVALID_ARGUMENT', message: /source/ })
+})
+
+test('no error repeats a value that may be a secret', () => {
+  const secret = 'lemon, expected melon'
+  const messages = [
+    [{ knownValues: secret }, 'invalid redact options: knownValues: expected an array'],
+    [{ knownValues: [123_456_789] }, 'invalid redact options: knownValues[0]: expected a string'],
+    [secret, 'invalid redact options: expected an object'],
+    [{ allow: ['a', `(${secret}`] }, /^(?!.*melon)allow pattern 2 of 2 /],
+  ]
+  for (const [options, message] of messages) assert.throws(() => redact('', options), { message })
 })
 
 test('redacting twice changes nothing more, even in spliced text', () => {

@@ -1,5 +1,5 @@
 use napi::Env;
-use napi::bindgen_prelude::{Uint32Array, Utf16String};
+use napi::bindgen_prelude::{Array, Uint32Array, Utf16String};
 use napi_derive::napi;
 
 use super::bridge::{call, from_json};
@@ -7,11 +7,17 @@ use crate::json::Text;
 use crate::redact::Redactor;
 
 /// The start and the end of each secret, in code units. Copying the text back would cost more than searching it.
-#[napi]
-pub fn find_secrets(env: &Env, text: Utf16String, options: String) -> napi::Result<Uint32Array> {
+/// It comes in slices that split no pair, since a whole copy in UTF-16 would too.
+#[napi(ts_args_type = "slices: string[], options: string")]
+pub fn find_secrets(env: &Env, slices: Array, options: String) -> napi::Result<Uint32Array> {
+    let mut bytes = Vec::new();
+    for index in 0..slices.len() {
+        if let Some(slice) = slices.get::<Utf16String>(index)? {
+            append_wtf8(&slice, &mut bytes);
+        }
+    }
     call(env, || {
         let redactor = Redactor::new(&from_json("redact options", &options)?)?;
-        let bytes = to_wtf8(&text);
         let (mut byte, mut unit) = (0, 0);
         let edges =
             redactor.find(&bytes).into_iter().flat_map(|found| [found.span.start, found.span.end]).map(|edge| {
@@ -24,9 +30,9 @@ pub fn find_secrets(env: &Env, text: Utf16String, options: String) -> napi::Resu
 }
 
 /// Lone surrogates survive. Blocks of ASCII, which most text is, are narrowed at once.
-fn to_wtf8(mut units: &[u16]) -> Vec<u8> {
+fn append_wtf8(mut units: &[u16], bytes: &mut Vec<u8>) {
     const BLOCK: usize = 64;
-    let mut bytes = Vec::with_capacity(units.len() + units.len() / 8);
+    bytes.reserve(units.len());
     while !units.is_empty() {
         let mut length = units.len().min(BLOCK);
         if units[..length].iter().fold(0, |bits, unit| bits | unit) < 0x80 {
@@ -38,7 +44,6 @@ fn to_wtf8(mut units: &[u16]) -> Vec<u8> {
         }
         units = &units[length..];
     }
-    bytes
 }
 
 fn count_units(wtf8: &[u8]) -> u32 {

@@ -1,5 +1,7 @@
 //! `retake redact`: standard input to standard output.
 
+use std::env::VarError;
+use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -8,7 +10,7 @@ use std::time::Duration;
 use super::{Answer, console};
 use crate::cancel::Cancel;
 use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
-use crate::redact::{Options, Redactor};
+use crate::redact::{Options, Redactor, is_too_short};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +20,7 @@ pub struct Args {
     /// Keep what lies within a match of this JavaScript regular expression (repeatable)
     #[arg(long, value_name = "REGEXP", allow_hyphen_values = true)]
     allow: Vec<String>,
-    /// Mask the value of this environment variable in any spelling (repeatable)
+    /// Mask the value of this environment variable: plain, escaped, percent-encoded or in base64 (repeatable)
     #[arg(long = "env", value_name = "NAME")]
     variables: Vec<String>,
     /// Print the count of each rule on standard error
@@ -27,10 +29,17 @@ pub struct Args {
     /// Exit 2 if anything was redacted
     #[arg(long)]
     check: bool,
+    /// Taken only to be refused, since the parser's own refusal would quote what may be a secret.
+    #[arg(hide = true)]
+    operands: Vec<OsString>,
 }
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
-    let known_values = args.variables.iter().map(|name| variable(name)).collect::<Result<_>>()?;
+    if !args.operands.is_empty() {
+        return Err(Error::new(INVALID_ARGUMENT, "redact reads standard input alone; write `retake redact < FILE`"));
+    }
+    let known_values =
+        args.variables.iter().enumerate().map(|(index, name)| variable(index, name)).collect::<Result<_>>()?;
     let mut stream = Redactor::new(&Options { patterns: args.patterns, allow: args.allow, known_values })?.stream();
     let input = read_in_background();
     let (mut out, mut is_first) = (Vec::new(), true);
@@ -40,7 +49,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             Ok(chunk) => {
                 let chunk = chunk.at("read from", "standard input")?;
                 if std::mem::take(&mut is_first)
-                    && matches!(chunk[..], [0xff, 0xfe, _, 0, _, 0, ..] | [0xfe, 0xff, 0, _, 0, _, ..])
+                    && matches!(chunk[..], [0xff, 0xfe, 1..=0xff, 0, ..] | [0xfe, 0xff, 0, 1..=0xff, ..])
                 {
                     return Err(Error::new(
                         INVALID_ARGUMENT,
@@ -65,14 +74,18 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     Ok(if args.check && !counts.is_empty() { Answer::No } else { Answer::Yes })
 }
 
-fn variable(name: &str) -> Result<String> {
-    // The standard error for a value that is not Unicode would quote the value.
-    std::env::var(name).map_err(|_| {
-        Error::new(
-            INVALID_ARGUMENT,
-            format!("--env {name}: no such variable holds text; give the name of one that is set"),
-        )
-    })
+fn variable(index: usize, name: &str) -> Result<String> {
+    // `--env $NAME` and `--env NAME=value` put a secret where the name belongs.
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+    let option = if is_plain { format!("--env {name}") } else { format!("--env number {}", index + 1) };
+    let value = std::env::var(name).map_err(|cause| {
+        let problem = if cause == VarError::NotPresent { "is not set" } else { "is not UTF-8" };
+        Error::new(INVALID_ARGUMENT, format!("{option}: the variable {problem}; give the name of an exported variable"))
+    })?;
+    if is_too_short(&value) {
+        console::warn(&format!("retake: {option}: the value is too short to mask; use --pattern for it"));
+    }
+    Ok(value)
 }
 
 /// A read cannot be interrupted, so it waits on a thread that Ctrl-C leaves behind.

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use super::MARK;
+use super::collections;
 use super::finding::Finding;
 use super::names::{self, Name};
 use super::syntax::{self, Link, Literal, is_name_byte};
-use super::texture::{holds, is_generated, is_listed, is_wordy, leading, trailing, words};
+use super::texture::{holds, is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
 use super::values::{self, Form};
 
 pub(super) const RULE: &str = "named-secret";
-const LONGEST_NAME: usize = 96;
+pub(super) const LONGEST_NAME: usize = 96;
 const SCHEMES: &str =
     "bearer basic token bot apikey api-key key oauth negotiate ntlm ssws splunk jwt dpop klaviyo-api-key";
 const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite priority";
@@ -23,7 +25,7 @@ pub(super) struct Awaited {
 
 /// `places` lie within candidate names, in order.
 pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Option<Awaited> {
-    let (mut done, mut awaited) = (0, None);
+    let (mut done, mut listed, mut awaited) = (0, 0, None);
     for &place in places {
         if place < done {
             continue;
@@ -32,6 +34,9 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
         done = span.end;
         let Some(name) = name else { continue };
         let Some((link, at)) = syntax::link_after(line, &span) else { continue };
+        if at >= listed && holds_collection(line, &span, name, link, at) {
+            listed = collections::find_inline(line, at, findings);
+        }
         if syntax::is_line_end(&line[at..]) {
             awaited = Some(Awaited { name, link });
         } else if name == Name::Cookie {
@@ -44,8 +49,30 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
     awaited
 }
 
-pub(super) fn find_awaited(line: &[u8], Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
-    let start = leading(line, |byte| byte.is_ascii_whitespace());
+/// `auth: {…}` and its like hold users and hosts too.
+fn holds_collection(line: &[u8], span: &Range<usize>, name: Name, link: Link, at: usize) -> bool {
+    matches!(link, Link::Assign | Link::Equals)
+        && match line.get(at) {
+            Some(b'[') => !matches!(name, Name::Parameter | Name::Cookie),
+            Some(b'{') => {
+                matches!(name, Name::Password | Name::Secret) || is_listed("secrets passwords", &line[span.clone()])
+            }
+            _ => false,
+        }
+}
+
+/// Reads the line after a name. If it is an item of a list, the next may be one too, and is awaited in turn.
+pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Finding>) -> Option<Awaited> {
+    let indent = leading(line, |byte| byte.is_ascii_whitespace());
+    let is_dashed = awaited.link == Link::Assign && line[indent..].starts_with(b"- ");
+    find_below(line, indent + if is_dashed { 2 } else { 0 }, awaited, findings);
+    (is_dashed || awaited.link == Link::List && matches!(line.get(indent), Some(b'"' | b'\''))).then_some(awaited)
+}
+
+fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
+    if name == Name::Cookie && link == Link::List {
+        find_cookies(line, start, findings);
+    }
     let at = if link == Link::Pair { syntax::value_member(line, 0) } else { Some(start) };
     let element =
         line[start..].strip_prefix(b"<string>").and_then(|text| syntax::element_text(line, line.len() - text.len()));
@@ -55,6 +82,7 @@ pub(super) fn find_awaited(line: &[u8], Awaited { name, link }: Awaited, finding
     let form = match link {
         Link::Pair if is_quoted => Form::Quoted,
         Link::Pair | Link::Block => Form::Line,
+        _ if is_quoted => Form::Beside,
         _ => Form::Nearby,
     };
     let is_due = (is_alone || link == Link::Pair) && link != Link::Space && name != Name::Parameter;
@@ -102,18 +130,20 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     if let Some(found) = after_scheme(line, name, literal.span.start) {
         return Some(found);
     }
-    // YAML needs no quotes around a passphrase.
-    let rest = line[at..].trim_ascii_end();
-    let is_phrase = || (20..80).contains(&rest.len()) && starts_line(before) && values::is_phrase(name, rest);
     if name == Name::Password
         && !literal.is_quoted
-        && line[name_span.end] == b':'
-        && rest.len() > literal.span.len()
-        && is_phrase()
+        && matches!(link, Link::Assign | Link::Equals)
+        && line.len() - at < 80
     {
-        return Some(Finding::new(RULE, at..at + rest.len()));
+        let rest = line[at..].trim_ascii_end();
+        if rest.len() > literal.span.len() && starts_line(before) && is_unquoted_phrase(line[name_span.end], rest) {
+            return Some(Finding::new(RULE, at..at + rest.len()));
+        }
     }
     let value = syntax::sample(line, &literal.span);
+    // What another redactor left of a value.
+    let tail = value.strip_prefix(MARK.as_bytes()).filter(|tail| tail.first().is_some_and(u8::is_ascii_alphanumeric));
+    let value = tail.unwrap_or(value);
     let form =
         if is_parameter && !literal.is_quoted { Form::Setting } else { form_of(line, name_span, link, &literal) };
     let is_exported = link == Link::Equals && form == Form::Quoted && is_constant(spelled);
@@ -138,6 +168,13 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     Some(Finding::new(rule, syntax::whole(line, literal.span, literal.is_quoted)))
 }
 
+/// YAML and env files need no quotes around a passphrase. After `=`, a few words may as well be a command.
+fn is_unquoted_phrase(link: u8, rest: &[u8]) -> bool {
+    let has_four_words =
+        pieces(rest).count() >= 4 && rest.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b' ');
+    (link == b':' && rest.len() >= 20 || has_four_words && rest.len() >= 19) && values::is_phrase(Name::Password, rest)
+}
+
 fn is_constant(name: &[u8]) -> bool {
     !name.iter().any(u8::is_ascii_lowercase)
 }
@@ -151,8 +188,9 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
     let is_flag = spelled.starts_with(b"-");
     // Code would have a variable there, among the arguments of a call.
     let is_plain_setting = || {
-        let is_word =
-            line[span.clone()].iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+        let value = &line[span.clone()];
+        let is_word = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+            || value.iter().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()) && !starts_line(before);
         is_word
             && after.first().is_none_or(|byte| b" &\"'".contains(byte))
             && !before.ends_with(b"(")
@@ -164,6 +202,10 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
     match link {
         Link::Space if *is_quoted && (is_flag || is_constant(spelled)) => Form::Quoted,
         Link::Space if is_flag || before.ends_with(b"ENV ") => Form::Bare,
+        // A list of the names of fields.
+        Link::Loose if !is_flag && !is_constant(spelled) && line[name.end..span.start].contains(&b',') => Form::Nearby,
+        Link::Space | Link::Loose if *is_quoted => Form::Beside,
+        Link::Space if starts_line(before) && syntax::is_line_end(after) => Form::Beside,
         Link::Space | Link::Loose => Form::Nearby,
         // The argument of a call, as in `getenv("NAME")`.
         _ if *is_quoted && line[..span.start - 1].ends_with(b"(") => Form::Nearby,

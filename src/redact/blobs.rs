@@ -13,6 +13,8 @@ const SHORTEST_RUN: usize = 16;
 /// Shorter random strings are mostly ids. Longer ones are images, archives and programs.
 const RANDOM_LENGTHS: Range<usize> = 30..1024;
 const SHORTEST_TEXT: usize = 12;
+/// Where Ruby, OpenSSL and `base64` break their lines.
+pub(super) const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
 /// What ids, digests and public keys start with.
 const PUBLIC_PREFIXES: &str = "call toolu srvtoolu tooluse tool chatcmpl cmpl msg req resp rs fc ws run thread asst file \
     batch step gen evt ch pi cus sub price prod acct txn cs pk user org id nonce trace span sha1 sha256 sha384 sha512 md5 blake3";
@@ -86,7 +88,9 @@ pub(super) fn is_high_entropy(line: &[u8], span: &Range<usize>) -> bool {
         && !is_hex(core.strip_prefix(b"0x").unwrap_or(core))
         && is_not_example(run)
         && !after.starts_with(b"(")
-        && !holds(run, "Boundary")
+        && !holds(run, "oundary")
+        // The id of a mail.
+        && !(before.ends_with(b"<") && after.starts_with(b"@"))
         && pieces(core).any(|piece| piece.len() >= 12 && !is_wordy(piece))
         && !has_public_prefix(run)
         && !is_in_path(before, run, after)
@@ -96,8 +100,9 @@ pub(super) fn is_high_entropy(line: &[u8], span: &Range<usize>) -> bool {
 /// A key of 32 hexadecimal digits, a dot and this run. It has no fixed text by which the table could find it.
 pub(super) fn with_hex_id(line: &[u8], span: &Range<usize>) -> Option<Range<usize>> {
     let id = line[..span.start].strip_suffix(b".")?;
-    let is_key = span.len() == 16 && trailing(id, 33, |byte| byte.is_ascii_hexdigit()) == 32;
-    is_key.then(|| id.len() - 32..span.end)
+    let length = leading(&line[span.clone()], |byte| byte.is_ascii_alphanumeric());
+    let is_key = length == 16 && trailing(id, 33, |byte| byte.is_ascii_hexdigit()) == 32;
+    is_key.then(|| id.len() - 32..span.start + length)
 }
 
 /// Without the words and numbers that are joined to its ends.
@@ -132,6 +137,8 @@ fn has_public_prefix(run: &[u8]) -> bool {
     ];
     matches!(rest, [b'_' | b'-', ..]) && is_listed(PUBLIC_PREFIXES, prefix)
         || starts.iter().any(|start| run.starts_with(start.as_bytes()))
+        // An IPFS content id.
+        || run.len() == 46 && run.starts_with(b"Qm")
 }
 
 fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
@@ -152,6 +159,7 @@ fn is_labelled_public(before: &[u8]) -> bool {
     let name = &rest[rest.len() - trailing(rest, 64, |byte| is_name_byte(byte) || byte == b' ')..];
     before.ends_with(b"base64,")
         || before.ends_with(b"W/\"")
+        || link == 1 && name == b"list" && before.ends_with(b"=")
         || name.ends_with(b"h1")
         || link > 0 && names::is_descriptor(name)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr2, memchr3};
 
 use super::finding::Finding;
 use super::texture::leading;
@@ -13,6 +13,8 @@ pub(super) enum Layer {
     Backslashes,
     Entities,
     Percents,
+    /// Colour whose escape character was spelled out or dropped, as XML reports and pagers do.
+    SpoiltColour,
 }
 
 enum Plain {
@@ -25,11 +27,12 @@ enum Plain {
 type Reader = fn(&[u8]) -> Option<(Plain, usize)>;
 
 /// Outermost first.
-const LAYERS: [(Layer, u8, Reader); 4] = [
+const LAYERS: [(Layer, u8, Reader); 5] = [
     (Layer::Colour, 0x1b, colour),
     (Layer::Backslashes, b'\\', backslash),
     (Layer::Entities, b'&', entity),
     (Layer::Percents, b'%', percent),
+    (Layer::SpoiltColour, b'[', spoilt_colour),
 ];
 
 pub(super) struct Decoded {
@@ -42,15 +45,25 @@ pub(super) struct Decoded {
 impl Decoded {
     /// The source without one layer, for each layer that it has, outermost first.
     pub fn each(source: &[u8]) -> impl Iterator<Item = Self> {
-        // One search rules out the first three on most lines.
-        let absent = if memchr3(0x1b, b'\\', b'&', source).is_some() { 0 } else { 3 };
+        // Two searches rule out all of them on most lines.
+        let absent = match memchr3(0x1b, b'\\', b'&', source) {
+            Some(_) => 0,
+            None if memchr2(b'%', b'[', source).is_some() => 3,
+            None => LAYERS.len(),
+        };
         LAYERS[absent..].iter().filter_map(move |&(layer, introducer, read)| {
             let (mut text, mut escapes) = (Vec::new(), Vec::new());
             let (mut copied, mut from) = (0, 0);
             while let Some(at) = memchr(introducer, &source[from..]).map(|offset| from + offset) {
                 from = at + 1;
-                let Some((plain, length)) = read(&source[at..]) else { continue };
-                text.extend_from_slice(&source[copied..at]);
+                let spelled = if layer == Layer::SpoiltColour { spelled_escape(&source[copied..at]) } else { 0 };
+                let escape = match spelled {
+                    0 => read(&source[at..]),
+                    _ => colour(&source[at - 1..]).map(|(plain, length)| (plain, length - 1)),
+                };
+                let Some((plain, length)) = escape else { continue };
+                let first = at - spelled;
+                text.extend_from_slice(&source[copied..first]);
                 let start = text.len();
                 match plain {
                     Plain::Nothing => {}
@@ -59,7 +72,7 @@ impl Decoded {
                         text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes())
                     }
                 }
-                escapes.push((start..text.len(), at..at + length));
+                escapes.push((start..text.len(), first..at + length));
                 (copied, from) = (at + length, at + length);
             }
             (copied > 0).then(|| {
@@ -95,6 +108,27 @@ fn colour(text: &[u8]) -> Option<(Plain, usize)> {
         _ => return None,
     };
     Some((Plain::Nothing, length))
+}
+
+/// The length of what stands for the escape character at the end of the text, or 0.
+fn spelled_escape(text: &[u8]) -> usize {
+    match text {
+        [.., b'#', b'x', b'1', b'B'] => 4,
+        [.., b'^', b'['] => 2,
+        // `␛`, and the replacement character.
+        [.., 0xe2, 0x90, 0x9b] | [.., 0xef, 0xbf, 0xbd] => 3,
+        _ => 0,
+    }
+}
+
+fn spoilt_colour(text: &[u8]) -> Option<(Plain, usize)> {
+    let parameters = leading(&text[1..], |byte| byte.is_ascii_digit() || byte == b';');
+    match text[1 + parameters..] {
+        // A duration, as in `[12ms]` and `[5m]`.
+        [b'm', b's', b']', ..] | [b'm', b']', ..] => None,
+        [b'm', ..] if parameters > 0 => Some((Plain::Nothing, parameters + 2)),
+        _ => None,
+    }
 }
 
 fn number(digits: &[u8], radix: u32) -> Option<u32> {
@@ -144,5 +178,9 @@ fn entity(text: &[u8]) -> Option<(Plain, usize)> {
 }
 
 fn percent(text: &[u8]) -> Option<(Plain, usize)> {
-    Some((Plain::Byte(number(text.get(1..3)?, 16)? as u8), 3))
+    let byte = number(text.get(1..3)?, 16)? as u8;
+    // A variable of cmd.exe, as in `%DB_PASSWORD%`.
+    let name = leading(&text[1..], |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    let is_closed = text.get(1 + name) == Some(&b'%') && !text.get(2 + name).is_some_and(u8::is_ascii_hexdigit);
+    (byte.is_ascii() || name < 4 || !is_closed).then_some((Plain::Byte(byte), 3))
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::stream::{Lines, Scope};
+use super::texture::is_listed;
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
 use crate::error::{Error, INVALID_CONFIG, Result};
 use crate::json::{Edits, Kind, Text, Value};
@@ -57,10 +58,13 @@ impl Redactor {
                     counts.merge(&redacted.counts);
                 }
             }
-            pending.extend(value.items().map(|item| (None, item)));
+            let name = name.filter(|name| name.as_bytes().len() <= assignments::LONGEST_NAME);
+            pending.extend(value.items().map(|item| (name.clone(), item)));
+            let mut label = secret_label(value);
             for (name, member) in value.members() {
                 if !is_secret_member(&name.to_str_lossy()) {
-                    pending.push((Some(name), member));
+                    let label = label.take_if(|_| is_listed("value", name.as_bytes()));
+                    pending.push((label.or(Some(name)), member));
                 } else if !member.is(MARK) {
                     edits.replace_with_text(member, &MARK.into());
                     counts.add(RULE, 1);
@@ -104,6 +108,14 @@ pub fn protected_in_blocks<'d>(blocks: impl IntoIterator<Item = Value<'d>>) -> V
         }
     }
     protected
+}
+
+/// The name that a pair such as `{ "name": "DB_PASSWORD", "value": … }` gives to its value, if it is a secret's.
+fn secret_label(pair: Value<'_>) -> Option<Text<'_>> {
+    let (_, label) = pair.members().find(|(name, _)| is_listed("name key", name.as_bytes()))?;
+    label.as_text().filter(|label| {
+        label.as_bytes().len() <= assignments::LONGEST_NAME && names::classify(label.as_bytes()).is_some()
+    })
 }
 
 fn is_secret_member(name: &str) -> bool {

@@ -3,8 +3,9 @@
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use memchr::memmem;
 
-use super::blobs::is_base64;
+use super::blobs::{WRAP_WIDTHS, is_base64};
 use super::decode::Decoded;
 use super::finding::Finding;
 use super::texture::{leading, trailing};
@@ -20,11 +21,17 @@ pub(super) struct KnownValues {
     automaton: AhoCorasick,
     /// The spellings from this index on are base64.
     first_encoded: usize,
+    encoded: Vec<Vec<u8>>,
+}
+
+/// Whether a known value would be ignored.
+pub fn is_too_short(value: &str) -> bool {
+    value.trim().len() < SHORTEST
 }
 
 impl KnownValues {
     pub fn new(values: &[String]) -> Result<Option<Self>> {
-        let values = || values.iter().map(|value| value.trim()).filter(|value| value.len() >= SHORTEST);
+        let values = || values.iter().map(|value| value.trim()).filter(|value| !is_too_short(value));
         let mut spellings: Vec<Vec<u8>> =
             values().flat_map(str::lines).flat_map(|line| parts(line.trim())).flat_map(plain_spellings).collect();
         spellings.retain(|spelling| spelling.len() >= SHORTEST);
@@ -36,7 +43,7 @@ impl KnownValues {
         let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&spellings);
         let automaton = automaton
             .map_err(|_| Error::new(INVALID_CONFIG, "the known values are too large to search for; give fewer"))?;
-        Ok(Some(Self { automaton, first_encoded }))
+        Ok(Some(Self { automaton, first_encoded, encoded: spellings.split_off(first_encoded) }))
     }
 
     pub fn find(&self, line: &[u8], findings: &mut Vec<Finding>) {
@@ -52,6 +59,26 @@ impl KnownValues {
                 findings.push(Finding::new(RULE, start..run_end));
             }
         }
+        let content = line.trim_ascii();
+        if self.is_wrapped_over(content) {
+            let start = line.len() - line.trim_ascii_start().len();
+            findings.push(Finding::new(RULE, start..start + content.len()));
+        }
+    }
+
+    /// Whether this is a line of wrapped base64 that holds the start, the middle or the end of a value.
+    fn is_wrapped_over(&self, line: &[u8]) -> bool {
+        /// One group, which is three bytes of the value.
+        const LEAST: usize = 4;
+        let is_full = WRAP_WIDTHS.contains(&line.len());
+        let holds_part = |spelling: &Vec<u8>| {
+            is_full && memmem::find(spelling, line).is_some()
+                || (LEAST..=line.len().min(spelling.len()))
+                    .any(|length| spelling.ends_with(&line[..length]) || is_full && line.ends_with(&spelling[..length]))
+        };
+        WRAP_WIDTHS.iter().any(|&width| line.len() <= width)
+            && line.iter().all(|&byte| is_base64(byte) || byte == b'=')
+            && self.encoded.iter().any(holds_part)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod assignments;
 mod blobs;
+mod collections;
 mod decode;
 mod finding;
 mod json;
@@ -29,6 +30,7 @@ use serde::Deserialize;
 pub use self::finding::{Counts, Finding};
 pub use self::json::{Protected, protected_in_blocks};
 use self::known::KnownValues;
+pub use self::known::is_too_short;
 use self::patterns::Patterns;
 pub use self::stream::Stream;
 use self::stream::{Lines, Scope};

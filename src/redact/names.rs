@@ -38,7 +38,7 @@ const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
-    type prefix cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs";
+    type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // Half the lines of a test log hold it.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use regress::Regex;
 
+use super::MARK;
 use super::finding::{self, Finding};
 use crate::error::{Error, INVALID_CONFIG, Result};
 
@@ -24,7 +25,13 @@ impl Patterns {
         for pattern in &self.redact {
             let marked = finding::with_marks(text, findings);
             let spans = Utf16::new(&marked).matches(pattern);
-            let fresh = spans.into_iter().filter(|span| !finding::is_within_mark(&marked, span));
+            // An empty match beside a mark would add another on every pass.
+            let is_beside_mark =
+                |at: usize| marked[..at].ends_with(MARK.as_bytes()) || marked[at..].starts_with(MARK.as_bytes());
+            let is_marked = |span: &Range<usize>| {
+                finding::is_within_mark(&marked, span) || span.is_empty() && is_beside_mark(span.start)
+            };
+            let fresh = spans.into_iter().filter(|span| !is_marked(span));
             let mut matches = fresh.map(|span| Finding::new(RULE, span)).collect();
             self.drop_allowed(&marked, &mut matches);
             finding::add_later(findings, matches);
@@ -47,14 +54,37 @@ impl Patterns {
 }
 
 fn compile(kind: &str, sources: &[String]) -> Result<Vec<Regex>> {
-    let compile_one = |source: &String| {
-        // Outside Unicode mode, JavaScript reads the pattern as code units too.
-        Regex::from_unicode(source.encode_utf16().map(u32::from), "i").map_err(|cause| {
-            let message = format!("invalid {kind} pattern /{source}/: {cause}; write it as a JavaScript RegExp");
+    let compile_one = |(index, source): (usize, &String)| {
+        Regex::from_unicode(code_units(source).into_iter(), "i").map_err(|cause| {
+            // A pattern may be the very secret that it is to hide, so it goes by its number.
+            let place = format!("{} of {}", index + 1, sources.len());
+            let message = format!("{kind} pattern {place} is not a JavaScript regular expression: {cause}");
             Error::new(INVALID_CONFIG, message)
         })
     };
-    sources.iter().map(compile_one).collect()
+    sources.iter().enumerate().map(compile_one).collect()
+}
+
+/// Outside Unicode mode, JavaScript reads a pattern as code units, joins no escaped pair and knows no `\u{…}`.
+fn code_units(mut source: &str) -> Vec<u32> {
+    let mut units = Vec::new();
+    while let Some(first) = source.chars().next() {
+        let digits = source.strip_prefix("\\u").and_then(|rest| rest.get(..4));
+        let length = match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+            Some(surrogate @ 0xd800..0xe000) => {
+                units.push(surrogate);
+                6
+            }
+            _ if source.starts_with("\\u{") => 1,
+            _ => {
+                let length = if source.starts_with("\\\\") { 2 } else { first.len_utf8() };
+                units.extend(source[..length].encode_utf16().map(u32::from));
+                length
+            }
+        };
+        source = &source[length..];
+    }
+    units
 }
 
 /// Text as JavaScript holds it. A byte that is neither UTF-8 nor WTF-8 reads as U+FFFD.

@@ -1,6 +1,7 @@
 //! Runs the known values and the built-in rules over one line, under each layer of its disguise.
 
 use super::assignments::{self, Awaited};
+use super::collections::Manifest;
 use super::decode::{Decoded, Layer};
 use super::finding::{self, Finding};
 use super::known::{self, KnownValues};
@@ -12,13 +13,12 @@ use super::{MARK, Rules, blobs, pem, values};
 const DEEPEST: u8 = 6;
 /// A mark can change what stands beside it. Real text settles in one round.
 const ROUNDS: usize = 8;
-/// Where Ruby, OpenSSL and `base64` break their lines.
-const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
 
 /// What one line tells about the next.
 #[derive(Clone, Default)]
 pub(super) struct Scanner {
     block: pem::Block,
+    manifest: Manifest,
     awaited: Option<Awaited>,
     /// Whether the line was a mark and no more, as a line of wrapped base64 becomes.
     follows_mark: bool,
@@ -29,7 +29,11 @@ pub(super) struct Scanner {
 impl Scanner {
     /// Whether the next line would be read as the first is.
     pub fn is_at_rest(&self) -> bool {
-        !self.block.is_open() && self.awaited.is_none() && !self.follows_mark && self.wrapped.is_none()
+        !self.block.is_open()
+            && self.manifest == Manifest::Outside
+            && self.awaited.is_none()
+            && !self.follows_mark
+            && self.wrapped.is_none()
     }
 
     /// Reads the line again with its marks until nothing more is found, and goes on from that reading.
@@ -71,7 +75,7 @@ impl Scanner {
             return self.read_plain(known, line, &hints, depth, findings);
         };
         // What looks like an escape may be part of a password.
-        if decoded.layer != Layer::Colour {
+        if !matches!(decoded.layer, Layer::Colour | Layer::SpoiltColour) {
             assignments::find(line, &hints.names, findings);
         }
         let mut inner = Vec::new();
@@ -106,10 +110,9 @@ impl Scanner {
         findings: &mut Vec<Finding>,
     ) {
         let public = self.block.read(line, hints.has_fence, findings);
-        if let Some(awaited) = self.awaited {
-            assignments::find_awaited(line, awaited, findings);
-        }
-        self.awaited = assignments::find(line, &hints.names, findings);
+        self.manifest.read(line, findings);
+        let listing = self.awaited.and_then(|awaited| assignments::find_awaited(line, awaited, findings));
+        self.awaited = assignments::find(line, &hints.names, findings).or(listing);
         let content = line.trim_ascii();
         let above = self.wrapped.take();
         for span in blobs::runs(line) {
@@ -122,7 +125,7 @@ impl Scanner {
             let joined = [above.as_deref().filter(|_| is_alone).unwrap_or_default(), run].concat();
             let texts = if depth < DEEPEST { blobs::texts_in(&joined) } else { Vec::new() };
             let is_text = texts.iter().map(Vec::len).sum::<usize>() * 2 >= joined.len();
-            let is_full = is_alone && is_text && WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
+            let is_full = is_alone && is_text && blobs::WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
             self.wrapped = is_full.then(|| run.to_vec());
             if texts.iter().any(|text| holds_secret(known, text, depth + 1) || is_full && shapes::ends_in_token(text))
                 || is_alone && self.follows_mark && !is_wordy(run)

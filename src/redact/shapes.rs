@@ -37,6 +37,10 @@ pub(super) const fn around(
 const SHORTEST_TOKEN: usize = 15;
 
 impl Rule {
+    pub const fn only_if(self, check: fn(&[u8]) -> bool) -> Self {
+        Self { check, ..self }
+    }
+
     fn compile(&self) -> Regex {
         let source = if self.is_prefixed {
             let prefixes = self.hints.split(' ').map(regex::escape).collect::<Vec<_>>().join("|");
@@ -55,7 +59,12 @@ impl Rule {
             let url = rest.windows(3).skip(1).take_while(|next| !next[0].is_ascii_whitespace() && *next != b"://");
             return hint != "://" || url.map(|next| next[1]).any(|byte| byte == b'@');
         }
-        line[..at].last().is_none_or(|byte| !byte.is_ascii_alphanumeric() || b"mK".contains(byte))
+        let starts_word = match line[..at] {
+            [.., b'0'..=b'9' | b'[', b'm' | b'K'] => true,
+            [.., last] => !last.is_ascii_alphanumeric(),
+            [] => true,
+        };
+        starts_word
             && rest.get(..SHORTEST_TOKEN).is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
     }
 }
@@ -122,7 +131,8 @@ impl Hints {
         for &index in &self.rules {
             let rule = &RULES[index];
             let matches = INDEX.compiled[index].get_or_init(|| rule.compile()).captures_iter(line);
-            let secrets = matches.filter_map(|groups| groups.get(1)).filter(|secret| (rule.check)(secret.as_bytes()));
+            let is_secret = |text: &[u8]| (rule.check)(text) && values::is_not_example(text);
+            let secrets = matches.filter_map(|groups| groups.get(1)).filter(|secret| is_secret(secret.as_bytes()));
             // The tag of a container image stands where a password would.
             let secrets = secrets.filter(|secret| !line[secret.end()..].starts_with(b"@sha256:"));
             findings.extend(secrets.map(|secret| Finding::new(rule.name, secret.range())));

@@ -15,9 +15,25 @@ pub(super) struct Sieve {
     words: Vec<Word>,
     /// For each hash, an index into `buckets`. The first bucket is empty.
     slots: Box<[u16; 1 << SLOT_BITS]>,
-    buckets: Vec<Vec<usize>>,
+    buckets: Vec<Vec<Candidate>>,
     /// A bit for each slot in use. Unlike the slots, they fit in the fastest cache.
     in_use: [u64; 1 << (SLOT_BITS - 6)],
+}
+
+/// A word's first eight bytes, by which one comparison rules out most of the places that share its first three.
+#[derive(Clone, Copy, PartialEq)]
+struct Candidate {
+    index: usize,
+    head: u64,
+    mask: u64,
+}
+
+#[inline]
+fn head(text: &[u8]) -> u64 {
+    match text.first_chunk() {
+        Some(&bytes) => u64::from_le_bytes(bytes),
+        None => text.iter().rev().fold(0, |head, &byte| head << 8 | u64::from(byte)),
+    }
 }
 
 #[inline]
@@ -42,6 +58,11 @@ impl Word {
         starts
     }
 
+    fn candidate(&self, index: usize) -> Candidate {
+        let mask = head(&[if self.is_any_case { !0x20 } else { !0 }; 8][..self.text.len().min(8)]);
+        Candidate { index, head: head(self.text.as_bytes()) & mask, mask }
+    }
+
     fn is_at_start(&self, text: &[u8]) -> bool {
         let word = self.text.as_bytes();
         text.get(..word.len())
@@ -54,6 +75,7 @@ impl Sieve {
         let (mut slots, mut buckets) = (Box::new([0; 1 << SLOT_BITS]), vec![Vec::new()]);
         let mut in_use = [0; _];
         for (index, word) in words.iter().enumerate() {
+            let candidate = word.candidate(index);
             for start in word.starts() {
                 let slot = slot(start);
                 in_use[slot / 64] |= 1 << (slot % 64);
@@ -63,8 +85,8 @@ impl Sieve {
                     buckets.push(Vec::new());
                 }
                 let bucket = &mut buckets[usize::from(*bucket)];
-                if bucket.last() != Some(&index) {
-                    bucket.push(index);
+                if bucket.last() != Some(&candidate) {
+                    bucket.push(candidate);
                 }
             }
         }
@@ -90,8 +112,9 @@ impl Sieve {
 
     #[cold]
     fn confirm(&self, bucket: u16, text: &[u8], at: usize, found: &mut impl FnMut(usize, usize)) {
-        for &index in &self.buckets[usize::from(bucket)] {
-            if self.words[index].is_at_start(&text[at..]) {
+        let there = head(&text[at..]);
+        for &Candidate { index, head, mask } in &self.buckets[usize::from(bucket)] {
+            if there & mask == head && self.words[index].is_at_start(&text[at..]) {
                 found(index, at);
             }
         }

@@ -17,6 +17,7 @@ pub(super) const MARGIN: usize = 1 << 15;
 const STEP: usize = WINDOW - 2 * MARGIN;
 /// The least text that is worth a thread.
 const SHARE: usize = 1 << 21;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
@@ -109,13 +110,14 @@ impl Lines {
     fn find_in(&mut self, piece: &[u8]) -> Vec<Finding> {
         let is_signed = self.scope == Scope::Diff && !self.mid_line && matches!(piece, [b'+' | b'-' | b' ', ..]);
         let sign = usize::from(is_signed);
-        let line = &piece[sign..];
+        let start = sign + if piece[sign..].starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let line = &piece[start..];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         let mut findings = self.scanner.line(&self.redactor.0, line);
         if self.scope != Scope::BuiltIn {
             self.redactor.0.patterns.add_matches(line, &mut findings);
         }
-        findings.into_iter().map(|found| found.shifted(sign)).collect()
+        findings.into_iter().map(|found| found.shifted(start)).collect()
     }
 }
 

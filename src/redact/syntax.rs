@@ -23,6 +23,8 @@ pub(super) enum Link {
     Pair,
     /// YAML's `name: |`.
     Block,
+    /// `name: [`, with an item on each line that follows.
+    List,
     /// `name value`
     Space,
     /// A comparison, a fallback, the next argument, or "is".
@@ -95,6 +97,7 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         [b',', ..] if closed > name.end => (Link::Loose, 1),
         [b'(', b'"' | b'\'', ..] | [b'|', b' ', ..] => (Link::Loose, 1),
         [b'i', b's', b' ' | b':', ..] | [b'o', b'r', b' ', ..] if !is_tight => (Link::Loose, 3),
+        rest if !is_tight && verb(rest) > 0 => (Link::Loose, verb(rest)),
         // Go puts a type there.
         rest if at > closed && rest.starts_with(b"string = ") => (Link::Assign, annotation(rest)),
         _ if at > closed => (Link::Space, 0),
@@ -104,8 +107,15 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let at = at + blanks(&line[at..]);
     Some(match &line[at..] {
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] => (Link::Block, line.len()),
+        [b'['] if link != Link::Space => (Link::List, line.len()),
         _ => (link, at),
     })
+}
+
+/// The length of what a message puts between a name and its value, or 0.
+fn verb(text: &[u8]) -> usize {
+    let verbs = ["provided:", "supplied:", "given:", "used:", "was ", "was:", "set to "];
+    verbs.iter().find(|verb| text.starts_with(verb.as_bytes())).map_or(0, |verb| verb.len())
 }
 
 /// The text from `at` up to a closing tag.
@@ -180,6 +190,10 @@ fn bare_length(text: &[u8], is_parameter: bool) -> usize {
             || name > 0 && matches!(rest.get(name), Some(b'=' | b':'))
     };
     let is_end = |at: &usize| match &text[*at..] {
+        // Within a word, a quote closes nothing.
+        [b'"' | b'\'' | b'`', next, ..] if next.is_ascii_alphanumeric() => {
+            !text[..*at].last().is_some_and(u8::is_ascii_alphanumeric)
+        }
         [..=b' ' | b'"' | b'\'' | b'`', ..] | [b'<', b'/', ..] | [b']', b']', b'>', ..] => true,
         [b'\\', b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'\\' | b'/', ..] => true,
         // Chinese punctuation.

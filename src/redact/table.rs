@@ -1,9 +1,13 @@
 //! The rules that know a secret by its shape or by what stands around it.
 
 use super::shapes::{Rule, around, prefixed};
-use super::values::{is_literal, is_not_example, is_opaque_token, is_url_password};
+use super::texture::{is_generated, is_random};
+use super::values::{
+    ends_generated, is_bearer_token, is_literal, is_not_example, is_opaque_token, is_typed_password, is_url_password,
+    is_url_token,
+};
 
-/// `prefixed(name, prefixes, rest)` matches a token at the start of a word.
+/// `prefixed(name, prefixes, rest)` matches a token at the start of a word, unless it reads as words or fails `only_if`.
 /// `around(name, hints, pattern, check)` redacts the pattern's group, on lines that hold a hint in any case.
 /// Prefixes and hints are separated by spaces. Where two rules match at one place, the first names the finding.
 #[rustfmt::skip]
@@ -27,6 +31,13 @@ pub(super) static RULES: &[Rule] = &[
     prefixed("tavily-key", "tvly-", r"[\w-]{24,}"),
     prefixed("jina-key", "jina_", r"[\w-]{48,}"),
     prefixed("bedrock-key", "ABSK bedrock-api-key-", r"[[:alnum:]+/]{60,}={0,2}"),
+    prefixed("baidu-key", "bce-v3/ALTAK", r"[\w-]{16,}/[[:xdigit:]]{32,}"),
+    prefixed("voyage-key", "pa-", r"[\w-]{43}\b").only_if(is_random),
+    prefixed("llama-cloud-key", "llx-", r"[[:alnum:]]{40,}"),
+    prefixed("wandb-key", "wandb_v1_", r"\w{40,}"),
+    prefixed("runpod-key", "rpa_", r"[[:alnum:]]{40,}"),
+    prefixed("e2b-key", "e2b_", r"[[:xdigit:]]{40}\b"),
+    prefixed("firecrawl-key", "fc-", r"[0-9a-f]{32}\b"),
     // Clouds
     prefixed("aws-key-id", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}\b"),
     prefixed("aws-session-token", "IQoJb3JpZ2lu FwoGZXIvYXdz FQoGZXIvYXdz", r"[[:alnum:]+/]{40,}={0,2}"),
@@ -48,10 +59,21 @@ pub(super) static RULES: &[Rule] = &[
     prefixed("tailscale-key", "tskey-", r"[\w-]{20,}"),
     prefixed("pulumi-token", "pul-", r"[[:xdigit:]]{40}\b"),
     around("terraform-token", ".atlasv1.", r"([[:alnum:]]{14}\.atlasv1\.[\w=-]{40,})", is_not_example),
+    prefixed("cloudflare-token", "cfut_ cfat_ cfk_", r"[[:alnum:]]{40,}"),
+    prefixed("cloudflare-token", "v1.0-", r"[0-9a-f]{24}-[0-9a-f]{146}"),
+    prefixed("render-key", "rnd_", r"[[:alnum:]]{24,}").only_if(is_generated),
+    prefixed("neon-key", "npg_", r"[[:alnum:]]{12,}\b"),
+    prefixed("neon-key", "napi_", r"[a-z0-9]{48,}"),
+    prefixed("openshift-token", "sha256~", r"[\w-]{43}"),
+    prefixed("yandex-key", "AQVN y0_", r"[\w-]{35,}"),
+    around("firebase-key", ":apa91b", r"([\w-]{11,}:APA91b[\w-]{100,})", is_opaque_token),
+    around("rpc-key", "infura.io/ alchemy.com/", r"(?:infura\.io(?:/ws)?/v3|alchemy\.com/v2)/([\w-]{20,})", is_opaque_token),
     // Secret stores
     prefixed("vault-token", "hvs. hvb. hvr.", r"[\w-]{24,}"),
+    prefixed("vault-token", "s.", r"[[:alnum:]]{24}\b").only_if(is_random),
     prefixed("doppler-token", "dp.pt. dp.st. dp.sa. dp.ct.", r"(?:[\w-]+\.)?[[:alnum:]]{40,}"),
     prefixed("1password-token", "ops_eyJ", r"[\w+/-]{60,}={0,2}"),
+    prefixed("1password-token", "A3-", r"[A-Z0-9]{6}-[A-Z0-9]{6}-?[A-Z0-9]{5}(?:-[A-Z0-9]{5}){3}\b").only_if(is_not_example),
     prefixed("age-identity", "AGE-SECRET-KEY-", r"[A-Z0-9-]{50,}"),
     // Source hosting and CI
     prefixed("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"\w{16,}(?:[\w-]*\.[\w-]{16,}\.[\w-]+)?"),
@@ -77,6 +99,13 @@ pub(super) static RULES: &[Rule] = &[
     prefixed("square-token", "sq0atp- sq0csp- sq0csb-", r"[\w-]{22,}"),
     prefixed("braintree-token", "access_token$production$ access_token$sandbox$", r"[a-z0-9]{16}\$[[:xdigit:]]{32}"),
     prefixed("shopify-token", "shpat_ shpca_ shppa_ shpss_", r"[[:xdigit:]]{32,}"),
+    prefixed("square-token", "EAAA", r"[\w-]{60}\b").only_if(is_random),
+    prefixed("paypal-token", "A21AA", r"[\w-]{60,}"),
+    prefixed("razorpay-key", "rzp_live_ rzp_test_", r"[[:alnum:]]{14,}"),
+    prefixed("plaid-token", "access-production- access-development- access-sandbox-", r"[0-9a-f-]{36}"),
+    prefixed("paddle-key", "pdl_live_apikey_ pdl_sdbx_apikey_", r"\w{40,}"),
+    prefixed("flutterwave-key", "FLWSECK- FLWSECK_TEST-", r"[[:alnum:]-]{32,}"),
+    prefixed("mercado-pago-token", "APP_USR-", r"\d+-\d{6}-[0-9a-f]{32}-\d+"),
     // Chat and mail
     prefixed("slack-token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxd- xoxe- xoxe.xox xapp-", r"[\w%+-]{16,}"),
     around("slack-webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]+/([\w/]{20,})", is_opaque_token),
@@ -89,8 +118,10 @@ pub(super) static RULES: &[Rule] = &[
     prefixed("sendgrid-key", "SG.", r"[\w-]{16,}\.[\w-]{24,}"),
     prefixed("brevo-key", "xkeysib- xsmtpsib-", r"[\w-]{64,}"),
     prefixed("resend-key", "re_", r"[[:alnum:]]{8}_[[:alnum:]]{24}\b"),
-    around("mailgun-key", "key-", r"(?:^|[^\w/.-])(key-[0-9a-f]{32})\b", is_opaque_token),
+    around("mailgun-key", "key-", r"(?:^-?|[^\w.-])(key-[0-9a-f]{32})\b", is_opaque_token),
     around("mailchimp-key", "-us", r"\b([0-9a-f]{32}-us\d{1,2})\b", is_opaque_token),
+    prefixed("mailersend-token", "mlsn.", r"[0-9a-f]{64}"),
+    prefixed("facebook-token", "EAA", r"[[:alnum:]]{90,}").only_if(is_random),
     // Other services
     prefixed("sentry-token", "sntrys_ sntryu_", r"[\w+/=]{40,}"),
     prefixed("grafana-token", "glsa_ glc_", r"[\w+/]{32,}={0,2}"),
@@ -103,18 +134,31 @@ pub(super) static RULES: &[Rule] = &[
     prefixed("airtable-token", "pat", r"[[:alnum:]]{14}\.[0-9a-f]{64}"),
     prefixed("hubspot-token", "pat-na1- pat-na2- pat-eu1-", r"[0-9a-f-]{36}"),
     prefixed("mapbox-token", "sk.eyJ", r"[\w-]{20,}\.[\w-]{16,}"),
+    prefixed("dropbox-token", "sl.", r"(?:u\.)?[\w-]{100,}"),
+    prefixed("posthog-key", "phx_", r"[[:alnum:]]{40,}"),
+    prefixed("contentful-token", "CFPAT-", r"[\w-]{40,}"),
+    prefixed("typeform-token", "tfp_", r"\w{40,}"),
+    prefixed("prefect-key", "pnu_ pnb_", r"[[:alnum:]]{36}\b"),
+    prefixed("readme-key", "rdme_", r"[a-z0-9]{70}\b"),
+    // Vendors that the table does not know, by the convention that most follow
+    around("secret-key", "_live_ _api_ _pat_ _secret_",
+        r"\b([[:alnum:]]{3,16}_(?:live|api|pat|secret)_[[:alnum:]]{24,})\b", ends_generated),
     prefixed("secret-key", "sk_", r"(?:[a-z]+_){0,2}[[:alnum:]]{12,}[\w-]*"),
     // Protocols
     prefixed("jwt", "eyJ eyAi ewog", r"[\w-]{8,}={0,2}\.(?:[\w-]{3,}={0,2}|\.[\w-]{8,})(?:\.[\w-]+){0,3}"),
     prefixed("paseto", "v2.local. v3.local. v4.local. v2.public. v4.public.", r"[\w-]{40,}"),
-    around("authorization", "bearer", r"(?i)\bbearer[ \t]+([\w.~+/-]{7,}[\w~+/-]=*)", is_opaque_token),
+    around("authorization", "bearer", r"(?i)\bbearer[ \t]+([\w.~+/-]{7,}[\w~+/-]=*)", is_bearer_token),
     around("authorization", "digest", r#"(?i)\bdigest [a-z]+=.*?\bresponse="?([[:xdigit:]]{32,})"#, is_not_example),
     around("url-password", "://", r#"://[^\s/:?#"'<>\\]*:([^\s/"<>\\\x1b]+)@[\w\[$%{/-]"#, is_url_password),
     around("url-password", "://", r"://[\w.-]*:([[:alnum:]+]*[[:alpha:]][[:alnum:]+]*/[[:alnum:]+/=]+)@\w", is_opaque_token),
-    around("url-password", "://", r"://([\w-]{20,})(?::|:x-oauth-basic)?@\w", is_opaque_token),
+    around("url-password", "://", r"://([\w-]{14,})(?::|:x-oauth-basic)?@\w", is_url_token),
     around("connection-string", "@tcp( @unix(", r#"\w:([^\s:"'\\\x1b]+)@(?:tcp|unix)\("#, is_url_password),
     around("connection-string", "jdbc:oracle", r#"jdbc:oracle:\w+:\w+/([^\s"'@\\\x1b]+)@"#, is_url_password),
-    // Programs that take a password without naming it
+    around("connection-string", ":5432: :*:", r"(?:^|\s)[\w.*-]+:(?:5432|\*):[\w*-]+:[\w*-]+:([^\s:\\\x1b]{4,})$", is_url_password),
+    around("url-parameter", "?code= &code=", r"[?&]code=([\w.~%/-]{20,})", is_generated),
+    around("url-parameter", "appid=", r"[?&]appid=([0-9a-f]{32})\b", is_generated),
+    around("cookie", "true\t false\t", r"\t/\S*\t(?:TRUE|FALSE)\t\d+\t\S+\t([^\s\\\x1b]{12,})", is_generated),
+    // Programs and functions that take a password without naming it
     around("command-password", "curl",
         r#"\bcurl\b.*? (?:-[a-zA-Z]*[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']*:([^\s"'\\\x1b]+)"#, is_url_password),
     around("command-password", "mysql mariadb", r#"\b(?:mysql|mariadb)\w* (?:[^|;&]*? )?-p["']?([^\s"'\\\x1b]{4,})"#, is_literal),
@@ -125,4 +169,17 @@ pub(super) static RULES: &[Rule] = &[
     around("command-password", "identified", r"(?i)\b(?:user|grant|role)\b.*?\bidentified (?:with \w+ )?by '([^'\\\x1b]{4,})'", is_literal),
     around("command-password", "pass:", r#"-pass(?:in|out|word)? ["']?pass:([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "machine", r#"\bmachine \S+ +login \S+ +password +([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "sqlcmd mosquitto_", r#"\b(?:sqlcmd|mosquitto_[ps]ub) (?:[^|;&]*? )?-P ?["']?([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "--auth", r#" --auth[ =]["']?[^\s:"']*:([^\s"'\\\x1b]+)"#, is_url_password),
+    around("command-password", "ldap", r#"\bldap[a-z]+ (?:[^|;&]*? )?-w ?["']?([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "htpasswd",
+        r#"\bhtpasswd (?:-\w+ )*(?:-\w*(?:n\w*b|b\w*n)\w*|-\w*b\w* (?:-\w+ )*\S+) \S+ ["']?([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "-stdin --with-token",
+        r#"\b(?:echo|printf) (?:-n )?["']?([^\s"'\\\x1b]{4,})["']? ?\|[^|]* --(?:password-stdin|with-token)"#, is_literal),
+    around("command-password", "--body", r#"\bsecret set [^|;&]*?--body[ =]["']?([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "password", r"(?i)\bpassword for \S+: ([^\s\\\x1b]{8,})", is_typed_password),
+    around("login-pair", "auth= auth( credential( credentials(",
+        r#"(?:\bauth=|(?:Basic|Digest|basic_?)[aA]uth|(?:Network|Password|Plain)Credentials?)\(["'][^"']*["'], ?["']([^\s"'\\\x1b]{4,})["']"#,
+        is_url_password),
+    around("cookie", "curl", r#"\bcurl\b.*? -b ?["']?[\w.-]+=((?:; |[^\s"'\\\x1b])+)"#, is_generated),
 ];

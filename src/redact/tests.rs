@@ -27,7 +27,8 @@ fn streamed(redactor: &Redactor, mut text: &[u8], mut chunk: impl FnMut() -> usi
 
 fn fragment(rng: &mut Rng) -> Vec<u8> {
     const PARTS: &str = "\n|\n|\r\n| |\"|'|=|: |\\n|\\|\\u00|%3D|%|&quot;|&#|\x1b[31m|\x1b[|é|😀|密码|password|api_key|token|Cookie: a=|\
-        Authorization: Bearer |https://a:|@host|<secret>|</secret>|name: |value: |[REDACTED]|lemon-melon|hunter22|(|,|;|+|-|/|.";
+        Authorization: Bearer |https://a:|@host|<secret>|</secret>|name: |value: |[REDACTED]|lemon-melon|hunter22|(|,|;|+|-|/|.|\
+        [|]|{|#x1B[1m|\n- |\nkind: Secret\ndata:\n  a: ";
     let parts: Vec<_> = PARTS.split('|').collect();
     let length = rng.usize(1..70);
     match rng.u8(..16) {
@@ -115,6 +116,16 @@ fn a_member_name_condemns_or_excuses_its_string_and_is_never_changed() {
         format!(r#"{{"a{id}":1,"callId":"{id}","db_password":"{password}","note":"{note}"}}"#)
     };
     assert_eq!(redact_json(&json("hunter22", &id), &[]).unwrap(), (json(MARK, MARK), 2));
+}
+
+#[test]
+fn a_name_reaches_the_items_of_its_array_and_the_value_of_its_pair() {
+    let json = |secret: &str| {
+        format!(
+            r#"{{"db_password":["{secret}"],"env":[{{"name":"DB_PASSWORD","value":"{secret}"}},{{"name":"USER","value":"hunter22"}}]}}"#
+        )
+    };
+    assert_eq!(redact_json(&json("hunter22"), &[]).unwrap(), (json(MARK), 2));
 }
 
 #[test]

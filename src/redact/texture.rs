@@ -113,12 +113,20 @@ pub(super) fn words(name: &[u8]) -> Vec<String> {
 /// Whether `word`, in any case, is in a list of lower-case words separated by spaces.
 pub(super) fn is_listed(list: &str, word: impl AsRef<[u8]>) -> bool {
     let (list, word) = (list.as_bytes(), word.as_ref());
-    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
-    memchr_iter(first.to_ascii_lowercase(), list).any(|at| {
-        (at == 0 || list[at - 1] == b' ')
-            && list.get(at + word.len()).is_none_or(|&next| next == b' ')
-            && list.get(at..at + word.len()).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
-    })
+    let (Some(first), Some(last), Some(ends)) = (word.first(), word.last(), list.get(word.len().saturating_sub(1)..))
+    else {
+        return false;
+    };
+    let (first, last) = (first.to_ascii_lowercase(), last.to_ascii_lowercase());
+    // With no early exit this is vectorised, and it rules out most words.
+    let has_ends = list.iter().zip(ends).fold(false, |found, (&start, &end)| found | (start == first) & (end == last));
+    has_ends
+        && !word.contains(&b' ')
+        && memchr_iter(first, list).any(|at| {
+            (at == 0 || list[at - 1] == b' ')
+                && list.get(at + word.len()).is_none_or(|&next| next == b' ')
+                && list.get(at..at + word.len()).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
+        })
 }
 
 /// How many bytes at the start of `text` are of a class.

@@ -16,6 +16,8 @@ pub(super) enum Form {
     Line,
     /// Unquoted within a line, where code has its variables.
     Bare,
+    /// A string beside the name, as a default or the next argument is, or the other word of its line.
+    Beside,
     /// Merely near the name.
     Nearby,
 }
@@ -49,12 +51,17 @@ fn fits(name: Name, form: Form, value: &[u8]) -> bool {
     let has_space = value.contains(&b' ');
     let is_drawn = !has_space && value.is_ascii() && is_generated(value);
     match name {
+        Name::Password if matches!(form, Form::Beside | Form::Bare) && is_memorable(value) => true,
+        _ if form == Form::Beside => fits(name, Form::Nearby, value),
+        // A list, as in the body of a macro.
+        _ if form == Form::Nearby && value.contains(&b',') && !is_complex(value) => false,
         Name::Password if form == Form::Nearby => is_drawn || value.len() >= 8 && is_complex(value),
         _ if form == Form::Nearby => is_drawn && value.len() >= 16,
         Name::Token if form == Form::Setting && value.len() >= 12 && !has_space => {
             is_drawn || is_chosen(name, form, value)
         }
-        Name::Token if form != Form::Bare && value.len() >= 10 && is_numbered(value) => true,
+        Name::Token if form == Form::Setting && value.len() >= 8 && is_numbered(value, 2) => true,
+        Name::Token if form != Form::Bare && value.len() >= 10 && is_numbered(value, 4) => true,
         Name::Token | Name::Doubtful | Name::Parameter | Name::Cookie => {
             is_drawn
                 && value.len() >= 12
@@ -108,10 +115,28 @@ fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     }
 }
 
-/// One word of letters and several digits.
-fn is_numbered(value: &[u8]) -> bool {
+/// A word and a number, or four words and their hyphens, none of which speaks of secrets or types.
+fn is_memorable(value: &[u8]) -> bool {
+    let letters = leading(value, |byte| byte.is_ascii_alphabetic());
+    let is_dated = letters >= 5
+        && value.len() >= letters + 2
+        && value[letters..].iter().all(|byte| byte.is_ascii_digit() || *byte == b'_');
+    let is_hyphenated =
+        value.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'-') && pieces(value).count() >= 4;
+    (is_dated || is_hyphenated) && value.len() >= 8 && !is_variable_name(value) && {
+        let words = words(value);
+        !is_type_name(&words) && !words.iter().any(|word| is_prose(word.as_bytes()))
+    }
+}
+
+fn is_prose(word: &[u8]) -> bool {
+    is_listed(STOP_WORDS, word) || is_listed(SUBJECTS, word) || is_listed(KEYWORDS, word)
+}
+
+/// One word of letters and some digits.
+fn is_numbered(value: &[u8], fewest_digits: usize) -> bool {
     let digits = value.iter().filter(|byte| byte.is_ascii_digit()).count();
-    value.iter().all(u8::is_ascii_alphanumeric) && (4..value.len()).contains(&digits)
+    value.iter().all(u8::is_ascii_alphanumeric) && (fewest_digits..value.len()).contains(&digits)
 }
 
 /// Letters, digits and a symbol that no identifier has.
@@ -127,6 +152,10 @@ fn is_identifier(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
+pub(super) fn is_generated_token(value: &[u8]) -> bool {
+    is_one_token(value) && is_generated(value)
+}
+
 fn is_one_token(value: &[u8]) -> bool {
     value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte))
         || is_complex(value) && is_random(value)
@@ -134,7 +163,6 @@ fn is_one_token(value: &[u8]) -> bool {
 
 /// A passphrase, and not a label or a message.
 pub(super) fn is_phrase(name: Name, value: &[u8]) -> bool {
-    let is_prose = |word: &[u8]| is_listed(STOP_WORDS, word) || is_listed(SUBJECTS, word) || is_listed(KEYWORDS, word);
     let is_plain = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ');
     value[0].is_ascii_alphanumeric()
         && value.is_ascii()
@@ -159,7 +187,14 @@ fn is_type_name(words: &[String]) -> bool {
 pub(super) fn is_literal(value: &[u8]) -> bool {
     let is_masked = ["***", "...", "…", "•", MARK].iter().any(|mask| holds(value, mask));
     let is_placeholder = !is_generated(value) && words(value).iter().any(|word| is_listed(PLACEHOLDERS, word));
-    !is_masked && !is_placeholder && !is_reference(value) && !is_listed(KEYWORDS, value) && is_not_example(value)
+    // As in `required|min:8`.
+    let is_rule = value.contains(&b'|') && pieces(value).any(|piece| is_listed("required nullable string", piece));
+    !is_masked
+        && !is_placeholder
+        && !is_rule
+        && !is_reference(value)
+        && !is_listed(KEYWORDS, value)
+        && is_not_example(value)
 }
 
 pub(super) fn is_not_example(value: &[u8]) -> bool {
@@ -254,12 +289,31 @@ fn is_code(value: &[u8], form: Form) -> bool {
 pub(super) fn is_opaque_token(token: &[u8]) -> bool {
     let is_opaque = |piece: &[u8]| {
         let has_digit = piece.iter().any(u8::is_ascii_digit);
-        piece.len() >= 16
-            && (has_digit || !is_wordy(piece) || piece.len() >= 20 && piece.iter().all(u8::is_ascii_uppercase))
+        piece.len() >= 16 && (has_digit || piece.iter().all(u8::is_ascii_uppercase))
+            || piece.len() >= 32 && piece.iter().all(u8::is_ascii_lowercase)
             || piece.len() >= 10 && !is_wordy(piece)
     };
     let is_broken_up = token.len() >= 24 && token.contains(&b'-') && is_mixed_case(token) && !is_wordy(token);
-    is_not_example(token) && (is_generated(token) || pieces(token).any(is_opaque) || is_broken_up)
+    is_generated(token) || pieces(token).any(is_opaque) || is_broken_up
+}
+
+pub(super) fn is_bearer_token(token: &[u8]) -> bool {
+    let digits = token.iter().filter(|byte| byte.is_ascii_digit()).count();
+    is_opaque_token(token) || token.len() >= 12 && digits >= 3 && is_literal(token) && !is_variable_name(token)
+}
+
+/// Where a URL has its user, whose name may be short and odd.
+pub(super) fn is_url_token(user: &[u8]) -> bool {
+    if user.len() < 20 { is_random(user) } else { is_opaque_token(user) }
+}
+
+pub(super) fn ends_generated(token: &[u8]) -> bool {
+    pieces(token).last().is_some_and(is_generated)
+}
+
+/// After a prompt, where a message may stand as well.
+pub(super) fn is_typed_password(value: &[u8]) -> bool {
+    is_secret(Name::Password, Form::Beside, value)
 }
 
 /// Between `user:` and `@`, where even a word is a password.
