@@ -3,6 +3,7 @@ import type { CassetteRecorder } from '../../binding.js'
 import { stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
 import { CassetteError, rethrowAsClass, settleAll, withErrorClasses } from './errors.js'
+import { snapshotBytes } from './records.js'
 import { normalizeRequest, snapshot } from './snapshots.js'
 import { Stopwatch } from './stopwatch.js'
 import { Topology } from './topology.js'
@@ -126,7 +127,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
   }
 
   private async redact<T>(value: T): Promise<{ value: T; count: number }> {
-    const redacted = this.options.redactSecrets ? await this.recorder.redact(stringify(value)).catch(rethrowAsClass) : null
+    const redacted = this.options.redactSecrets ? await this.recorder.redact(snapshotBytes(value)).catch(rethrowAsClass) : null
     return redacted ? { value: JSON.parse(redacted.json) as T, count: redacted.count } : { value, count: 0 }
   }
 }

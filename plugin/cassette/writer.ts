@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { CassetteFileWriter } from '../../binding.js'
 import { native } from '../core/native.js'
 import { CassetteFormatError, rethrowAsClass, settleAll } from './errors.js'
-import { cassetteOf, recordText } from './records.js'
+import { bodyBytes, cassetteOf, recordText } from './records.js'
 import type { CassetteHeader, CassetteInteraction, CassetteWriteMode, InteractionBody } from './types.js'
 
 /** Only `close` may give up a lock, so the garbage collector is kept away from open files. */
@@ -42,9 +42,9 @@ export class CassetteWriter {
   async append(body: InteractionBody): Promise<CassetteInteraction> {
     if (this.closed) throw new CassetteFormatError('cassette writer is closed')
     // Taken now, since the caller may go on to change the body.
-    const text = (async () => recordText(body))()
-    text.catch(() => {})
-    const written = this.queue.then(async () => this.file.append(await text)).catch(rethrowAsClass)
+    const bytes = (async () => bodyBytes(body))()
+    bytes.catch(() => {})
+    const written = this.queue.then(async () => this.file.append(await bytes)).catch(rethrowAsClass)
     this.queue = written
     const [previousHash, hash] = await written
     return { ...body, previousHash, hash }

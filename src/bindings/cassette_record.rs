@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use napi::Env;
-use napi::bindgen_prelude::Object;
+use napi::bindgen_prelude::{Buffer, Object};
 use napi_derive::napi;
 
 use super::bridge::{call, from_json, spawn};
 use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::subagent::{Opened, Recorder, Writer};
+use crate::error::Result;
 use crate::json::Document;
 
 #[napi]
@@ -43,10 +44,10 @@ impl CassetteRecorder {
 
     /// Resolves to `null` when there is nothing to redact.
     #[napi(ts_return_type = "Promise<RedactedValue | null>")]
-    pub fn redact<'env>(&self, env: &'env Env, json: String) -> napi::Result<Object<'env>> {
+    pub fn redact<'env>(&self, env: &'env Env, json: Buffer) -> napi::Result<Object<'env>> {
         let recorder = self.recorder.clone();
         spawn(env, move || {
-            let redacted = recorder.redact(Document::parse(&json)?.root())?;
+            let redacted = recorder.redact(parse(&json)?.root())?;
             Ok(redacted.map(|(json, count)| RedactedValue { json, count: count as f64 }))
         })
     }
@@ -82,12 +83,12 @@ impl CassetteFileWriter {
     }
 
     #[napi(ts_return_type = "Promise<[previousHash: string, hash: string]>")]
-    pub fn append<'env>(&self, env: &'env Env, body: String) -> napi::Result<Object<'env>> {
+    pub fn append<'env>(&self, env: &'env Env, body: Buffer) -> napi::Result<Object<'env>> {
         let shared = Arc::clone(&self.writer);
         spawn(env, move || {
             let mut writer = shared.lock().unwrap_or_else(PoisonError::into_inner);
             let writer = writer.as_mut().ok_or_else(|| invalid("cassette writer is closed"))?;
-            let (previous, hash) = writer.append(Document::parse(&body)?.root())?;
+            let (previous, hash) = writer.append(parse(&body)?.root())?;
             Ok(vec![previous.to_string(), hash.to_string()])
         })
     }
@@ -102,4 +103,8 @@ impl CassetteFileWriter {
             Ok(Vec::from_iter(failures.map(|error| error.message)))
         })
     }
+}
+
+fn parse(json: &[u8]) -> Result<Document<'_>> {
+    Ok(Document::parse(str::from_utf8(json).map_err(|_| invalid("cassette record is not valid UTF-8"))?)?)
 }
