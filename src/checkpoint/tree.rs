@@ -274,9 +274,13 @@ pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     pub fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.array().copied()
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
         let (taken, rest) = self.0.split_first_chunk()?;
         self.0 = rest;
-        Some(*taken)
+        Some(taken)
     }
 
     pub fn until_nul(&mut self) -> Option<&'a [u8]> {

@@ -43,7 +43,7 @@ pub fn fingerprint(entries: &[Entry]) -> u128 {
 /// Files in the order of their names, then the folder's tree.
 #[derive(Default)]
 pub struct Row<'a> {
-    files: Vec<(&'a [u8], Stamp, Digest)>,
+    files: Vec<(&'a [u8], &'a Stamp, &'a [u8; 32])>,
     pub tree: Option<KnownTree>,
 }
 
@@ -56,14 +56,14 @@ impl<'a> Row<'a> {
         let tree = KnownTree { digest: Digest(*digest), fingerprint: u128::from_le_bytes(*fingerprint) };
         let (mut reader, mut files) = (Reader(files), Vec::with_capacity(files.len() / 72));
         while !reader.0.is_empty() {
-            files.push((reader.until_nul()?, reader.take()?, Digest(reader.take()?)));
+            files.push((reader.until_nul()?, reader.array()?, reader.array()?));
         }
         Some(Self { files, tree: Some(tree) })
     }
 
     pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<Digest> {
         let (_, known, digest) = &self.files[self.files.binary_search_by_key(&name, |file| file.0).ok()?];
-        (*known == stamp(stat)).then_some(*digest)
+        (**known == stamp(stat)).then_some(Digest(**digest))
     }
 }
 

@@ -10,6 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::cache::{FOLDERS, KnownTree, Row};
@@ -19,7 +20,7 @@ use self::tracked::TRACKED;
 use super::Workspace;
 use super::record::Warning;
 use super::store::Store;
-use super::tree::{Digest, Node, Tree};
+use super::tree::{Digest, Node, SkipReason, Tree};
 use crate::error::{Error, IO_ERROR, IoContext, Result};
 use crate::fs::{Folder, RelPath, Stat};
 
@@ -55,12 +56,16 @@ struct Listing {
     /// Some file in it or below must be read.
     has_unread: bool,
     known_tree: Option<KnownTree>,
+    /// Why it would have been skipped, had it not held an exempt path.
+    hidden: Option<SkipReason>,
 }
 
 enum Item {
     Done(Node),
     File(Stat, Option<Digest>),
     Folder(u16, Box<Listing>),
+    /// Removed since its folder was listed.
+    Gone,
 }
 
 struct Scan<'a> {
@@ -99,6 +104,22 @@ impl Scan<'_> {
     }
 }
 
+/// Maps `items` in order, sharing them among threads if there are more than one `batch`.
+fn map_all<T: Send, U: Send>(
+    items: Vec<T>,
+    batch: usize,
+    map: impl Fn(T) -> Result<U> + Send + Sync,
+) -> Result<Vec<U>> {
+    if items.len() > batch {
+        return items.into_par_iter().with_min_len(batch).map(map).collect();
+    }
+    let mut mapped = Vec::with_capacity(items.len());
+    for item in items {
+        mapped.push(map(item)?);
+    }
+    Ok(mapped)
+}
+
 /// Stores the workspace as it is now, in the store's open transaction.
 pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Snapshot> {
     let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
@@ -107,7 +128,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
         store,
         reach,
         excludes: Excludes::new(&workspace.settings.exclude_globs)?,
-        named: PathSet::new(store.named()?),
+        named: PathSet::new(store.named()?.iter().map(Vec::as_slice).collect()),
         start: store.clock()?,
         folders: store.cache(FOLDERS)?,
         tracked: if store.suspect { HashMap::new() } else { store.cache(TRACKED)? },

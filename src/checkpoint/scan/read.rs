@@ -4,11 +4,9 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::walk::skip_for;
-use super::{Item, Listing, Scan};
+use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, Folder, RelPath, Stat};
@@ -26,13 +24,11 @@ fn file_node(stat: Stat, digest: Digest) -> Sealed {
 impl Scan<'_> {
     /// `folder` is open only if something in it must be read.
     pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
-        let Listing { path, items, has_unread, known_tree } = listing;
+        let Listing { path, items, has_unread, known_tree, .. } = listing;
         let is_slow = has_unread || items.iter().any(|(_, item)| matches!(item, Item::Folder(..)));
         let seal = |(name, item): (Vec<u8>, Item)| Ok((self.seal_item(folder, &path, &name, item)?, name));
-        let sealed: Result<Vec<_>> =
-            if is_slow { items.into_par_iter().map(seal).collect() } else { items.into_iter().map(seal).collect() };
+        let sealed = map_all(items, if is_slow { 1 } else { usize::MAX }, seal)?;
 
-        let sealed = sealed?;
         let old = self.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
         let mut entries = Vec::with_capacity(sealed.len());
         let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
@@ -63,6 +59,7 @@ impl Scan<'_> {
             Err(cause) => Err(self.failure(&parent.join(name), &cause)),
         };
         match item {
+            Item::Gone => Ok(None),
             Item::Done(node) => Ok(Some((node, None))),
             Item::File(stat, Some(digest)) => Ok(file_node(stat, digest)),
             Item::File(_, None) => self.read(open(), name)?.or_else(|cause| failed(cause, FileKind::File)),

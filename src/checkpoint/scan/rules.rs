@@ -42,10 +42,10 @@ impl Excludes {
         Ok(Self { literal_names, names: names.build().map_err(invalid)?, paths: paths.build().map_err(invalid)? })
     }
 
-    pub fn matches(&self, path: &RelPath, name: &[u8]) -> bool {
+    pub fn matches(&self, parent: &RelPath, name: &[u8]) -> bool {
         self.literal_names.iter().any(|literal| literal.as_bytes() == name)
             || (!self.names.is_empty() && self.names.is_match(native_path(name)))
-            || (!self.paths.is_empty() && self.paths.is_match(path.native()))
+            || (!self.paths.is_empty() && self.paths.is_match(parent.join(name).native()))
     }
 }
 

@@ -13,26 +13,42 @@ use crate::fs::{RelPath, Stat};
 
 pub const TRACKED: &str = "tracked";
 
+/// Sorted paths, each ended by a NUL. It is searched in place, since a scan asks about only a few.
 #[derive(Default)]
-pub struct PathSet(Vec<Vec<u8>>);
+pub struct PathSet(Vec<u8>);
 
 impl PathSet {
-    pub fn new(mut paths: Vec<Vec<u8>>) -> Self {
+    pub fn new(mut paths: Vec<&[u8]>) -> Self {
         paths.sort_unstable();
-        Self(paths)
+        paths.push(b"");
+        Self(paths.join(&0))
     }
 
     /// From git's `-z` output.
     pub fn parse(listing: &[u8]) -> Self {
-        Self::new(listing.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(Vec::from).collect())
+        Self::new(listing.split(|byte| *byte == 0).filter(|path| !path.is_empty()).collect())
     }
 
     /// Whether it holds `path` or anything below it.
     pub fn reaches(&self, path: &[u8]) -> bool {
-        let first_from = |start: &[u8]| self.0.get(self.0.partition_point(|other| other[..] < *start));
         let folder = [path, b"/"].concat();
-        first_from(path).is_some_and(|found| found == path)
-            || first_from(&folder).is_some_and(|found| found.starts_with(&folder))
+        self.first_from(path) == path || self.first_from(&folder).starts_with(&folder)
+    }
+
+    /// Empty if all sort before `start`.
+    fn first_from(&self, start: &[u8]) -> &[u8] {
+        let (mut rest, mut first) = (&self.0[..], &[][..]);
+        while !rest.is_empty() {
+            let begin = memchr::memrchr(0, &rest[..rest.len() / 2]).map_or(0, |nul| nul + 1);
+            let (before, from_middle) = rest.split_at(begin);
+            let middle = &from_middle[..memchr::memchr(0, from_middle).unwrap_or(from_middle.len())];
+            if middle < start {
+                rest = from_middle.get(middle.len() + 1..).unwrap_or_default();
+            } else {
+                (rest, first) = (before, middle);
+            }
+        }
+        first
     }
 }
 
@@ -59,15 +75,16 @@ impl Repository {
         let Some(index) = index_stat(&self.top) else { return Ok(PathSet::default()) };
         let known = scan.tracked.get(self.folder.as_bytes());
         if let Some(listing) = known.and_then(|row| row.strip_prefix(&stamp(&index))) {
-            return Ok(PathSet::parse(listing));
+            return Ok(PathSet(listing.into()));
         }
         let folder = scan.workspace.root.join(self.folder.native());
         match scan.workspace.git().in_folder(&folder).run(&["ls-files", "-z"]) {
             Ok(listing) => {
+                let paths = PathSet::parse(&listing);
                 if is_settled(&index, &scan.start) {
-                    scan.store.set_cached(TRACKED, self.folder.as_bytes(), &[&stamp(&index)[..], &listing].concat())?;
+                    scan.store.set_cached(TRACKED, self.folder.as_bytes(), &[&stamp(&index)[..], &paths.0].concat())?;
                 }
-                Ok(PathSet::parse(&listing))
+                Ok(paths)
             }
             Err(cause) if cause.code == CANCELLED => Err(cause),
             Err(cause) => {
@@ -88,4 +105,23 @@ fn index_stat(top: &Path) -> Option<Stat> {
         git = top.join(fs::read_to_string(&git).ok()?.strip_prefix("gitdir:")?.trim());
     }
     Stat::of(&File::open(git.join("index")).ok()?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_agrees_with_looking_at_every_path() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut path = || -> Vec<u8> { (0..random.usize(1..5)).map(|_| b"a./0"[random.usize(..4)]).collect() };
+        for count in 0..200 {
+            let paths: Vec<_> = (0..count).map(|_| path()).collect();
+            let set = PathSet::new(paths.iter().map(Vec::as_slice).collect());
+            for asked in (0..50).map(|_| path()) {
+                let reaches = |path: &Vec<u8>| matches!(path.strip_prefix(&asked[..]), Some([] | [b'/', ..]));
+                assert_eq!(set.reaches(&asked), paths.iter().any(reaches));
+            }
+        }
+    }
 }

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::cache::Row;
 use super::rules::Ignores;
 use super::tracked::Repository;
-use super::{Item, Listing, Scan};
+use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::tree::{MAX_DEPTH, Node, SkipReason, Tree, is_git_name};
 use crate::error::{Error, LIMIT_EXCEEDED, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat};
@@ -25,9 +25,6 @@ use crate::terminal;
 const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
 /// A folder's entries are looked at in batches of at least this many, which is worth another thread's while.
 const BATCH: usize = 128;
-
-/// An entry's name, what it is, and the rule that would have hidden it.
-type Seen = (Vec<u8>, Item, Option<SkipReason>);
 
 #[derive(Clone, Default)]
 struct Context<'a> {
@@ -91,89 +88,73 @@ impl Scan<'_> {
         let known =
             self.folders.get(path.as_bytes()).filter(|_| trusted).and_then(|row| Row::parse(row)).unwrap_or_default();
 
-        let look = |name: Vec<u8>| self.look(folder, &path, name, &context, &known).transpose();
-        let mut items: Vec<_> = names.into_par_iter().with_min_len(BATCH).filter_map(look).collect::<Result<_>>()?;
-        let sizes = items.iter().map(|(_, item, _)| if let Item::File(stat, _) = item { stat.size } else { 0 });
+        let look = |name: Vec<u8>| self.look(folder, &path, &name, &context, &known).map(|item| (name, item));
+        let mut items = map_all(names, BATCH, look)?;
+        let sizes = items.iter().map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
         self.count(0, sizes.sum())?;
 
-        let below: Vec<_> = items.iter_mut().filter(|(_, item, _)| matches!(item, Item::Folder(..))).collect();
-        let vanished = below.into_par_iter().map(|(name, item, hidden)| {
-            let context = Context {
-                ignores: Cow::Borrowed(&context.ignores),
-                repository: context.repository.clone(),
-                hidden: *hidden,
-                target: context.target.and_then(|tree| tree.get(name)?.tree()),
-                depth: context.depth + 1,
-            };
-            Ok((!self.enter(folder, name, item, context)?).then(|| name.clone()))
-        });
-        let vanished: Vec<Vec<u8>> = vanished.filter_map(Result::transpose).collect::<Result<_>>()?;
-
-        let items: Vec<_> = items
-            .into_iter()
-            .filter(|(name, ..)| !vanished.contains(name))
-            .map(|(name, item, _)| (name, item))
-            .collect();
+        let below: Vec<_> = items.iter_mut().filter(|(_, item)| matches!(item, Item::Folder(..))).collect();
+        below.into_par_iter().try_for_each(|(name, item)| self.enter(folder, name, item, &context))?;
         let has_unread = items.iter().any(|(_, item)| match item {
-            Item::Done(_) => false,
+            Item::Done(_) | Item::Gone => false,
             Item::File(_, digest) => digest.is_none(),
             Item::Folder(_, listing) => listing.has_unread,
         });
-        Ok(Listing { path, items, has_unread, known_tree: known.tree })
+        Ok(Listing { path, items, has_unread, known_tree: known.tree, hidden: context.hidden })
     }
 
-    /// Fills in a folder's listing, and says whether the folder is still there.
-    fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, context: Context) -> Result<bool> {
-        let Item::Folder(_, listing) = item else { return Ok(true) };
+    /// Fills in a folder's listing.
+    fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, above: &Context) -> Result<()> {
+        let Item::Folder(_, listing) = item else { return Ok(()) };
+        let context = Context {
+            ignores: Cow::Borrowed(&above.ignores),
+            repository: above.repository.clone(),
+            hidden: listing.hidden,
+            target: above.target.and_then(|tree| tree.get(name)?.tree()),
+            depth: above.depth + 1,
+        };
+        let path = std::mem::take(&mut listing.path);
         match parent.child(name).and_then(|folder| Ok((folder.names()?, folder))) {
-            Ok((names, folder)) => **listing = self.walk(&folder, names, listing.path.clone(), context)?,
-            Err(cause) => {
-                match skip_for(cause, FileKind::Folder).map_err(|cause| self.failure(&listing.path, &cause))? {
-                    Some(node) => *item = Item::Done(node),
-                    None => return Ok(false),
-                }
-            }
+            Ok((names, folder)) => **listing = self.walk(&folder, names, path, context)?,
+            Err(cause) => *item = self.unseen(&path, cause, FileKind::Folder)?,
         }
-        Ok(true)
+        Ok(())
     }
 
-    /// A folder's listing is still empty.
-    fn look(
-        &self,
-        folder: &Folder,
-        parent: &RelPath,
-        name: Vec<u8>,
-        context: &Context,
-        known: &Row,
-    ) -> Result<Option<Seen>> {
-        let path = parent.join(&name);
-        let failed = |cause, kind| skip_for(cause, kind).map_err(|cause| self.failure(&path, &cause));
-        let stat = match folder.stat(&name) {
+    fn unseen(&self, path: &RelPath, cause: io::Error, kind: FileKind) -> Result<Item> {
+        Ok(skip_for(cause, kind).map_err(|cause| self.failure(path, &cause))?.map_or(Item::Gone, Item::Done))
+    }
+
+    /// One entry. A folder's listing is still empty.
+    fn look(&self, folder: &Folder, parent: &RelPath, name: &[u8], context: &Context, known: &Row) -> Result<Item> {
+        // Most files never need it.
+        let path = || parent.join(name);
+        let stat = match folder.stat(name) {
             Ok(stat) => stat,
-            Err(cause) => return Ok(failed(cause, FileKind::File)?.map(|node| (name, Item::Done(node), None))),
+            Err(cause) => return self.unseen(&path(), cause, FileKind::File),
         };
         let skip = |reason| Item::Done(Node::Skipped { reason, kind: stat.kind });
-        let hidden = self.rule_for(&path, &name, &stat, context);
-        let item = match (stat.kind, hidden) {
-            _ if is_git_name(&name) || self.workspace.protected.contains(&path) => skip(SkipReason::Protected),
-            (_, Some(reason)) if !self.is_exempt(&path, &name, context)? => skip(reason),
+        let is_protected = |other: &RelPath| other.as_bytes().ends_with(name) && *other == path();
+        let hidden = self.rule_for(parent, name, &stat, context);
+        Ok(match (stat.kind, hidden) {
+            _ if is_git_name(name) || self.workspace.protected.iter().any(is_protected) => skip(SkipReason::Protected),
+            (_, Some(reason)) if !self.is_exempt(&path(), name, context)? => skip(reason),
             (FileKind::Special, _) => skip(SkipReason::Special),
             (FileKind::File, _) if stat.size > self.workspace.settings.max_file_bytes => skip(SkipReason::TooLarge),
-            (FileKind::File, _) => Item::File(stat, known.digest(&name, &stat)),
-            (FileKind::Link, _) => match folder.read_link(&name) {
+            (FileKind::File, _) => Item::File(stat, known.digest(name, &stat)),
+            (FileKind::Link, _) => match folder.read_link(name) {
                 Ok(target) => Item::Done(Node::Link { target }),
-                Err(cause) => return Ok(failed(cause, FileKind::Link)?.map(|node| (name, Item::Done(node), None))),
+                Err(cause) => self.unseen(&path(), cause, FileKind::Link)?,
             },
             (FileKind::Folder, _) if context.depth >= MAX_DEPTH => skip(SkipReason::TooDeep),
             (FileKind::Folder, _) => Item::Folder(
                 stat.mode,
-                Box::new(Listing { path, items: Vec::new(), has_unread: false, known_tree: None }),
+                Box::new(Listing { path: path(), items: Vec::new(), has_unread: false, known_tree: None, hidden }),
             ),
-        };
-        Ok(Some((name, item, hidden)))
+        })
     }
 
-    fn rule_for(&self, path: &RelPath, name: &[u8], stat: &Stat, context: &Context) -> Option<SkipReason> {
+    fn rule_for(&self, parent: &RelPath, name: &[u8], stat: &Stat, context: &Context) -> Option<SkipReason> {
         let is_folder = stat.kind == FileKind::Folder;
         let always_kept =
             self.workspace.settings.keep_ignored_files && !is_folder && stat.size <= MAX_KEPT_IGNORED_BYTES;
@@ -181,10 +162,10 @@ impl Scan<'_> {
             Some(SkipReason::OverLimit)
         } else if context.hidden.is_some() {
             context.hidden
-        } else if self.excludes.matches(path, name) {
+        } else if self.excludes.matches(parent, name) {
             Some(SkipReason::Excluded)
         } else {
-            (!always_kept && context.ignores.matches(path, is_folder)).then_some(SkipReason::Ignored)
+            (!always_kept && context.ignores.matches(&parent.join(name), is_folder)).then_some(SkipReason::Ignored)
         }
     }
 
