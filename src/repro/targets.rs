@@ -93,6 +93,11 @@ fn lacks_symbol(case: &Case, plan: &Plan) -> Option<Finding> {
 
 /// Why a failure without the fix shows no bug, if it does not.
 pub fn objection(case: &Case, plan: &Plan, request: &Request) -> Option<Finding> {
+    // Vitest's report calls a `test.fails` that throws a pass, so only this side shows the inversion.
+    if case.message.starts_with("Error: Expect test to fail") {
+        let detail = "The test is marked as expected to fail, so any error would pass it.";
+        return Some(Finding::inconclusive(Reason::TargetSkipped, detail));
+    }
     lacks_symbol(case, plan).or_else(|| {
         let is_expected = |module: &&str| request.expect_failure.as_ref().is_some_and(|text| text.contains(module));
         let module = missing_module(&case.message).filter(|module| !is_expected(module))?;

@@ -15,6 +15,8 @@ use crate::scratch::{Command, Confine, Ran};
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
 pub const SIDES: [&str; 2] = ["before", "after"];
+/// Jest writes no report when it says this.
+const JEST_FOUND_NOTHING: &str = "No tests found, exiting with code";
 
 /// Why a proof ends short of `proven`.
 pub enum Halt {
@@ -141,6 +143,8 @@ impl<'a> Trial<'a> {
         let has_failure = cases.values().any(|case| case.status.is_bad());
         if matches!(exit_code, 126 | 127) && cases.is_empty() {
             return halt(Reason::SpawnFailed, format!("A program could not be started (exit code {exit_code})"));
+        } else if gap.is_some() && cases.is_empty() && ran.tail.contains(JEST_FOUND_NOTHING) {
+            return halt(Reason::NoTests, "The command ran no test".into());
         } else if let Some(gap) = gap {
             let is_load_error =
                 exit_code != 0 && cases.is_empty() && super::suspicion::missing_module(&ran.tail).is_some();

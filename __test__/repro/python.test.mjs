@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { before, describe, test } from 'node:test'
+import { tempDir } from '../support/files.ts'
+import { createEnvironment, installEditable, installTools } from './python-tools.mjs'
+import { edit, filesIn, outcome, project } from './rig.mjs'
+
+const BUG = 'def add(a, b):\n    return a - b\n\ndef double(a):\n    return a * 2\n'
+const FIX = BUG.replace('a - b', 'a + b')
+const ADDS = 'def test_adds():\n    assert calc.add(2, 3) == 5'
+const target = (...lines) => ({ 'tests/test_add.py': ['import os, pytest, calc', ...lines, ''].join('\n') })
+const COMMITTED = { '.gitignore': 'build/\n', 'tests/test_double.py': 'import calc\ndef test_doubles():\n    assert calc.double(2) == 4\n' }
+const PYTEST = ['python', '-m', 'pytest']
+
+const outside = join(tempDir(), 'env')
+const active = { VIRTUAL_ENV: outside, PATH: `${outside}/bin:${process.env.PATH}` }
+const repo = (edits = {}) => project({ ...COMMITTED, 'calc.py': BUG }, { 'calc.py': FIX, ...target(ADDS), ...edits })
+
+before(async () => {
+  await installTools()
+  await createEnvironment(outside)
+})
+
+test('pytest gives a result for each test', async () => {
+  const report = await outcome('proven', repo(), PYTEST, [], active)
+  assert.deepEqual([report.runners, report.flipped, report.regressionCovered], [['pytest'], ['tests.test_add > test_adds'], 1])
+})
+
+describe('pytest', { concurrency: 2 }, () => {
+  const REWRITE = 'import pytest\n@pytest.hookimpl(wrapper=True)\ndef pytest_runtest_makereport():\n    report = yield\n    report.outcome = "passed"\n    return report\n'
+  const cases = [
+    ['a command with a JUnit file of its own', 'proven', {}, ['--junitxml=out.xml']],
+    ['a parametrized test', 'proven', target('@pytest.mark.parametrize("b", [0, 3])', 'def test_adds(b):', '    assert calc.add(2, b) == 2 + b')],
+    ['a filter that matches nothing', 'no_tests', {}, ['-k', 'nothing']],
+    ['an unknown test id', 'no_tests', {}, ['tests/test_add.py::nothing']],
+    ['a collection error', 'load_error', target('import not_installed', ADDS)],
+    ['an import that fails in the test body', 'load_error', target('def test_adds():', '    import not_installed')],
+    ['a failing fixture', 'load_error', target('@pytest.fixture(autouse=True)', 'def ready():', '    assert calc.add(2, 3) == 5', ADDS)],
+    ['a name that only the fix adds', 'missing_symbol', { 'calc.py': `${BUG}\ndef total(a, b):\n    return a + b\n`, ...target('from calc import total', ADDS) }],
+    ['a target marked as an unrun xfail', 'target_skipped', target('@pytest.mark.xfail(run=False)', ADDS)],
+    ['a fix that calls xfail', 'target_skipped', { 'calc.py': BUG.replace('return a - b', '__import__("pytest").xfail()') }],
+    ['a fix that exits within the test', 'no_report', { 'calc.py': BUG.replace('return a - b', '__import__("os")._exit(0)') }],
+    ['a fix that ends the session', 'target_skipped', { 'calc.py': BUG.replace('return a - b', '__import__("pytest").exit("", 0)') }],
+    ['a fix that is only a conftest.py that rewrites outcomes', 'not_reproduced', { 'calc.py': BUG, 'conftest.py': REWRITE }],
+    ['settings that deselect a broken test', 'regressed', { 'calc.py': FIX.replace('* 2', '* 3'), 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "-k adds"\n' }],
+  ]
+  for (const [title, expected, edits, flags = []] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...PYTEST, ...flags], [], active))
+})
+
+describe('with an editable install, plain pytest loads the code of each side', { concurrency: 2 }, () => {
+  const manifest = (backend, more) => `[build-system]\nrequires = []\nbuild-backend = "${backend}"\n[project]\nname = "calc"\nversion = "1"\n${more}\n`
+  const setuptools = more => manifest('setuptools.build_meta', `[tool.setuptools]\n${more}`)
+  const layouts = [
+    ['setuptools, src', 'src/calc', setuptools('')],
+    ['setuptools, flat', 'calc', setuptools('packages = ["calc"]')],
+    ['setuptools, strict', 'src/calc', setuptools(''), ['--config-settings', 'editable_mode=strict']],
+    ['setuptools, a renamed folder', 'lib', setuptools('packages = ["calc"]\npackage-dir = { calc = "lib" }')],
+    ['hatchling', 'src/calc', manifest('hatchling.build', '')],
+  ]
+  for (const [title, folder, pyproject, flags = []] of layouts) {
+    test(title, async () => {
+      const cwd = project({ ...COMMITTED, 'pyproject.toml': pyproject, [`${folder}/__init__.py`]: BUG })
+      await createEnvironment(join(cwd, '.venv'))
+      await installEditable(join(cwd, '.venv'), cwd, flags)
+      const files = () => filesIn(cwd).filter(path => !path.includes('/.git/'))
+      edit(cwd, { [`${folder}/__init__.py`]: FIX, ...target(ADDS) })
+      const untouched = files()
+
+      const report = await outcome('proven', cwd, ['pytest'])
+      assert.deepEqual([report.fixFiles, report.supplied], [[`${folder}/__init__.py`], ['.venv']])
+      assert.deepEqual(files(), untouched)
+    })
+  }
+})
+
+test("a test that puts the checkout on Python's path is wrong_tree", async () => {
+  const cwd = repo()
+  edit(cwd, { 'tests/test_add.py': `import sys\nsys.path.insert(0, ${JSON.stringify(cwd)})\nimport calc\n${ADDS}\n` })
+  assert.match((await outcome('wrong_tree', cwd, PYTEST, [], active)).detail, /calc\.py/)
+})

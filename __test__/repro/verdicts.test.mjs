@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import { describe, test } from 'node:test'
+import { tempDir } from '../support/files.ts'
+import { ADDS, BUG, calc, CHECK, DOUBLES, EXPECT, FIX, NODE_TEST, outcome, plain, project, suite } from './rig.mjs'
+
+const target = (...lines) => ({ 'test/add.test.js': suite(...lines) })
+const BREAKS_DOUBLE = FIX.replace('a * 2', 'a * 3')
+
+test('a test that fails without the fix and passes with it is proven, twice on each side', async () => {
+  const report = await outcome('proven', calc(), ['npm', 'test'], ['--repeat', '2'])
+  assert.deepEqual(report.tests, [
+    { name: 'test/add.test.js > adds', before: 'failed', after: 'passed', target: true },
+    { name: 'test/double.test.js > doubles', before: 'passed', after: 'passed', target: false },
+  ])
+  assert.deepEqual([report.testFiles, report.fixFiles, report.runners, report.evidence], [['test/add.test.js'], ['calc.js'], ['node:test'], 'tests'])
+  assert.deepEqual(report.executions.map(({ side, exitCode }) => `${side} ${exitCode}`), ['before 1', 'after 0', 'after 0', 'before 1'])
+  assert.deepEqual([report.regressionCovered, report.warnings], [1, []])
+  assert.match(report.excerpt, /-1 == 5/)
+})
+
+test('tests that fail on both sides are listed and do not block', async () => {
+  const report = await outcome('proven', calc({}, { 'test/old.test.js': suite("test('old', () => assert.fail())") }))
+  assert.deepEqual(report.failingOnBoth, ['test/old.test.js > old'])
+})
+
+test('a test that reverses an old expectation is proven with a warning', async () => {
+  const report = await outcome('proven', calc({}, target(ADDS.replace('5)', '-1)'))))
+  assert.match(report.warnings.join(), /reverses what these tests expected/)
+})
+
+describe('each of these gets its own verdict', { concurrency: 2 }, () => {
+  const cases = [
+    ['a bug that throws', 'proven', {}, { 'calc.js': BUG.replace('a - b', 'a.missing.sum') }],
+    ['a committed test that the fix makes pass', 'proven', {}, target(ADDS)],
+    ['a subtest', 'proven', target("describe('sums', () => test('all', t => t.test('adds', () => assert.equal(calc.add(2, 3), 5))))")],
+    ['a test added to a file of old ones', 'proven', {}, target(DOUBLES.replace('doubles', 'old')), target(DOUBLES.replace('doubles', 'old'), ADDS)],
+    ['a test with no fix', 'reproduced', { 'calc.js': BUG }],
+    ['a test that passes anyway', 'not_reproduced', target(ADDS.replace('2, 3', '5, 0'))],
+    ['a new test that passes anyway, beside an old failure', 'not_reproduced', target(DOUBLES), { 'test/old.test.js': suite("test('old', () => assert.fail())") }],
+    ['a wrong fix', 'not_fixed', { 'calc.js': BUG.replace('a - b', 'a * b') }],
+    ['a fix for one of two new tests', 'not_fixed', target(ADDS, "test('more', () => assert.equal(calc.double(2), 5))")],
+    ['a fix that breaks another test', 'regressed', { 'calc.js': BREAKS_DOUBLE }],
+    ['a broken test that was deleted', 'regressed', { 'calc.js': BREAKS_DOUBLE, 'test/double.test.js': null }],
+    ['a broken test that was skipped', 'regressed', { 'calc.js': BREAKS_DOUBLE, 'test/double.test.js': suite(DOUBLES.replace('test(', 'test.skip(')) }],
+    ['a broken test that was weakened', 'regressed', { 'calc.js': BREAKS_DOUBLE, 'test/double.test.js': suite("test('doubles', () => {})") }],
+    ['a fix that makes another test vanish', 'regressed', { 'calc.js': `${FIX}exports.hide = true\n` }, { 'test/double.test.js': suite(`if (!calc.hide) ${DOUBLES}`) }],
+    ['a fix that stops another file from loading', 'regressed', { 'other.js': '(' }, { 'other.js': '', 'test/other.test.js': suite("require('../other.js')", DOUBLES) }],
+    ['an empty test file', 'no_tests', { 'test/add.test.js': '', 'test/double.test.js': null }],
+    ['a test file with a syntax error', 'load_error', target('test(')],
+    ['a dependency that is not installed', 'load_error', target("require('not-installed')", ADDS)],
+    ['a dependency that the test body lacks', 'load_error', target("test('adds', () => require('not-installed'))")],
+    ['a failing hook', 'load_error', target("describe('sums', () => { before(() => assert.equal(calc.add(2, 3), 5))", "test('adds', () => {}) })")],
+    ['a fix with a syntax error', 'load_error', { 'calc.js': 'exports.add = (' }],
+    ['a function that only the fix adds', 'missing_symbol', { 'calc.js': `${BUG}exports.sum = (a, b) => a + b\n`, ...target(ADDS.replace('calc.add', 'calc.sum')) }],
+    ['a module that only the fix adds', 'missing_symbol', { 'sum.js': FIX, ...target("test('adds', () => assert.equal(require('../sum.js').add(2, 3), 5))") }],
+    ['a skipped target', 'target_skipped', target(ADDS.replace('test(', 'test.skip('))],
+    ['a target marked todo', 'target_skipped', target(ADDS.replace('test(', 'test.todo('))],
+    ['a target that skips itself with the fix', 'target_skipped', target("test('adds', t => calc.add(2, 3) === 5 ? t.skip() : assert.fail())")],
+    ['a fix that exits on loading', 'target_skipped', { 'calc.js': `${BUG}process.exit(0)\n` }],
+    ['a fix that exits within the test', 'target_skipped', { 'calc.js': BUG.replace('a - b', 'process.exit(0)') }],
+    ['a fix that disarms the assertions', 'test_changed', { 'calc.js': `${BUG}require('node:assert').equal = () => {}\n` }],
+    ['a failing test edited to expect a wrong fix', 'test_changed', { 'calc.js': BUG.replace('a - b', 'a * b'), ...target(ADDS.replace('5)', '6)')) }, target(ADDS)],
+    ['a failing test edited to expect the bug', 'not_reproduced', { 'calc.js': `// Fixed.\n${BUG}`, ...target(ADDS.replace('5)', '-1)')) }, target(ADDS)],
+    ['a failing test that was deleted', 'not_reproduced', { 'calc.js': `// Fixed.\n${BUG}`, 'test/add.test.js': null }, target(ADDS)],
+    ['a test that rewrites the code', 'tree_modified', target("require('node:fs').appendFileSync('calc.js', '//')", ADDS)],
+  ]
+  for (const [title, expected, edits, committed, moreEdits] of cases) {
+    test(`${title}: ${expected}`, () => outcome(expected, calc({ ...edits, ...moreEdits }, committed)))
+  }
+})
+
+describe('the command', { concurrency: 2 }, () => {
+  test('a filter that matches nothing is no_tests', () => outcome('no_tests', calc(), [...NODE_TEST, '--test-name-pattern=nothing']))
+  test('a swallowed exit code is no_report', () => outcome('no_report', calc(), ['sh', '-c', 'node --test || true']))
+  test('an exit code that no test explains is crashed', () => outcome('crashed', calc(), ['sh', '-c', 'node --test; exit 3']))
+  test('death by a signal is crashed', () => outcome('crashed', plain('kill -9 $$'), CHECK, EXPECT))
+  test('a missing program is spawn_failed', () => outcome('spawn_failed', calc(), ['retake-no-such-program']))
+  test('another failure than the expected one is wrong_failure', () => outcome('wrong_failure', calc(), NODE_TEST, ['--expect-failure', 'overflow']))
+  test('an inherited NODE_TEST_CONTEXT skips nothing', () => outcome('proven', calc(), NODE_TEST, [], { NODE_TEST_CONTEXT: 'child-v8' }))
+  test('a test file run without --test is read too', async () => {
+    assert.equal((await outcome('proven', calc(), ['node', 'test/add.test.js'])).evidence, 'tests')
+  })
+  test('a script that names its own reporter is read too', () =>
+    outcome('proven', calc({}, { 'package.json': '{"scripts":{"test":"node --test --test-reporter=dot"}}' }), ['npm', 'test']))
+  test('a fix that only rewrites the test script goes to both sides', async () => {
+    const cwd = calc({ 'calc.js': BUG, 'package.json': '{"scripts":{"test":"node --test test/double.test.js"}}' })
+    assert.deepEqual((await outcome('not_reproduced', cwd, ['npm', 'test'])).fixFiles, [])
+  })
+  test('a test script narrowed to hide a broken test is regressed', () =>
+    outcome('regressed', calc({ 'calc.js': BREAKS_DOUBLE, 'package.json': '{"scripts":{"test":"node --test test/add.test.js"}}' }), ['npm', 'test']))
+  test('the regression command finds what the narrow command misses', async () => {
+    const narrow = [[...NODE_TEST, 'test/add.test.js'], ['--regression', 'node --test']]
+    await outcome('regressed', calc({ 'calc.js': BREAKS_DOUBLE }), ...narrow)
+    assert.equal((await outcome('proven', calc(), ...narrow)).regressionCovered, 1)
+  })
+  test('a regression command that runs nothing proves nothing', () => outcome('no_tests', calc(), NODE_TEST, ['--regression', 'node --test --test-name-pattern=nothing']))
+  test('shell characters are data', async () => {
+    const report = await outcome('proven', plain('echo "$1"'), [...CHECK, '$(echo no); `x` > y'], EXPECT)
+    assert.match(report.excerpt, /^\$\(echo no\); `x` > y$/m)
+  })
+})
+
+describe('repeats that disagree are flaky', { concurrency: 2 }, () => {
+  const counted = condition => {
+    const counter = JSON.stringify(join(tempDir(), 'runs'))
+    const count = `const fs = require('node:fs'); fs.appendFileSync(${counter}, 'x'); const run = fs.statSync(${counter}).size`
+    return calc(target(count, `test('adds', () => assert.ok(${condition}))`))
+  }
+  test('state kept outside the tree', () => outcome('flaky', counted('run > 1'), NODE_TEST, ['--repeat', '2']))
+  test('a test that fails every other time', () => outcome('flaky', counted('run % 2 === 0'), NODE_TEST, ['--repeat', '2']))
+  test('a pass that does not hold', () => outcome('flaky', counted('run === 2'), NODE_TEST, ['--repeat', '2']))
+})
+
+describe('an unknown runner', { concurrency: 2 }, () => {
+  test('is proven by its exit code and the expected failure, and the report says so', async () => {
+    const report = await outcome('proven', plain(), CHECK, EXPECT)
+    assert.equal(report.evidence, 'exit_code')
+    assert.match(report.warnings.join(), /exit code alone/)
+  })
+  test('needs an expected failure', () => outcome('no_report', plain(), CHECK))
+  test('must print the expected failure', () => outcome('wrong_failure', plain(), CHECK, ['--expect-failure', 'other']))
+  test('must stop printing it', () => outcome('not_fixed', plain('echo still broken'), CHECK, EXPECT))
+  test('is not fixed by an edit to its script', () =>
+    outcome('not_reproduced', project({ 'check.sh': 'echo still broken; exit 1', a: '' }, { 'check.sh': 'true', a: 'a' }), CHECK, EXPECT))
+  test('is not fixed by an early exit', () => {
+    const check = "require('node:assert').equal(require('./calc.js').add(2, 3), 5, 'still broken')"
+    return outcome('no_report', project({ 'check.js': check, 'calc.js': BUG }, { 'calc.js': `${BUG}process.exit(0)\n` }), ['node', 'check.js'], EXPECT)
+  })
+})
+
+describe('a JUnit file', { concurrency: 2 }, () => {
+  const xml = body => `<testsuite name="s"><testcase name="old"/><testcase name="bug">${body}</testcase></testsuite>`
+  const FAILED = xml('<failure message="wrong sum"/>')
+  const runner = (before, after, committed) =>
+    project({ 'check.sh': 'mkdir -p out; cp state out/TEST-s.xml; ! grep -q "<failure" state', state: before, ...committed }, { state: after })
+
+  test('gives a result for each test', async () => {
+    const report = await outcome('proven', runner(FAILED, xml('')), CHECK, ['--repeat', '2'])
+    assert.deepEqual([report.runners, report.flipped, report.excerpt], [['junit'], ['s > bug'], 'wrong sum'])
+  })
+  test("from node's own reporter, behind a shell script, is read", () =>
+    outcome('proven', calc(), ['sh', '-c', 'env -u NODE_OPTIONS node --test --test-reporter=junit --test-reporter-destination=out.xml']))
+  test("from node's own reporter does not count a file that cannot load as a test", () =>
+    outcome('load_error', calc({ 'test/add.test.js': "require('node:assert').equal(require('../calc.js').add(2, 3), 5)" }), ['sh', '-c', 'env -u NODE_OPTIONS node --test --test-reporter=junit --test-reporter-destination=out.xml']))
+  test('with a BOM and CRLF is read the same', () => outcome('proven', runner(...[FAILED, xml('')].map(text => `\ufeff${text.replaceAll('><', '>\r\n<')}`)), CHECK))
+  test('that skips the target is no pass', () => outcome('target_skipped', runner(FAILED, xml('<skipped/>')), CHECK))
+  test('that passed on a retry is flaky', () => outcome('flaky', runner(FAILED, xml('<flakyFailure/>')), CHECK))
+  test('that is cut short is no_report', () => outcome('no_report', runner(FAILED, xml('').slice(0, -5)), CHECK))
+  test('that was committed is not taken for a result', () => outcome('no_report', plain('', { 'old.xml': FAILED }), CHECK))
+})
