@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, sep, toNamespacedPath } from 'node:path'
 import { after, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath, pathToFileURL } from 'node:url'
@@ -14,6 +14,7 @@ const require = createRequire(join(process.cwd(), 'index.js'))
 const { fingerprint, openWorkspace, prove, redact } = await import(pathToFileURL(require.resolve('dsh-retake')).href)
 const bin = join(dirname(require.resolve('dsh-retake/package.json')), require('dsh-retake/package.json').bin.retake)
 const node = process.env.SMOKE_NODE ?? process.execPath
+const isWindows = process.platform === 'win32'
 const golden = fileURLToPath(new URL('../fixtures/cassette/golden', import.meta.url))
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'retake smoke 烟-'))
@@ -65,13 +66,12 @@ test('a restore brings back bytes, names and modes, and its guard undoes it', as
     'cafe\u0301.txt': 'decomposed name',
     'large.bin': Buffer.from(Array.from({ length: 3 << 20 }, (_, at) => (at * at) >> 7)),
     'locked.txt': 'read-only',
-    'open.txt': 'held open',
     [`${'long-name/'.repeat(30)}file`]: 'past 260 characters',
   })
   fs.mkdirSync(join(root, 'empty'))
   fs.chmodSync(join(root, 'locked.txt'), 0o444)
   // Windows lets only a privileged user make a link.
-  if (process.platform !== 'win32') fs.symlinkSync('crlf.txt', join(root, 'link'))
+  if (!isWindows) fs.symlinkSync('crlf.txt', join(root, 'link'))
   const before = contents(root)
   const workspace = await openWorkspace({ root })
   const { id, skipped } = await workspace.capture()
@@ -79,7 +79,7 @@ test('a restore brings back bytes, names and modes, and its guard undoes it', as
 
   for (const path of ['src', 'empty', 'link', 'long-name', 'cafe\u0301.txt']) fs.rmSync(join(root, path), { recursive: true, force: true })
   fs.chmodSync(join(root, 'locked.txt'), 0o644)
-  write(root, { 'crlf.txt': 'one\ntwo\n', 'large.bin': 'cut', 'locked.txt': 'edited', 'open.txt': 'edited', 'newer.txt': 'stays' })
+  write(root, { 'crlf.txt': 'one\ntwo\n', 'large.bin': 'cut', 'locked.txt': 'edited', 'newer.txt': 'stays' })
   fs.chmodSync(join(root, 'locked.txt'), 0o444)
   const edited = contents(root)
 
@@ -108,11 +108,50 @@ test('a file renamed only in case loses neither version', () => {
   assert.equal(read(root, 'Readme.md'), 'old')
 })
 
-test('bisect runs a command at each checkpoint', () => {
-  const root = folder({ 'check.cjs': `process.exitCode = require('./count.json') < 2 ? 0 : 1`, 'check.cmd': `@"${node}" check.cjs\r\n` })
+test('names that Windows reserves are files like any other', () => {
+  const root = folder({})
+  const paths = ['nul', 'aux.c', 'ends in a dot.'].map(name => toNamespacedPath(root) + sep + name)
+  for (const path of paths) fs.writeFileSync(path, 'old')
+  const { id, files } = answer(root, 'checkpoint', 'create')
+  assert.equal(files, paths.length)
+  for (const path of paths) fs.writeFileSync(path, 'new')
+  answer(root, 'checkpoint', 'restore', id, '--yes')
+  for (const path of paths) assert.equal(fs.readFileSync(path, 'utf8'), 'old')
+  for (const path of paths) fs.unlinkSync(path)
+})
+
+test('a file that is open is replaced whole, or the restore can be finished later', () => {
+  const root = folder({ 'open.txt': 'old' })
+  const { id } = answer(root, 'checkpoint', 'create')
+  const held = fs.openSync(join(write(root, { 'open.txt': 'new' }), 'open.txt'), 'r')
+  const { status, stderr } = retake(root, 'checkpoint', 'restore', id, '--yes')
+  assert.equal(fs.readFileSync(held, 'utf8'), 'new')
+  fs.closeSync(held)
+  if (status !== 0 && isWindows) {
+    assert.match(stderr, /open\.txt.*have it open/)
+    answer(root, 'checkpoint', 'recover', 'finish', '--yes')
+  }
+  assert.deepEqual([fs.readdirSync(root), read(root, 'open.txt')], [['open.txt'], 'old'])
+})
+
+test('retake record starts a command by the name a shell would take, and its lock stops no capture', () => {
+  const root = folder({ 'host.cmd': `@"${node}" "%RETAKE_BIN%" checkpoint create\r\n` })
+  process.env.RETAKE_BIN = bin
+  const { stderr } = retake(root, 'record', 'run.cassette.jsonl', '--', ...(isWindows ? ['./host'] : [node, bin, 'checkpoint', 'create']))
+  assert.match(stderr, /CASSETTE_NO_HOST/)
+  assert.equal(answer(root, 'checkpoint', 'list').length, 1, stderr)
+})
+
+test('bisect runs a command at each checkpoint, and does not wait for what that leaves running', () => {
+  const root = folder({
+    'check.cjs': `
+      require('child_process').spawn(${JSON.stringify(node)}, ['-e', 'setTimeout(() => {}, 600_000)'], { detached: ${isWindows}, stdio: 'ignore' }).unref()
+      process.exitCode = require('./count.json') < 2 ? 0 : 1`,
+    'check.cmd': `@"${node}" check.cjs\r\n`,
+  })
   const ids = [0, 1, 2, 3].map(count => answer(write(root, { 'count.json': `${count}` }), 'checkpoint', 'create').id)
   // On Windows, npm and most other tools are .cmd files that are named without the extension.
-  const command = process.platform === 'win32' ? ['./check'] : [node, 'check.cjs']
+  const command = isWindows ? ['./check'] : [node, 'check.cjs']
   const { lastGood, firstBad } = answer(root, 'checkpoint', 'bisect', '--', ...command)
   assert.deepEqual([lastGood.id ?? lastGood, firstBad.id ?? firstBad], [ids[1], ids[2]])
 })
