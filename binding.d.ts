@@ -11,7 +11,7 @@ export declare class Canceller {
 export declare class CassetteFileWriter {
   /** What the file held once opened, the header first. */
   takeRecords(): Array<string>
-  append(body: string): Promise<[previousHash: string, hash: string]>
+  append(body: Buffer): Promise<[previousHash: string, hash: string]>
   /** Resolves to the message of each step that failed. */
   close(): Promise<string[]>
 }
@@ -31,7 +31,7 @@ export declare class CassetteRecorder {
   callName(label: string, parentContext: string, request: string): string
   storeRequest(request: string, inFull: boolean): string
   /** Resolves to `null` when there is nothing to redact. */
-  redact(json: string): Promise<RedactedValue | null>
+  redact(json: Buffer): Promise<RedactedValue | null>
 }
 
 export declare class CheckpointPin {
@@ -58,6 +58,8 @@ export declare class Tape {
 }
 
 export declare function ambiguousCassetteGroups(cassette: string): string
+
+export declare function bisect(place: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
 
 export declare function canonicalJson(text: string): string
 
@@ -86,8 +88,11 @@ export declare function escapeLines(text: string): string
 /** Shows control, format and separator characters, line breaks included, as `\u{001b}`. */
 export declare function escapeText(text: string): string
 
-/** The start and the end of each secret, in code units. Copying the text back would cost more than searching it. */
-export declare function findSecrets(text: string, options: string): Uint32Array
+/**
+ * The start and the end of each secret, in code units. Copying the text back would cost more than searching it.
+ * It comes in slices that split no pair, since a whole copy in UTF-16 would too.
+ */
+export declare function findSecrets(slices: string[], options: string): Uint32Array
 
 export declare function fingerprint(text: string): string
 

@@ -5,6 +5,7 @@ pub mod bindings;
 pub mod cli;
 
 // Jobs that run commands.
+pub mod bisect;
 pub mod repro;
 
 // Stores and formats.

@@ -3,9 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import { defineTool, type ToolRunContext } from '@deepseek-ai/dsh-tools'
 import z from '@deepseek-ai/schemastery'
 import { cancellable } from '../core/cancel.js'
-import { codedError, describeError, isCodedError } from '../core/errors.js'
 import { native } from '../core/native.js'
 import { sessionConfiner, writablePolicy } from '../host/sandbox.js'
+import { showingCode } from '../host/tool-errors.js'
 import type { Report } from './report.js'
 
 export const name = 'dsh-retake/repro'
@@ -53,15 +53,6 @@ const RUN_PARAMETERS = {
 function forCore(args: object): string {
   const given = Object.entries(args).filter(([, value]) => value !== '')
   return JSON.stringify(Object.fromEntries(given.map(([key, value]) => [key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()), value])))
-}
-
-/** The host shows the model only an error's message, so the code goes in it. */
-async function showingCode<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work()
-  } catch (cause) {
-    throw isCodedError(cause) ? codedError(cause.code, native.escapeLines(describeError(cause)), { cause }) : cause
-  }
 }
 
 export function apply(ctx: Context, config: Config): void {

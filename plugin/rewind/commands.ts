@@ -2,6 +2,7 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
 import { describeError, isCodedError } from '../core/errors.js'
 import { native } from '../core/native.js'
+import { bisect } from './bisect.js'
 import { clear } from './clear.js'
 import { CHECKPOINT_HINT, parseCheckpoint, parseRewind, REWIND_HINT, type Command } from './grammar.js'
 import { failure, type Invocation, type Outcome, type Row } from './invocation.js'
@@ -50,6 +51,8 @@ async function execute(invocation: Invocation, command: Command): Promise<Outcom
       return capture(invocation, command.note)
     case 'diff':
       return diff(invocation, command.from, command.to)
+    case 'bisect':
+      return bisect(invocation, command.options)
     case 'clear':
       return clear(invocation, command.everywhere)
     case 'preview':

@@ -1,5 +1,6 @@
 // What follows `/rewind` and `/checkpoint`. It imports no host package, so the web tab can bundle it.
 import { codedError, type CodedError } from '../core/errors.js'
+import { parseBisect, type BisectOptions } from './bisect-grammar.js'
 
 export type Target = { by: 'id'; prefix: string } | { by: 'latest' } | { by: 'step'; step: number }
 
@@ -18,12 +19,13 @@ export type Command =
   | ({ verb: 'preview'; target: Target } & Flags)
   | { verb: 'undo'; exact: boolean }
   | { verb: 'finish' }
+  | { verb: 'bisect'; options: BisectOptions }
   | { verb: 'diff'; from: Target; to: Target }
   | { verb: 'clear'; everywhere: boolean }
 
 const TARGET = '<id | latest | step N>'
 const FLAGS = '[--exact | --files a,b]'
-export const REWIND_HINT = `[workspace | session | config | preview] ${TARGET} | undo | diff A B | clear`
+export const REWIND_HINT = `[workspace | session | config | preview] ${TARGET} | undo | diff A B | bisect COMMAND | clear`
 export const CHECKPOINT_HINT = '[note TEXT] | list | diff A B'
 
 const usage = (form: string): CodedError => codedError('USAGE', `usage: ${form}`)
@@ -36,6 +38,7 @@ const KEYWORDS = new Map<string, (rest: string) => Command>([
   ['finish', rest => alone(rest, 'finish')],
   ['undo', parseUndo],
   ['clear', parseClear],
+  ['bisect', rest => ({ verb: 'bisect', options: parseBisect(rest) })],
   ['diff', rest => parseDiff('/rewind', rest)],
   ['preview', rest => ({ verb: 'preview', ...parseTargetAndFlags(rest, `/rewind preview ${TARGET} ${FLAGS}`) })],
   ...(['all', 'workspace', 'session', 'config'] as const).map(scope => [scope, (rest: string) => parseRestore(scope, rest)] as const),

@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-system-prompt'
 import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { bisectTool } from './bisect.js'
 import { respond } from './commands.js'
 import type { Row } from './invocation.js'
 
@@ -13,7 +14,9 @@ export function offerToModel(row: Row): void {
   row.ctx.inject(['systemPrompt'], scoped =>
     whileOn(row, scoped, 'promptSection', () => scoped.systemPrompt.section({ name: 'checkpoint-rewind:role', order: 10, text: ROLE })),
   )
-  row.ctx.inject(['tools'], scoped => whileOn(row, scoped, 'checkpointTool', () => scoped.tools.register(checkpointTool(row))))
+  row.ctx.inject(['tools'], scoped => {
+    for (const tool of [checkpointTool, bisectTool]) whileOn(row, scoped, 'checkpointTool', () => scoped.tools.register(tool(row)))
+  })
 }
 
 function whileOn({ settings }: Row, scoped: Context, key: 'promptSection' | 'checkpointTool', register: () => () => void): void {

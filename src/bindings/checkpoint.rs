@@ -40,7 +40,7 @@ enum Request {
     Status {},
 }
 
-fn open(place: &str, cancel: &Cancel) -> Result<Workspace> {
+pub(super) fn open(place: &str, cancel: &Cancel) -> Result<Workspace> {
     let Place { root, snapshot_dir, settings } = from_json("workspace options", place)?;
     Workspace::open(&root, snapshot_dir.as_deref(), settings, cancel)
 }

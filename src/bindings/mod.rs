@@ -5,7 +5,8 @@
 // napi's macros expand to unsafe code.
 #![allow(unsafe_code)]
 
-pub mod bridge;
+pub mod bisect;
+mod bridge;
 pub mod cassette;
 pub mod cassette_record;
 pub mod cassette_replay;

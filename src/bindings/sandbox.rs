@@ -9,10 +9,8 @@ use napi::threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode};
 use napi_derive::napi;
 
 use super::bridge::from_json;
-use crate::error::{Code, Error, Result};
-use crate::scratch::Confine;
-
-const SANDBOX_UNAVAILABLE: Code = Code("SANDBOX_UNAVAILABLE");
+use crate::error::{Error, Result};
+use crate::scratch::{Confine, SANDBOX_UNAVAILABLE};
 
 /// Weak, so that it does not keep the process alive.
 type Ask = ThreadsafeFunction<String, (), String, Status, false, true>;

@@ -103,6 +103,10 @@ impl Workspace {
         &self.root
     }
 
+    pub fn snapshot_dir(&self) -> &Path {
+        &self.snapshot_dir
+    }
+
     /// Catches a mistyped root. One that was deleted still has checkpoints to restore.
     pub fn check_known(&self) -> Result<()> {
         if self.root.is_dir() || Store::exists(&self.folder) || legacy::roots().contains(&self.root) {

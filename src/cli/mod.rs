@@ -13,6 +13,8 @@ use crate::cancel::Cancel;
 use crate::error::{INVALID_ARGUMENT, Result};
 use crate::terminal;
 
+pub use checkpoint::bisect::describe_bisect;
+
 /// How a command that ran to its end answers. One that could not run returns an error, which exits 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {

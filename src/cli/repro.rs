@@ -155,7 +155,7 @@ fn argv(flag: &str, text: Option<String>) -> Result<Vec<String>> {
     })
 }
 
-fn variable(setting: &str) -> Result<(String, String)> {
+pub(super) fn variable(setting: &str) -> Result<(String, String)> {
     let given = setting.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
     given.or_else(|| Some((setting.to_owned(), std::env::var(setting).ok()?))).ok_or_else(|| {
         Error::new(INVALID_ARGUMENT, format!("--env {setting}: no such variable is set; write NAME=VALUE"))

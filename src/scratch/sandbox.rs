@@ -4,7 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::error::Result;
+use crate::error::{Code, Result};
+
+pub const SANDBOX_UNAVAILABLE: Code = Code("SANDBOX_UNAVAILABLE");
 
 /// Asks the host for a sandbox whose one writable root is the given folder.
 pub type Confine = dyn Fn(&Path) -> Result<Sandbox> + Send + Sync;

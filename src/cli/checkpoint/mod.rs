@@ -1,5 +1,6 @@
 //! `retake checkpoint`.
 
+pub(super) mod bisect;
 mod restore;
 pub(super) mod text;
 
@@ -100,6 +101,8 @@ enum Command {
     Verify,
     /// Drop the checkpoints that exceed the quotas, and give their space back
     Prune,
+    /// Find the first checkpoint at which a command fails; exits 2 if there is none
+    Bisect(Box<bisect::Args>),
 }
 
 /// The line of progress, which must be gone before anything else is printed.
@@ -183,6 +186,7 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
         }
         Command::Restore(args) => return restore::restore(&session, &args, cancel),
         Command::Recover(args) => return restore::recover(&session, &args, cancel),
+        Command::Bisect(args) => return bisect::run(&session, *args, cancel),
         Command::Verify => {
             let verified = workspace.verify()?;
             return session.report(&verified, text::verified).map(|()| answer(verified.ok));

@@ -14,15 +14,15 @@ use crate::terminal::{bytes, escape, escape_lines};
 /// `--json` has them all.
 const NAMES_SHOWN: usize = 20;
 
-struct Text(Vec<String>);
+pub(super) struct Text(Vec<String>);
 
 impl Text {
-    fn new(headline: String) -> Self {
+    pub(super) fn new(headline: String) -> Self {
         Self(vec![headline])
     }
 
     /// A heading and the first items under it; nothing if there are none.
-    fn list(mut self, heading: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
+    pub(super) fn list(mut self, heading: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
         let items: Vec<_> = items.into_iter().collect();
         if !items.is_empty() {
             self.0.push(format!("{heading} ({}):", items.len()));
@@ -32,7 +32,7 @@ impl Text {
         self
     }
 
-    fn skipped(self, heading: &str, skipped: &[Skipped]) -> Self {
+    pub(super) fn skipped(self, heading: &str, skipped: &[Skipped]) -> Self {
         // What a rule left out is expected, and must not crowd out the rest.
         let (by_rule, others): (Vec<_>, Vec<_>) = skipped.iter().partition(|skipped| skipped.reason.is_rule());
         self.list(
@@ -47,21 +47,21 @@ impl Text {
         })
     }
 
-    fn line(mut self, line: Option<String>) -> Self {
+    pub(super) fn line(mut self, line: Option<String>) -> Self {
         self.0.extend(line);
         self
     }
 
-    fn finish(self) -> String {
+    pub(super) fn finish(self) -> String {
         self.0.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
     }
 }
 
-fn count(number: u64, noun: &str) -> String {
+pub(super) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-fn short(id: &str) -> &str {
+pub(super) fn short(id: &str) -> &str {
     id.get(..8).unwrap_or(id)
 }
 

@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict'
+import { existsSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { after, before, test } from 'node:test'
+import { parseBisect } from '../../dist/rewind/bisect-grammar.js'
+import { bash, startRig, write } from '../rewind/rig.mjs'
+import { approve } from '../support/driver.ts'
+import { projectRoot } from '../support/files.ts'
+import { call } from '../support/scripted-model.ts'
+
+let rig
+before(async () => (rig = await startRig()))
+after(() => rig.close())
+
+async function brokenSession() {
+  const session = await rig.open({ 'sum.js': 'exports.sum = (a, b) => a + b\n', 'check.js': 'require("assert").equal(require("./sum.js").sum(1, 2), 3)\n' })
+  await session.turn('add notes', write('notes.md', 'one'), 'done')
+  await session.turn('tidy up', bash('echo two > notes.md'), bash('sed -i "s/+/-/" sum.js'), write('more.md', 'three'), 'done')
+  return session
+}
+
+test('/rewind bisect names the prompt and the call that broke it, and its command brings back a state that passes', async () => {
+  const session = await brokenSession()
+  const { text, questions } = await session.ok('/rewind bisect node check.js')
+  assert.match(text, /\n {2}prompt: tidy up\n {2}call: bash sed -i "s\/\+\/-\/" sum\.js\n\n/)
+  assert.match(text, /\n-exports\.sum = \(a, b\) => a \+ b\n\+exports\.sum = \(a, b\) => a - b\n/)
+  assert.deepEqual([questions, text.match(/call:/g).length], [[], 1])
+
+  await session.ok(/in DSH: (.*)$/.exec(text)[1], approve)
+  assert.deepEqual([session.read('sum.js'), session.read('notes.md')], ['exports.sum = (a, b) => a + b\n', 'two\n'])
+  await session.fails('/rewind bisect node check.js', /no break to find/)
+})
+
+test('a change that the user made between turns is not blamed on the calls', async () => {
+  const session = await rig.open({ 'flag.txt': 'on' })
+  await session.turn('add notes', write('notes.md', 'one'), 'done')
+  session.edit({ 'flag.txt': 'off' })
+  const { text } = await session.ok('/rewind bisect grep -qx on flag.txt')
+  assert.match(text, /first fails at the workspace as it is now[^]*no tool call was recorded/)
+})
+
+test('the model can bisect, and the sandbox keeps its command from writing anywhere else', async t => {
+  const session = await brokenSession()
+  const outside = join(projectRoot, 'target', `bisect-escape-${process.pid}`)
+  t.after(() => rmSync(outside, { force: true }))
+  const command = ['sh', '-c', 'touch "$0"; node check.js', outside]
+  await session.turn('what broke it?', call('checkpoint_bisect', { command, good: '' }), call('checkpoint_bisect', { command, good: 'zz' }), 'done')
+  const [found, refused] = rig.host.model.requests.at(-1).toolResults.slice(-2)
+  assert.match(found, /first fails at checkpoint[^]*call: bash sed -i/)
+  assert.match(refused, /NOT_FOUND/)
+  assert.equal(existsSync(outside), false)
+})
+
+test('a read-only session refuses before anything runs', async () => {
+  const session = await brokenSession()
+  await session.ok('/permission read-only')
+  await session.fails('/rewind bisect node check.js', /SANDBOX_READ_ONLY/)
+})
+
+test('the command is split at spaces and quotes, and what needs a shell is refused', () => {
+  assert.deepEqual(parseBisect(String.raw`--good AB --include=a --include "b c" --network -- --x 'a && b' "say \"hi\"" C:\Dir -t=''`), {
+    command: ['--x', 'a && b', 'say "hi"', String.raw`C:\Dir`, '-t='],
+    good: 'AB',
+    include: ['a', 'b c'],
+    network: true,
+  })
+  for (const text of ['', '--good', '--fast x', '--timeout-ms soon x', 'echo "a', 'make && make test', 'a | b']) {
+    assert.throws(() => parseBisect(text), { code: 'USAGE' }, text)
+  }
+})

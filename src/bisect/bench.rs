@@ -1,0 +1,161 @@
+//! Runs the command on one state after another, in one scratch copy.
+
+use std::collections::HashMap;
+use std::fs;
+
+use serde::Serialize;
+
+use super::Request;
+use super::search::Verdict;
+use super::states::State;
+use super::yard::Yard;
+use crate::cancel::Cancel;
+use crate::checkpoint::{Digest, Mirror, PinnedTree, Skipped, Workspace};
+use crate::error::{Code, Error, IoContext, NOT_FOUND, Result};
+use crate::fs::{RelPath, resolve_inside};
+use crate::process::SPAWN_FAILED;
+use crate::redact::{Options, Redactor};
+use crate::scratch::{Borrowing, Command, Confine, Ran, SANDBOX_UNAVAILABLE, Scratch, copy_missing};
+
+const WRONG_TREE: Code = Code("WRONG_TREE");
+/// As in `git bisect run`.
+const CANNOT_TEST: i32 = 125;
+
+/// One run of the command.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trial {
+    pub id: String,
+    pub verdict: Verdict,
+    /// `None` if a signal ended it, or it could not start.
+    pub exit_code: Option<i32>,
+    pub timed_out: bool,
+    /// How many files were written to reach this state.
+    pub rewritten: u64,
+    #[serde(skip)]
+    pub(super) output: String,
+    #[serde(skip)]
+    pub(super) skipped: Vec<Skipped>,
+    #[serde(skip)]
+    tree: Digest,
+}
+
+pub struct Bench<'a> {
+    workspace: &'a Workspace,
+    request: &'a Request,
+    states: &'a [State],
+    yard: &'a Yard,
+    cancel: &'a Cancel,
+    cwd: RelPath,
+    included: Vec<RelPath>,
+    mirror: Mirror,
+    pub scratch: Scratch,
+    redactor: Redactor,
+    /// The states tested so far, kept from pruning until the report is made.
+    pub pins: HashMap<usize, PinnedTree>,
+    pub trials: Vec<Trial>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn set_up(
+        workspace: &'a Workspace,
+        request: &'a Request,
+        states: &'a [State],
+        yard: &'a Yard,
+        confine: Option<&Confine>,
+        cancel: &'a Cancel,
+    ) -> Result<Self> {
+        let (cwd, included) = (request.folder(workspace.root())?, request.included(workspace.root())?);
+        let scratch = Scratch::create(&yard.scratch(), workspace.root(), confine)?;
+        Ok(Self {
+            workspace,
+            request,
+            states,
+            yard,
+            cancel,
+            cwd,
+            mirror: Mirror::for_commands(&scratch.tree, included.clone()),
+            included,
+            scratch,
+            redactor: Redactor::new(&Options {
+                known_values: request.env.values().cloned().collect(),
+                ..Options::default()
+            })?,
+            pins: HashMap::new(),
+            trials: Vec::new(),
+        })
+    }
+
+    pub fn test(&mut self, index: usize) -> Result<Verdict> {
+        let pin = match self.states[index].pin(self.workspace) {
+            // Pruned since the search began.
+            Err(cause) if cause.code == NOT_FOUND && !self.trials.is_empty() => return Ok(Verdict::Untestable),
+            pin => pin?,
+        };
+        let tree = pin.tree;
+        self.pins.insert(index, pin);
+        if let Some(same_files) = self.trial_of(index) {
+            return Ok(same_files.verdict);
+        }
+        let rewritten = self.furnish(tree)?;
+        let (id, skipped) = (self.states[index].id().to_owned(), self.mirror.skipped());
+        let (verdict, outcome, output) = match self.run() {
+            Ok(Ran { outcome, tail, .. }) => match outcome.exit_code.filter(|_| !outcome.timed_out) {
+                Some(0) => (Verdict::Good, outcome, tail),
+                Some(CANNOT_TEST) => (Verdict::Untestable, outcome, tail),
+                _ => (Verdict::Bad, outcome, tail),
+            },
+            // It started at the bad end, so this state lacks the script or its folder.
+            Err(cause) if cause.code == SPAWN_FAILED && !self.trials.is_empty() => {
+                (Verdict::Untestable, Default::default(), self.redactor.redact(&cause.message).text.into_owned())
+            }
+            Err(cause) => return Err(cause),
+        };
+        let (exit_code, timed_out) = (outcome.exit_code, outcome.timed_out);
+        self.trials.push(Trial { id, verdict, exit_code, timed_out, rewritten, output, skipped, tree });
+        Ok(verdict)
+    }
+
+    /// The run on this state's files, which several states may share.
+    pub fn trial_of(&self, index: usize) -> Option<&Trial> {
+        let tree = self.pins.get(&index)?.tree;
+        self.trials.iter().find(|trial| trial.tree == tree)
+    }
+
+    fn furnish(&mut self, tree: Digest) -> Result<u64> {
+        let rewritten = self.mirror.sync(self.workspace, tree)?;
+        for path in &self.included {
+            let to = resolve_inside(&self.scratch.tree, &path.native())?;
+            fs::create_dir_all(to.with_file_name("")).at("create the folder for", &to)?;
+            copy_missing(&self.scratch.project.join(path.native()), &to, self.cancel, &|link, at| {
+                resolve_inside(&self.scratch.project, link)?;
+                self.scratch.copy_link(link, at)
+            })?;
+        }
+        self.scratch.supply(Borrowing::Link, self.cancel)?;
+        Ok(rewritten)
+    }
+
+    fn run(&self) -> Result<Ran> {
+        let Self { request, scratch, redactor, .. } = self;
+        let (cwd, log) = (self.cwd.native(), self.yard.log());
+        let mut env = scratch.environment(&cwd, &request.env, request.network);
+        // The copy has no `.git`, and git must not act on a repository that happens to lie above it.
+        env.insert("GIT_CEILING_DIRECTORIES".into(), scratch.root.clone().into());
+        let command =
+            Command { argv: &request.command, cwd: &cwd, env, timeout: request.timeout(), log: &log, redactor };
+        let ran = scratch.run(command, self.cancel, |_| {})?;
+        self.cancel.check()?;
+        if ran.sandbox_failed {
+            return Err(Error::new(SANDBOX_UNAVAILABLE, format!("the sandbox did not start: {}", ran.tail.trim())));
+        }
+        if let Some(stray) = ran.strays.first() {
+            let message = format!(
+                "the command loaded {stray} from the workspace itself, so it did not test the checkpoint; \
+                 reach it by a relative path, or name it with include"
+            );
+            return Err(Error::new(WRONG_TREE, message));
+        }
+        Ok(ran)
+    }
+}

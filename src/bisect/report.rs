@@ -1,0 +1,141 @@
+//! What a search found, and what happened between the last good state and the first bad one.
+
+use serde::Serialize;
+
+use super::Request;
+use super::bench::{Bench, Trial};
+use super::search::Boundary;
+use super::states::State;
+use crate::checkpoint::{Change, Detail, Diff, DiffOptions, Digest, FileDiff, Record, Skipped, ToolCall, Workspace};
+use crate::error::Result;
+use crate::fs::RelPath;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Conclusion {
+    Found,
+    /// The bad end passes, or the newest state that can be tested does.
+    NeverFails,
+    /// The good end fails, or the oldest state that can be tested does.
+    NeverPasses,
+    Untestable,
+}
+
+/// A checkpoint, and what followed it until the next state.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub id: String,
+    pub session_id: Option<String>,
+    pub note: Option<String>,
+    pub prompt: Option<String>,
+    pub calls: Vec<ToolCall>,
+    /// The checkpoint that was restored, if this one guards a rewind.
+    pub restored: Option<String>,
+    /// Checkpoints that followed, whose prompts and calls are no longer known.
+    pub pruned_after: u64,
+    /// Files that changed after the calls had ended.
+    pub outside: Vec<RelPath>,
+    pub untestable: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub verdict: Conclusion,
+    /// Both are `None` unless the break was found.
+    pub first_bad: Option<String>,
+    pub last_good: Option<String>,
+    pub runs: usize,
+    pub states: usize,
+    pub steps: Vec<Step>,
+    pub diff: Option<Diff>,
+    pub rewind: Option<String>,
+    /// The rewind must also set newer files aside.
+    #[serde(skip)]
+    pub needs_exact: bool,
+    /// The end of what the first bad state printed, or else of the last run, redacted.
+    pub output: String,
+    /// What that state does not hold, and was not supplied.
+    pub missing: Vec<Skipped>,
+    pub trials: Vec<Trial>,
+    pub network: bool,
+    pub sandbox: Option<String>,
+}
+
+pub fn compile(
+    workspace: &Workspace,
+    request: &Request,
+    states: &[State],
+    Boundary { last_good, first_bad }: Boundary,
+    bench: Bench,
+) -> Result<Report> {
+    let telling = first_bad.and_then(|index| bench.trial_of(index)).or(bench.trials.last());
+    let is_missing = |skipped: &&Skipped| !bench.scratch.tree.join(skipped.path.native()).exists();
+    let mut report = Report {
+        verdict: match (last_good, first_bad) {
+            (Some(_), Some(_)) => Conclusion::Found,
+            (Some(_), None) => Conclusion::NeverFails,
+            (None, Some(_)) => Conclusion::NeverPasses,
+            (None, None) => Conclusion::Untestable,
+        },
+        first_bad: None,
+        last_good: None,
+        runs: bench.trials.len(),
+        states: states.len(),
+        steps: Vec::new(),
+        diff: None,
+        rewind: None,
+        needs_exact: false,
+        output: telling.map(|trial| trial.output.clone()).unwrap_or_default(),
+        missing: telling.iter().flat_map(|trial| &trial.skipped).filter(is_missing).cloned().collect(),
+        trials: Vec::new(),
+        network: request.network,
+        sandbox: bench.scratch.sandbox.as_ref().map(|sandbox| sandbox.enforcement.clone()),
+    };
+    if let (Some(good), Some(bad)) = (last_good, first_bad) {
+        let tree = |index| bench.pins.get(&index).map(|pin| pin.tree);
+        for (index, state) in states.iter().enumerate().take(bad).skip(good) {
+            let record = state.0.as_ref().expect("only the last state can be the workspace");
+            report.steps.push(step(workspace, record, tree(index + 1), index > good));
+        }
+        let (from, to) = (states[good].id().to_owned(), states[bad].0.as_ref().map(|record| record.id.clone()));
+        let diff = workspace.diff_trees(bench.pins[&good].tree, bench.pins[&bad].tree, &DiffOptions::default())?;
+        report.needs_exact = diff.files.iter().any(survives_plain_restore);
+        report.rewind = Some(rewind_command(&report.steps[0], states[good].short_id(), request, report.needs_exact));
+        (report.last_good, report.first_bad) = (Some(from.clone()), Some(states[bad].id().to_owned()));
+        report.diff = Some(Diff { from, to, ..diff });
+    }
+    Ok(Report { trials: bench.trials, ..report })
+}
+
+fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable: bool) -> Step {
+    let pruned_after = record.pruned_after.unwrap_or(0);
+    // Across a gap, lost calls may have made the change. The tree after the calls is not pinned, and may be gone.
+    let names = DiffOptions { files: None, detail: Detail::Names };
+    let changed = record.after.zip(next).filter(|_| pruned_after == 0);
+    let changed = changed.and_then(|(after, next)| workspace.diff_trees(after, next, &names).ok());
+    let label = record.label.clone();
+    Step {
+        id: record.id.clone(),
+        session_id: label.session_id,
+        note: label.note,
+        prompt: label.prompt,
+        calls: label.calls.unwrap_or_default(),
+        restored: record.guard_for.clone(),
+        pruned_after,
+        outside: changed.into_iter().flat_map(|diff| diff.files).map(|file| file.path).collect(),
+        untestable,
+    }
+}
+
+fn survives_plain_restore(file: &FileDiff) -> bool {
+    file.status == Change::Added
+        || file.before.as_ref().zip(file.after.as_ref()).is_some_and(|(old, new)| old.kind != new.kind)
+}
+
+/// Only its own session can bring back a checkpoint's conversation.
+fn rewind_command(good: &Step, short_id: &str, request: &Request, exact: bool) -> String {
+    let is_own = good.session_id.is_some() && (request.session_id.is_none() || good.session_id == request.session_id);
+    format!("/rewind {}{short_id}{}", if is_own { "" } else { "workspace " }, if exact { " --exact" } else { "" })
+}

@@ -1,0 +1,66 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::error::{Error, INVALID_ARGUMENT, Result};
+use crate::fs::{RelPath, resolve_inside};
+
+const DEFAULT_TIMEOUT_MS: u64 = 10 * 60 * 1000;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Request {
+    pub command: Vec<String>,
+    pub good: Option<String>,
+    pub bad: Option<String>,
+    /// The DSH session that asks. Its first checkpoint is the default for `good`.
+    pub session_id: Option<String>,
+    pub cwd: Option<String>,
+    pub env: BTreeMap<String, String>,
+    /// Paths that every state takes from the workspace as it is now.
+    pub include: Vec<String>,
+    pub timeout_ms: Option<u64>,
+    pub network: bool,
+}
+
+fn invalid<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::new(INVALID_ARGUMENT, message))
+}
+
+impl Request {
+    pub(super) fn check(&self) -> Result<()> {
+        if self.command.first().is_none_or(String::is_empty) {
+            return invalid("the command is empty; give one that exits 0 when all is well, such as npm test");
+        }
+        if self.timeout_ms == Some(0) {
+            return invalid("the timeout must be at least 1 ms");
+        }
+        match self.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+            Some(name) => invalid(format!("env: {name:?} cannot name a variable")),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::from_millis(self.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS))
+    }
+
+    pub(super) fn folder(&self, root: &Path) -> Result<RelPath> {
+        inside(root, self.cwd.as_deref().unwrap_or("."))
+    }
+
+    pub(super) fn included(&self, root: &Path) -> Result<Vec<RelPath>> {
+        let existing = |text: &String| match inside(root, text)? {
+            path if !path.is_root() && root.join(path.native()).exists() => Ok(path),
+            _ => invalid(format!("include: {text} names no file or folder within {}", root.display())),
+        };
+        self.include.iter().map(existing).collect()
+    }
+}
+
+fn inside(root: &Path, text: &str) -> Result<RelPath> {
+    let path = RelPath::below(root, &resolve_inside(root, Path::new(text))?);
+    path.map_or_else(|| invalid(format!("{text} is not a path within {}", root.display())), Ok)
+}
