@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { linuxOnly, picture, posixOnly, setUp } from '../checkpoint/support.mjs'
@@ -71,7 +71,7 @@ test('the answer names the prompt and every call across untestable states and pr
   assert.ok(stdout.startsWith(`The command first fails at checkpoint ${bad}, and last passes at checkpoint ${good}`), stdout)
   assert.ok(stdout.includes(`After checkpoint ${good}:\n  prompt: prompt 1\n  call: edit file1\\u{001b}[2J\n\nAfter checkpoint ${skipped}, which could not be tested:\n  prompt: prompt 2\n`), stdout)
   assert.match(stdout, /gap: 1 checkpoint pruned here[^]*\n-0 1\n[^]*\n\+1 4\n/)
-  assert.ok(stdout.endsWith(`in DSH: /rewind ${good}\nor here: retake checkpoint restore ${good}\n`), stdout)
+  assert.ok(stdout.includes(`in DSH: /rewind ${good}\nor here: retake checkpoint restore ${good} --workspace `), stdout)
 })
 
 test('what one run leaves or spoils does not reach the next, nor does a file from a later state', async () => {
@@ -80,6 +80,52 @@ test('what one run leaves or spoils does not reach the next, nor does a file fro
     fs.writeFileSync('litter', ''); fs.writeFileSync('keep', 'spoil')
     process.exit(isClean && !fs.existsSync('late') ? 0 : 1)`
   assert.equal((await project.bisect(node(check))).firstBad, project.ids[2])
+})
+
+test('what a run builds in an ignored folder, or does to an included file, does not reach the next', async () => {
+  const project = await history([{ 'src/util': '', 'dist/old': '', n: '0' }, { n: '1' }])
+  rmSync(project.at('src/util'))
+  const { id: broken } = await project.store.capture()
+  for (const n of ['2', '3', '4', '5']) await (project.write({ n }), project.store.capture())
+  project.write({ queue: 'full' })
+  const check = `assert.equal(fs.readFileSync('queue', 'utf8'), 'full'); fs.writeFileSync('queue', '')
+    fs.cpSync('src', 'dist', { recursive: true }); fs.accessSync('dist/util')`
+  assert.equal((await project.bisect(node(check), ['--include', 'queue'])).firstBad, broken)
+})
+
+test('a compiled file that was out of date in a checkpoint is built again', posixOnly, async () => {
+  const project = await history([{ 'main.c': '00', 'main.o': '00' }, { 'main.c': '1', 'main.o': '0' }, { 'main.o': '1' }])
+  const make = 'if [ main.c -nt main.o ]; then cp main.c main.o; fi; exit $(cat main.o)'
+  assert.equal((await project.bisect(['sh', '-c', make])).firstBad, project.ids[1])
+})
+
+test('a relative link out of the workspace leads where it does from there', posixOnly, async () => {
+  const project = await history([])
+  symlinkSync(relative(project.root, tempDir({ data: '' })), project.at('shared'))
+  const { id } = await (project.write({ state: '0' }), project.store.capture())
+  project.write({ state: '1' })
+  assert.equal((await project.bisect(['sh', '-c', 'test -e shared/data && exit $(cat state)'])).lastGood, id)
+})
+
+test('the answer warns when the first bad state lacks a path because a rule began to hide it', async () => {
+  const project = await history([{ 'data/want': '', 'dist/old': '' }, { '.gitignore': 'data/' }])
+  const { stdout } = await project.text(node('fs.accessSync("data/want")'))
+  assert.match(stdout, /may be why it fails.* \(1\):\n {2}data \(ignored\)\n/)
+})
+
+test("a call is named though another session's checkpoint was taken while it ran", async () => {
+  const project = await history([])
+  const take = (files, label) => (project.write(files), project.store.capture(label))
+  const ended = await take({ state: '0 a' }, { sessionId: 'ended', calls: [{ name: 'innocent' }] })
+  project.write({ state: '0 b' })
+  await project.store.settle(ended.id)
+  const running = await take({}, { sessionId: 'running', calls: [{ name: 'culprit' }] })
+  const opened = await take({}, { sessionId: 'opened' })
+  project.write({ state: '1' })
+  await project.store.settle(running.id)
+  const { lastGood, steps, rewind } = await project.bisect(exitWithState)
+  assert.deepEqual([lastGood, rewind], [opened.id, `/rewind ${opened.id.slice(0, 8)}`])
+  assert.deepEqual(steps.map(({ calls, overlapping }) => [calls, overlapping]), [[[{ name: 'culprit' }], true], [[], false]])
 })
 
 test('a test written later, and ignored data, are brought to every state with --include', async () => {

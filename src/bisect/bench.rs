@@ -34,8 +34,9 @@ pub struct Trial {
     pub rewritten: u64,
     #[serde(skip)]
     pub(super) output: String,
+    /// What the state does not hold, and was not supplied.
     #[serde(skip)]
-    pub(super) skipped: Vec<Skipped>,
+    pub(super) missing: Vec<Skipped>,
     #[serde(skip)]
     tree: Digest,
 }
@@ -98,7 +99,9 @@ impl<'a> Bench<'a> {
             return Ok(same_files.verdict);
         }
         let rewritten = self.furnish(tree)?;
-        let (id, skipped) = (self.states[index].id().to_owned(), self.mirror.skipped());
+        let id = self.states[index].id().to_owned();
+        let mut missing = self.mirror.skipped().to_vec();
+        missing.retain(|skipped| !self.scratch.tree.join(skipped.path.native()).exists());
         let (verdict, outcome, output) = match self.run() {
             Ok(Ran { outcome, tail, .. }) => match outcome.exit_code.filter(|_| !outcome.timed_out) {
                 Some(0) => (Verdict::Good, outcome, tail),
@@ -112,7 +115,7 @@ impl<'a> Bench<'a> {
             Err(cause) => return Err(cause),
         };
         let (exit_code, timed_out) = (outcome.exit_code, outcome.timed_out);
-        self.trials.push(Trial { id, verdict, exit_code, timed_out, rewritten, output, skipped, tree });
+        self.trials.push(Trial { id, verdict, exit_code, timed_out, rewritten, output, missing, tree });
         Ok(verdict)
     }
 

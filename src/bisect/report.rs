@@ -1,5 +1,7 @@
 //! What a search found, and what happened between the last good state and the first bad one.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::Request;
@@ -37,6 +39,8 @@ pub struct Step {
     /// Files that changed after the calls had ended.
     pub outside: Vec<RelPath>,
     pub untestable: bool,
+    /// Older than the last good state, but its calls were still running then.
+    pub overlapping: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,7 +75,6 @@ pub fn compile(
     bench: Bench,
 ) -> Result<Report> {
     let telling = first_bad.and_then(|index| bench.trial_of(index)).or(bench.trials.last());
-    let is_missing = |skipped: &&Skipped| !bench.scratch.tree.join(skipped.path.native()).exists();
     let mut report = Report {
         verdict: match (last_good, first_bad) {
             (Some(_), Some(_)) => Conclusion::Found,
@@ -88,25 +91,39 @@ pub fn compile(
         rewind: None,
         needs_exact: false,
         output: telling.map(|trial| trial.output.clone()).unwrap_or_default(),
-        missing: telling.iter().flat_map(|trial| &trial.skipped).filter(is_missing).cloned().collect(),
+        missing: telling.map(|trial| trial.missing.clone()).unwrap_or_default(),
         trials: Vec::new(),
         network: request.network,
         sandbox: bench.scratch.sandbox.as_ref().map(|sandbox| sandbox.enforcement.clone()),
     };
     if let (Some(good), Some(bad)) = (last_good, first_bad) {
         let tree = |index| bench.pins.get(&index).map(|pin| pin.tree);
-        for (index, state) in states.iter().enumerate().take(bad).skip(good) {
-            let record = state.0.as_ref().expect("only the last state can be the workspace");
+        let records: Vec<&Record> = states[..bad].iter().filter_map(|state| state.0.as_ref()).collect();
+        for record in still_running(&records[..=good], &(good + 1..=bad).filter_map(tree).collect::<Vec<_>>()) {
+            report.steps.push(Step { overlapping: true, pruned_after: 0, ..step(workspace, record, None, false) });
+        }
+        for (index, record) in records.iter().enumerate().skip(good) {
             report.steps.push(step(workspace, record, tree(index + 1), index > good));
         }
         let (from, to) = (states[good].id().to_owned(), states[bad].0.as_ref().map(|record| record.id.clone()));
         let diff = workspace.diff_trees(bench.pins[&good].tree, bench.pins[&bad].tree, &DiffOptions::default())?;
         report.needs_exact = diff.files.iter().any(survives_plain_restore);
-        report.rewind = Some(rewind_command(&report.steps[0], states[good].short_id(), request, report.needs_exact));
+        report.rewind = Some(rewind_command(records[good], request, report.needs_exact));
         (report.last_good, report.first_bad) = (Some(from.clone()), Some(states[bad].id().to_owned()));
         report.diff = Some(Diff { from, to, ..diff });
     }
     Ok(Report { trials: bench.trials, ..report })
+}
+
+/// Other sessions' checkpoints, before the last of `records`, whose calls ended only in one of the `later` states.
+fn still_running<'a>(records: &[&'a Record], later: &[Digest]) -> Vec<&'a Record> {
+    let mut sessions = HashSet::new();
+    let newest_of_each = records.iter().copied().rev().filter(|record| sessions.insert(&record.label.session_id));
+    let ended_later = |record: &&Record| record.after.is_some_and(|after| later.contains(&after));
+    let mut running: Vec<_> =
+        newest_of_each.skip(1).filter(|record| record.label.calls.is_some()).filter(ended_later).collect();
+    running.reverse();
+    running
 }
 
 fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable: bool) -> Step {
@@ -126,6 +143,7 @@ fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable
         pruned_after,
         outside: changed.into_iter().flat_map(|diff| diff.files).map(|file| file.path).collect(),
         untestable,
+        overlapping: false,
     }
 }
 
@@ -135,7 +153,8 @@ fn survives_plain_restore(file: &FileDiff) -> bool {
 }
 
 /// Only its own session can bring back a checkpoint's conversation.
-fn rewind_command(good: &Step, short_id: &str, request: &Request, exact: bool) -> String {
-    let is_own = good.session_id.is_some() && (request.session_id.is_none() || good.session_id == request.session_id);
+fn rewind_command(good: &Record, request: &Request, exact: bool) -> String {
+    let (session, short_id) = (&good.label.session_id, good.short_id());
+    let is_own = session.is_some() && (request.session_id.is_none() || *session == request.session_id);
     format!("/rewind {}{short_id}{}", if is_own { "" } else { "workspace " }, if exact { " --exact" } else { "" })
 }

@@ -28,7 +28,7 @@ impl State {
 pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
     let records = workspace.list(None)?;
     let position = |id: &str| {
-        let id = workspace.find(id.trim_start_matches('#'), None)?.id;
+        let id = workspace.find(id, None)?.id;
         let found = records.iter().position(|record| record.id == id);
         found.ok_or_else(|| Error::new(NOT_FOUND, format!("the checkpoint {id} is being taken; try again")))
     };

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use super::Workspace;
 use super::restore::digest_of;
@@ -12,12 +12,16 @@ use super::tree::{Digest, Node, Skipped, Tree, UNKNOWN_MODE};
 use crate::error::{Error, IoContext, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat, native_path, real_path};
 
-/// A folder of ours; unlike a restore, a sync deletes. What lies where a tree skipped, such as a build cache, stays.
+const COMPILED_EXTENSIONS: [&str; 9] = ["o", "obj", "a", "lib", "so", "dylib", "dll", "exe", "class"];
+/// In 2001, which every file system and archive format can hold.
+const LONG_AGO: Duration = Duration::from_secs(1_000_000_000);
+
+/// A folder of ours. Unlike a restore, a sync deletes all that the tree does not hold.
 pub struct Mirror {
     folder: PathBuf,
-    spared: Vec<RelPath>,
-    aims_links: bool,
-    held: Option<Arc<Tree>>,
+    omitted: Vec<RelPath>,
+    is_for_commands: bool,
+    skipped: Vec<Skipped>,
     /// Each file as we left it.
     written: HashMap<RelPath, (Stat, Digest)>,
 }
@@ -25,17 +29,23 @@ pub struct Mirror {
 impl Mirror {
     /// The folder is made if need be.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), spared: Vec::new(), aims_links: false, held: None, written: HashMap::new() }
+        Self {
+            folder: folder.into(),
+            omitted: Vec::new(),
+            is_for_commands: false,
+            skipped: Vec::new(),
+            written: HashMap::new(),
+        }
     }
 
-    /// Links to full paths in the workspace lead into the mirror instead, and `spared` paths are left to the caller.
-    pub fn for_commands(folder: impl Into<PathBuf>, spared: Vec<RelPath>) -> Self {
-        Self { spared, aims_links: true, ..Self::new(folder) }
+    /// Links are aimed for the new place, compiled files look out of date, and `omitted` paths are for the caller to fill.
+    pub fn for_commands(folder: impl Into<PathBuf>, omitted: Vec<RelPath>) -> Self {
+        Self { omitted, is_for_commands: true, ..Self::new(folder) }
     }
 
     /// What the last tree did not hold.
-    pub fn skipped(&self) -> Vec<Skipped> {
-        self.held.iter().flat_map(|tree| tree.skipped(&RelPath::default())).collect()
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
     }
 
     /// Rewrites what differs from the last tree or was modified since, and returns how many files and links that was.
@@ -45,12 +55,9 @@ impl Mirror {
         workspace.with_store(|store| {
             let (tree, before) = (store.tree(tree)?, std::mem::take(&mut self.written));
             let newest = before.values().map(|(stat, _)| stat.ctime).max().unwrap_or_default();
-            let held = self.held.clone();
+            self.skipped = tree.skipped(&RelPath::default());
             let mut sync = Sync { workspace, store, mirror: self, before, newest, count: 0 };
-            sync.folder(&root, &RelPath::default(), held.as_deref(), &tree)?;
-            let count = sync.count;
-            self.held = Some(tree);
-            Ok(count)
+            sync.folder(&root, &RelPath::default(), &tree).map(|()| sync.count)
         })
     }
 }
@@ -66,30 +73,32 @@ struct Sync<'a> {
 }
 
 impl Sync<'_> {
-    fn folder(&mut self, folder: &Folder, path: &RelPath, held: Option<&Tree>, wanted: &Tree) -> Result<()> {
-        // Left by another tree or by a command; either could decide the next command's result.
+    fn folder(&mut self, folder: &Folder, path: &RelPath, wanted: &Tree) -> Result<()> {
+        // Left by another tree or by a command, in an ignored folder too; any of it could decide the next result.
         let here = self.mirror.folder.join(path.native());
         for name in folder.names().at("list", &here)? {
-            if wanted.get(&name).is_none() && !self.mirror.spared.contains(&path.join(&name)) {
+            if matches!(wanted.get(&name), None | Some(Node::Skipped { .. }))
+                || self.mirror.omitted.contains(&path.join(&name))
+            {
                 folder.remove_all(&name).at("remove", here.join(native_path(&name)))?;
             }
         }
         for (name, node) in &wanted.entries {
             self.workspace.cancel.check()?;
-            let (path, held) = (path.join(name), held.and_then(|held| held.get(name)));
+            let path = path.join(name);
             let place = self.mirror.folder.join(path.native());
             let failed = |cause: io::Error| Error::io("write", &place, &cause);
             match node {
-                _ if self.mirror.spared.contains(&path) => {}
-                Node::Skipped { .. } if matches!(held, Some(Node::Skipped { .. }) | None) => {}
-                Node::Skipped { .. } => folder.remove_all(name).map_err(failed)?,
+                _ if self.mirror.omitted.contains(&path) => {}
+                Node::Skipped { .. } => {}
                 Node::Folder { mode, tree } => {
                     let child = open_or_make(folder, name).map_err(failed)?;
-                    self.folder(&child, &path, held.and_then(Node::tree), tree)?;
+                    self.folder(&child, &path, tree)?;
                     child.set_mode(if *mode == UNKNOWN_MODE { 0o755 } else { mode | 0o700 }).map_err(failed)?;
                 }
                 Node::Link { target } => {
-                    let target = if self.mirror.aims_links { self.aim(target) } else { target.clone() };
+                    let aimed = self.mirror.is_for_commands.then(|| self.aim(&path, &native_path(target))).flatten();
+                    let target = aimed.map_or_else(|| target.clone(), |to| to.into_os_string().into_encoded_bytes());
                     if folder.read_link(name).ok().as_ref() != Some(&target) {
                         folder.remove_all(name).and_then(|()| folder.create_link(name, &target)).map_err(failed)?;
                         self.count += 1;
@@ -97,10 +106,7 @@ impl Sync<'_> {
                 }
                 &Node::File { mode, digest, .. } => {
                     if !self.is_current(folder, name, &path, mode, digest) {
-                        let mut file =
-                            folder.remove_all(name).and_then(|()| folder.create_file(name)).map_err(failed)?;
-                        self.store.stream(digest, |bytes| file.write_all(bytes).map_err(failed))?;
-                        Folder::set_file_mode(&file, mode).map_err(failed)?;
+                        self.write(folder, &path, mode, digest)?;
                         self.count += 1;
                     }
                     self.mirror.written.insert(path, (folder.stat(name).map_err(failed)?, digest));
@@ -110,16 +116,41 @@ impl Sync<'_> {
         Ok(())
     }
 
-    /// A link to a full path in the workspace would let a command read and write the real files.
-    fn aim(&self, target: &[u8]) -> Vec<u8> {
-        let written = native_path(target);
-        let real = written.is_absolute().then(|| real_path(&written).ok()).flatten();
-        let within = [Some(&*written), real.as_deref()]
-            .into_iter()
-            .flatten()
-            .find_map(|path| path.strip_prefix(&self.workspace.root).ok());
-        within
-            .map_or_else(|| target.to_vec(), |path| self.mirror.folder.join(path).into_os_string().into_encoded_bytes())
+    fn write(&self, folder: &Folder, path: &RelPath, mode: u16, digest: Digest) -> Result<()> {
+        let (name, place) = (path.split().1, self.mirror.folder.join(path.native()));
+        let failed = |cause: io::Error| Error::io("write", &place, &cause);
+        let mut file = folder.remove_all(name).and_then(|()| folder.create_file(name)).map_err(failed)?;
+        let mut is_compiled =
+            place.extension().is_some_and(|found| COMPILED_EXTENSIONS.iter().any(|known| found == *known));
+        self.store.stream(digest, |bytes| {
+            is_compiled |= mode & 0o100 != 0 && bytes.contains(&0);
+            file.write_all(bytes).map_err(failed)
+        })?;
+        // A checkpoint keeps no times. With a fresh one, `make` would trust what was built before the last edit.
+        if is_compiled && self.mirror.is_for_commands {
+            file.set_modified(SystemTime::UNIX_EPOCH + LONG_AGO).map_err(failed)?;
+        }
+        Folder::set_file_mode(&file, mode).map_err(failed)
+    }
+
+    /// A new target for a link that would reach the real workspace from here, or would miss its neighbour.
+    fn aim(&self, link: &RelPath, target: &Path) -> Option<PathBuf> {
+        let (root, parent) = (&self.workspace.root, link.split().0);
+        let stays_inside = target.components().try_fold(parent.names().count(), |depth, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::CurDir => Some(depth),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::Prefix(_) | Component::RootDir => None,
+        });
+        if stays_inside.is_some() {
+            return None;
+        }
+        let place = root.join(parent.native()).join(target);
+        let real = real_path(&place).unwrap_or_else(|_| place.clone());
+        match RelPath::below(root, &place).or_else(|| RelPath::below(root, &real)) {
+            Some(within) => Some(self.mirror.folder.join(within.native())),
+            None => (target.is_relative() && !root.starts_with(&real)).then_some(real),
+        }
     }
 
     fn is_current(&self, folder: &Folder, name: &[u8], path: &RelPath, mode: u16, digest: Digest) -> bool {
@@ -172,7 +203,7 @@ mod tests {
         let read = |name| fs::read_to_string(scratch.join(name)).unwrap_or_default();
         assert_eq!(
             ["same", "edited", "spoiled", "litter", "dist/cache", "old/gone"].map(read),
-            ["1", "2", "1", "", "x", ""]
+            ["1", "2", "1", "", "", ""]
         );
     }
 }

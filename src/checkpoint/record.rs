@@ -7,7 +7,7 @@ use super::settings::Provider;
 use super::tree::{Digest, Tree};
 use crate::error::{Code, Error, INVALID_ARGUMENT, NOT_FOUND, Result};
 
-pub const AMBIGUOUS_ID: Code = Code("AMBIGUOUS_ID");
+const AMBIGUOUS_ID: Code = Code("AMBIGUOUS_ID");
 
 const MAX_NOTE_CHARS: usize = 500;
 const MAX_CALLS: usize = 1000;
@@ -186,8 +186,9 @@ impl Record {
     }
 }
 
-/// The one record whose id starts with `prefix`, in either case.
+/// The one record whose id starts with `prefix`, in either case. The host's lists put `#` before an id.
 pub(super) fn pick(mut records: Vec<Record>, prefix: &str) -> Result<Record> {
+    let prefix = prefix.strip_prefix('#').unwrap_or(prefix);
     if prefix.is_empty() {
         return Err(Error::new(INVALID_ARGUMENT, "the checkpoint id is empty"));
     }

@@ -7,7 +7,7 @@ use crate::cancel::Cancel;
 use crate::cli::console::Progress;
 use crate::cli::repro::variable;
 use crate::error::Result;
-use crate::terminal::escape_lines;
+use crate::terminal::{escape, escape_lines};
 
 const OUTPUT_LINES: usize = 20;
 const LINE_CHARS: usize = 300;
@@ -49,8 +49,10 @@ pub(super) fn run(session: &Session, args: Args, cancel: &Cancel) -> Result<Answ
     drop(progress);
     session.report(&report, |report| {
         let exact = if report.needs_exact { " --exact" } else { "" };
-        let restore =
-            report.last_good.iter().map(|id| format!("\nor here: retake checkpoint restore {}{exact}", short(id)));
+        let restore = report
+            .last_good
+            .iter()
+            .map(|id| format!("\nor here: retake checkpoint restore {}{exact}{}", short(id), escape(&session.place)));
         describe_bisect(report, usize::MAX) + &restore.collect::<String>()
     })?;
     Ok(if report.verdict == Conclusion::Found { Answer::Yes } else { Answer::No })
@@ -81,6 +83,9 @@ pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
         .line(report.network.then(|| "The command was allowed the network.".into()));
     if report.verdict == Conclusion::NeverPasses {
         summary = summary.skipped("Not in that checkpoint", &report.missing);
+    } else if let Some(diff) = &report.diff {
+        let newly: Vec<_> = report.missing.iter().filter(|path| diff.skipped.contains(path)).cloned().collect();
+        summary = summary.skipped("Not in the failing state, which may be why it fails; try include", &newly);
     }
     let mut parts = vec![summary.finish()];
     parts.extend(report.steps.iter().map(describe_step));
@@ -95,12 +100,16 @@ pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
 }
 
 fn describe_step(step: &Step) -> String {
-    let untestable = if step.untestable { ", which could not be tested" } else { "" };
+    let remark = match step {
+        Step { untestable: true, .. } => ", which could not be tested",
+        Step { overlapping: true, .. } => ", and still running at the last good state",
+        _ => "",
+    };
     let note = step.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
     let is_unexplained = step.calls.is_empty() && step.restored.is_none() && step.pruned_after == 0;
     let calls =
         step.calls.iter().map(|call| format!("  call: {} {}", call.name, call.summary.as_deref().unwrap_or_default()));
-    let text = Text::new(format!("After checkpoint {}{note}{untestable}:", short(&step.id)))
+    let text = Text::new(format!("After checkpoint {}{note}{remark}:", short(&step.id)))
         .line(step.prompt.as_ref().map(|prompt| format!("  prompt: {prompt}")));
     calls
         .fold(text, |text, call| text.line(Some(call.trim_end().into())))

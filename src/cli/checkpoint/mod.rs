@@ -4,7 +4,7 @@ pub(super) mod bisect;
 mod restore;
 pub(super) mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::Subcommand;
@@ -112,7 +112,21 @@ type StatusLine = Arc<Mutex<Option<Progress>>>;
 struct Session {
     workspace: Workspace,
     json: bool,
+    /// The flags that a suggested command needs in order to reach the same checkpoints.
+    place: String,
     status: StatusLine,
+}
+
+/// The flag and its value, as they would be typed after a command.
+fn flag(name: &str, path: &Path) -> String {
+    let value = path.display().to_string();
+    if !value.starts_with('-') && value.chars().all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol)) {
+        format!(" {name} {value}")
+    } else if cfg!(windows) {
+        format!(" {name}=\"{}\"", path.components().as_path().display())
+    } else {
+        format!(" {name}='{}'", value.replace('\'', r"'\''"))
+    }
 }
 
 impl Session {
@@ -129,6 +143,9 @@ impl Session {
             max_snapshot_bytes: limits.max_snapshot_bytes,
             ..defaults
         };
+        let given =
+            [("--workspace", Some(&workspace).filter(|root| *root != Path::new("."))), ("--store", store.as_ref())];
+        let place = given.into_iter().filter_map(|(name, path)| Some(flag(name, path?))).collect();
         let store = store.map(|store| std::path::absolute(&store).at("resolve", &store)).transpose()?;
         let status = StatusLine::default();
         let shown = Arc::downgrade(&status);
@@ -137,7 +154,7 @@ impl Session {
                 shown.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(Progress::start).show(line);
             }
         });
-        workspace.check_known().map(|()| Self { workspace, json, status })
+        workspace.check_known().map(|()| Self { workspace, json, place, status })
     }
 
     fn end_progress(&self) {
@@ -164,7 +181,7 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
     if let Ok(status) = workspace.status() {
         session.warn(&status.warnings);
         if let Some(interrupted) = status.interrupted.filter(|_| !matches!(command, Command::Recover(_))) {
-            console::warn(&text::interrupted(&interrupted));
+            console::warn(&text::interrupted(&interrupted, &session.place));
         }
     }
     let answer = |yes| if yes { Answer::Yes } else { Answer::No };
@@ -182,7 +199,9 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
         Command::Diff { from, to, files } => {
             let options = DiffOptions { files: (!files.is_empty()).then_some(files), ..DiffOptions::default() };
             let diff = workspace.diff(&from, to.as_deref(), &options)?;
-            return session.report(&diff, text::diff).map(|()| answer(diff.files.is_empty()));
+            // A path that only one side could hold has changed, though it cannot be shown how.
+            let is_same = diff.files.is_empty() && diff.skipped.iter().all(|skipped| skipped.reason.is_rule());
+            return session.report(&diff, text::diff).map(|()| answer(is_same));
         }
         Command::Restore(args) => return restore::restore(&session, &args, cancel),
         Command::Recover(args) => return restore::recover(&session, &args, cancel),

@@ -73,14 +73,14 @@ impl Consent {
                 return Err(cause);
             };
             if !self.allow_unprotected {
-                return Err(Error::new(cause.code, format!("{} (--allow-unprotected)", cause.message)));
+                return Err(Error::new(cause.code, format!("{}, or pass --allow-unprotected", cause.message)));
             }
             let unprotected =
                 files.iter().filter_map(|file| serde_json::from_value(file["path"].clone()).ok()).collect();
             restore(&GuardOptions { guard: Guard::Warn, unprotected, ..GuardOptions::default() })
         })?;
         session.warn(&restored.warnings);
-        session.report(&restored, text::restored).map(|()| Answer::Yes)
+        session.report(&restored, |restored| text::restored(restored, &session.place)).map(|()| Answer::Yes)
     }
 }
 

@@ -120,7 +120,7 @@ pub fn preview(Preview { id, outline, outside, .. }: &Preview, exact: bool) -> S
         .finish()
 }
 
-pub fn restored(restored: &Restored) -> String {
+pub fn restored(restored: &Restored, place: &str) -> String {
     let exact = if restored.set_aside.is_empty() { "" } else { " --exact" };
     Text::new(format!("Restored {} from {}.", count(restored.restored as u64, "file"), short(&restored.id)))
         .list("Newer, kept", &restored.kept)
@@ -131,18 +131,18 @@ pub fn restored(restored: &Restored) -> String {
             restored
                 .guard
                 .as_ref()
-                .map(|guard| format!("Undo with: retake checkpoint restore {}{exact}", short(guard))),
+                .map(|guard| format!("Undo with: retake checkpoint restore {}{exact}{place}", short(guard))),
         )
         .finish()
 }
 
-pub fn interrupted(interrupted: &Interrupted) -> String {
+pub fn interrupted(interrupted: &Interrupted, place: &str) -> String {
     let (target, time) = (short(&interrupted.target), local_time(interrupted.time));
     Text::new(format!(
         "retake: warning: the restore of {target} at {time} was interrupted, so some files may not be back."
     ))
-    .line(Some("  To finish it: retake checkpoint recover finish".into()))
-    .line(interrupted.guard.as_ref().map(|_| "  To undo it:   retake checkpoint recover undo".into()))
+    .line(Some(format!("  To finish it: retake checkpoint recover finish{place}")))
+    .line(interrupted.guard.as_ref().map(|_| format!("  To undo it:   retake checkpoint recover undo{place}")))
     .finish()
 }
 
