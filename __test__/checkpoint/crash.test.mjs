@@ -86,6 +86,15 @@ test('a killed restore can be undone, keeping what was done since', async () => 
   assert.equal(read('a'), 'since')
 })
 
+test('restoring one file does not hide that an earlier restore was killed', async () => {
+  const { store, root, id, target, spoiled } = await interrupted()
+  const before = (await store.status()).interrupted
+  await store.restore(id, { files: ['a'] })
+  assert.deepEqual((await store.status()).interrupted, before)
+  await store.recover('finish')
+  assert.deepEqual(picture(root), { ...spoiled, ...target })
+})
+
 test('a cancelled restore says that it stopped partway, and a plain restore ends it', async () => {
   const { store, root, read, write } = setUp({ a: 'old', ...manyFiles(600, () => 'old') })
   const before = picture(root)

@@ -47,6 +47,18 @@ test('a capture after verify repairs what the workspace still holds', async () =
   assert.equal((await cli(['verify'])).code, 0)
 })
 
+test('a damaged copy of content that comes back later spoils no new checkpoint', async () => {
+  const { store, cli, read, write, database } = setUp({ a: 'first' })
+  await store.capture()
+  spoil(database(), 'first')
+  assert.equal((await cli(['verify'])).code, 2)
+  await (write({ a: 'second' }), store.capture())
+  const { id } = await (write({ a: 'first' }), store.capture())
+  write({ a: 'third' })
+  await store.restore(id)
+  assert.deepEqual([read('a'), (await cli(['verify'])).code], ['first', 0])
+})
+
 for (const size of [0, 100, 10_000]) {
   test(`a database cut to ${size} bytes is reported, not taken for empty`, async () => {
     const { store, cli, database } = setUp({ a: randomBytes(100_000) })

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { openWorkspace } from '../../dist/index.js'
 import { tempDir } from '../support/files.ts'
-import { retake } from '../support/programs.ts'
+import { retake, retakeBin, run } from '../support/programs.ts'
 import { ALPHANUMERIC, seeded } from '../support/random.ts'
 import { picture, posixOnly, setUp } from './support.mjs'
 
@@ -36,6 +36,24 @@ test('a diff shows content, modes, links and empty folders', posixOnly, async ()
   assert.deepEqual((await store.diff(first.id, second.id)).files, files)
   const pairs = [[first.tree, second.tree], [first.tree, '0'.repeat(64)]]
   assert.deepEqual(await store.totals(pairs), [{ files: 8, additions: 4, deletions: 2 }, null])
+})
+
+test('a diff does not answer "no changes" for a mistyped path, or a file that outgrew the limit', async () => {
+  const { store, cli, write } = setUp({ a: '1' })
+  const { id } = await store.capture()
+  write({ a: 'grown' })
+  await assert.rejects(store.diff(id, undefined, { files: ['a', 'b'] }), { code: 'NOT_FOUND', message: / b$/ })
+  await assert.rejects(store.diff(id, undefined, { files: [] }), { code: 'INVALID_ARGUMENT' })
+  assert.equal((await cli(['diff', `#${id}`, '--max-file-bytes', '2'])).code, 2)
+})
+
+test('the command that a restore prints undoes it, from any folder', posixOnly, async () => {
+  const { store, cli, read, write } = setUp(join(tempDir({ "it's $HOME/a": '1' }), "it's $HOME"))
+  const { id } = await store.capture()
+  write({ a: '2' })
+  const [, undo] = /Undo with: retake (.*)/.exec((await cli(['restore', id, '--yes'])).stdout)
+  const { stderr } = await run(['sh', '-c', `"$0" "$1" ${undo} --yes`, process.execPath, retakeBin], { cwd: tempDir() })
+  assert.deepEqual([stderr, read('a')], ['', '2'])
 })
 
 test('the printed diff of random edits is a patch that git applies', async () => {

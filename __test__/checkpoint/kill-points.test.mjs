@@ -4,9 +4,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { test } from 'node:test'
 import { retakeBin, sealedEnv } from '../support/programs.ts'
-import { picture, setUp } from './support.mjs'
-
-const withStrace = { skip: spawnSync('strace', ['-o', '/dev/null', 'true']).status !== 0 && 'needs strace' }
+import { picture, setUp, withStrace } from './support.mjs'
 
 const STORE_CALLS = ['fsync', 'ftruncate']
 const WORKSPACE_CALLS = ['mkdirat', 'linkat', 'symlinkat', 'renameat2', 'unlinkat', 'fchmod']

@@ -140,6 +140,23 @@ test('provider git adds a commit, runs no hook, and leaves the index and history
   assert.deepEqual(state(), before)
 })
 
+test('git is started as gitBin, without prompts, locks or hooks, and only for the listed commands', posixOnly, async () => {
+  const bin = tempDir({ git: '#!/bin/sh\necho "$GIT_TERMINAL_PROMPT$GIT_OPTIONAL_LOCKS $*" >> "$0.log"\nexec git "$@"\n' })
+  chmodSync(join(bin, 'git'), 0o755)
+  const root = tempRepo({ a: '1', 'dist/b': '1' })
+  const old = oldInstall(root, find => (find('d7993fa5').ref = git(root, 'rev-parse', 'HEAD').trim()))
+  Object.assign(old.settings, { provider: 'git', gitBin: join(bin, 'git') })
+  await old.store.capture()
+  old.write({ a: '2' })
+  await old.store.capture()
+  await old.store.restore('d7993fa5', { exact: true })
+
+  const runs = readFileSync(join(bin, 'git.log'), 'utf8').trim().split('\n')
+  for (const line of runs) assert.match(line, /^00 -c core\.hooksPath=\S+ -c core\.fsmonitor=false /)
+  const commands = runs.map(line => /^00 (?:-c \S+ )*(stash \S+|restore \S+|\S+)/.exec(line)[1])
+  assert.deepEqual(new Set(commands), new Set(['rev-parse', 'stash create', 'commit-tree', 'ls-files', 'ls-tree', 'restore --worktree']))
+})
+
 test('provider git fails loudly outside a repository and before the first commit', async () => {
   const { store, root } = setUp({ a: '1' }, { provider: 'git' })
   await assert.rejects(store.capture(), { code: 'GIT_FAILED' })

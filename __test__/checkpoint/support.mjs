@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
@@ -11,6 +12,7 @@ Object.assign(process.env, sealedEnv)
 
 export const posixOnly = { skip: process.platform === 'win32' }
 export const linuxOnly = { skip: process.platform !== 'linux' }
+export const withStrace = { skip: spawnSync('strace', ['-o', '/dev/null', 'true']).status !== 0 && 'needs strace' }
 
 export const sha256 = bytes => createHash('sha256').update(bytes).digest('hex')
 

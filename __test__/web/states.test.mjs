@@ -1,6 +1,6 @@
 // The tab on stores that are empty, slow, broken, odd and large.
 import assert from 'node:assert/strict'
-import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach, before, describe, test } from 'node:test'
 import { openStore } from '../../dist/checkpoint/store.js'
@@ -195,6 +195,25 @@ describe('the Checkpoints tab', needsBrowser, () => {
     assert.match(await tab.getByRole('alert').innerText(), new RegExp(`#${id.slice(0, 8)} was interrupted[^]*/rewind finish.*/rewind undo`))
   })
 
+  test('says that a store is damaged, lets another workspace be picked, and recovers after a capture', async () => {
+    const sound = await showChange({ 'a.txt': 'old' }, root => writeFiles(root, { 'a.txt': 'new' }))
+    const root = tempDir({ 'a.txt': 'a' })
+    const store = openStore({ root, snapshotDir })
+    await store.capture()
+    writeFileSync(join((await store.status()).folder, 'store.db'), Buffer.alloc(8192))
+    await show(root)
+    assert.match(await tab.getByRole('alert').innerText(), /could not be read\s+STORE_DAMAGED: .*take a new checkpoint/)
+    await picture(page, 'damaged')
+    await show(sound)
+    await tab.locator('.rt-step').waitFor()
+
+    await show(root)
+    await tab.getByRole('alert').waitFor()
+    await store.capture({ note: 'afresh' }).finally(() => store.close())
+    await tab.getByRole('button', { name: 'Try again' }).click()
+    await tab.locator('.rt-step', { hasText: 'afresh' }).waitFor()
+  })
+
   test('tells workspaces of one name apart by their paths', async () => {
     const roots = ['app', 'app', 'docs'].map(name => join(tempDir({ [`${name}/a.txt`]: 'a' }), name))
     for (const root of roots) {
@@ -247,4 +266,16 @@ describe('the Checkpoints tab', needsBrowser, () => {
     await eventually(() => texts(tab.locator('.rt-code')), ['3', '4'])
     assert.equal(await tab.locator('.rt-step').count(), 1)
   })
+})
+
+test('the Checkpoints tab says when checkpoints are turned off, and shows none', needsBrowser, async t => {
+  const snapshotDir = tempDir()
+  const store = openStore({ root: tempDir({ 'a.txt': 'a' }), snapshotDir })
+  await store.capture().finally(() => store.close())
+  const site = await startSite(() => 'Ready.', { patch: [{ id: 'checkpoint-rewind', config: { snapshotDir, enabled: false } }] })
+  t.after(site.close)
+  const page = await site.visit()
+  const tab = await openTab(page)
+  await eventually(() => texts(tab), ['Checkpoints are turned off Enable the checkpoint-rewind row of this profile, then restart the host.'])
+  await picture(page, 'turned off')
 })

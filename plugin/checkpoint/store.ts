@@ -20,11 +20,12 @@ function untilAborted(turn: Promise<unknown>, signal: AbortSignal | undefined): 
   })
 }
 
-export interface NativeStore extends Store {
+interface NativeStore extends Store {
   /** Fails if the root is not a folder and has no checkpoints, or if a setting is bad. */
   check(): Promise<void>
 }
 
+/** Touches no disk until the first call. Calls on one store run in the order in which they were made. */
 export function openStore({ root, snapshotDir, settings }: StoreOptions): NativeStore {
   const pins = new Set<() => void>()
   let queue: Promise<unknown> = Promise.resolve()
@@ -80,6 +81,7 @@ export function openStore({ root, snapshotDir, settings }: StoreOptions): Native
   }
 }
 
+/** The roots of all workspaces with checkpoints under `snapshotDir`, the old plugin's included. They need not exist. */
 export async function listWorkspaces(snapshotDir = '', { signal }: Abortable = {}): Promise<string[]> {
   return JSON.parse((await untilAborted(native.checkpointWorkspaces(snapshotDir), signal)) as string) as string[]
 }

@@ -321,11 +321,3 @@ export interface Store {
   /** Waits for running calls and releases pins. Later calls fail with CLOSED. */
   close(): Promise<void>
 }
-
-/** The functions of store.ts. */
-export interface Engine {
-  /** Touches no disk until the first call. Calls on one store run in the order in which they were made. */
-  openStore(options: StoreOptions): Store
-  /** The roots of all workspaces with checkpoints under `snapshotDir`, the old plugin's included. They need not exist. */
-  listWorkspaces(snapshotDir?: string, options?: Abortable): Promise<string[]>
-}

@@ -107,7 +107,7 @@ class Rewind {
     } catch (error) {
       const details = detailsOf<{ unprotected: Skipped[]; guard: string; interrupted: boolean }>(error)
       const atRisk = details.unprotected ?? []
-      const names = section(`no guard can hold ${atRisk.length} file(s), so what they hold now would be lost for good`, atRisk.map(withReason))
+      const names = section(`no guard can hold ${atRisk.length} file(s), so undo will not bring them back; they would be moved to the store's folder`, atRisk.map(withReason))
       if (settings.current.preRewindCheckpoint === 'warn' && atRisk.some(({ path }) => !unprotected.includes(path))) {
         const refused = await this.refusal('Overwrite these files without a guard?', QUESTIONS[this.plan.scope][1], names)
         return refused ?? this.restoreFiles([...unprotected, ...atRisk.map(({ path }) => path)])

@@ -57,7 +57,7 @@ export class TimelineService extends TypertRemoteService implements Api {
     return (this.ctx.get('retakeRewindConfig') as (() => Config) | undefined)?.()
   }
 
-  /** Each request has a store of its own, so that a long diff never queues ahead of the agent's next checkpoint. */
+  /** Each request has a store of its own, so that the agent's next checkpoint waits for the running one at most, never for a queue. */
   private async read<T>(root: string, signal: AbortSignal, work: (store: Reader, config: Config) => Promise<T>): Promise<T> {
     const config = this.rewindConfig()
     // The browser names the root, and a diff reads what lies under it.

@@ -94,8 +94,7 @@ impl Workspace {
         let mut pruner = prune::Pruner::new(store, quota, &request.live_sessions, [&record.id])?;
         pruner.trim_session(record.label.session_id.as_deref())?;
         let interrupted = Journal::interrupted(store)?;
-        self.cancel.check()?;
-        store.commit_scan()?;
+        store.commit_scan(&self.cancel)?;
 
         let pruned = pruner.finish_quietly(&mut warnings);
         Ok(Captured {

@@ -9,7 +9,7 @@ use super::Workspace;
 use super::compare::{Difference, Filter, compare};
 use super::store::Store;
 use super::tree::{Digest, Node, Skipped, Tree, UNKNOWN_MODE};
-use crate::error::Result;
+use crate::error::{Error, NOT_FOUND, Result};
 use crate::fs::{FileKind, RelPath};
 use crate::redact::Redactor;
 
@@ -146,6 +146,10 @@ impl Workspace {
 
     fn diff_in(&self, store: &Store, before: &Tree, after: &Tree, options: &DiffOptions) -> Result<Diff> {
         let chosen = options.files.as_deref().map(|files| self.select(files)).transpose()?;
+        let is_unknown = |path: &&RelPath| !path.is_root() && before.lookup(path).or(after.lookup(path)).is_none();
+        if let Some(path) = chosen.iter().flatten().find(is_unknown) {
+            return Err(Error::new(NOT_FOUND, format!("neither side of the diff holds {path}")));
+        }
         let comparison = compare(before, after, Filter(chosen.as_deref()));
         let mut differ = Differ { store, detail: options.detail, redactor: Redactor::default(), room: MAX_SHOWN_BYTES };
         let describe = |difference| self.cancel.check().and_then(|()| differ.describe(difference));

@@ -21,13 +21,10 @@ pub use capture::{CaptureRequest, Captured, PinnedTree};
 pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Hunk, Side, Summary, Totals};
 pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
-pub use record::{AMBIGUOUS_ID, Kind, Label, Record, ToolCall, Warning};
-pub use restore::{
-    Action, GUARD_INCOMPLETE, Guard, GuardOptions, Interrupted, Preview, RESTORE_OBSTACLE, Recovery, Restored,
-    Selection,
-};
+pub use record::{Kind, Label, Record, ToolCall, Warning};
+pub use restore::{Action, Guard, GuardOptions, Interrupted, Preview, Recovery, Restored, Selection};
 pub use settings::{Provider, Settings};
-pub use store::{Pin, STORE_DAMAGED, STORE_TOO_NEW};
+pub use store::Pin;
 pub use tree::{Digest, SkipReason, Skipped};
 pub use verify::{Damaged, Verified};
 pub use workspace::{Status, Workspace, list_workspaces};

@@ -71,15 +71,6 @@ impl Workspace {
         });
         report.map(Option::unwrap_or_default)
     }
-
-    /// How many records, of any session, were dropped after each that is kept; under `None`, before the oldest.
-    pub fn gaps(&self) -> Result<HashMap<Option<String>, u64>> {
-        let gaps = self.if_stored(|store| {
-            let after = store.records()?.into_iter().map(|record| (Some(record.id), record.pruned_after.unwrap_or(0)));
-            Ok(after.chain([(None, store.pruned_first()?)]).filter(|(_, dropped)| *dropped > 0).collect())
-        });
-        gaps.map(Option::unwrap_or_default)
-    }
 }
 
 /// The ids and trees that nothing may remove: pins, and the two ends of an interrupted restore.
@@ -236,7 +227,8 @@ impl<'a> Marker<'a> {
     }
 
     fn mark_tree(&mut self, tree: Digest) -> Result<()> {
-        if self.trees.contains(&tree) {
+        // Reading a tree that is known to be lost would put the store under suspicion at every sweep.
+        if self.trees.contains(&tree) || !(self.unmarked.contains_key(&tree) || self.store.has(tree)?) {
             return Ok(());
         }
         self.mark(tree)?;

@@ -232,6 +232,9 @@ impl Workspace {
 
     /// Paths that the user selected, absolute or relative to the root.
     pub(super) fn select(&self, paths: &[String]) -> Result<Vec<RelPath>> {
+        if paths.is_empty() {
+            return Err(Error::new(INVALID_ARGUMENT, "the list of files is empty; name some, or leave it out for all"));
+        }
         let inside = |text: &String| {
             let path = RelPath::below(&self.root, &native_path(&unspell(text))).filter(|_| !text.is_empty());
             path.ok_or_else(|| Error::new(INVALID_ARGUMENT, format!("{text:?} is not a path inside the workspace")))

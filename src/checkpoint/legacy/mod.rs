@@ -21,7 +21,7 @@ use super::{Workspace, some_of};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{dsh_home, real_path};
 
-pub const LEGACY_UNREADABLE: Code = Code("LEGACY_UNREADABLE");
+const LEGACY_UNREADABLE: Code = Code("LEGACY_UNREADABLE");
 
 /// The ids that `clear` has hidden.
 const HIDDEN: &str = "hiddenLegacy";

@@ -8,6 +8,8 @@ mod plan;
 mod preview;
 mod survey;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -28,8 +30,8 @@ use super::{Workspace, some_of, unique_name};
 use crate::error::{Code, Error, IoContext, NOT_FOUND, Result};
 use crate::fs::{Folder, RelPath};
 
-pub const RESTORE_OBSTACLE: Code = Code("RESTORE_OBSTACLE");
-pub const GUARD_INCOMPLETE: Code = Code("GUARD_INCOMPLETE");
+const RESTORE_OBSTACLE: Code = Code("RESTORE_OBSTACLE");
+const GUARD_INCOMPLETE: Code = Code("GUARD_INCOMPLETE");
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -135,6 +137,9 @@ impl Workspace {
         let guard =
             (options.guard != Guard::Off).then(|| store.put_record(&record).map(|()| record.id.clone())).transpose()?;
         let earlier = Journal::read(store)?;
+        // Restoring a few other files leaves the rest of an interrupted restore as it was.
+        let unfinished =
+            earlier.clone().filter(|earlier| selection.files.is_some() && earlier.files != selection.files);
         let journal = match earlier {
             // If this one is cut short too, the choice is still between the first one's two ends.
             Some(earlier) if resumes => earlier,
@@ -153,11 +158,10 @@ impl Workspace {
             },
         };
         Journal::write(store, Some(&journal))?;
-        self.cancel.check()?;
-        store.commit_scan()?;
+        store.commit_scan(&self.cancel)?;
 
         let finished = self.write(store, &journal, &steps, &survey.now.leftovers).and_then(|set_aside| {
-            Journal::write(store, None)?;
+            Journal::write(store, unfinished.as_ref())?;
             let quota = Quota::in_force(&self.settings, Some(store))?;
             let mut pruner = Pruner::new(
                 store,
@@ -179,7 +183,7 @@ impl Workspace {
             id,
             restored: outline.changes.len(),
             paths: outline.changes.into_iter().map(|change| change.path).collect(),
-            kept: outline.kept,
+            kept: without_displaced(outline.kept, &set_aside, &outline.set_aside),
             guard,
             set_aside_dir: (!set_aside.is_empty()).then_some(journal.restore.set_aside_dir),
             set_aside,
@@ -206,6 +210,15 @@ impl Workspace {
     }
 }
 
+/// On a disk that ignores case, restoring `README` sets aside a newer `Readme`, which the plan meant to keep.
+fn without_displaced(mut kept: Vec<RelPath>, moved: &[RelPath], planned: &[RelPath]) -> Vec<RelPath> {
+    let folded = |path: &RelPath| path.to_string().to_lowercase();
+    let planned: HashSet<_> = planned.iter().collect();
+    let displaced: HashSet<_> = moved.iter().filter(|path| !planned.contains(path)).map(folded).collect();
+    kept.retain(|path| !displaced.contains(&folded(path)));
+    kept
+}
+
 fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOptions) -> Result<()> {
     if !selection.exact && !outline.obstacles.is_empty() {
         let describe = |Obstacle { path, found, wanted }: &Obstacle| format!("{path} ({found}, was {wanted})");
@@ -224,7 +237,19 @@ fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOpt
         return Ok(());
     }
     let files = some_of(outline.unprotected.iter().map(|file| format!("{} ({})", file.path, file.reason.name())));
-    let message =
-        format!("nothing was restored, because the guard cannot hold {files}; move it away, or set the guard to warn");
+    let message = format!("nothing was restored, because the guard cannot hold {files}; move it away");
     Err(Error::new(GUARD_INCOMPLETE, message).with_details(json!({ "unprotected": outline.unprotected })))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_displaced_under_another_case_is_not_reported_as_kept() {
+        let paths =
+            |names: &[&str]| names.iter().filter_map(|name| RelPath::parse(name.as_bytes())).collect::<Vec<_>>();
+        let kept = without_displaced(paths(&["src/Écran", "new", "X"]), &paths(&["Src/écran", "x"]), &paths(&["x"]));
+        assert_eq!(kept, paths(&["new", "X"]));
+    }
 }

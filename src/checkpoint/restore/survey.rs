@@ -12,7 +12,7 @@ use crate::checkpoint::settings::Provider;
 use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Node, Tree};
 use crate::checkpoint::{Workspace, legacy};
-use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, NOT_FOUND, Result};
+use crate::error::{Error, LIMIT_EXCEEDED, NOT_FOUND, Result};
 use crate::fs::RelPath;
 
 pub struct Survey {
@@ -68,12 +68,6 @@ impl Survey {
 }
 
 fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {
-    if chosen.is_empty() {
-        return Err(Error::new(
-            INVALID_ARGUMENT,
-            "the list of files is empty; name some, or leave it out to restore all",
-        ));
-    }
     let lacks = |path: &&RelPath| !path.is_root() && matches!(target.lookup(path), None | Some(Node::Skipped { .. }));
     let Some(path) = chosen.iter().find(lacks) else { return Ok(()) };
     let why = if target.lookup(path).is_some() { "skipped" } else { "does not hold" };

@@ -13,7 +13,6 @@ use crate::fs::RelPath;
 
 /// Beyond this many, the paths named longest ago are forgotten.
 const MAX_NAMED: i64 = 20_000;
-const PRUNED_FIRST: &str = "prunedFirst";
 
 /// What pruning needs of a record.
 pub struct Head {
@@ -77,19 +76,10 @@ impl Store<'_> {
         let gap = lost + self.record(id)?.and_then(|record| record.pruned_after).unwrap_or(0);
         let before = "SELECT json FROM records WHERE position < (SELECT position FROM records WHERE id = ?)
             ORDER BY position DESC LIMIT 1";
-        match self.parsed::<Record>(before, [id])?.pop() {
-            _ if gap == 0 => {}
-            Some(record) => {
-                self.put_record(&Record { pruned_after: Some(record.pruned_after.unwrap_or(0) + gap), ..record })?
-            }
-            None => self.set_fact(PRUNED_FIRST, &(self.pruned_first()? + gap))?,
+        if let Some(record) = self.parsed::<Record>(before, [id])?.pop().filter(|_| gap > 0) {
+            self.put_record(&Record { pruned_after: Some(record.pruned_after.unwrap_or(0) + gap), ..record })?;
         }
         self.change("DELETE FROM records WHERE id = ?", [id]).map(drop)
-    }
-
-    /// How many records were dropped before the oldest.
-    pub fn pruned_first(&self) -> Result<u64> {
-        self.fact(PRUNED_FIRST).map(Option::unwrap_or_default)
     }
 
     pub fn fact<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {

@@ -25,7 +25,7 @@ use crate::fs::{Stat, create_private_dir, write_atomic};
 use crate::lock::{Access, KernelLock};
 
 pub const STORE_DAMAGED: Code = Code("STORE_DAMAGED");
-pub const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
+const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
 
 const VERSION: i64 = 1;
 const DATABASE: &str = "store.db";
@@ -47,6 +47,14 @@ const SCHEMA: &str = "
     CREATE TABLE facts (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
     PRAGMA user_version = 1;
     COMMIT;";
+
+/// Without `temp_store`, SQLite may put pages of users' files in the system's temp folder.
+const SETTINGS: &str = "
+    PRAGMA journal_mode = TRUNCATE;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA cache_size = -16384;
+    PRAGMA temp_store = MEMORY;
+    BEGIN";
 
 /// The right to use a store's folder.
 pub struct Lease {
@@ -111,6 +119,7 @@ impl<'lease> Store<'lease> {
             VERSION => {}
             0 if named => return Err(store.damaged("its database is empty")),
             0 => store.run(SCHEMA)?,
+            ..0 => return Err(store.damaged("its format number is negative")),
             version => {
                 let message =
                     format!("{} has format {version}, from a later release; upgrade dsh-retake", path.display());
@@ -120,7 +129,7 @@ impl<'lease> Store<'lease> {
         if !named {
             write_atomic(&folder.join(ROOT_FILE), root.as_os_str().as_encoded_bytes())?;
         }
-        store.run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; BEGIN")?;
+        store.run(SETTINGS)?;
         Ok(store)
     }
 
@@ -133,12 +142,15 @@ impl<'lease> Store<'lease> {
         self.run("COMMIT; BEGIN")
     }
 
-    /// Commits a scan of the whole workspace, which has replaced every stored copy if there was cause to.
-    pub fn commit_scan(&self) -> Result<()> {
-        self.commit()?;
-        if self.suspect {
-            let _ = fs::remove_file(self.folder.join(SUSPECT_FILE));
+    /// Commits a scan. After damage it has stored the workspace afresh, and what is still unsound goes.
+    pub fn commit_scan(&self, cancel: &Cancel) -> Result<()> {
+        cancel.check()?;
+        if !self.suspect {
+            return self.commit();
         }
+        self.drop_unsound(cancel)?;
+        self.commit()?;
+        let _ = fs::remove_file(self.folder.join(SUSPECT_FILE));
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use fastcdc::v2020::{FastCDC, StreamCDC};
 use sha2::{Digest as _, Sha256};
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::Store;
+use super::{STORE_DAMAGED, Store};
 use crate::cancel::Cancel;
 use crate::checkpoint::tree::{self, Digest, Entry, Node, Stored, Tree};
 use crate::error::{IoContext, Result};
@@ -182,6 +182,21 @@ impl Store<'_> {
         self.rows("SELECT digest, length(data), chunked FROM objects", [], |row| {
             Ok((Digest(row.get(0)?), Object { stored_bytes: row.get::<_, i64>(1)? as u64, chunked: row.get(2)? }))
         })
+    }
+
+    /// A damaged object would pass for a stored copy if the same content came back to the workspace.
+    pub(super) fn drop_unsound(&self, cancel: &Cancel) -> Result<()> {
+        for (digest, _) in self.objects()? {
+            match self.stream(digest, |_| cancel.check()) {
+                Err(cause) if cause.code == STORE_DAMAGED => {
+                    self.delete_object(digest)?;
+                    // The cache may name only what is in the store.
+                    self.change("DELETE FROM folders", [])?;
+                }
+                checked => checked?,
+            }
+        }
+        Ok(())
     }
 
     pub fn delete_object(&self, digest: Digest) -> Result<()> {

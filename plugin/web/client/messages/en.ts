@@ -107,7 +107,7 @@ export const en = {
   nothingToWrite: 'No file needs to be written: each one in this checkpoint is as it was.',
   obstacles: (n: number) => `${count(n, 'path is', 'paths are')} in the way. Tick “Move newer files aside”, or the restore will stop`,
   obstacle: (found: string, wanted: string) => `${wanted} then, ${found} now`,
-  unprotected: (n: number) => `${count(n, 'file')} would be overwritten with no way back`,
+  unprotected: (n: number) => `${count(n, 'file')} would be moved to the checkpoint folder, where undo cannot reach`,
   setAside: (n: number) => `${count(n, 'path')} would be moved out of the workspace, into the checkpoint folder`,
   settingsRestored: (n: number) => `${count(n, 'checkpoint setting')} to restore`,
   folders: (n: number) => `${count(n, 'folder')} to restore`,

@@ -101,7 +101,7 @@ export const zh: Messages = {
   nothingToWrite: '无需写入：此检查点中的文件均未改动。',
   obstacles: n => `${number(n)} 个路径存在冲突。请勾选“移走较新的文件”，否则恢复会中止`,
   obstacle: (found, wanted) => `原为${wanted}，现为${found}`,
-  unprotected: n => `${number(n)} 个文件将被覆盖且无法撤销`,
+  unprotected: n => `${number(n)} 个文件将被移到检查点目录，撤销时不会还原`,
   setAside: n => `${number(n)} 个路径将从工作区移至检查点目录`,
   settingsRestored: n => `将恢复 ${number(n)} 项检查点设置`,
   folders: n => `${number(n)} 个文件夹将被恢复`,
