@@ -64,6 +64,7 @@ async function hostile(): Promise<void> {
     'token=token=': 'token=',
     'password="': 'password="',
     'sk-sk-': 'sk-',
+    'joined tokens': `ghp_${seeded(2).text(ALPHANUMERIC, 36)}-`,
     'eyJ-eyJ-': 'eyJ-',
     '://a:': '://a:',
     'nested escapes': '\\\\%2525&amp;amp;',

@@ -11,6 +11,7 @@ const base64 = text => Buffer.from(text).toString('base64')
 const fence = (word, label = 'RSA PRIVATE KEY') => `-----${word} ${label}-----`
 const token = `ghp_${alnum(36)}`
 const ESC = '\u001b'
+const inPlaces = places => places.map(place => place.replaceAll('§', '«q7Zk39dXw2Pv8Rj4»'))
 
 /** Checks that what stands between « and » becomes a mark, and that nothing else changes. */
 function assertRedacts(lines, options) {
@@ -70,9 +71,58 @@ test('a secret is known by its place in a command, a call or a file', () => {
   const places = [
     'curl -b "sid=§" h', 'sqlcmd -U sa -P §', 'ldapsearch -D cn=a -w §', 'htpasswd -b file ada §', 'htpasswd -nb ada §', 'echo § | docker login --password-stdin',
     'gh secret set A --body §', 'db:5432:app:ada:§', "get(url, auth=('ada', '§'))", 'new NetworkCredential("ada", "§")', 'Password for ada: §', 'Invalid API key provided: §',
-    'https://§:x-oauth-basic@example.test/a.git', '.example.test\tTRUE\t/\tTRUE\t0\tsid\t§',
+    'https://§:x-oauth-basic@example.test/a.git', '.example.test\tTRUE\t/\tTRUE\t0\tsid\t§', 'cargo login §', 'twine upload -u ada -p §', 'unzip -P § a.zip',
+    'echo § | sudo -S ls', '$ kubectl create secret generic a --from-literal=db=§', 'ConvertTo-SecureString "§"', 'https_proxy=ada:§@example.test', "jwt.sign(claims, '§')",
+    'mysql -p§ main && mysql -p§', 'redis-cli -a § ping redis-cli -a §',
   ]
-  assertRedacts(places.map(place => place.replace('§', '«q7Zk39dXw2Pv8Rj4»')))
+  assertRedacts(inPlaces(places))
+})
+
+test('a label names the value of its record, past other members and tags', () => {
+  const places = [
+    '<input name="csrf_token" type="hidden" value="§">', '<meta name="csrf-token" content="§">', '<property name="password"><value>§</value></property>',
+    '<name>db.password</name><value>§</value>', '<name>db.password</name>\n<value>§</value>', '<key>Password</key><string>§</string>', 'password:\n  value: §',
+    '<string name="api_key" translatable="false">§</string>', '{"ParameterKey":"DBPassword","ParameterValue":"§"}', 'variable "db_password" { default = "§" }',
+    '{"Name":"/prod/db/password","Type":"SecureString","Value":"§"}',
+  ]
+  assertRedacts(inPlaces(places))
+  assertRedacts(['[{"name":"password"},{"value":"q7Zk39dXw2Pv8Rj4"}]', '<a name="password"/><a value="q7Zk39dXw2Pv8Rj4"/>', '<a name="password"><b value="q7Zk39dXw2Pv8Rj4">'])
+})
+
+test('a name reaches its value past a remark, an anchor or a scheme, and in other languages', () => {
+  assertRedacts(inPlaces([
+    'Secret Access Key [None]: §', 'Client Secret (prod): §', 'char password[32] = "§";', 'password: &main §', 'password: !!str §', 'PASSWORD += §', 'let secret = r#"§"#;',
+    'run /password:§', 'a.yml:3:secret:§', 'java -Dapikey=§', 'Authorization: Acme §', 'bindpw §', '{"bearer":"§"}', 'code_verifier=§',
+    'Passwort: §', 'Contraseña: §', 'пароль: §', 'パスワード: §', '密钥是§请保密',
+  ]))
+})
+
+test('an odd cookie does not hide those after it', () => {
+  assertRedacts(inPlaces([
+    'Cookie: prefs={"a":1}; id=§', 'Cookie: a=b c; id=§', 'Cookie: user[id]=§', 'Set-Cookie: a=1; Expires=Wed, 21 Oct 2026 07:28:00 GMT, id=§; Path=/', "cookies={'sid': '§'}",
+  ]))
+})
+
+test('a made-up secret goes where its prefix or name leaves no doubt', () => {
+  assertRedacts([
+    'sent Bearer «secret-token-value»', 'Bearer «abc12345»', 'use «sk-test-secret-value»', 'SECRET=«918273645501»', "define('PGPASSWORD', '«s3cr3t-passw0rd»');",
+    'credentials: "«WlKJy@nszQv*WMfu»"', 'AZURE_KEY=«bjVVs?Y2.CEHy3yvPoE»', 'Bearer token-based-auth', 'sk-test-your-key-here', 'MAX_TOKEN=10000000000',
+  ])
+})
+
+test('switches, messages, patterns and paths under a secret name stay', () => {
+  assertRedacts([
+    'hasPassword: "sometimes"', 'API_KEY=not_set', '{"password": "too short"}', '"password": "wachtwoord"', '密码：至少8个字符', 'password: "^[a-zA-Z0-9_]{8,}$"',
+    'secret: projects/123/secrets/db/versions/1', 'privateKey = rsa2048Key', 'FIRST_PASS=analysis', 'EOS_TOKEN=endoftext', `fix-token ${'a1b2c'.repeat(8)}`,
+    'arn:aws:secretsmanager:us-east-1:123456789012:secret:db-Xk3Zq9Wv',
+  ])
+})
+
+test('public keys, certificates and files stay, even when wrapped', () => {
+  assertRedacts([
+    `ca: MIIDdTCC${alnum(200)}`, `p=MIGfMA0G${alnum(200)}`, `{"kty":"EC","kid":"${alnum(43)}","x":"${alnum(43)}","d":"«${alnum(43)}»"}`, `ipfs://Qm${alnum(44)}`,
+    `JVBERi0x${alnum(200)}`, `iVBORw0KGgo${alnum(65)}\n${alnum(76)}\n${alnum(40)}\n«${alnum(40)}»`,
+  ])
 })
 
 test('references, validation rules and public ids stay', () => {
@@ -106,6 +156,17 @@ test('a private key loses its body and keeps its lines, whole or cut short', () 
     `1: ${fence('BEGIN')}\n2: «${alnum(64)}»\n3: «Qz7Xk2Wq9Zp»[cut]\ntest keys::loads ... OK\ncommit ${'a1'.repeat(20)}`,
     `${fence('BEGIN', 'CERTIFICATE')}\n${alnum(64)}\n${fence('END', 'CERTIFICATE')}\n${fence('BEGIN')}\n«${alnum(64)}»`,
   ])
+})
+
+test('a private key goes without its header too', () => {
+  assertRedacts([
+    `der «MIIEvQIBADAN${alnum(1600)}»`, `«b3BlbnNzaC1rZXktdjEA${alnum(2000)}»`, `# «${alnum(64)}»\n# «${alnum(18)}==»\n# ${fence('END')}`,
+    `«${alnum(64)}»\n«${base64('the end')}»\ndone`, `keys/a.pem:1:«${alnum(30)}/${alnum(33)}»`, `secret: «${alnum(20)}»\nsha256: ${alnum(43)}=`,
+  ])
+})
+
+test('a token of fixed length may end in a hyphen', () => {
+  assertRedacts([`{"id":"«EAAA${alnum(59)}-»"}`, `{"id":"«pa-${alnum(42)}-»"}`])
 })
 
 test('a known value is masked in every spelling', () => {

@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::MARK;
-use super::collections;
 use super::finding::Finding;
 use super::names::{self, Name};
 use super::syntax::{self, Link, Literal, is_name_byte};
-use super::texture::{holds, is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
+use super::texture::{is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
 use super::values::{self, Form};
+use super::{collections, cookies};
 
 pub(super) const RULE: &str = "named-secret";
 pub(super) const LONGEST_NAME: usize = 96;
 const SCHEMES: &str =
     "bearer basic token bot apikey api-key key oauth negotiate ntlm ssws splunk jwt dpop klaviyo-api-key";
-const COOKIE_ATTRIBUTES: &str = "path domain expires max-age samesite priority";
 
 /// A name whose value is due on the next line.
 #[derive(Clone, Copy)]
@@ -26,6 +25,7 @@ pub(super) struct Awaited {
 /// `places` lie within candidate names, in order.
 pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Option<Awaited> {
     let (mut done, mut listed, mut awaited) = (0, 0, None);
+    let mut cookies_end = 0;
     for &place in places {
         if place < done {
             continue;
@@ -40,7 +40,9 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
         if syntax::is_line_end(&line[at..]) {
             awaited = Some(Awaited { name, link });
         } else if name == Name::Cookie {
-            done = done.max(find_cookies(line, at, findings));
+            if at >= cookies_end {
+                cookies_end = cookies::find(line, at, findings);
+            }
         } else if let Some(found) = value_at(line, &span, name, link, at) {
             done = found.span.end;
             findings.push(found);
@@ -55,7 +57,8 @@ fn holds_collection(line: &[u8], span: &Range<usize>, name: Name, link: Link, at
         && match line.get(at) {
             Some(b'[') => !matches!(name, Name::Parameter | Name::Cookie),
             Some(b'{') => {
-                matches!(name, Name::Password | Name::Secret) || is_listed("secrets passwords", &line[span.clone()])
+                matches!(name, Name::Password | Name::Secret)
+                    || is_listed("secrets passwords cookies", &line[span.clone()])
             }
             _ => false,
         }
@@ -71,12 +74,13 @@ pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Fin
 
 fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
     if name == Name::Cookie && link == Link::List {
-        find_cookies(line, start, findings);
+        cookies::find(line, start, findings);
     }
-    let at = if link == Link::Pair { syntax::value_member(line, 0) } else { Some(start) };
-    let element =
-        line[start..].strip_prefix(b"<string>").and_then(|text| syntax::element_text(line, line.len() - text.len()));
-    let link = if element.is_some() { Link::Pair } else { link };
+    let member = syntax::value_member(line, 0);
+    let at = member.or((link != Link::Pair).then_some(start));
+    let content = line[start..].strip_prefix(b"<string>").or(line[start..].strip_prefix(b"<value>"));
+    let element = content.and_then(|text| syntax::element_text(line, line.len() - text.len()));
+    let link = if element.is_some() || member.is_some() { Link::Pair } else { link };
     let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, at?, false)) else { return };
     let is_alone = line[span.end..].iter().all(|byte| b"\"'`,;) \t".contains(byte));
     let form = match link {
@@ -92,7 +96,9 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
 }
 
 fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
-    if let Some((word, name)) = names::CHINESE.iter().find(|(word, _)| line[place..].starts_with(word.as_bytes())) {
+    let is_there =
+        |word: &str| line[place..].get(..word.len()).is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()));
+    if let Some((word, name)) = names::TRANSLATED.iter().find(|(word, _)| is_there(word)) {
         return (place..place + word.len(), Some(*name));
     }
     let span =
@@ -118,7 +124,8 @@ fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
 fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: usize) -> Option<Finding> {
     let (before, spelled) = (&line[..name_span.start], &line[name_span.clone()]);
     let is_parameter = link == Link::Equals && matches!(before.last(), Some(b'?' | b'&'));
-    let is_signature = link == Link::Equals && (spelled.ends_with(b"Signature") || spelled.ends_with(b"_signature"));
+    let is_signature = link == Link::Equals
+        && ["Signature", "_signature", "-signature"].iter().any(|end| spelled.ends_with(end.as_bytes()));
     if name == Name::Parameter && !is_parameter && !is_signature {
         return None;
     }
@@ -221,51 +228,19 @@ fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
     let rest = &line[at..];
     let scheme = &rest[..leading(&rest[..rest.len().min(20)], is_name_byte)];
     let gap = leading(&rest[scheme.len()..], |byte| byte == b' ');
-    if gap == 0 || !is_listed(SCHEMES, scheme) {
+    let is_known = is_listed(SCHEMES, scheme);
+    // Vendors make up their own schemes.
+    if gap == 0 || !(is_known || name == Name::Authorization && !scheme.is_empty() && !is_generated(scheme)) {
         return None;
     }
     let Literal { span, is_quoted } = syntax::literal_at(line, at + scheme.len() + gap, false)?;
-    let form = if name == Name::Authorization && !is_quoted { Form::Quoted } else { Form::Nearby };
+    let form = if is_known && name == Name::Authorization && !is_quoted { Form::Quoted } else { Form::Nearby };
     let value = syntax::sample(line, &span);
     let is_word = value.iter().all(u8::is_ascii_alphabetic) && is_wordy(value);
-    (!is_word && !value.starts_with(b"realm=") && values::is_secret(Name::Secret, form, value))
+    let is_parameter = value.starts_with(b"realm=")
+        || !is_known && value.split(|&byte| byte == b'=').nth(1).is_some_and(|rest| !rest.is_empty());
+    (!is_word && !is_parameter && values::is_secret(Name::Secret, form, value))
         .then(|| Finding::new("authorization", syntax::whole(line, span, is_quoted)))
-}
-
-/// Redacts each cookie that could identify someone, and returns where the list ends.
-fn find_cookies(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> usize {
-    at += leading(&line[at..], |byte| b"\"'`[ ".contains(&byte));
-    loop {
-        let name = &line[at..at + leading(&line[at..], is_name_byte)];
-        let mut start = at + name.len();
-        match line.get(start) {
-            Some(b'=') if !name.is_empty() => start += 1 + usize::from(line.get(start + 1) == Some(&b'"')),
-            Some(b';') => {}
-            _ => {
-                if name.len() >= 16
-                    && line.get(start) != Some(&b'(')
-                    && values::is_secret(Name::Cookie, Form::Bare, name)
-                {
-                    findings.push(Finding::new("cookie", at..start));
-                }
-                return at;
-            }
-        }
-        let end = start + leading(&line[start..], |byte| byte > b' ' && !b";,\"'`\\".contains(&byte));
-        let value = syntax::sample(line, &(start..end));
-        let is_session =
-            || ["sess", "sid", "auth", "token", "jwt"].iter().any(|part| holds(&name.to_ascii_lowercase(), part));
-        let is_secret = value.len() >= 6
-            && !is_listed(COOKIE_ATTRIBUTES, name)
-            && values::is_literal(value)
-            && (is_generated(value) || is_session() && values::is_secret(Name::Secret, Form::Setting, value));
-        if is_secret {
-            findings.push(Finding::new("cookie", start..end));
-        }
-        let rest = line[end..].strip_prefix(b"\"").unwrap_or(&line[end..]);
-        let Some(next) = rest.strip_prefix(b";") else { return end };
-        at = line.len() - next.trim_ascii_start().len();
-    }
 }
 
 /// Whether a member of a parsed document holds a secret, as it would be judged in the document's text.

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
 use super::names;
 use super::syntax::is_name_byte;
 use super::texture::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
@@ -17,7 +20,19 @@ const SHORTEST_TEXT: usize = 12;
 pub(super) const WRAP_WIDTHS: [usize; 3] = [60, 64, 76];
 /// What ids, digests and public keys start with.
 const PUBLIC_PREFIXES: &str = "call toolu srvtoolu tooluse tool chatcmpl cmpl msg req resp rs fc ws run thread asst file \
-    batch step gen evt ch pi cus sub price prod acct txn cs pk user org id nonce trace span sha1 sha256 sha384 sha512 md5 blake3";
+    batch step gen evt ch pi cus sub price prod acct txn cs pk user org prj dpl id nonce trace span sha1 sha256 sha384 sha512 md5 blake3";
+const PUBLIC_STARTS: [&str; 5] = [
+    // Mangled symbols
+    "_Z __Z _R __R",
+    // SSH public keys
+    "AAAAB3Nza AAAAC3Nza AAAAE2Vj AAAAGnNr AAAAInNr",
+    // Other public keys, and their pins
+    "MIIBIjAN MIICIjAN MIGfMA0G MFkwEwYH MCowBQYD 12D3KooW z6Mk sha256/",
+    // Images and fonts
+    "iVBORw0K /9j/ R0lGOD UklGR d09GR d09GM",
+    // WebAssembly, PDF, gzip and zip
+    "AGFzbQ JVBERi0 H4sI UEsDB",
+];
 
 #[inline]
 pub(super) fn is_base64(byte: u8) -> bool {
@@ -72,7 +87,7 @@ pub(super) fn texts_in(run: &[u8]) -> Vec<Vec<u8>> {
         }
         // Random bytes hold short stretches of text by chance.
         let shortest = bytes.len().clamp(SHORTEST_TEXT, 20);
-        let stretches = bytes.split(|byte| !matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r' | 0x1b));
+        let stretches = bytes.split(|byte| !is_text(byte));
         texts.extend(stretches.filter(|text| text.len() >= shortest).map(<[u8]>::to_vec));
     }
     texts
@@ -92,9 +107,8 @@ pub(super) fn is_high_entropy(line: &[u8], span: &Range<usize>) -> bool {
         // The id of a mail.
         && !(before.ends_with(b"<") && after.starts_with(b"@"))
         && pieces(core).any(|piece| piece.len() >= 12 && !is_wordy(piece))
-        && !has_public_prefix(run)
         && !is_in_path(before, run, after)
-        && !is_labelled_public(before)
+        && !is_public(before, run)
 }
 
 /// A key of 32 hexadecimal digits, a dot and this run. It has no fixed text by which the table could find it.
@@ -118,27 +132,33 @@ fn without_words(mut run: &[u8]) -> &[u8] {
     run
 }
 
-fn has_public_prefix(run: &[u8]) -> bool {
+/// Whether a run is an id, a digest, a public key or a file, by its start or its label.
+pub(super) fn is_public(before: &[u8], run: &[u8]) -> bool {
+    let run = run.strip_prefix(b"//").filter(|_| before.ends_with(b":")).unwrap_or(run);
     let (prefix, rest) = run.split_at(leading(run, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()));
-    // Mangled symbols, SSH public keys, and the first bytes of images and of WebAssembly.
-    let starts = [
-        "_Z",
-        "__Z",
-        "_R",
-        "__R",
-        "AAAAB3Nza",
-        "AAAAC3Nza",
-        "AAAAE2Vj",
-        "iVBORw0K",
-        "/9j/",
-        "R0lGOD",
-        "UklGR",
-        "AGFzbQ",
-    ];
     matches!(rest, [b'_' | b'-', ..]) && is_listed(PUBLIC_PREFIXES, prefix)
-        || starts.iter().any(|start| run.starts_with(start.as_bytes()))
+        || has_public_start(run)
         // An IPFS content id.
         || run.len() == 46 && run.starts_with(b"Qm")
+        || is_labelled_public(before)
+}
+
+pub(super) fn has_public_start(run: &[u8]) -> bool {
+    let is_certificate = matches!(run, [b'M', b'I', b'I', _, _, _, b'C', b'C', ..]);
+    is_certificate
+        || PUBLIC_STARTS.iter().flat_map(|kind| kind.split(' ')).any(|start| run.starts_with(start.as_bytes()))
+}
+
+/// Whether a line that is too short to be a run could be the last of wrapped base64.
+pub(super) fn is_short_tail(line: &[u8]) -> bool {
+    line.len() < SHORTEST_RUN
+        && STANDARD.decode(line).is_ok_and(|bytes| {
+            line.ends_with(b"=") || bytes.len() >= 6 && bytes.iter().all(is_text) || line.len() >= 12 && is_random(line)
+        })
+}
+
+fn is_text(byte: &u8) -> bool {
+    matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r' | 0x1b)
 }
 
 fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
@@ -146,9 +166,13 @@ fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
         segment.len() >= 3 && segment.iter().all(|&byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
     };
     let host = &before[before.len() - trailing(before, 256, |byte| is_name_byte(byte) || b"/:@~#?".contains(&byte))..];
+    let is_after_grep = matches!(host, [.., b'0'..=b'9', b':']);
     let extension = after.strip_prefix(b".").map_or(0, |rest| leading(rest, |byte| byte.is_ascii_alphanumeric()));
     let folders = run.split(|&byte| byte == b'/').filter(|segment| is_folder(segment)).count();
-    run.contains(&b'/') && (host.contains(&b'/') || folders >= 2 || folders == 1 && run[0] == b'/')
+    run.contains(&b'/')
+        && (host.contains(&b'/') && !is_after_grep
+            || folders >= 2
+            || folders == 1 && (run[0] == b'/' || before.ends_with(b"#")))
         || (1..=5).contains(&extension)
 }
 
@@ -161,5 +185,7 @@ fn is_labelled_public(before: &[u8]) -> bool {
         || before.ends_with(b"W/\"")
         || link == 1 && name == b"list" && before.ends_with(b"=")
         || name.ends_with(b"h1")
+        // The public members of a JSON Web Key.
+        || matches!(name, b"n" | b"x" | b"y") && holds(&before[before.len().saturating_sub(256)..], "\"kty\"")
         || link > 0 && names::is_descriptor(name)
 }

@@ -153,7 +153,8 @@ fn backslash(text: &[u8]) -> Option<(Plain, usize)> {
         }
         [b'u', ..] => match number(text.get(2..6)?, 16)? {
             high @ 0xd800..0xdc00 => {
-                let low = number(text.get(6..12)?.strip_prefix(b"\\u")?, 16)?.checked_sub(0xdc00)?;
+                let low = number(text.get(6..12)?.strip_prefix(b"\\u")?, 16)?;
+                let low = low.checked_sub(0xdc00).filter(|&low| low < 0x400)?;
                 character(0x1_0000 + ((high - 0xd800) << 10) + low, 12)
             }
             point => character(point, 6),

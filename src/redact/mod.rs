@@ -6,6 +6,7 @@
 mod assignments;
 mod blobs;
 mod collections;
+mod cookies;
 mod decode;
 mod finding;
 mod json;

@@ -3,10 +3,20 @@
 use super::texture::{is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
-pub(super) const HINTS: &str =
-    "pass pwd _pw secret token key auth cookie cred sig sess .sid _pat psk jwt salt 密码 密钥 令牌";
-pub(super) const CHINESE: [(&str, Name); 3] =
-    [("密码", Name::Password), ("密钥", Name::Secret), ("令牌", Name::Secret)];
+pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \
+    .sid _pat psk jwt salt pepper senha";
+/// Names with letters outside ASCII, which are hints too.
+pub(super) const TRANSLATED: [(&str, Name); 9] = [
+    ("密码", Name::Password),
+    ("密碼", Name::Password),
+    ("密钥", Name::Secret),
+    ("令牌", Name::Secret),
+    ("パスワード", Name::Password),
+    ("비밀번호", Name::Password),
+    ("пароль", Name::Password),
+    ("Пароль", Name::Password),
+    ("contraseña", Name::Doubtful),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Name {
@@ -34,17 +44,22 @@ const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
     object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
     job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
-    socket recv parent gpg";
+    socket recv parent gpg blob build artifact shard message correlation routing trace span eos bos pad unk start stop";
+/// First words of names that hold a choice or a limit, as `ALLOW_EMPTY_PASSWORD` does.
+const SWITCHES: &str = "has is use allow require show hide enable disable skip max min";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
-    type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs";
+    type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs \
+    txt kid marker verification gclid fbclid";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // Half the lines of a test log hold it.
     if name.eq_ignore_ascii_case(b"passed") {
         return None;
     }
+    // A Java property.
+    let name = name.strip_prefix(b"-D").unwrap_or(name);
     let mut words = words(name);
     let is_constant = !name.iter().any(u8::is_ascii_lowercase);
     let whole = words.len();
@@ -62,19 +77,23 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         // Part of the name of a .NET assembly.
         "token" if before == ["public", "key"] => return None,
         "cookie" | "cookies" => Name::Cookie,
+        "pass" if before.last().is_some_and(|kind| is_listed("first second last single multi tests", kind)) => {
+            return None;
+        }
         "pass" | "pw"
             if before.last().is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
         {
             Name::Password
         }
-        "pwd" | "passcode" | "requirepass" | "masterauth" | "storepass" | "keypass" | "sshpass" | "psk" => {
-            Name::Password
-        }
+        "pwd" | "passcode" | "requirepass" | "masterauth" | "storepass" | "keypass" | "sshpass" | "psk" | "bindpw"
+        | "rootpw" => Name::Password,
         "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "jwt" | "salt" | "secrets" | "tokens"
-        | "passwords" | "jsessionid" | "phpsessid" => Name::Doubtful,
+        | "passwords" | "sessionid" | "jsessionid" | "phpsessid" | "bearer" | "pepper" | "passwort" | "passe"
+        | "senha" => Name::Doubtful,
         "pat" if is_constant || before.last().is_some_and(|kind| is_listed(SECRET_TOKENS, kind)) => Name::Doubtful,
         "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
-        "sig" | "signature" | "sessionid" => Name::Parameter,
+        "verifier" if before.last().is_some_and(|kind| is_listed("code oauth", kind)) => Name::Doubtful,
+        "sig" | "signature" | "hmac" => Name::Parameter,
         _ if ["password", "passwd", "passphrase"].iter().any(|ending| last.ends_with(ending)) => Name::Password,
         _ if last.ends_with("secret") => Name::Secret,
         _ => match (kind_of("token"), kind_of("key").or(kind_of("keys"))) {
@@ -88,8 +107,8 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
             _ => return is_secret_within(&words).then_some(Name::Doubtful),
         },
     };
-    let is_weakened =
-        words.len() < whole && !is_constant && matches!(named, Name::Password | Name::Secret | Name::Token);
+    let is_weakened = matches!(named, Name::Password | Name::Secret | Name::Token)
+        && (words.len() < whole && !is_constant || before.first().is_some_and(|first| is_listed(SWITCHES, first)));
     Some(if is_weakened { Name::Doubtful } else { named })
 }
 

@@ -1,14 +1,17 @@
 //! Runs the known values and the built-in rules over one line, under each layer of its disguise.
 
+use std::ops::Range;
+
 use super::assignments::{self, Awaited};
 use super::collections::Manifest;
 use super::decode::{Decoded, Layer};
 use super::finding::{self, Finding};
 use super::known::{self, KnownValues};
 use super::shapes::{self, Hints};
-use super::texture::{is_generated, is_wordy};
+use super::texture::{is_generated, is_wordy, trailing};
 use super::{MARK, Rules, blobs, pem, values};
 
+const BASE64: &str = "base64";
 /// Layers of escapes and base64, one inside another.
 const DEEPEST: u8 = 6;
 /// A mark can change what stands beside it. Real text settles in one round.
@@ -20,10 +23,20 @@ pub(super) struct Scanner {
     block: pem::Block,
     manifest: Manifest,
     awaited: Option<Awaited>,
-    /// Whether the line was a mark and no more, as a line of wrapped base64 becomes.
-    follows_mark: bool,
-    /// The line, if it was a full one of wrapped base64, since a secret may straddle the break.
-    wrapped: Option<Vec<u8>>,
+    above: Above,
+}
+
+/// How a line ended, in case the next goes on with wrapped base64.
+#[derive(Clone, Default, PartialEq)]
+enum Above {
+    #[default]
+    Nothing,
+    /// A mark, which is all that the line holds or follows a logger's prefix.
+    Mark { column: usize, is_alone: bool },
+    /// A full line of encoded text. A secret may straddle the break.
+    Text(Vec<u8>),
+    /// A full line of an image, a certificate or the like.
+    Public,
 }
 
 impl Scanner {
@@ -32,8 +45,7 @@ impl Scanner {
         !self.block.is_open()
             && self.manifest == Manifest::Outside
             && self.awaited.is_none()
-            && !self.follows_mark
-            && self.wrapped.is_none()
+            && self.above == Above::Nothing
     }
 
     /// Reads the line again with its marks until nothing more is found, and goes on from that reading.
@@ -113,8 +125,20 @@ impl Scanner {
         self.manifest.read(line, findings);
         let listing = self.awaited.and_then(|awaited| assignments::find_awaited(line, awaited, findings));
         self.awaited = assignments::find(line, &hints.names, findings).or(listing);
+        self.read_runs(known, line, &public, depth, findings);
+    }
+
+    /// Base64 and random strings, outside the `public` parts of the line.
+    fn read_runs(
+        &mut self,
+        known: Option<&KnownValues>,
+        line: &[u8],
+        public: &[Range<usize>],
+        depth: u8,
+        findings: &mut Vec<Finding>,
+    ) {
         let content = line.trim_ascii();
-        let above = self.wrapped.take();
+        let above = std::mem::take(&mut self.above);
         for span in blobs::runs(line) {
             let run = &line[span.clone()];
             let overlapping = public.partition_point(|public| public.end <= span.start);
@@ -122,22 +146,47 @@ impl Scanner {
                 continue;
             }
             let is_alone = run.len() == content.len();
-            let joined = [above.as_deref().filter(|_| is_alone).unwrap_or_default(), run].concat();
-            let texts = if depth < DEEPEST { blobs::texts_in(&joined) } else { Vec::new() };
+            let joined = match &above {
+                Above::Text(start) if is_alone => &[start, run].concat(),
+                _ => run,
+            };
+            let texts = if depth < DEEPEST { blobs::texts_in(joined) } else { Vec::new() };
             let is_text = texts.iter().map(Vec::len).sum::<usize>() * 2 >= joined.len();
-            let is_full = is_alone && is_text && blobs::WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
-            self.wrapped = is_full.then(|| run.to_vec());
-            if texts.iter().any(|text| holds_secret(known, text, depth + 1) || is_full && shapes::ends_in_token(text))
-                || is_alone && self.follows_mark && !is_wordy(run)
+            let is_full = blobs::WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
+            let is_wrapped_text = is_full && is_alone && is_text;
+            let goes_on_public = is_alone && above == Above::Public;
+            if is_wrapped_text {
+                self.above = Above::Text(run.to_vec());
+            } else if is_full && (goes_on_public || span.end == line.len() && blobs::has_public_start(run)) {
+                self.above = Above::Public;
+            }
+            let goes_on_secret = match above {
+                Above::Mark { is_alone: true, .. } if is_alone => true,
+                Above::Mark { column, .. } => {
+                    span.start == column && (is_full || run.ends_with(b"=")) && !blobs::is_public(&line[..column], run)
+                }
+                _ => false,
+            };
+            if texts
+                .iter()
+                .any(|text| holds_secret(known, text, depth + 1) || is_wrapped_text && shapes::ends_in_token(text))
+                || goes_on_secret && !is_wordy(run)
             {
-                findings.push(Finding::new("base64", span));
-            } else if !is_text && blobs::is_high_entropy(line, &span) {
+                findings.push(Finding::new(BASE64, span));
+            } else if !is_text && !goes_on_public && blobs::is_high_entropy(line, &span) {
                 findings.push(Finding::new(blobs::HIGH_ENTROPY, span));
             } else if let Some(key) = blobs::with_hex_id(line, &span) {
                 findings.push(Finding::new("zhipu-key", key));
             }
         }
-        self.follows_mark = content == MARK.as_bytes();
+        if matches!(above, Above::Mark { is_alone: true, .. }) && blobs::is_short_tail(content) {
+            let end = line.trim_ascii_end().len();
+            findings.push(Finding::new(BASE64, end - content.len()..end));
+        }
+        let closed = &line[..line.len() - trailing(line, 8, |byte| b"\"',} \t".contains(&byte))];
+        if let Some(prefix) = closed.strip_suffix(MARK.as_bytes()) {
+            self.above = Above::Mark { column: prefix.len(), is_alone: content == MARK.as_bytes() };
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::finding::Finding;
 use super::sieve::{Sieve, Word};
 use super::syntax::is_name_byte;
 use super::table::RULES;
-use super::texture::trailing;
+use super::texture::{is_random, trailing};
 use super::{names, pem, values};
 
 pub(super) struct Rule {
@@ -69,11 +69,12 @@ impl Rule {
     }
 }
 
-/// Whether the text ends in the first few characters of a token.
+/// Whether the text ends in the first characters of a token.
 pub(super) fn ends_in_token(text: &[u8]) -> bool {
     let word = &text[text.len() - trailing(text, 128, is_name_byte)..];
     let mut prefixes = RULES.iter().filter(|rule| rule.is_prefixed).flat_map(|rule| rule.hints.split(' '));
     prefixes.any(|prefix| (prefix.len() > 3 || prefix.ends_with(['-', '_'])) && word.starts_with(prefix.as_bytes()))
+        || word.len() >= 12 && is_random(word)
 }
 
 enum Hint {
@@ -94,7 +95,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         .enumerate()
         .flat_map(|(index, rule)| rule.hints.split(' ').map(move |hint| (hint, Hint::Rule(index))));
     let hints: Vec<_> = of_rules
-        .chain(names::HINTS.split(' ').map(|hint| (hint, Hint::Name)))
+        .chain(names::HINTS.split(' ').chain(names::TRANSLATED.map(|(word, _)| word)).map(|hint| (hint, Hint::Name)))
         .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
         .collect();
     let is_prefix = |hint: &Hint| matches!(*hint, Hint::Rule(index) if RULES[index].is_prefixed);

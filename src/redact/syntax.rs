@@ -56,18 +56,22 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     if let Some(at) = value_member(line, name.end) {
         return Some((Link::Pair, at));
     }
-    if let Some(rest) = line[name.end..].strip_prefix(b"</key>") {
-        // A property list.
-        return Some((Link::Element, line.len() - rest.strip_prefix(b"<string>").unwrap_or(rest).len()));
+    let is_label = matches!(line[name.end..], [b'"' | b'\'', ..] | [b'<', b'/', ..]) && introduces_pair(before);
+    if is_label && let Some(pair) = value_of_label(line, name.end) {
+        return Some(pair);
     }
     let namespace = before.strip_suffix(b":").map_or(0, |rest| 1 + trailing(rest, 16, is_name_byte));
-    if before[..before.len() - namespace].ends_with(b"<")
-        || line[name.end..].starts_with(b"\">") && introduces_pair(before)
+    if before[..before.len() - namespace].ends_with(b"<") {
+        return element_after(line, name.end);
+    }
+    if is_label
+        && before.ends_with(b"=\"")
+        && let Some(element) = element_after(line, name.end)
     {
-        let tag = &line[name.end..line.len().min(name.end + SAMPLE)];
-        let at = name.end + tag.iter().position(|&byte| byte == b'>')? + 1;
-        let at = at + if line[at..].starts_with(b"<![CDATA[") { 9 } else { 0 };
-        return (at == line.len() || element_text(line, at).is_some()).then_some((Link::Element, at));
+        return Some(element);
+    }
+    if let Some(remark) = remark(&line[name.end..]) {
+        return Some((Link::Loose, name.end + remark + blanks(&line[name.end + remark..])));
     }
     let closed = name.end + leading(&line[name.end..line.len().min(name.end + 3)], |byte| b"\"'`[]*".contains(&byte));
     let at = closed + blanks(&line[closed..]);
@@ -79,15 +83,16 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         // A path and a line number, or a part of an ARN.
         [b':', rest @ ..]
             if is_tight
-                && (before.ends_with(b"/")
-                    || before.ends_with(b":") && line[name.clone()] == *b"secret" && !rest.starts_with(b" ")) =>
+                && (matches!(before, [.., b'!'..=0xff, b'/'])
+                    || trailing(before, 13, |byte| byte.is_ascii_digit() || byte == b':') == 13
+                        && !rest.starts_with(b" ")) =>
         {
             return None;
         }
         [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => (Link::Loose, 3),
         [b'=' | b'!', b'=', ..] | [b'|', b'|', ..] | [b'?', b'?', ..] => (Link::Loose, 2),
         [b':', b'-' | b'=', ..] if before.ends_with(b"${") => (Link::Equals, 2),
-        [b':' | b'?', b'=', ..] | [b'=', b'>', ..] | [b'<', b'-', b' ', ..] => (Link::Assign, 2),
+        [b':' | b'?' | b'+', b'=', ..] | [b'=', b'>', ..] | [b'<', b'-', b' ', ..] => (Link::Assign, 2),
         [b'=', b' ', ..] if is_tight => (Link::Loose, 1),
         [b'=', ..] if is_tight => (Link::Equals, 1),
         [b':', rest @ ..] => (Link::Assign, 1 + annotation(rest)),
@@ -105,11 +110,42 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     };
     let at = at + length + if line[at + length..].starts_with(b"** ") { 2 } else { 0 };
     let at = at + blanks(&line[at..]);
+    let at = at + if link == Link::Assign { node_property(&line[at..]) } else { 0 };
     Some(match &line[at..] {
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] => (Link::Block, line.len()),
         [b'['] if link != Link::Space => (Link::List, line.len()),
         _ => (link, at),
     })
+}
+
+/// Where the content of the tag that holds `from` starts, if it is text or on the next line.
+fn element_after(line: &[u8], from: usize) -> Option<(Link, usize)> {
+    let at = from + memchr(b'>', &line[from..line.len().min(from + SAMPLE)])? + 1;
+    let at = at + if line[at..].starts_with(b"<![CDATA[") { 9 } else { 0 };
+    (at == line.len() || element_text(line, at).is_some()).then_some((Link::Element, at))
+}
+
+/// The length of what parts a name from its value in `Key 1:`, `Secret (prod):`, `Key [None]:` and `password[32] =`.
+fn remark(text: &[u8]) -> Option<usize> {
+    let within = |from: usize, class: fn(&u8) -> bool| {
+        from + text[from..].iter().take(16).take_while(|byte| class(byte)).count()
+    };
+    let (end, closing) = match text {
+        [b' ', b'(', ..] => (within(2, u8::is_ascii_alphanumeric), "): "),
+        [b' ', b'[', ..] => (within(2, u8::is_ascii_alphanumeric), "]: "),
+        [b' ', b'1'..=b'9', ..] => (2, ": "),
+        [b'[', b'1'..=b'9', ..] => (within(1, u8::is_ascii_digit), "] = "),
+        _ => return None,
+    };
+    text[end..].starts_with(closing.as_bytes()).then_some(end + closing.len())
+}
+
+/// The length of a YAML anchor or standard tag and its space, as in `&main ` and `!!str `, or 0.
+fn node_property(text: &[u8]) -> usize {
+    let ([b'&', rest @ ..] | [b'!', b'!', rest @ ..]) = text else { return 0 };
+    let name = leading(&rest[..rest.len().min(32)], |byte| byte.is_ascii_lowercase() || b"_-".contains(&byte));
+    let is_property = name > 0 && rest[..name] != *b"mut" && matches!(rest[name..], [b' ', next, ..] if next != b'#');
+    if is_property { text.len() - rest.len() + name + 1 } else { 0 }
 }
 
 /// The length of what a message puts between a name and its value, or 0.
@@ -134,17 +170,49 @@ fn annotation(text: &[u8]) -> usize {
     if matches!(text[length..], [b'=', b' ', ..]) && text[..length].ends_with(b" ") { length + 1 } else { 0 }
 }
 
+/// As `name="`, `<key>` and `"ParameterKey": "/prod/` do.
 fn introduces_pair(before: &[u8]) -> bool {
-    let before = &before[before.len().saturating_sub(16)..];
+    let path = if before.ends_with(b"/") { trailing(before, 64, |byte| is_name_byte(byte) || byte == b'/') } else { 0 };
+    let before = &before[..before.len() - path];
+    let before = &before[before.len().saturating_sub(24)..];
     let member = before.rsplit(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
-    member.is_some_and(|member| is_listed("name key", member))
+    member.is_some_and(|member| is_listed("name key variable parameterkey", member))
+}
+
+/// The value of the record whose label ends at `from`. A few other members may come first.
+fn value_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
+    for at in from..line.len().min(from + 64) {
+        match &line[at..] {
+            [b'<', b'/', tag @ ..] if tag.len() <= 5 && tag.ends_with(b">") => {
+                return Some((Link::Element, line.len()));
+            }
+            [b'<', b'/', ..] => {}
+            [b'<', tag @ ..] => {
+                let text = tag.strip_prefix(b"value>").or(tag.strip_prefix(b"string>"))?;
+                return Some((Link::Element, line.len() - text.len()));
+            }
+            [b'}' | b']' | b')', ..] | [b'/', b'>', ..] => return None,
+            _ => {
+                let pair = member(line, at, "value").or_else(|| member(line, at, "default")).map(|at| (Link::Pair, at));
+                if let Some(found) = pair.or_else(|| member(line, at, "content").map(|at| (Link::Loose, at))) {
+                    return Some(found);
+                }
+            }
+        }
+    }
+    None
 }
 
 /// Where the value starts, if a member or attribute called `value` comes next.
 pub(super) fn value_member(line: &[u8], from: usize) -> Option<usize> {
-    let name = from + leading(&line[from..], |byte| b"\"', \t".contains(&byte));
-    line.get(name..name + 5).filter(|word| word.eq_ignore_ascii_case(b"value"))?;
-    let link = name + 5 + leading(&line[name + 5..], |byte| b"\"' ".contains(&byte));
+    member(line, from + leading(&line[from..], |byte| b"\"', \t".contains(&byte)), "value")
+}
+
+/// Where the value starts, if a member or attribute of this name stands at `at`.
+fn member(line: &[u8], at: usize, name: &str) -> Option<usize> {
+    let end = at + name.len();
+    line.get(at..end).filter(|word| word.eq_ignore_ascii_case(name.as_bytes()))?;
+    let link = end + leading(&line[end..], |byte| b"\"' ".contains(&byte));
     matches!(line.get(link), Some(b':' | b'=')).then(|| link + 1 + blanks(&line[link + 1..]))
 }
 
@@ -154,6 +222,7 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
     let call = leading(rest, |byte| is_name_byte(byte) || byte == b':');
     let opening = match rest {
         [b'b' | b'r' | b'u' | b'f' | b'L' | b'@' | b'[', b'"' | b'\'', ..] => 1,
+        [b'r', b'#', b'"', ..] => 2,
         _ if matches!(rest[call..], [b'(', b'"' | b'\'', ..]) => call + 1,
         _ => 0,
     };
@@ -198,6 +267,8 @@ fn bare_length(text: &[u8], is_parameter: bool) -> usize {
         [b'\\', b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'\\' | b'/', ..] => true,
         // Chinese punctuation.
         [0xef, 0xbc, ..] | [0xe3, 0x80, ..] => true,
+        // Chinese, Japanese and Korean go on without a space.
+        [0xe3..=0xed, ..] => text[..*at].last_chunk::<8>().is_some_and(|before| before.is_ascii()),
         [b'&' | b'#', ..] if is_parameter => true,
         [b'&' | b';' | b',', rest @ ..] => starts_member(rest),
         _ => false,

@@ -25,14 +25,15 @@ pub(super) enum Form {
 const KEYWORDS: &str = "true false null none nil undefined void string number boolean bool bytes text object unknown never \
     required optional empty unset missing invalid incorrect expired hidden masked redacted filtered enabled disabled \
     default auto always omit include inherit read write secret password passwd pass token value this self await async \
-    function return yield typeof prompt provided accepted rejected verified changed updated deleted unchanged same-origin";
+    function return yield typeof prompt provided accepted rejected verified changed updated deleted unchanged same-origin \
+    plaintext hashed encrypted passwort kennwort wachtwoord senha";
 const PLACEHOLDERS: &str = "your yours example sample placeholder changeme change replace insert here todo tbd dummy fake \
     mock redacted foo bar baz";
 /// A value of words that holds one of these names a secret, or stands in for one.
 const SUBJECTS: &str = "password passwords passwd passphrase pass pwd secret secrets token tokens key apikey credential \
     credentials auth authorization test";
 const STOP_WORDS: &str =
-    "the a an is are was be to of for in on or and not must should with if no this that at by from de";
+    "the a an is are was be to too of for in on or and not must should with if no this that at by from de";
 
 pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
     if value == b"secret" {
@@ -49,6 +50,7 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
 /// Whether a literal is secret enough for its name and form.
 fn fits(name: Name, form: Form, value: &[u8]) -> bool {
     let has_space = value.contains(&b' ');
+    let is_surely_literal = matches!(form, Form::Setting | Form::Quoted);
     let is_drawn = !has_space && value.is_ascii() && is_generated(value);
     match name {
         Name::Password if matches!(form, Form::Beside | Form::Bare) && is_memorable(value) => true,
@@ -56,6 +58,9 @@ fn fits(name: Name, form: Form, value: &[u8]) -> bool {
         // A list, as in the body of a macro.
         _ if form == Form::Nearby && value.contains(&b',') && !is_complex(value) => false,
         Name::Password if form == Form::Nearby => is_drawn || value.len() >= 8 && is_complex(value),
+        Name::Secret if form == Form::Nearby && !is_hex(value) => is_drawn && value.len() >= 12,
+        // A commit, beside the name of a branch or a file.
+        Name::Doubtful if form == Form::Nearby && value.len() == 40 && is_hex(value) => false,
         _ if form == Form::Nearby => is_drawn && value.len() >= 16,
         Name::Token if form == Form::Setting && value.len() >= 12 && !has_space => {
             is_drawn || is_chosen(name, form, value)
@@ -65,7 +70,7 @@ fn fits(name: Name, form: Form, value: &[u8]) -> bool {
         Name::Token | Name::Doubtful | Name::Parameter | Name::Cookie => {
             is_drawn
                 && value.len() >= 12
-                && is_one_token(value)
+                && (is_one_token(value) || is_surely_literal && (is_complex(value) || is_random(value)))
                 && !words(value).last().is_some_and(|last| is_listed(SUBJECTS, last))
         }
         _ if is_drawn => true,
@@ -79,12 +84,19 @@ fn fits(name: Name, form: Form, value: &[u8]) -> bool {
 fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     let has = |class: fn(&u8) -> bool| value.iter().any(class);
     if !has(u8::is_ascii_alphabetic) && value.is_ascii() {
-        return value.len() >= 6 && value.iter().all(u8::is_ascii_digit) && name == Name::Password;
+        let is_long = value.len() >= 10 && name == Name::Secret && matches!(form, Form::Setting | Form::Quoted);
+        return value.iter().all(u8::is_ascii_digit) && (is_long || value.len() >= 6 && name == Name::Password);
     }
     if name != Name::Password && value.len() < 6 || is_variable_name(value) {
         return false;
     }
     let words = words(value);
+    // Chinese, Japanese and Korean prose has no spaces to give it away. Nor has `not_set` or `too-short`.
+    if form != Form::Setting && has(|byte| (0xe3..=0xed).contains(byte))
+        || matches!(words.as_slice(), [first, _] if is_listed("not too", first)) && !has(u8::is_ascii_digit)
+    {
+        return false;
+    }
     // `db-secret` and `password.required` are names. `my-secret-value` and `top-secret` are not.
     let is_about_secrets = match words.as_slice() {
         [first, ..] if is_listed("super top", first) => false,
@@ -115,15 +127,17 @@ fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     }
 }
 
-/// A word and a number, or four words and their hyphens, none of which speaks of secrets or types.
+/// A word and a number, a word with digits for letters, or four words and their hyphens, none of which speaks of secrets or types.
 fn is_memorable(value: &[u8]) -> bool {
     let letters = leading(value, |byte| byte.is_ascii_alphabetic());
     let is_dated = letters >= 5
         && value.len() >= letters + 2
         && value[letters..].iter().all(|byte| byte.is_ascii_digit() || *byte == b'_');
+    let is_respelled = value.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        && value.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty()).count() >= 2;
     let is_hyphenated =
         value.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'-') && pieces(value).count() >= 4;
-    (is_dated || is_hyphenated) && value.len() >= 8 && !is_variable_name(value) && {
+    (is_dated || is_respelled || is_hyphenated) && value.len() >= 8 && !is_variable_name(value) && {
         let words = words(value);
         !is_type_name(&words) && !words.iter().any(|word| is_prose(word.as_bytes()))
     }
@@ -143,9 +157,13 @@ fn is_numbered(value: &[u8], fewest_digits: usize) -> bool {
 pub(super) fn is_complex(value: &[u8]) -> bool {
     value.iter().any(u8::is_ascii_alphabetic)
         && value.iter().any(u8::is_ascii_digit)
-        && value.iter().any(|byte| b"!@#$%^&*~".contains(byte))
+        && has_symbol(value)
         && !value.contains(&b' ')
         && !(value.len() >= 20 && is_wordy(value) && value.iter().all(|&byte| is_identifier(byte)))
+}
+
+fn has_symbol(value: &[u8]) -> bool {
+    value.iter().any(|byte| b"!@#$%^&*~".contains(byte))
 }
 
 fn is_identifier(byte: u8) -> bool {
@@ -158,7 +176,7 @@ pub(super) fn is_generated_token(value: &[u8]) -> bool {
 
 fn is_one_token(value: &[u8]) -> bool {
     value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte))
-        || is_complex(value) && is_random(value)
+        || has_symbol(value) && is_random(value)
 }
 
 /// A passphrase, and not a label or a message.
@@ -179,7 +197,10 @@ fn is_variable_name(value: &[u8]) -> bool {
 
 fn is_type_name(words: &[String]) -> bool {
     words.iter().any(|word| {
-        is_listed("array buffer string str bytes int uint utf base sha varchar char type arg param ref", word)
+        is_listed(
+            "array buffer string str bytes int uint utf base sha rsa ed ecdsa aes varchar char type arg param ref",
+            word,
+        )
     })
 }
 
@@ -189,7 +210,9 @@ pub(super) fn is_literal(value: &[u8]) -> bool {
     let is_placeholder = !is_generated(value) && words(value).iter().any(|word| is_listed(PLACEHOLDERS, word));
     // As in `required|min:8`.
     let is_rule = value.contains(&b'|') && pieces(value).any(|piece| is_listed("required nullable string", piece));
+    let is_pattern = value.contains(&b'[') && ["a-z", "A-Z", "0-9"].iter().any(|range| holds(value, range));
     !is_masked
+        && !is_pattern
         && !is_placeholder
         && !is_rule
         && !is_reference(value)
@@ -239,6 +262,7 @@ fn is_location(value: &[u8]) -> bool {
             is_listed("tmp var etc usr opt run home root mnt srv app private users", top) || !is_random(value)
         }
         [b'.' | b'~', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] | [_, b':', b'\\' | b'/', ..] => true,
+        _ if is_relative_path(value) => true,
         _ => value.rsplit(|&byte| byte == b'.').next().is_some_and(|ending| {
             ending.len() < value.len() && is_listed("pem key json txt yaml yml js mjs ts py rs go html crt", ending)
         }),
@@ -246,6 +270,13 @@ fn is_location(value: &[u8]) -> bool {
     let is_url = holds(value, "://")
         || ["arn:", "workspace:", "npm:", "file:", "env:"].iter().any(|scheme| value.starts_with(scheme.as_bytes()));
     is_path || is_url || is_version && !is_random(value)
+}
+
+/// As `projects/12/secrets/db` is.
+fn is_relative_path(value: &[u8]) -> bool {
+    let top = leading(value, |byte| byte.is_ascii_lowercase());
+    matches!(&value[top..], [b'/', rest @ ..] if rest.contains(&b'/') && !is_mixed_case(rest) && !has_symbol(rest))
+        && top >= 3
 }
 
 /// As `0x10100`, `8192u32` and `2026-01-02T03:04` are.
@@ -299,7 +330,9 @@ pub(super) fn is_opaque_token(token: &[u8]) -> bool {
 
 pub(super) fn is_bearer_token(token: &[u8]) -> bool {
     let digits = token.iter().filter(|byte| byte.is_ascii_digit()).count();
-    is_opaque_token(token) || token.len() >= 12 && digits >= 3 && is_literal(token) && !is_variable_name(token)
+    // Prose has "Bearer token-based", but seldom three words in one.
+    let is_made_up = digits >= 3 || pieces(token).count() >= 3 && !pieces(token).any(|word| word == b"based");
+    is_opaque_token(token) || is_made_up && is_literal(token) && !is_variable_name(token)
 }
 
 /// Where a URL has its user, whose name may be short and odd.
