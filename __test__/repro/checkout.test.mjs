@@ -116,7 +116,7 @@ describe('a checkout', { concurrency: 2 }, () => {
     return outcome('proven', cwd, CHECK, EXPECT)
   })
   test('leaves runner leftovers out of the change', async () => {
-    const leftovers = ['__pycache__/a.pyc', 'b.pyc', '.pytest_cache/v', '.coverage', 'node_modules/a/index.js', 'target/debug/a', 'a.egg-info/PKG-INFO']
+    const leftovers = ['__pycache__/a.pyc', 'b.pyc', '.pytest_cache/v', '.coverage', 'node_modules/a/index.js', 'target/debug/a', 'a.egg-info/PKG-INFO', 'junit.xml', 'coverage/lcov.info']
     const cwd = edit(plain('mkdir -p __pycache__; touch __pycache__/c.pyc'), Object.fromEntries(leftovers.map(path => [path, 'x'])))
     const report = await outcome('proven', cwd, CHECK, EXPECT)
     assert.deepEqual([report.testFiles, report.fixFiles], [[], ['state']])

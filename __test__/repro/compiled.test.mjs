@@ -19,7 +19,7 @@ describe('cargo test', () => {
   test('each side builds its own binaries, whose tests may share a name', async () => {
     const shared = tempDir()
     const cwd = repo({ 'tests/add.rs': ADDS }, { 'tests/double.rs': '#[test]\nfn works() { assert_eq!(calc::double(2), 4) }\n' })
-    const report = await outcome('proven', cwd, [...CARGO, '-q'], ['--repeat', '2'], { CARGO_TARGET_DIR: shared })
+    const report = await outcome('proven', cwd, [...CARGO, '-q', '--color=always'], ['--repeat', '2'], { CARGO_TARGET_DIR: shared })
     assert.deepEqual([report.runners, report.flipped, report.regressionCovered], [['cargo'], ['tests/add.rs (add) > works'], 1])
     assert.match(report.excerpt, /left: -1/)
     assert.deepEqual(readdirSync(shared), [])
@@ -30,7 +30,7 @@ describe('cargo test', () => {
     return outcome('wrong_tree', repo({ 'tests/add.rs': ADDS }), [...CARGO, '--target-dir', shared, '--config', `build.build-dir="${shared}"`])
   })
   test('a file that holds both the test and the fix is cut in two', async () => {
-    const report = await outcome('proven', repo({ 'src/lib.rs': FIX + INLINE }), CARGO)
+    const report = await outcome('proven', repo({ 'src/lib.rs': FIX + INLINE }), [...CARGO, '--verbose'])
     assert.doesNotMatch(read(report.runDir, 'test.patch'), /a \+ b/)
     assert.doesNotMatch(read(report.runDir, 'fix.patch'), /^\+.*assert_eq/m)
   })
@@ -38,7 +38,13 @@ describe('cargo test', () => {
     const cwd = repo({ 'src/lib.rs': BUG + INLINE })
     const { runId } = await outcome('reproduced', cwd, CARGO, ['--stage', 'reproduce'])
     await outcome('test_changed', edit(cwd, { 'src/lib.rs': FIX + inline('') }), [], ['--run-id', runId])
-    await outcome('proven', edit(cwd, { 'src/lib.rs': FIX + INLINE }), [], ['--run-id', runId])
+    const lock = 'version = 3\n\n[[package]]\nname = "calc"\nversion = "0.1.0"\n'
+    await outcome('proven', edit(cwd, { 'src/lib.rs': FIX + INLINE, 'Cargo.lock': lock }), [], ['--run-id', runId])
+  })
+  test('a script of another runner finds what Cargo built in target', async () => {
+    const check = "require('node:test')('adds', () => require('node:assert').equal(`${require('node:child_process').execFileSync('target/debug/calc')}`, '5'))"
+    const committed = { 'src/main.rs': 'fn main() { print!("{}", calc::add(2, 3)) }', 'package.json': '{"scripts":{"test":"cargo build && node --test"}}' }
+    assert.deepEqual((await outcome('proven', repo({ 'add.test.js': check }, committed), ['npm', 'test'])).runners, ['node:test'])
   })
   const cases = [
     ['no test at all', 'no_tests', {}],
@@ -90,6 +96,7 @@ describe('go test', { skip: spawnSync('go', ['version']).status !== 0 && 'go is 
     ['a function that only the fix adds', 'missing_symbol', { 'calc.go': `${BUG}func Sum() {}\n`, ...target('Sum()') }],
     ['a skipped target', 'target_skipped', target('t.Skip()')],
     ['a fix that breaks another test', 'regressed', { 'calc.go': FIX.replace('* 2', '* 3') }],
+    ['a weakened test, beside a new one that needs its helper', 'regressed', { 'calc.go': FIX.replace('* 2', '* 3'), 'double_test.go': `${file('Double', '')}const five = 5\n`, ...target(ADDS.replace('5', 'five')) }],
     ['a fix that exits on loading', 'target_skipped', { 'calc.go': `${BUG.replace('\n\n', '\n\nimport "syscall"\n')}func init() { syscall.Exit(0) }\n` }],
   ]
   for (const [title, expected, edits, flags = []] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...GO, ...flags]))

@@ -62,6 +62,10 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
     for (const [title, expected, edits] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...direct, ...(name === 'jest' ? ['-i'] : [])]))
 
     if (name !== 'jest') return
+    test('a script that clears the cache, and then watches, gives its results and ends', () => {
+      const jest = `node node_modules/jest/bin/jest --cacheDirectory ${tempDir()}/cache`
+      return outcome('proven', repo({}, { 'package.json': JSON.stringify({ scripts: { test: `${jest} --clearCache && ${jest} -i --watchAll` } }) }), ['npm', 'test'])
+    })
     test('a report of success with a failing exit code is crashed', () =>
       outcome('crashed', repo({}, { ...config({ globalTeardown: './down.js' }), 'down.js': 'module.exports = () => { process.exitCode = 1 }' }), ['jest', '-i']))
   })
@@ -101,13 +105,20 @@ describe('workspaces', () => {
     })
   }
 
-  test("an install as the setup command leaves the user's packages and links untouched", async () => {
-    const cwd = await workspace('npm')
-    writeFiles(cwd, { 'node_modules/extra/package.json': '{"name":"extra","version":"1.0.0"}' })
-    const before = inventory(join(cwd, 'node_modules'))
-    await outcome('proven', cwd, NODE_TEST, ['--setup', '["sh","-c","echo x > node_modules/extra/index.js && npm install --no-audit"]'], env)
-    assert.deepEqual(inventory(join(cwd, 'node_modules')), before)
-  })
+  const INSTALL = 'echo x > node_modules/extra/index.js && npm install --no-audit'
+  const ways = [
+    ['as the setup command', NODE_TEST, ['--setup', JSON.stringify(['sh', '-c', INSTALL])]],
+    ['within the test command', ['sh', '-c', `${INSTALL} && node --test`], []],
+  ]
+  for (const [way, command, flags] of ways) {
+    test(`an install ${way} leaves the user's packages and links untouched`, async () => {
+      const cwd = await workspace('npm')
+      writeFiles(cwd, { 'node_modules/extra/package.json': '{"name":"extra","version":"1.0.0"}' })
+      const before = inventory(join(cwd, 'node_modules'))
+      await outcome('proven', cwd, command, flags, env)
+      assert.deepEqual(inventory(join(cwd, 'node_modules')), before)
+    })
+  }
 
   test('an installed package that reaches back into the checkout is wrong_tree', async () => {
     const cwd = await workspace('npm')

@@ -31,6 +31,8 @@ describe('pytest', { concurrency: 2 }, () => {
   const cases = [
     ['a command with a JUnit file of its own', 'proven', {}, ['--junitxml=out.xml']],
     ['a parametrized test', 'proven', target('@pytest.mark.parametrize("b", [0, 3])', 'def test_adds(b):', '    assert calc.add(2, b) == 2 + b')],
+    ['a pass on retry', 'flaky', target('tries = []', 'def test_adds():', '    tries.append(0)', '    assert calc.add(2, 3) + len(tries) == 7'), ['--reruns', '1']],
+    ['a test that runs a failing pytest of its own', 'proven', target('import subprocess, sys', ADDS, 'def test_inner(tmp_path):', '    (tmp_path / "test_x.py").write_text("def test_x(): assert 0")', '    subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path)')],
     ['a filter that matches nothing', 'no_tests', {}, ['-k', 'nothing']],
     ['an unknown test id', 'no_tests', {}, ['tests/test_add.py::nothing']],
     ['a collection error', 'load_error', target('import not_installed', ADDS)],
@@ -45,6 +47,31 @@ describe('pytest', { concurrency: 2 }, () => {
     ['settings that deselect a broken test', 'regressed', { 'calc.py': FIX.replace('* 2', '* 3'), 'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "-k adds"\n' }],
   ]
   for (const [title, expected, edits, flags = []] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...PYTEST, ...flags], [], active))
+})
+
+describe('with pytest', { concurrency: 2 }, () => {
+  const BREAKS = FIX.replace('* 2', '* 3')
+  const committing = (committed, edits) => project({ ...COMMITTED, 'calc.py': BUG, ...committed }, { 'calc.py': FIX, ...edits })
+
+  test('a second run in one command does not hide the first', () =>
+    outcome('no_report', repo({ 'calc.py': BREAKS }), ['sh', '-c', 'python -m pytest -k doubles; python -m pytest -k adds'], [], active))
+  test('an old file that cannot load is listed and does not block', async () => {
+    const report = await outcome('proven', committing({ 'tests/test_old.py': 'import not_installed\n' }, target(ADDS)), PYTEST, [], active)
+    assert.deepEqual(report.failingOnBoth, ['pytest > tests.test_old'])
+  })
+  test('a new parameter that still fails is not_fixed', () => {
+    const sums = rows => target(`@pytest.mark.parametrize("b,total", [${rows}])`, 'def test_adds(b, total):', '    assert calc.add(2, b) == total')
+    return outcome('not_fixed', committing(sums('(0, 2)'), sums('(0, 2), (3, 5), (4, 7)')), PYTEST, [], active)
+  })
+  test('a new test that needs an edited helper does not hide a weakened one', async () => {
+    const edits = { 'calc.py': BREAKS, 'tests/helper.py': 'FIVE = 5\n', 'tests/test_double.py': 'def test_doubles(): pass\n', ...target('from helper import FIVE', ADDS) }
+    const cwd = committing({ 'tests/helper.py': '' }, edits)
+    for (const named of [[], ['tests/test_add.py', 'tests/test_double.py']]) await outcome('regressed', cwd, [...PYTEST, ...named], [], active)
+  })
+  test("a package's ignored version file is supplied", async () => {
+    const cwd = committing({ '.gitignore': '_version.py\n', 'app/__init__.py': 'from . import _version\n' }, { 'app/_version.py': '', ...target('import app', ADDS) })
+    assert.deepEqual((await outcome('proven', cwd, PYTEST, [], active)).supplied, ['app/_version.py'])
+  })
 })
 
 describe('with an editable install, plain pytest loads the code of each side', { concurrency: 2 }, () => {

@@ -1,10 +1,18 @@
 import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { tempDir } from '../support/files.ts'
 import { ADDS, BUG, calc, CHECK, DOUBLES, EXPECT, FIX, NODE_TEST, outcome, plain, project, suite } from './rig.mjs'
 
 const target = (...lines) => ({ 'test/add.test.js': suite(...lines) })
+const OLD_FAILURE = "test('old', () => assert.fail())"
+const table = (...rows) => suite('const rows = [', ...rows.map(row => `  ${row},`), ']', "for (const [a, b, sum] of rows) test(`adds ${a}`, () => assert.equal(calc.add(a, b), sum))")
+const FROM_FILES = suite("for (const name of require('node:fs').readdirSync('test/cases')) test(name, () => assert.equal(calc.add(2, 3), require(`./cases/${name}`)))")
+const HELPED = {
+  'test-support/sums.js': 'exports.five = () => 5\n',
+  ...target(ADDS.replace('5)', "require('../test-support/sums.js').five())")),
+}
 const BREAKS_DOUBLE = FIX.replace('a * 2', 'a * 3')
 
 test('a test that fails without the fix and passes with it is proven, twice on each side', async () => {
@@ -35,6 +43,13 @@ describe('each of these gets its own verdict', { concurrency: 2 }, () => {
     ['a committed test that the fix makes pass', 'proven', {}, target(ADDS)],
     ['a subtest', 'proven', target("describe('sums', () => test('all', t => t.test('adds', () => assert.equal(calc.add(2, 3), 5))))")],
     ['a test added to a file of old ones', 'proven', {}, target(DOUBLES.replace('doubles', 'old')), target(DOUBLES.replace('doubles', 'old'), ADDS)],
+    ['a suite added below an old failure', 'proven', target(OLD_FAILURE, "describe('sums', () => {", `  ${ADDS}`, '})'), target(OLD_FAILURE)],
+    ['a new test that needs an edited helper', 'proven', HELPED, { 'test-support/sums.js': '' }],
+    ['a method that the project calls and the fix adds', 'proven', { 'calc.js': BUG.replace('a - b', "require('./sums.js').plus(a, b)"), 'sums.js': 'exports.plus = (a, b) => a + b\n' }, { 'calc.js': BUG.replace('a - b', "require('./sums.js').plus(a, b)"), 'sums.js': '' }],
+    ['a fix on the line of an export', 'proven', { 'calc.js': BUG.replace('a - b', 'String(a + b).trim() * 1'), ...target(ADDS.replace("'adds'", "'adds'.trim()")) }, { 'calc.js': BUG.replace('a - b', '(a + b).trim()') }],
+    ['a fix for one of two new rows of a table', 'not_fixed', { 'test/add.test.js': table('[1, 0, 1]', '[2, 3, 5]', '[3, 3, 7]') }, { 'test/add.test.js': table('[1, 0, 1]') }],
+    ['a fix for one of two new files of data', 'not_fixed', { 'test/add.test.js': FROM_FILES, 'test/cases/a.json': '5', 'test/cases/b.json': '6' }, { 'test/add.test.js': FROM_FILES }],
+    ['a constant that only the fix adds', 'missing_symbol', { 'calc.js': `${BUG}exports.LIMIT = 5\n`, ...target("test('limit', () => assert.equal(calc.LIMIT, 5))") }],
     ['a test with no fix', 'reproduced', { 'calc.js': BUG }],
     ['a test that passes anyway', 'not_reproduced', target(ADDS.replace('2, 3', '5, 0'))],
     ['a new test that passes anyway, beside an old failure', 'not_reproduced', target(DOUBLES), { 'test/old.test.js': suite("test('old', () => assert.fail())") }],
@@ -95,6 +110,22 @@ describe('the command', { concurrency: 2 }, () => {
     assert.equal((await outcome('proven', calc(), ...narrow)).regressionCovered, 1)
   })
   test('a regression command that runs nothing proves nothing', () => outcome('no_tests', calc(), NODE_TEST, ['--regression', 'node --test --test-name-pattern=nothing']))
+  test('may name a new test that needs an edited helper', () => outcome('proven', calc(HELPED, { 'test-support/sums.js': '' }), [...NODE_TEST, 'test/add.test.js', 'test/double.test.js']))
+  test('may lint, measure and build the fixed file', async () => {
+    const scripts = { pretest: 'node --check calc.js && cargo --version', test: 'node --test --test-coverage-include=calc.js' }
+    const cwd = calc({}, { 'package.json': JSON.stringify({ scripts, jest: { testEnvironment: 'node' }, main: 'calc.js' }) })
+    assert.deepEqual((await outcome('proven', cwd, ['npm', 'test'])).fixFiles, ['calc.js'])
+  })
+  test('is not run if it leads back into the checkout', async () => {
+    const cwd = calc()
+    await outcome('wrong_tree', cwd, ['sh', '-c', `cd ${cwd} && touch ran`])
+    assert.equal(existsSync(join(cwd, 'ran')), false)
+    await outcome('proven', cwd, [...NODE_TEST, join(cwd, 'test/add.test.js')])
+  })
+  test('a fix for one of two new tests that are compiled first is not_fixed', () => {
+    const tests = { 'test/add.test.js': null, 'checks/add.test.ts': suite(ADDS, "test('more', () => assert.equal(calc.double(2), 5))") }
+    return outcome('not_fixed', calc(tests), ['sh', '-c', 'mkdir -p out; cp checks/add.test.ts out/add.test.js; node --test out/*.js'])
+  })
   test('shell characters are data', async () => {
     const report = await outcome('proven', plain('echo "$1"'), [...CHECK, '$(echo no); `x` > y'], EXPECT)
     assert.match(report.excerpt, /^\$\(echo no\); `x` > y$/m)
@@ -123,9 +154,27 @@ describe('an unknown runner', { concurrency: 2 }, () => {
   test('must stop printing it', () => outcome('not_fixed', plain('echo still broken'), CHECK, EXPECT))
   test('is not fixed by an edit to its script', () =>
     outcome('not_reproduced', project({ 'check.sh': 'echo still broken; exit 1', a: '' }, { 'check.sh': 'true', a: 'a' }), CHECK, EXPECT))
-  test('is not fixed by an early exit', () => {
-    const check = "require('node:assert').equal(require('./calc.js').add(2, 3), 5, 'still broken')"
-    return outcome('no_report', project({ 'check.js': check, 'calc.js': BUG }, { 'calc.js': `${BUG}process.exit(0)\n` }), ['node', 'check.js'], EXPECT)
+
+  const check = "require('node:assert').equal(require('./calc.js').add(2, 3), 5, 'still broken')"
+  const manifest = scripts => JSON.stringify({ name: 'calc', scripts })
+  test('is not fixed by an early exit', () =>
+    outcome('no_report', project({ 'check.js': check, 'calc.js': BUG }, { 'calc.js': `${BUG}process.exit(0)\n` }), ['node', 'check.js'], EXPECT))
+  test('may be a new script', () => outcome('proven', project({ 'calc.js': BUG }, { 'calc.js': FIX, 'check.js': check }), ['node', 'check.js'], EXPECT))
+  test('may be a new task', () => {
+    const cwd = project({ 'calc.js': BUG, 'package.json': manifest({}) }, { 'calc.js': FIX, 'check.js': check, 'package.json': manifest({ check: 'node check.js' }) })
+    return outcome('proven', cwd, ['npm', 'run', 'check'], EXPECT)
+  })
+  test('is not fixed by a script edited to expect a wrong fix', () => {
+    const cwd = project({ 'calc.js': BUG, 'check.js': check }, { 'calc.js': BUG.replace('a - b', 'a * b'), 'check.js': check.replace('5,', '6,') })
+    return outcome('test_changed', cwd, ['node', 'check.js'], EXPECT)
+  })
+  test("is not fixed by an edit to a workspace package's script", () => {
+    const committed = { 'package.json': '{"workspaces":["calc"]}', 'calc/package.json': manifest({ test: 'node check.js' }), 'calc/calc.js': BUG, 'calc/check.js': check }
+    return outcome('not_reproduced', project(committed, { 'calc/check.js': '' }), ['npm', 'test', '--workspaces'], EXPECT)
+  })
+  test('warns of a fix to the file that prints the failure, or to a lock file', async () => {
+    const cwd = project({ 'check.sh': '. ./more.sh', 'more.sh': 'echo still broken; exit 1' }, { 'more.sh': 'true', 'yarn.lock': '' })
+    assert.match((await outcome('proven', cwd, CHECK, EXPECT)).warnings.join(), /more\.sh, which holds the expected failure.*yarn\.lock, but both sides/)
   })
 })
 

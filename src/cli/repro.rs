@@ -66,10 +66,10 @@ struct RunArgs {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     expect_failure: Option<String>,
     /// A wider suite that must not get worse: words, or a JSON array
-    #[arg(long, alias = "regression-command", value_name = "ARGV")]
+    #[arg(long, value_name = "ARGV")]
     regression: Option<String>,
     /// Runs first on each side, to build: words, or a JSON array
-    #[arg(long, alias = "setup-command", value_name = "ARGV")]
+    #[arg(long, value_name = "ARGV")]
     setup: Option<String>,
     /// Where in the workspace the commands run
     #[arg(long, value_name = "DIR")]

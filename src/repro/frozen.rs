@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::report::redact_strings;
 use super::request::Request;
 use super::trial::Record;
 use crate::error::{Error, INTERNAL, INVALID_ARGUMENT, Result};
@@ -88,4 +87,12 @@ impl Frozen {
 
 fn salted(salt: &str, value: &Value) -> String {
     Digest::of(format!("{salt}{value}")).to_string()
+}
+
+fn redact_strings(value: &mut Value, redactor: &Redactor) {
+    match value {
+        Value::String(text) => *text = redactor.redact(text).text.into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact_strings(item, redactor)),
+        _ => {}
+    }
 }

@@ -55,9 +55,7 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
     if !request.regression_command.is_empty() {
         check_regression(trial)?;
     }
-    if let Some(originals) = &plan.originals {
-        check_originals(trial, originals)?;
-    }
+    check_originals(trial)?;
 
     if let Some(file) = suspicion::tampering(plan) {
         Err(Finding::inconclusive(
@@ -216,7 +214,12 @@ fn unbroken(before: &Observed, after: &Observed) -> Result<(), Finding> {
     let was_bad = |id: &String| before.cases.get(id).is_some_and(|case| case.status.is_bad());
     let broken: Vec<_> = after.cases.iter().filter(|(id, case)| case.status.is_bad() && !was_bad(id)).collect();
     if let Some((_, first)) = broken.first() {
-        let detail = format!("The fix breaks {}.", some_of(broken.iter().map(|(id, _)| id)));
+        let names = some_of(broken.iter().map(|(id, _)| id));
+        let detail = if broken.iter().any(|(id, case)| before.cases.contains_key(*id) || case.titles.is_empty()) {
+            format!("The fix breaks {names}.")
+        } else {
+            format!("Fails with the fix, and did not run without it: {names}. Does the command stop at a failure?")
+        };
         return Err(Finding::new(Verdict::Regressed, detail).showing(&first.message));
     }
     let mut gone = with_status(&before.cases, Status::Passed);

@@ -1,7 +1,7 @@
 //! `report.md`, to paste into a pull request. Whatever came from a test or a file name stays inside code.
 
 use super::plan::PATCHES;
-use super::report::{Report, abridge};
+use super::report::{Evidence, Report, abridge};
 use super::runners::Status;
 use super::verdict::{headline, label};
 use crate::json::Digest;
@@ -100,7 +100,11 @@ fn facts(report: &Report) -> String {
     let command =
         |name: &str, argv: &[String]| (!argv.is_empty()).then(|| format!("{name}: {}", code(&shell_line(argv))));
     let listed = |name: &str, names: &[String]| (!names.is_empty()).then(|| format!("{name}: {}", list(names)));
-    let evidence = if report.runners.is_empty() { "the exit code alone".into() } else { report.runners.join(", ") };
+    let evidence = match report.evidence {
+        Evidence::ExitCode => "the exit code alone".into(),
+        Evidence::Tests if report.runners.is_empty() => "none".into(),
+        Evidence::Tests => report.runners.join(", "),
+    };
     let facts = [
         command("Command", &report.command)
             .map(|line| format!("{line} in {}, {} time(s) on each side", code(&report.cwd), report.repeat)),
@@ -122,7 +126,8 @@ fn facts(report: &Report) -> String {
 
 fn steps(report: &Report) -> String {
     let is_empty = |name: &str| report.hashes.get(name) == Some(&Digest::of("").to_string());
-    let apply = |name: &str| (!is_empty(name)).then(|| format!("git apply --index \"$PROOF/{name}\""));
+    let apply =
+        |name: &str| (!is_empty(name)).then(|| format!("git apply --index --whitespace=nowarn \"$PROOF/{name}\""));
     let commands = [&report.setup_command, &report.command].into_iter().filter(|argv| !argv.is_empty());
     let mut line = commands.map(|argv| shell_line(argv)).collect::<Vec<_>>().join(" && ");
     if report.cwd != "." {

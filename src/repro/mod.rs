@@ -22,6 +22,7 @@ mod suspicion;
 mod targets;
 mod trial;
 mod verdict;
+mod words;
 
 pub use cleanup::{Cleaned, cleanup};
 pub use inspect::{Query, Shown, show};

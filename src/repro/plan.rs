@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::report::Trees;
 use super::request::{Request, Stage};
-use super::split::{self, Changed, Hints, LEFTOVERS, Role};
+use super::split::{self, Changed, Hints, LEFTOVERS};
 use super::verdict::some_of;
+use super::words::Words;
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, Result};
 use crate::git::{Edit, Entry, Objects, Repository, to_path};
@@ -29,8 +30,8 @@ pub struct Plan {
     pub patches: [Vec<u8>; 3],
     /// How the checkout differs from the baseline.
     pub files: Vec<Changed>,
-    /// The two sides with the tests and settings that the test patch rewrote put back, if it rewrote any.
-    pub originals: Option<[String; 2]>,
+    /// The positions in `files` of the changes that a run of the original tests takes back.
+    undone: Vec<usize>,
     /// Frozen test files that have been edited since.
     pub thawed: Vec<String>,
     pub warnings: Vec<String>,
@@ -53,15 +54,13 @@ impl Plan {
         let filtered =
             if has_attributes { objects.filtered(entries.iter().map(|(path, _)| &path[..]))? } else { Vec::new() };
         let folder = repository.top.join(request.folder());
-        let words: Vec<_> = [&request.command, &request.regression_command]
-            .into_iter()
-            .flat_map(|argv| split::words(argv, &folder))
-            .collect();
+        let words = Words::of(&request.command, &folder).and(Words::of(&request.regression_command, &folder));
         let hints = Hints {
             cwd: request.cwd.as_deref().unwrap_or_default(),
             declared: &request.test_paths,
             words: &words,
-            helpers: split::helpers(objects, &now, &entries)?,
+            scripts: words.scripts(),
+            helpers: split::helpers(objects, &now, &entries, &words)?,
             filtered: &filtered,
         };
         let since = |tree: &str| -> Result<Vec<Changed>> {
@@ -80,7 +79,8 @@ impl Plan {
             ),
             Origin::Tree(tree) => (tree, Vec::new()),
             Origin::Frozen { baseline, before } => {
-                let thawed = since(&before)?.into_iter().filter(|file| file.is_in_test() && !is_new_test(file));
+                let is_thawed = |file: &Changed| file.is_in_test() && !file.is_new_test() && !file.is_incidental();
+                let thawed = since(&before)?.into_iter().filter(is_thawed);
                 (baseline, thawed.map(|file| file.name).collect())
             }
         };
@@ -93,20 +93,14 @@ impl Plan {
             now.clone()
         };
 
-        let rewritten = || {
-            tests().filter(|file| {
-                !is_new_test(file) && !file.name.ends_with("Cargo.lock") && !filtered.contains(&file.name)
-            })
+        // A command that names a new test could not run without it.
+        let keeps_new_tests = tests().any(|file| file.is_new_test() && hints.runs(&file.name));
+        let is_undone = |file: &Changed| {
+            let stays =
+                file.is_incidental() || filtered.contains(&file.name) || (keeps_new_tests && file.is_new_test());
+            file.is_in_test() && !stays
         };
-        let originals = if has_fix && rewritten().next().is_some() {
-            let old = edits(rewritten(), |file| Ok((file.change.path.clone(), file.change.old.clone())))?;
-            Some([
-                objects.edit(&before, &old)?,
-                objects.edit(&now, &edits(rewritten(), |file| file.with_fix_only(objects))?)?,
-            ])
-        } else {
-            None
-        };
+        let undone = (0..files.len()).filter(|&at| is_undone(&files[at])).collect();
 
         let trees = Trees { base: objects.tree_of(base)?, baseline, before, after: now };
         let steps = [(&trees.base, &trees.baseline), (&trees.baseline, &trees.before), (&trees.before, &trees.after)];
@@ -126,11 +120,23 @@ impl Plan {
             .iter()
             .filter(|(_, names)| !names.is_empty())
             .map(|(note, names)| format!("{note}: {}.", some_of(names)));
-        Ok(Self { trees, patches, files, originals, thawed, warnings: warnings.collect() })
+        Ok(Self { trees, patches, files, undone, thawed, warnings: warnings.collect() })
     }
 
     pub fn has_fix(&self) -> bool {
         self.trees.before != self.trees.after
+    }
+
+    /// The changes that a run of the original tests takes back.
+    pub fn undone(&self) -> impl Iterator<Item = &Changed> {
+        self.undone.iter().map(|&at| &self.files[at])
+    }
+
+    /// The two sides with the tests and settings of the baseline.
+    pub fn originals(&self, objects: &Objects) -> Result<[String; 2]> {
+        let old = edits(self.undone(), |file| Ok((file.change.path.clone(), file.change.old.clone())))?;
+        let fixed = edits(self.undone(), |file| file.with_fix_only(objects))?;
+        Ok([objects.edit(&self.trees.before, &old)?, objects.edit(&self.trees.after, &fixed)?])
     }
 
     pub fn tests(&self) -> impl Iterator<Item = &Changed> {
@@ -140,11 +146,6 @@ impl Plan {
     pub fn fixes(&self) -> impl Iterator<Item = &Changed> {
         self.files.iter().filter(|file| self.has_fix() && file.is_in_fix())
     }
-}
-
-/// A new test file hides no old test. New settings can.
-fn is_new_test(file: &Changed) -> bool {
-    file.role == Role::Test && file.change.old.is_none()
 }
 
 fn edits<'a>(files: impl Iterator<Item = &'a Changed>, edit: impl Fn(&Changed) -> Result<Edit>) -> Result<Vec<Edit>> {

@@ -22,6 +22,8 @@ use crate::json::Digest;
 use crate::scratch::{Confine, remove_tree};
 use crate::terminal;
 
+const CHECKPOINT: &str = "checkpoint:";
+
 /// Gives a verdict on the checkout at `place`. With `confine`, every command runs in the sandbox that it grants.
 pub fn prove(
     place: &Place,
@@ -37,10 +39,9 @@ pub fn prove(
     let run = request.run_id.as_ref().map_or_else(|| Ok(store.new_run()), |id| store.run(id))?;
 
     progress("waiting for the lock");
-    let lock = store.lock(&run.id, cancel)?;
-    let abandoned = lock.taken_from.as_ref().and_then(|owner| owner.subject.get("runId")?.as_str());
-    if let Some(abandoned) = abandoned.and_then(|id| store.run(id).ok()) {
-        recover(&store, &abandoned, &mut Cleaned::default())?;
+    let _lock = store.lock(&run.id, cancel)?;
+    for abandoned in store.runs().iter().filter(|run| run.work().exists()) {
+        recover(&store, abandoned, &mut Cleaned::default())?;
     }
 
     let is_new = request.run_id.is_none();
@@ -67,8 +68,6 @@ fn start(store: &Store, run: &Run, request: &Request) -> Result<State> {
         ..State::default()
     })
 }
-
-const CHECKPOINT: &str = "checkpoint:";
 
 fn resume(store: &Store, run: &Run, request: &mut Request) -> Result<(State, Vec<String>)> {
     let state = store.load(run)?;

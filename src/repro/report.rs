@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::plan::{PATCHES, Plan};
 use super::request::Request;
 use super::runners::Status;
-use super::split::Changed;
+use super::split::{Changed, Role};
 use super::store::{Run, State};
 use super::suspicion;
 use super::trial::{AFTER, BEFORE, Observed, Record};
@@ -18,6 +18,9 @@ use crate::json::Digest;
 use crate::redact::Redactor;
 
 const EXCERPT_BYTES: usize = 3000;
+/// Files that choose the versions of packages which we lend instead of installing.
+const PINS: [&str; 6] =
+    ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock", "poetry.lock", "requirements.txt"];
 
 /// Git tree ids. Each patch leads from one to the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -228,8 +231,13 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
         };
         secrets.extend(PATCHES.iter().zip(&plan.patches).filter(|(_, patch)| is_flagged(patch)).map(|(&name, _)| name));
     }
-    let settings: Vec<_> =
-        plan.tests().filter(|file| file.role == super::split::Role::Settings).map(|file| &file.name).collect();
+    let settings = plan.tests().filter(|file| file.role == Role::Settings && !file.is_incidental());
+    let settings: Vec<_> = settings.map(|file| &file.name).collect();
+    let prints_failure = |file: &&Changed| {
+        evidence == Evidence::ExitCode && request.expect_failure.as_ref().is_some_and(|text| file.old.contains(text))
+    };
+    let pins_packages =
+        |file: &&Changed| request.setup_command.is_empty() && PINS.iter().any(|end| file.name.ends_with(end));
     let notes = [
         (evidence == Evidence::ExitCode)
             .then(|| "This verdict rests on an exit code alone: no runner reported on each test.".into()),
@@ -237,6 +245,12 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
             .then(|| format!("The patches are not redacted, and may hold a secret: {}.", some_of(secrets))),
         (!settings.is_empty()).then(|| {
             format!("Both sides got these changes, since they decide how the test runs: {}.", some_of(settings))
+        }),
+        plan.fixes().find(prints_failure).map(|file| {
+            format!("The fix edits {}, which holds the expected failure; check that it is not the test.", file.name)
+        }),
+        plan.fixes().find(pins_packages).map(|file| {
+            format!("The fix changes {}, but both sides got the packages that are installed now.", file.name)
         }),
         suspicion::awareness(plan).map(|file| format!("The fix to {file} seems to ask whether it is under test.")),
         (request.network == Some(true)).then(|| "The command declared that it uses the network.".into()),
@@ -262,12 +276,4 @@ pub fn abridge(text: &str, most: usize) -> String {
         &text[..text.floor_char_boundary(most / 2)],
         &text[text.ceil_char_boundary(text.len() - most / 2)..]
     )
-}
-
-pub fn redact_strings(value: &mut Value, redactor: &Redactor) {
-    match value {
-        Value::String(text) => *text = redactor.redact(text).text.into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(|item| redact_strings(item, redactor)),
-        _ => {}
-    }
 }

@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::request::Request;
 use super::runners::{HOOK, HOOK_NAME};
 use super::store::Run;
+use super::words::Words;
 use crate::cancel::Cancel;
 use crate::error::{IoContext, Result};
 use crate::fs::resolve_inside;
@@ -16,8 +17,18 @@ use crate::git::{Entry, Objects, Repository, Worktree, to_path};
 use crate::scratch::{Borrowing, Confine, Scratch, copy_missing};
 
 /// Tools rewrite these as they run, and it says nothing about the test.
-const REWRITTEN_FREELY: [&str; 8] =
-    ["Cargo.lock", "package-lock.json", "pnpm-lock.yaml", "uv.lock", "go.sum", ".pyc", ".tsbuildinfo", ".coverage"];
+const REWRITTEN_FREELY: [&str; 10] = [
+    "Cargo.lock",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "uv.lock",
+    "go.sum",
+    "go.work.sum",
+    ".pyc",
+    ".tsbuildinfo",
+    ".coverage",
+];
 
 /// What all the steps of one run share.
 #[derive(Clone, Copy)]
@@ -60,7 +71,9 @@ impl Side {
         for path in &request.include {
             self.include(setting, Path::new(path))?;
         }
-        let borrowing = if request.setup_command.is_empty() { Borrowing::Link } else { Borrowing::Copy };
+        let installs = |argv: &Vec<String>| Words::of(argv, &self.scratch.tree.join(request.folder())).installs();
+        let may_write = !request.setup_command.is_empty() || request.commands().any(installs);
+        let borrowing = if may_write { Borrowing::Copy } else { Borrowing::Link };
         self.supplied = self.scratch.supply(borrowing, cancel)?;
         self.supplied.extend(request.include.iter().cloned());
         Ok(())

@@ -1,5 +1,6 @@
 //! Signs that a flip from failing to passing is not a bug being fixed.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -26,6 +27,17 @@ static MISSING_NAME: LazyLock<Regex> = LazyLock::new(|| {
               | cannot\ find\ [a-z,\ ]+ | no\ [a-z,\ ]+\ named | no\ field | unresolved\ imports? ) \ ['"`]? (?:\w+(?:\.|::))* (\w+)"#,
     )
 });
+static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x-u) \bexports\.([\w$]+) \s* = | \bexport \s+ (?:async\s+)? (?:const|let|var|function\*?|class|enum) \s+ ([\w$]+)
+          | \b(?: export | module\.exports \s* = ) \s* \{ ([\w$,:\s]*) \}",
+    )
+});
+static ABSENT_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?i-u)missing script|no rule to make target|no makefile found|command "[!-~]+" not found|couldn't find a script"#,
+    )
+});
 static TAMPERING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x-u) \b(?: assert (?:['"]\))? (?:\.strict)? | expect | TestCase | pytest ) \.\w+ \s* =(?u:[^=>])
@@ -46,8 +58,14 @@ pub fn missing_module(message: &str) -> Option<&str> {
     Some(MISSING_MODULE.captures(message)?.get(1)?.as_str())
 }
 
+/// Whether the output says that the script or the task to run does not exist.
+pub fn is_absent_command(output: &str) -> bool {
+    ABSENT_COMMAND.is_match(output)
+}
+
 /// The name that the failure complains of, if only the fix brings it into being.
-pub fn missing_symbol(message: &str, plan: &Plan) -> Option<String> {
+pub fn missing_symbol(case: &Case, plan: &Plan) -> Option<String> {
+    let message = &case.message;
     let stem =
         |path: &str| path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default().to_owned();
     let added_module = missing_module(message).filter(|module| {
@@ -59,20 +77,36 @@ pub fn missing_symbol(message: &str, plan: &Plan) -> Option<String> {
     let lines = message.lines().filter(|line| !line.contains("'NoneType' object"));
     let mut names =
         lines.flat_map(|line| MISSING_NAME.captures_iter(line)).filter_map(|found| found.get(1).or(found.get(2)));
+    let is_in_tests = |name: &str| plan.tests().any(|file| has_word(&file.new, name));
+    let exports = new_exports(plan);
+    // If the test's own text lacks the name, it is the project that misses it, which is a bug like any other.
+    let is_text_known = plan.tests().any(|file| case.comes_from(&file.name));
     let is_added = |name: &str| {
-        let is_new_to = |file: &Changed| has_word(&file.new, name) && !has_word(&file.old, name);
-        let is_exported =
-            |file: &Changed| file.added_text().lines().any(|line| line.contains("export") && has_word(line, name));
-        let is_called_by_test = || plan.tests().any(|file| has_word(&file.new, name));
-        let is_known = plan.fixes().any(|file| has_word(&file.old, name));
-        plan.fixes().any(|file| {
-            (is_new_to(file) && (!is_known || is_called_by_test())) || (is_exported(file) && is_called_by_test())
-        })
+        let is_new = plan.fixes().any(|file| has_word(&file.new, name) && !has_word(&file.old, name));
+        if is_in_tests(name) {
+            return is_new || exports.contains(name);
+        }
+        is_new && !is_text_known && !plan.fixes().any(|file| has_word(&file.old, name))
     };
-    added_module.or_else(|| names.find(|name| is_added(name.as_str())).map(|name| name.as_str())).map(str::to_owned)
+    // JavaScript reads a missing export as `undefined`, and does not say its name.
+    let is_read =
+        |name: &&str| has_word(message, "undefined") && plan.tests().any(|file| has_word(&file.added_text(), name));
+    let named = names.find(|name| is_added(name.as_str())).map(|name| name.as_str());
+    added_module.or(named).or_else(|| exports.iter().copied().find(is_read)).map(str::to_owned)
 }
 
-pub fn has_word(text: &str, word: &str) -> bool {
+/// The names that the fix exports from a JavaScript module for the first time.
+fn new_exports(plan: &Plan) -> BTreeSet<&str> {
+    fn exports(text: &str) -> impl Iterator<Item = &str> {
+        let lists = EXPORTED.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
+        let items = lists.flat_map(|list| list.as_str().split(','));
+        items.filter_map(|item| item.split(':').next()?.split_whitespace().last())
+    }
+    let old: BTreeSet<_> = plan.fixes().flat_map(|file| exports(&file.old)).collect();
+    plan.fixes().flat_map(|file| exports(&file.new)).filter(|name| !old.contains(name)).collect()
+}
+
+fn has_word(text: &str, word: &str) -> bool {
     let is_part = |character: char| character.is_alphanumeric() || character == '_';
     text.match_indices(word)
         .any(|(at, _)| !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part))

@@ -12,6 +12,10 @@ use super::verdict::{Finding, Reason, Verdict, some_of};
 
 const NAME_FILTERS: [&str; 4] = ["-t", "--testNamePattern", "--test-name-pattern", "--test-skip-pattern"];
 
+/// The first words of a declaration, a suite or a test.
+const OPENERS: &str =
+    "describe suite test it class def async function const let var for import export fn func type struct impl mod use";
+
 pub struct Targets {
     /// The failing tests that may be the bug.
     pub ids: Vec<String>,
@@ -35,7 +39,11 @@ impl Targets {
         let failing = with_status(cases, Status::Failed);
         let written = written_tests(cases, plan);
         let is_in_test = |id: &String, case: &Case| {
-            if case.titles.is_empty() { plan.tests().any(|file| case.is_in(&file.name)) } else { written.contains(id) }
+            if case.titles.is_empty() {
+                plan.tests().any(|file| case.comes_from(&file.name))
+            } else {
+                written.contains(id)
+            }
         };
         if let Some((id, case)) =
             cases.iter().find(|(id, case)| case.status == Status::Error && (failing.is_empty() || is_in_test(id, case)))
@@ -86,7 +94,7 @@ impl Targets {
 }
 
 fn lacks_symbol(case: &Case, plan: &Plan) -> Option<Finding> {
-    let name = missing_symbol(&case.message, plan)?;
+    let name = missing_symbol(case, plan)?;
     let detail = format!("The test fails only because it uses {name}, which the fix adds.");
     Some(Finding::inconclusive(Reason::MissingSymbol, detail).showing(&case.message))
 }
@@ -113,7 +121,7 @@ fn written_tests(cases: &Cases, plan: &Plan) -> BTreeSet<String> {
     plan.tests().flat_map(|file| written_in(file, cases)).cloned().collect()
 }
 
-/// Finds each test by its name in the text, and gives it the changed lines from there to the next test.
+/// Finds each test by its name in the text, and gives it the changed lines of its body.
 fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
     let is_compiled = file.name.ends_with(".rs") || file.name.ends_with(".go");
     let lines: Vec<_> = file.new.split_inclusive('\n').collect();
@@ -129,7 +137,7 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
 
     let mut starts: BTreeMap<usize, Vec<&String>> = BTreeMap::new();
     let mut written = Vec::new();
-    for (id, case) in cases.iter().filter(|(_, case)| case.is_in(&file.name) || case.file.is_none()) {
+    for (id, case) in cases.iter().filter(|(_, case)| case.comes_from(&file.name) || case.file.is_none()) {
         let Some(title) = (if is_compiled { case.titles.first() } else { case.titles.last() }) else { continue };
         let function = title.split('[').next().and_then(|path| path.rsplit("::").next()).unwrap_or(title);
         match declared.get(title.as_str()).or(declared.get(function)) {
@@ -139,9 +147,27 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
             None => {}
         }
     }
-    let owners: BTreeSet<_> = changed.iter().filter_map(|number| starts.range(..=number).next_back()).collect();
-    written.extend(owners.into_iter().flat_map(|(_, ids)| ids));
+    for (&start, ids) in &starts {
+        let next = starts.range(start + 1..).next().map_or(lines.len(), |(&next, _)| next);
+        let end = body_end(&lines[..next], start);
+        if changed.get(changed.partition_point(|&number| number < start)).is_some_and(|&number| number < end) {
+            written.extend(ids);
+        }
+    }
     written
+}
+
+/// The first line after a test's declaration that begins something else, going by the indentation.
+fn body_end(lines: &[&str], start: usize) -> usize {
+    let indentation = |line: &str| line.len() - line.trim_start().len();
+    // A title on a line of its own is indented like the body.
+    let is_wrapped = lines[start].trim_start().starts_with(['\'', '"', '`']);
+    let level = indentation(lines[start.saturating_sub(usize::from(is_wrapped))]);
+    let begins_another = |line: &str| {
+        let word = line.trim_start().split([' ', '(', '.']).next().unwrap_or_default();
+        indentation(line) <= level && (word.starts_with('@') || OPENERS.split(' ').any(|opener| word == opener))
+    };
+    (start + 1..lines.len()).find(|&number| begins_another(lines[number])).unwrap_or(lines.len())
 }
 
 /// A line's first string if it opens a call, and the name of a function that it declares.

@@ -6,7 +6,9 @@ use std::thread;
 use super::report::{Execution, Kind};
 use super::runners::{Case, Cases, Listener, Results, Status, tidy};
 use super::side::{Setting, Side};
-use super::verdict::{Finding, Reason, some_of};
+use super::suspicion::missing_module;
+use super::verdict::{Finding, Reason, label, some_of};
+use super::words::Words;
 use crate::error::{Error, Result};
 use crate::process::SPAWN_FAILED;
 use crate::redact::{Counts, Redactor};
@@ -14,7 +16,7 @@ use crate::scratch::{Command, Confine, Ran};
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
-pub const SIDES: [&str; 2] = ["before", "after"];
+const SIDES: [&str; 2] = ["before", "after"];
 /// Jest writes no report when it says this.
 const JEST_FOUND_NOTHING: &str = "No tests found, exiting with code";
 
@@ -146,8 +148,7 @@ impl<'a> Trial<'a> {
         } else if gap.is_some() && cases.is_empty() && ran.tail.contains(JEST_FOUND_NOTHING) {
             return halt(Reason::NoTests, "The command ran no test".into());
         } else if let Some(gap) = gap {
-            let is_load_error =
-                exit_code != 0 && cases.is_empty() && super::suspicion::missing_module(&ran.tail).is_some();
+            let is_load_error = exit_code != 0 && cases.is_empty() && missing_module(&ran.tail).is_some();
             return halt(
                 if is_load_error { Reason::LoadError } else { Reason::NoReport },
                 format!("The results are incomplete: {gap},"),
@@ -182,7 +183,7 @@ impl<'a> Trial<'a> {
         let Setting { request, run, cancel, .. } = self.setting;
         cancel.check()?;
         let original = if self.uses_originals[side] { "original-" } else { "" };
-        let series = format!("{}-{original}{}", SIDES[side], super::verdict::label(kind));
+        let series = format!("{}-{original}{}", SIDES[side], label(kind));
         let number =
             1 + self.record.executions.iter().filter(|done| done.log.starts_with(&format!("logs/{series}-"))).count();
         let log = format!("logs/{series}-{number}.log");
@@ -191,12 +192,18 @@ impl<'a> Trial<'a> {
         let (scratch, cwd) = (&self.sides[side].scratch, request.folder());
         let mut argv = self.argv(kind).to_vec();
         let mut env = scratch.environment(&cwd, &request.env, request.network == Some(true));
-        let mut listener = if kind == Kind::Setup {
+        let aimed: Vec<_> = argv.iter().map(|word| scratch.aim(word).to_string_lossy().into_owned()).collect();
+        let words = Words::of(&aimed, &scratch.tree.join(&cwd));
+        if let Some(path) = words.all().find(|word| scratch.is_original(word.as_ref())) {
+            let detail = format!("The command names {path} in the checkout itself, so it was not run.");
+            return Err(Finding::inconclusive(Reason::WrongTree, detail).into());
+        }
+        if kind == Kind::Setup || words.installs() {
             scratch.divert_installs(&mut env);
-            None
-        } else {
-            Some(Listener::attach(scratch, &cwd, &mut argv, &mut env, request.expect_failure.as_deref())?)
-        };
+        }
+        let expected = request.expect_failure.as_deref();
+        let listen = || Listener::attach(scratch, &cwd, words, &mut argv, &mut env, expected);
+        let mut listener = (kind != Kind::Setup).then(listen).transpose()?;
         let command = Command {
             argv: &argv,
             cwd: &cwd,

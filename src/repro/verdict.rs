@@ -95,10 +95,10 @@ impl Finding {
                 "Undo that change and keep the fix apart from the test, or start a new run."
             }
             (_, Some(Reason::WrongTree)) => {
-                "Load the project's code by relative paths, and share no build folder, then run again."
+                "Reach the project's files by relative paths, use cwd in place of cd, and share no build folder."
             }
             (_, Some(Reason::TreeModified)) => {
-                "Use a command that leaves the project's files as they are (no snapshot update, no formatter)."
+                "If the file is output of an earlier run, delete it or have git ignore it. Otherwise use a command that leaves it alone."
             }
             (_, Some(Reason::NoReport)) => {
                 "Let the runner finish and pass on its exit code. For another runner, write a JUnit file or give expect_failure."

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{MARKER, Scratch};
 use super::{node, python};
+use crate::fs::real_path;
 use crate::git::INHERITED_AIM;
 use crate::process::{Environment, scrubbed_environment};
 
@@ -24,7 +25,7 @@ const OUTER_RUN: [&str; 10] = [
     "npm_package_json",
 ];
 const SEARCH_PATHS: [&str; 3] = ["PATH", "NODE_PATH", "PYTHONPATH"];
-const DEFAULTS: [(&str, &str); 8] = [
+const DEFAULTS: [(&str, &str); 13] = [
     ("NO_COLOR", "1"),
     ("CARGO_TERM_COLOR", "never"),
     // An edit of the same size within one second would reuse stale bytecode.
@@ -32,6 +33,12 @@ const DEFAULTS: [(&str, &str); 8] = [
     // These two would otherwise install before they run anything.
     ("pnpm_config_verify_deps_before_run", "false"),
     ("UV_NO_SYNC", "1"),
+    // A task runner must pass our variables on, and really run the tests.
+    ("TURBO_ENV_MODE", "loose"),
+    ("TURBO_FORCE", "true"),
+    ("TURBO_TELEMETRY_DISABLED", "1"),
+    ("NX_SKIP_NX_CACHE", "true"),
+    ("NX_DAEMON", "false"),
     ("npm_config_update_notifier", "false"),
     ("npm_config_logs_max", "0"),
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
@@ -53,9 +60,8 @@ impl Scratch {
         let mut env = scrubbed_environment();
         env.retain(|name, _| !OUTER_RUN.iter().chain(INHERITED_AIM).any(|outer| name == outer));
         // Windows spells it `Path`, and names there are case-blind.
-        if cfg!(windows)
-            && let Some(path) = env.remove(OsStr::new("Path"))
-        {
+        let spelling = env.keys().find(|name| cfg!(windows) && name.eq_ignore_ascii_case("PATH")).cloned();
+        if let Some(path) = spelling.and_then(|name| env.remove(&name)) {
             env.insert("PATH".into(), path);
         }
         env.extend(DEFAULTS.map(|(name, value)| (name.into(), value.into())));
@@ -81,6 +87,8 @@ impl Scratch {
             // Two trees that share Cargo's outputs run each other's binaries.
             ("CARGO_TARGET_DIR", self.own("target")),
             ("CARGO_BUILD_BUILD_DIR", self.own("target")),
+            // In a linked worktree, Turborepo would keep its logs in the main checkout.
+            ("TURBO_CACHE_DIR", self.own("turbo")),
         ];
         env.extend(own.map(|(name, path)| (name.into(), path.into())));
         env
@@ -97,11 +105,18 @@ impl Scratch {
     }
 
     /// Respells a full path into the project, alone or after `=`, if the tree has that file too.
-    pub(super) fn aim(&self, word: &str) -> OsString {
+    pub fn aim(&self, word: &str) -> OsString {
         let (option, path) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
         let mut aimed = OsString::from(option);
         aimed.push(self.aim_path(path.into()));
         aimed
+    }
+
+    /// Whether a full path leads to the project's own copy of something that the tree has too.
+    pub fn is_original(&self, path: &Path) -> bool {
+        let is_installed = path.iter().any(|part| part == "node_modules");
+        let twin = self.twin(path).filter(|twin| twin.exists() && !is_installed);
+        twin.and_then(|twin| real_path(&twin).ok()).is_some_and(|real| real.starts_with(&self.tree))
     }
 
     fn aim_path(&self, path: PathBuf) -> PathBuf {

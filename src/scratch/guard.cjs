@@ -1,19 +1,21 @@
 // Preloaded into every Node process of a scratch tree. It notes source files read from the original project.
 'use strict'
 const fs = require('node:fs')
-const { sep } = require('node:path')
+const { normalize, sep } = require('node:path')
 const { fileURLToPath } = require('node:url')
 
 const { RETAKE_PROJECT: project, RETAKE_STRAYS: notes } = process.env
 const { appendFileSync } = fs
 const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|wasm)$/
+const INSTALLED = /[\\/](?:node_modules|site-packages)[\\/]/
 const noted = new Set()
+const folded = path => (process.platform === 'win32' ? path.toLowerCase() : path)
 
 function note(file) {
   try {
-    const path = String(file).startsWith('file:') ? fileURLToPath(file) : String(file)
-    if (!path.startsWith(project + sep) || !SOURCE.test(path) || noted.has(path)) return
-    if (path.slice(project.length).split(sep).includes('node_modules')) return
+    const path = normalize(String(file).startsWith('file:') ? fileURLToPath(file) : String(file))
+    if (!SOURCE.test(path) || !folded(path).startsWith(folded(project + sep)) || noted.has(path)) return
+    if (INSTALLED.test(path.slice(project.length))) return
     noted.add(path)
     appendFileSync(notes, `${path}\n`)
   } catch {

@@ -12,18 +12,26 @@ use crate::fs::real_path;
 pub const GUARD_NAME: &str = "guard.cjs";
 pub const GUARD: &str = include_str!("guard.cjs");
 
+/// A build tool that found these would take the other tree's outputs for its own.
+const CACHES: [&str; 4] = [".cache", ".tmp", ".vite", ".vite-temp"];
+/// Yarn runs no script without it.
+const YARN_STATE: &str = ".yarn-state.yml";
+
 pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, cancel: &Cancel) -> Result<()> {
     cancel.check()?;
     let from = real_path(from)?;
+    if !ensure_folder(to)? {
+        return Ok(());
+    }
     if borrowing == Borrowing::Copy {
         let copy_link = |found: &Path, at: &Path| match real_path(found)?.strip_prefix(&from) {
             Ok(within) => link(&to.join(within), at),
             Err(_) => scratch.copy_link(found, at),
         };
-        return copy_missing(&from, to, cancel, &copy_link);
-    }
-    if !ensure_folder(to)? {
-        return Ok(());
+        let mut packages =
+            entries(&from)?.into_iter().filter(|entry| !CACHES.iter().any(|name| entry.file_name() == *name));
+        return packages
+            .try_for_each(|entry| copy_missing(&entry.path(), &to.join(entry.file_name()), cancel, &copy_link));
     }
     for entry in entries(&from)? {
         let (name, found, at) = (entry.file_name(), entry.path(), to.join(entry.file_name()));
@@ -31,7 +39,7 @@ pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, c
         let kind = entry.file_type().at("read", &found)?;
         if (name.starts_with('@') || matches!(&*name, ".bin" | ".pnpm" | "node_modules")) && found.is_dir() {
             supply(scratch, &found, &at, borrowing, cancel)?;
-        } else if name.starts_with('.') || !is_absent(&at) {
+        } else if (name.starts_with('.') && name != YARN_STATE) || !is_absent(&at) {
             // Caches and an installer's records describe the other tree.
         } else if kind.is_file() {
             // Launchers find their package relative to themselves.

@@ -13,6 +13,8 @@ use crate::fs::real_path;
 pub const GUARD_FOLDER: &str = "python";
 pub const GUARD_NAME: &str = "python/sitecustomize.py";
 pub const GUARD: &str = include_str!("sitecustomize.py");
+/// setuptools-scm and hatch-vcs write this into a package when it is installed, and git ignores it.
+pub const VERSION_FILE: &str = "_version.py";
 pub const SCRIPTS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub fn environments_in(folder: &Path) -> Vec<OsString> {

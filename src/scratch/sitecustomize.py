@@ -6,6 +6,7 @@ import atexit
 import os
 import site
 import sys
+import time
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
@@ -15,7 +16,7 @@ PREFIXES = {os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix)
 
 
 def within(path, folder):
-    return path == folder or path.startswith(folder + os.sep)
+    return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder + os.sep))
 
 
 def twin(path):
@@ -91,6 +92,15 @@ def install():
     atexit.register(note_strays)
 
 
+def name_report():
+    """Keeps a second pytest from overwriting the report of the first. One that a test starts reports to nobody."""
+    shared = os.environ.get("RETAKE_JUNIT")
+    if shared:
+        is_nested = "PYTEST_CURRENT_TEST" in os.environ
+        name = "nested" if is_nested else "%020d-%d.xml" % (time.time() * 1e6, os.getpid())
+        os.environ["RETAKE_JUNIT"] = os.path.join(os.path.dirname(shared), name)
+
+
 def run_shadowed():
     spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if os.path.abspath(entry) != HERE])
     if spec is not None and not os.path.dirname(spec.origin or "").endswith(os.path.join(".retake", "python")):
@@ -99,4 +109,5 @@ def run_shadowed():
 
 if PROJECT and TREE and NOTES:
     install()
+    name_report()
 run_shadowed()

@@ -2,7 +2,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::files::{is_absent, link, remove_tree, walk};
+use super::files::{ensure_folder, is_absent, link, remove_tree, walk};
 use super::sandbox::{Confine, Sandbox};
 use super::{node, python};
 use crate::cancel::Cancel;
@@ -64,7 +64,11 @@ impl Scratch {
     /// Gives the tree the project's installed dependencies, and names them. Call it again after rewriting the tree.
     pub fn supply(&mut self, borrowing: Borrowing, cancel: &Cancel) -> Result<Vec<String>> {
         let mut folders = vec![self.tree.clone()];
+        let mut packages = Vec::new();
         walk(&self.tree, |entry| {
+            if entry.file_name() == "__init__.py" {
+                packages.extend(entry.path().parent().map(Path::to_owned));
+            }
             if MANIFESTS.iter().any(|name| entry.file_name() == *name) {
                 folders.extend(entry.path().parent().map(Path::to_owned));
             }
@@ -74,8 +78,9 @@ impl Scratch {
 
         let mut supplied = Vec::new();
         self.python_environments.clear();
+        let mut ignored: Vec<_> = packages.iter().map(|package| package.join(python::VERSION_FILE)).collect();
         for folder in folders {
-            let original = self.project.join(folder.strip_prefix(&self.tree).expect("the walk stays in the tree"));
+            let original = self.original(&folder);
             if original.join("node_modules").is_dir() {
                 node::supply(self, &original.join("node_modules"), &folder.join("node_modules"), borrowing, cancel)?;
                 supplied.push(folder.join("node_modules"));
@@ -85,10 +90,16 @@ impl Scratch {
                 self.python_environments.push(folder.join(&name));
                 supplied.push(folder.join(name));
             }
-            // Libraries often ignore it, and without it an offline build may choose versions that are not on disk.
-            let (lock, copy) = (original.join("Cargo.lock"), folder.join("Cargo.lock"));
-            if is_absent(&copy) && fs::symlink_metadata(&lock).is_ok_and(|found| found.is_file()) {
-                fs::copy(&lock, &copy).at("copy", &lock)?;
+            if folder.join("Cargo.toml").is_file() {
+                // Libraries often ignore it, and without it an offline build may choose versions that are not on disk.
+                ignored.push(folder.join("Cargo.lock"));
+                self.show_cargo_outputs(&folder)?;
+            }
+        }
+        for copy in ignored {
+            let file = self.original(&copy);
+            if is_absent(&copy) && fs::symlink_metadata(&file).is_ok_and(|found| found.is_file()) {
+                fs::copy(&file, &copy).at("copy", &file)?;
                 supplied.push(copy);
             }
         }
@@ -102,6 +113,21 @@ impl Scratch {
             names.push("../node_modules".into());
         }
         Ok(names)
+    }
+
+    fn original(&self, path: &Path) -> PathBuf {
+        self.project.join(path.strip_prefix(&self.tree).expect("the walk stays in the tree"))
+    }
+
+    /// Scripts look for what Cargo built in `target`, beside the outermost manifest.
+    fn show_cargo_outputs(&self, folder: &Path) -> Result<()> {
+        let mut above = folder.ancestors().skip(1).take_while(|above| above.starts_with(&self.tree));
+        let target = folder.join("target");
+        if above.any(|above| above.join("Cargo.toml").exists()) || !ensure_folder(&target)? {
+            return Ok(());
+        }
+        let mut missing = ["debug", "release"].into_iter().filter(|profile| is_absent(&target.join(profile)));
+        missing.try_for_each(|profile| link(&self.own("target").join(profile), &target.join(profile)))
     }
 
     /// The place in the tree that stands for a path in the project.

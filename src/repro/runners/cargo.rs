@@ -7,6 +7,10 @@ use serde_json::json;
 
 use super::{Case, Parsed, Status, append_line};
 use crate::error::{IoContext, Result};
+use crate::repro::words::is_program;
+
+const SPOILING_FLAGS: [&str; 9] =
+    ["-q", "--quiet", "-v", "-vv", "--verbose", "--color=always", "--nocapture", "--no-capture", "--show-output"];
 
 /// Runs every binary even after a failure, and drops the flags that would hide or break the result lines.
 pub fn amend(argv: &mut Vec<String>) {
@@ -15,13 +19,13 @@ pub fn amend(argv: &mut Vec<String>) {
     if !is_cargo(argv) || !matches!(subcommand.map(String::as_str), Some("test" | "t")) {
         return;
     }
-    argv.retain(|word| !matches!(word.as_str(), "-q" | "--quiet" | "--nocapture" | "--no-capture" | "--no-fail-fast"));
+    argv.retain(|word| !SPOILING_FLAGS.contains(&word.as_str()) && word != "--no-fail-fast");
     let at = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
     argv.insert(at, "--no-fail-fast".into());
 }
 
 fn is_cargo(argv: &[String]) -> bool {
-    argv.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|stem| stem == "cargo"))
+    argv.first().is_some_and(|program| is_program(program, "cargo"))
 }
 
 /// Has `cargo nextest run` leave a JUnit file in `reports`, unless the project names a place for one.
@@ -141,7 +145,7 @@ impl Reader {
                 message: self.errors,
             });
         } else if !self.has_run {
-            self.parsed.gap = Some("cargo named no test binary; it must run without --quiet".into());
+            self.parsed.gap = Some("cargo named no test binary; it must run without --quiet or --verbose".into());
         }
         Some(self.parsed)
     }

@@ -1,22 +1,20 @@
 //! The events of `go test -json`.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde::Deserialize;
 
 use super::{Case, Parsed, Status, append_line};
 use crate::process::Environment;
+use crate::repro::words::{Words, is_program};
 
 /// Asks for events, and for a real run in place of a cached result.
-pub fn amend(argv: &mut Vec<String>, words: &[String], env: &mut Environment) {
-    let is_go_test =
-        |pair: &[String]| Path::new(&pair[0]).file_stem().is_some_and(|stem| stem == "go") && pair[1] == "test";
-    if argv.get(..2).is_some_and(is_go_test) {
+pub fn amend(argv: &mut Vec<String>, words: &Words, env: &mut Environment) {
+    if matches!(&argv[..], [program, subcommand, ..] if is_program(program, "go") && subcommand == "test") {
         // `-C` must stay first.
         let at = if argv.get(2).is_some_and(|flag| flag == "-C") { argv.len().min(4) } else { 2 };
         argv.splice(at..at, ["-json".into(), "-count=1".into()]);
-    } else if words.windows(2).any(is_go_test) {
+    } else if words.runs("go", "test") {
         // A last resort, since it also reaches any go command that a test starts.
         env.entry("GOFLAGS".into()).or_default().push(" -json -count=1");
     }

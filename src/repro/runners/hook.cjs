@@ -1,7 +1,7 @@
 // Preloaded into every Node process of a proof. It has node:test, jest and vitest leave their results in a folder.
 // Working from inside the runner's process, it needs no flag on the command, so it also works behind `npm test`.
 'use strict'
-const { appendFileSync, realpathSync, writeFileSync } = require('node:fs')
+const { appendFileSync, writeFileSync } = require('node:fs')
 const { join, resolve } = require('node:path')
 
 const folder = process.env.RETAKE_REPORTS
@@ -10,7 +10,7 @@ const reportFile = extension => join(folder, `${process.hrtime.bigint().toString
 
 function entryPoint() {
   try {
-    return realpathSync(process.argv[1]).replaceAll('\\', '/')
+    return require.resolve(resolve(process.argv[1])).replaceAll('\\', '/')
   } catch {
     return ''
   }
@@ -18,9 +18,11 @@ function entryPoint() {
 
 /** Asks jest or vitest for its JSON report. The file starts empty, so an exit before the report shows. */
 function requestJson(extension, flags) {
+  const { argv } = process
+  if (argv.some(arg => /^--(version|help|clearCache|showConfig|listTests)$/.test(arg))) return
   const file = reportFile(extension)
   writeFileSync(file, '')
-  const { argv } = process
+  for (let at; (at = argv.findIndex(arg => /^--watch(All)?$/.test(arg))) >= 0; ) argv.splice(at, 1)
   for (let at; (at = argv.findIndex(arg => /^--output-?[fF]ile(\.json)?(=|$)/.test(arg))) >= 0; ) {
     argv.splice(at, argv[at].includes('=') ? 1 : 2)
   }
@@ -86,7 +88,7 @@ function recordNodeTests() {
 if (folder && require('node:worker_threads').isMainThread) {
   const entry = entryPoint()
   if (process.env.NODE_TEST_CONTEXT) delete process.env.RETAKE_REPORTS
-  else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(entry)) requestJson('jest', file => ['--json', `--outputFile=${file}`])
+  else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(entry)) requestJson('jest', file => ['--watchAll=false', '--json', `--outputFile=${file}`])
   else if (entry.endsWith('/vitest/vitest.mjs')) requestJson('vitest', file => ['--reporter=default', '--reporter=json', `--outputFile.json=${file}`])
   else recordNodeTests()
 }

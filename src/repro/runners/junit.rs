@@ -1,5 +1,7 @@
 //! JUnit XML, from pytest or any other runner.
 
+use std::collections::HashMap;
+
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -12,6 +14,21 @@ pub fn read(text: &str) -> Parsed {
         Some(cases) => Parsed { cases, gap: None },
         None => Parsed { gap: Some("the JUnit file is cut short, too large or not XML".into()), ..Parsed::default() },
     }
+}
+
+/// pytest lists a test once for each try, and only the last entry shows a failure.
+pub fn read_pytest(text: &str) -> Parsed {
+    let Parsed { cases: tries, gap } = read(text);
+    let (mut cases, mut places) = (Vec::new(), HashMap::new());
+    for case in tries {
+        let at = *places.entry((case.group.clone(), case.titles.clone())).or_insert(cases.len());
+        match cases.get_mut(at) {
+            None => cases.push(case),
+            Some(earlier) if case.status == Status::Passed => *earlier = Case { status: Status::Flaky, ..case },
+            Some(earlier) => *earlier = case,
+        }
+    }
+    Parsed { cases, gap }
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {

@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use self::lines::Lines;
-use super::split::words;
+use super::words::Words;
 use crate::error::{IoContext, Result};
+use crate::fs::real_path;
 use crate::process::Environment;
 use crate::scratch::{Scratch, walk};
 
@@ -62,6 +63,16 @@ impl Case {
             .and_then(|file| path.strip_suffix(file))
             .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
     }
+
+    /// Whether it is in that file, or in the JavaScript that was compiled from it.
+    pub fn comes_from(&self, path: &str) -> bool {
+        let stem = |path, extensions: &[&str]| {
+            let name = str::rsplit(path, '/').next()?;
+            name.rsplit_once('.').filter(|(_, extension)| extensions.contains(extension)).map(|(stem, _)| stem)
+        };
+        let built = self.file.as_deref().and_then(|file| stem(file, &["js", "mjs", "cjs"]));
+        self.is_in(path) || built.is_some_and(|built| stem(path, &["ts", "mts", "cts", "tsx"]) == Some(built))
+    }
 }
 
 pub type Cases = BTreeMap<String, Case>;
@@ -91,7 +102,7 @@ pub struct Listener<'a> {
     /// Raw reports, removed on every way out.
     reports: TempDir,
     started: SystemTime,
-    words: Vec<String>,
+    words: Words,
     lines: Lines,
     cargo: cargo::Reader,
     go: go::Reader,
@@ -102,6 +113,7 @@ impl<'a> Listener<'a> {
     pub fn attach(
         scratch: &'a Scratch,
         cwd: &Path,
+        words: Words,
         argv: &mut Vec<String>,
         env: &mut Environment,
         expected: Option<&str>,
@@ -110,11 +122,12 @@ impl<'a> Listener<'a> {
         // The disk's clock, which runs behind the system's.
         let started = fs::metadata(reports.path()).and_then(|found| found.modified()).at("read", reports.path())?;
         let cwd = scratch.tree.join(cwd);
-        let words = words(argv, &cwd);
         scratch.preload(env, HOOK_NAME);
         env.insert("RETAKE_REPORTS".into(), reports.path().into());
-        let junit = reports.path().join("pytest.xml").to_string_lossy().replace('\'', r"'\''");
-        env.entry("PYTEST_ADDOPTS".into()).or_default().push(format!(" '--junitxml={junit}' -o junit_family=xunit1"));
+        // pytest expands the variable, and the Python guard gives each process a file of its own.
+        env.insert("RETAKE_JUNIT".into(), reports.path().join("pytest.xml").into());
+        let options = " --junitxml=$RETAKE_JUNIT -o junit_family=xunit1 --continue-on-collection-errors";
+        env.entry("PYTEST_ADDOPTS".into()).or_default().push(options);
         cargo::amend(argv);
         cargo::amend_nextest(argv, reports.path())?;
         go::amend(argv, &words, env);
@@ -152,26 +165,27 @@ impl<'a> Listener<'a> {
                     Some("jest") => ("jest", javascript::read_json),
                     Some("vitest") => ("vitest", javascript::read_json),
                     Some("nextest") => ("nextest", junit::read),
-                    Some("xml") => ("pytest", junit::read),
+                    Some("xml") => ("pytest", junit::read_pytest),
                     _ => continue,
                 };
             found.push((runner, read(&read_report(&path))));
         }
-        let names = |program: &str| {
-            self.words.iter().any(|word| Path::new(word).file_stem().is_some_and(|stem| stem == program))
-        };
-        let runs_tests = |program: &str| names(program) && self.words.iter().any(|word| word == "test");
-        let is_cargo = runs_tests("cargo") && !names("nextest") || names("nextest") && self.cargo.build_failed;
-        let (is_go, is_pytest) = (runs_tests("go"), names("pytest"));
         let is_outside = |binary: &&String| {
-            self.cwd.join(binary).canonicalize().is_ok_and(|real| !real.starts_with(&self.scratch.root))
+            real_path(&self.cwd.join(binary)).is_ok_and(|real| real.exists() && !real.starts_with(&self.scratch.root))
         };
         let outside = self.cargo.binaries.iter().filter(is_outside).cloned().collect();
+        // A runner that the command names must report, unless another's failure may have kept it from starting.
+        let has_failure = found.iter().flat_map(|(_, parsed)| &parsed.cases).any(|case| case.status.is_bad());
+        let is_cargo =
+            self.words.runs("cargo", "test") && !has_failure || self.words.names("nextest") && self.cargo.build_failed;
+        let (is_go, is_pytest) = (self.words.runs("go", "test"), self.words.names("pytest"));
         found.extend(std::mem::take(&mut self.cargo).finish(is_cargo).map(|parsed| ("cargo", parsed)));
         found.extend(std::mem::take(&mut self.go).finish(is_go).map(|parsed| ("go", parsed)));
         let junit = self.take_junit_files();
-        if found.is_empty() {
-            found.extend(junit.iter().map(|text| (if is_pytest { "pytest" } else { "junit" }, junit::read(text))));
+        if is_pytest && found.iter().all(|&(runner, _)| runner != "pytest") {
+            found.extend(junit.iter().map(|text| ("pytest", junit::read_pytest(text))));
+        } else if found.is_empty() {
+            found.extend(junit.iter().map(|text| ("junit", junit::read(text))));
         }
         if found.is_empty() && is_pytest {
             found.push(("pytest", Parsed { gap: Some("pytest wrote no report".into()), ..Parsed::default() }));
@@ -183,7 +197,7 @@ impl<'a> Listener<'a> {
     fn take_junit_files(&self) -> Vec<String> {
         let is_xml = |path: &Path| path.extension().is_some_and(|extension| extension == "xml");
         let mut paths: BTreeSet<_> =
-            self.words.iter().map(PathBuf::from).filter(|path| path.is_absolute() && is_xml(path)).collect();
+            self.words.all().map(PathBuf::from).filter(|path| path.is_absolute() && is_xml(path)).collect();
         walk(&self.scratch.tree, |entry| paths.extend(Some(entry.path()).filter(|path| is_xml(path))));
         let take = |path: &PathBuf| {
             let found = fs::symlink_metadata(path).ok()?;
@@ -217,6 +231,13 @@ impl<'a> Listener<'a> {
                 {
                     *text = tidy(text, self.scratch);
                 }
+                if cfg!(windows) {
+                    // Git spells paths with slashes.
+                    [&mut case.group]
+                        .into_iter()
+                        .chain(&mut case.file)
+                        .for_each(|path| *path = path.replace('\\', "/"));
+                }
                 let parts = [&case.group].into_iter().chain(&case.titles).filter(|part| !part.is_empty());
                 let id = parts.map(String::as_str).collect::<Vec<_>>().join(" > ");
                 let count = seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -242,13 +263,18 @@ pub fn tidy(text: &str, scratch: &Scratch) -> String {
         |piece| str::trim_start_matches(piece, |character: char| character.is_ascii_digit() || character == ';');
     let plain: String =
         [first].into_iter().chain(pieces.map(after_code).map(|rest| rest.strip_prefix('m').unwrap_or(rest))).collect();
-    let tree = scratch.tree.to_string_lossy();
-    let within = format!("{tree}{}", std::path::MAIN_SEPARATOR);
-    plain
-        .replace(&format!("file://{within}"), "")
-        .replace(&within, "")
-        .replace(&*tree, ".")
-        .replace(&*scratch.root.to_string_lossy(), "..")
+    let plain = without_folder(&plain, &scratch.tree.to_string_lossy());
+    plain.replace(&*scratch.root.to_string_lossy(), "..")
+}
+
+/// On Windows, vitest and file URLs spell a folder with slashes.
+fn without_folder(text: &str, folder: &str) -> String {
+    let slashed = folder.replace('\\', "/");
+    let url = format!("file:///{}/", slashed.trim_start_matches('/'));
+    let text = [url, format!("{slashed}/"), format!("{folder}\\")]
+        .iter()
+        .fold(text.to_owned(), |text, within| text.replace(within, ""));
+    text.replace(folder, ".").replace(&slashed, ".")
 }
 
 /// Adds a line to a failure's text while there is room. Whole lines only, since half a secret would escape redaction.
@@ -257,4 +283,10 @@ fn append_line(message: &mut String, line: &str) {
     if message.len() < MOST_MESSAGE_BYTES {
         message.extend([line.trim_end(), "\n"]);
     }
+}
+
+#[test]
+fn a_folder_is_taken_out_however_it_is_spelled() {
+    assert_eq!(without_folder("/w/t/a.js file:///w/t/b.js /w/t", "/w/t"), "a.js b.js .");
+    assert_eq!(without_folder(r"C:\w\a.js C:/w/b.js file:///C:/w/c.js C:\w", r"C:\w"), "a.js b.js c.js .");
 }

@@ -1,5 +1,6 @@
 //! How projects name their tests and configure their runners.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,7 +9,7 @@ use serde_json::Value;
 use super::{Changed, Hints};
 
 /// What runners and installers leave behind. Untracked files that match are no change.
-pub const LEFTOVERS: [&str; 21] = [
+pub const LEFTOVERS: [&str; 36] = [
     "node_modules",
     ".venv",
     "venv/",
@@ -25,9 +26,24 @@ pub const LEFTOVERS: [&str; 21] = [
     ".hypothesis/",
     ".coverage",
     ".nyc_output/",
+    "coverage.xml",
+    "htmlcov/",
+    "lcov.info",
+    "lcov-report/",
+    "coverage-final.json",
+    "clover.xml",
+    "**/coverage/tmp/",
+    "junit.xml",
+    "*.tsbuildinfo",
+    ".eslintcache",
+    ".turbo/",
     ".DS_Store",
     "**/target/debug/",
     "**/target/release/",
+    "**/target/doc/",
+    "**/target/tmp/",
+    "**/target/nextest/",
+    "**/target/.rustdoc_fingerprint.json",
     "**/target/CACHEDIR.TAG",
     "**/target/.rustc_info.json",
 ];
@@ -58,18 +74,17 @@ static SETTINGS_NAME: LazyLock<Regex> = LazyLock::new(|| {
         ) $ | (^|/)(node_modules|_pytest)/ | \.pth $",
     )
 });
+/// A setting and its value: a list, or else the text up to the next setting.
 static HELPER_LIST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?x-u) \b(setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|testEnvironment|environment|testRunner|runner
-            |reporters|resolver|preset|testResultsProcessor|snapshotSerializers|pytest_plugins|addopts)
-            ["']? \s*[:=]\s* (\[[\s\x21-\x5c\x5e-\x7e]*\] | [\x20-\x7e]*)"#,
+        r#"(?x) (?-u:\b) (setupFiles|setupFilesAfterEnv|globalSetup|globalTeardown|testEnvironment|environment|testRunner
+            |runner|reporters|resolver|preset|testResultsProcessor|snapshotSerializers|pytest_plugins|addopts)
+            ["']? [[:space:]]* [:=] [[:space:]]* ( \[[^\]]*\] | (?: \([^)]*\) | "[^"\n]*" | [^,}\n] )* )"#,
     )
 });
 
 /// The keys of `package.json` that decide how tests run.
 const RUNNER_KEYS: [&str; 8] = ["scripts", "jest", "vitest", "mocha", "ava", "tap", "babel", "config"];
-/// Compilers take the code under test as arguments.
-const COMPILED: [&str; 7] = [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"];
 const TASK_FILES: [(&str, &str); 5] =
     [("make", "Makefile"), ("make", "makefile"), ("make", "GNUmakefile"), ("just", "justfile"), ("rake", "Rakefile")];
 
@@ -94,12 +109,7 @@ pub fn changes_settings(file: &Changed, hints: &Hints) -> bool {
         "Cargo.toml" => differ(&|text| sections(text, &["test", "dev-dependencies", "harness", "profile"])),
         // A fix that changes a dependency needs its own lock file.
         "Cargo.lock" => file.change.old.is_none(),
-        name if TASK_FILES
-            .iter()
-            .any(|&(tool, tasks)| name == tasks && hints.words.iter().any(|word| word == tool)) =>
-        {
-            true
-        }
+        name if TASK_FILES.iter().any(|&(tool, tasks)| name == tasks && hints.words.names(tool)) => true,
         _ => SETTINGS_NAME.is_match(&file.name),
     }
 }
@@ -149,22 +159,21 @@ pub fn helpers_in(settings: &str) -> Vec<String> {
     listed.collect()
 }
 
-/// Whether the command or the runner's configuration names this file, which makes it part of how the test runs.
-pub fn is_named(name: &str, hints: &Hints) -> bool {
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+/// Compilers take the code under test as arguments, so a command that names such a file says nothing about it.
+pub fn is_compiled(name: &str) -> bool {
+    [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"].iter().any(|extension| name.ends_with(extension))
+}
+
+/// Whether a word may mean this file, from whichever folder it is read.
+pub fn means(word: &str, name: &str) -> bool {
     let ends = |path: &str, word: &str| {
         let word = word.trim_start_matches("../").trim_start_matches("./").trim_start_matches('/');
         !word.is_empty() && path.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
     };
-    let takes_sources = hints.words.iter().any(|word| matches!(word.as_str(), "related" | "--findRelatedTests"));
-    let is_argument =
-        |word: &String| word.contains(['.', '/']) && (ends(name, word) || word.starts_with('/') && ends(word, name));
-    let is_plugin = |pair: &[String]| {
-        matches!(pair[0].as_str(), "-p" | "-m") && ends(name, &format!("{}.py", pair[1].replace('.', "/")))
-    };
-    hints.helpers.iter().any(|word| ends(name, word) || ends(stem, word))
-        || hints.words.windows(2).any(is_plugin)
-        || (!takes_sources
-            && !COMPILED.iter().any(|extension| name.ends_with(extension))
-            && hints.words.iter().any(is_argument))
+    ends(name, word) || (Path::new(word).has_root() && ends(word, name))
+}
+
+pub fn is_helper(name: &str, hints: &Hints) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    !is_compiled(name) && hints.helpers.iter().any(|word| means(word, name) || means(word, stem))
 }

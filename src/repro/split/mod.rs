@@ -2,17 +2,16 @@
 
 mod conventions;
 mod inline_rust;
-mod words;
 
 pub use conventions::{LEFTOVERS, is_script};
 pub use inline_rust::tests_in;
-pub use words::words;
 
+use super::words::Words;
 use crate::error::Result;
 use crate::git::{Change, Edit, Entry, Objects};
 
 /// A larger file is sorted by its name alone.
-pub const MOST_TEXT_BYTES: usize = 8 << 20;
+const MOST_TEXT_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -38,9 +37,10 @@ pub struct Changed {
 pub struct Hints<'a> {
     pub cwd: &'a str,
     pub declared: &'a [String],
-    /// The words of the commands.
-    pub words: &'a [String],
-    /// The names of the set-up files and plugins that runner configuration lists.
+    pub words: &'a Words,
+    /// The files that the commands run.
+    pub scripts: Vec<String>,
+    /// The set-up files and plugins that runner configuration lists, and the files that packages' scripts run.
     pub helpers: Vec<String>,
     /// Files that git would pass through a filter. We run none, so a change in one may be no change at all.
     pub filtered: &'a [String],
@@ -57,12 +57,34 @@ pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
     Ok(changes.into_iter().map(changed).collect())
 }
 
-/// The helpers that the runner configuration in `tree` lists.
-pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)]) -> Result<Vec<String>> {
-    let names =
-        entries.iter().map(|(path, _)| String::from_utf8_lossy(path)).filter(|name| conventions::lists_helpers(name));
-    let texts = objects.blobs(&names.map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(), MOST_TEXT_BYTES)?;
-    Ok(texts.iter().flat_map(|text| conventions::helpers_in(&String::from_utf8_lossy(text))).collect())
+/// The helpers that the runner configuration in `tree` lists, and the files that each package's scripts run.
+pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], words: &Words) -> Result<Vec<String>> {
+    let names = entries.iter().map(|(path, _)| String::from_utf8_lossy(path));
+    let names: Vec<_> = names.filter(|name| conventions::lists_helpers(name)).collect();
+    let texts =
+        objects.blobs(&names.iter().map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(), MOST_TEXT_BYTES)?;
+    let mut helpers = Vec::new();
+    for (name, text) in names.iter().zip(&texts) {
+        let text = String::from_utf8_lossy(text);
+        helpers.extend(conventions::helpers_in(&text));
+        if let Some(folder) = name.strip_suffix("package.json").filter(|folder| !folder.is_empty())
+            && words.runs_scripts()
+        {
+            let place = |script: String| match script.strip_prefix("../") {
+                Some(above) => above.to_owned(),
+                None => format!("{folder}{}", script.trim_start_matches("./")),
+            };
+            helpers.extend(words.scripts_in(&text).scripts().into_iter().map(place));
+        }
+    }
+    Ok(helpers)
+}
+
+impl Hints<'_> {
+    /// Whether the commands name this file.
+    pub fn runs(&self, name: &str) -> bool {
+        self.scripts.iter().any(|word| conventions::means(word, name))
+    }
 }
 
 pub fn assign_roles(files: &mut [Changed], hints: &Hints) {
@@ -98,9 +120,10 @@ fn role(file: &Changed, hints: &Hints) -> Role {
             };
         }
     }
-    if is_declared {
+    let is_run = hints.runs(name) && !conventions::is_compiled(name);
+    if is_declared || (is_run && file.change.old.is_none()) {
         Role::Test
-    } else if conventions::is_named(name, hints) {
+    } else if is_run || conventions::is_helper(name, hints) {
         Role::Settings
     } else {
         Role::Fix
@@ -114,6 +137,16 @@ impl Changed {
 
     pub fn is_in_fix(&self) -> bool {
         matches!(self.role, Role::Fix | Role::Shared)
+    }
+
+    /// A new test file hides no old test. New settings can.
+    pub fn is_new_test(&self) -> bool {
+        self.role == Role::Test && self.change.old.is_none()
+    }
+
+    /// Cargo writes this whenever the user builds, so it says nothing about the test.
+    pub fn is_incidental(&self) -> bool {
+        self.name.ends_with("Cargo.lock")
     }
 
     /// The file with its new tests and its old code.
