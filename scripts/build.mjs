@@ -34,7 +34,7 @@ async function bundleClient() {
   await build({
     absWorkingDir: root,
     entryPoints: ['plugin/web/client/index.tsx'],
-    outfile: 'dist/web/client.js',
+    outfile: 'dist/web/client.cjs',
     tsconfig: 'tsconfig.build.json',
     bundle: true,
     format: 'cjs',
