@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -162,6 +162,22 @@ test('a state without the script cannot be tested, and a timeout is a failure', 
   const report = await project.bisect(['sh', '-c', 'test ! -e ../hang || sleep 600'], ['--cwd', 'sub', '--timeout-ms', '3000'])
   assert.equal(report.lastGood, good)
   assert.deepEqual(report.trials.map(({ verdict, timedOut }) => [verdict, timedOut]), [['bad', true], ['untestable', false], ['good', false]])
+})
+
+test('a script that has lost its execute bit fails', posixOnly, async () => {
+  const project = await history([])
+  project.write({ 't.sh': '#!/bin/sh\n' })
+  chmodSync(project.at('t.sh'), 0o755)
+  const { id } = await project.store.capture()
+  chmodSync(project.at('t.sh'), 0o644)
+  const { lastGood, output } = await project.bisect(['./t.sh'])
+  assert.deepEqual([lastGood, /cannot be run/.test(output)], [id, true])
+})
+
+test('shell characters in the command are data', async () => {
+  const words = ['$HOME', '*', '; exit 0', '`id`']
+  const { output } = await (await history(exits(0))).bisect([...node('console.log(process.argv.slice(1).join()); process.exit(1)'), ...words])
+  assert.equal(output, `${words}\n`)
 })
 
 test('secrets reach neither the command nor the answer', async () => {

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict'
-import { existsSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { after, before, test } from 'node:test'
 import { parseBisect } from '../../dist/rewind/bisect-grammar.js'
 import { bash, startRig, write } from '../rewind/rig.mjs'
 import { approve } from '../support/driver.ts'
-import { projectRoot } from '../support/files.ts'
 import { call } from '../support/scripted-model.ts'
 
 let rig
@@ -41,14 +39,15 @@ test('a change that the user made between turns is not blamed on the calls', asy
 
 test('the model can bisect, and the sandbox keeps its command from writing anywhere else', async t => {
   const session = await brokenSession()
-  const outside = join(projectRoot, 'target', `bisect-escape-${process.pid}`)
-  t.after(() => rmSync(outside, { force: true }))
-  const command = ['sh', '-c', 'touch "$0"; node check.js', outside]
+  // The sandbox leaves the usual temporary folder writable, and a checkout may lie in it.
+  const outside = mkdtempSync('/var/tmp/retake-test-')
+  t.after(() => rmSync(outside, { recursive: true }))
+  const command = ['sh', '-c', 'touch "$0/file"; node check.js', outside]
   await session.turn('what broke it?', call('checkpoint_bisect', { command, good: '' }), call('checkpoint_bisect', { command, good: 'zz' }), 'done')
   const [found, refused] = rig.host.model.requests.at(-1).toolResults.slice(-2)
   assert.match(found, /first fails at checkpoint[^]*call: bash sed -i/)
   assert.match(refused, /NOT_FOUND/)
-  assert.equal(existsSync(outside), false)
+  assert.deepEqual(readdirSync(outside), [])
 })
 
 test('a read-only session refuses before anything runs', async () => {

@@ -35,7 +35,7 @@ test('a diff shows content, modes, links and empty folders', posixOnly, async ()
   const second = await store.capture()
   assert.deepEqual((await store.diff(first.id, second.id)).files, files)
   const pairs = [[first.tree, second.tree], [first.tree, '0'.repeat(64)]]
-  assert.deepEqual(await store.totals(pairs), [{ files: 8, additions: 4, deletions: 2 }, null])
+  assert.deepEqual(await store.totals(pairs), [{ files: 8, additions: 4, deletions: 2, skipped: 0 }, null])
 })
 
 test('a diff does not answer "no changes" for a mistyped path, or a file that outgrew the limit', async () => {
@@ -45,6 +45,25 @@ test('a diff does not answer "no changes" for a mistyped path, or a file that ou
   await assert.rejects(store.diff(id, undefined, { files: ['a', 'b'] }), { code: 'NOT_FOUND', message: / b$/ })
   await assert.rejects(store.diff(id, undefined, { files: [] }), { code: 'INVALID_ARGUMENT' })
   assert.equal((await cli(['diff', `#${id}`, '--max-file-bytes', '2'])).code, 2)
+})
+
+test('what no checkpoint holds is named by a diff, and flagged by a restore once it is gone', async () => {
+  const { store, cli, at, write } = setUp({ a: '1', 'bin/x': '1', 'src/build/y': '1' })
+  const { id } = await store.capture()
+  write({ 'bin/x': '2' })
+  assert.equal((await cli(['diff', id, '--file', 'bin/x'])).stdout, '0 files changed, +0 -0.\nNot compared (1):\n  bin (excluded)\n')
+  rmSync(at('src'), { recursive: true })
+  assert.deepEqual((await store.preview(id)).gone, [{ path: 'src/build', reason: 'excluded' }])
+  assert.match((await cli(['restore', id, '--yes'])).stdout, /\nWARNING: gone.*\n {2}src\/build \(excluded\)\n.*left alone \(1\):\n {2}bin /)
+})
+
+test('an empty list names its folder or session, and a folder above that has checkpoints', async () => {
+  const { store, root, snapshotDir, cli, at } = setUp({ 'src/a': '1' })
+  await store.capture()
+  assert.equal((await cli(['list', '--session', 'other'])).stdout, `${root} has no checkpoints of the session other.\n`)
+  const { stdout, stderr } = await retake(['checkpoint', 'list', '--store', snapshotDir], { cwd: at('src') })
+  assert.ok(stdout.startsWith(`${at('src')} has no checkpoints.`), stdout)
+  assert.ok(/above this one has checkpoints; use --workspace/.test(stderr) && stderr.includes(root), stderr)
 })
 
 test('the command that a restore prints undoes it, from any folder', posixOnly, async () => {
@@ -133,7 +152,8 @@ test('the library refuses bad options by name', async () => {
     [{ root: join(root, 'file') }, 'NOT_FOUND', /not a folder/],
     [{ root, maxFiles: -1 }, 'INVALID_ARGUMENT', /maxFiles/],
     [{ root, maxSnapshots: 0 }, 'INVALID_CONFIG', /maxSnapshots/],
-    [{ root, storedir: 'x' }, 'INVALID_ARGUMENT', /storedir/],
+    [{ root, storedir: 'x' }, 'INVALID_ARGUMENT', /storedir.*storeDir/],
+    [{ root, provider: 'git' }, 'INVALID_ARGUMENT', /provider/],
   ]
   for (const [options, code, message] of cases) await assert.rejects(openWorkspace(options), { code, message })
 })

@@ -19,6 +19,14 @@ test('an excluded folder that a rewind leaves alone is named in the question and
   assert.deepEqual(['a', 'bin/tool'].map(session.read), ['1', '2'])
 })
 
+test('an excluded folder that was deleted is flagged as lost, in the question and in the result', async () => {
+  const session = await rig.open({ 'bin/tool': '1' })
+  const id = await session.checkpoint()
+  await session.turn('Tidy up', bash('rm -r bin'))
+  const { text, questions } = await session.ok(`/rewind workspace ${id}`, approve)
+  for (const said of [questions[0].detail, text]) assert.match(said, /WARNING: 1 path\(s\) are gone.*\n {2}bin \(excluded\)/)
+})
+
 test('an edit made after a rewind that wrote no file is flagged as coming from outside', async () => {
   const session = await rig.open({ agent: '1', user: '1' })
   await session.turn('Edit', bash('printf 2 > agent'))

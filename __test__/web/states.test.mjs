@@ -195,6 +195,20 @@ describe('the Checkpoints tab', needsBrowser, () => {
     assert.match(await tab.getByRole('alert').innerText(), new RegExp(`#${id.slice(0, 8)} was interrupted[^]*/rewind finish.*/rewind undo`))
   })
 
+  test('does not call the deletion of an excluded folder "no change"', async () => {
+    const root = tempDir({ 'bin/tool': 'x', 'dist/out': 'x' })
+    const store = openStore({ root, snapshotDir })
+    await store.capture({ note: 'with bin' })
+    rmSync(join(root, 'bin'), { recursive: true })
+    await store.capture().finally(() => store.close())
+    await show(root)
+    await tab.locator('.rt-step', { hasText: '1 path not compared' }).click()
+    await tab.getByText('No differences in the files that checkpoints hold').waitFor()
+    assert.deepEqual(await texts(tab.locator('.rt-paths')), ['2 paths not compared bin excluded dist excluded'])
+    await tab.getByLabel('Restore', { exact: true }).check()
+    await eventually(() => texts(tab.locator('.rt-paths[data-tone=warn] li')), ['bin excluded'])
+  })
+
   test('says that a store is damaged, lets another workspace be picked, and recovers after a capture', async () => {
     const sound = await showChange({ 'a.txt': 'old' }, root => writeFiles(root, { 'a.txt': 'new' }))
     const root = tempDir({ 'a.txt': 'a' })

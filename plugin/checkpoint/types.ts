@@ -139,7 +139,7 @@ export interface Retention {
 }
 
 export interface CaptureRequest extends Label, Retention, Abortable {
-  /** Paths that a write tool is about to change, absolute or relative. No rule hides them, now or in later captures. */
+  /** Files that a write tool is about to change, absolute or relative. No rule hides them, now or in later captures. */
   paths?: readonly string[] | undefined
 }
 
@@ -185,6 +185,8 @@ export interface Preview {
   obstacles: Obstacle[]
   /** What the checkpoint does not hold, and the restore leaves alone. */
   skipped: Skipped[]
+  /** Those of `skipped` that are no longer there, and cannot be brought back. */
+  gone: Skipped[]
   /** Files that would be overwritten although no guard can hold them. */
   unprotected: Skipped[]
   /** Files to be written or moved that changed outside the tool calls of the checkpoint's session. See `settle`. */
@@ -217,6 +219,7 @@ export interface Restored {
   setAside: string[]
   setAsideDir?: string
   skipped: Skipped[]
+  gone: Skipped[]
   pruned: Pruned[]
   warnings: Warning[]
 }
@@ -255,8 +258,10 @@ export interface Diff {
   /** Null for the workspace as it is now. */
   to: string | null
   files: FileDiff[]
-  /** Paths that one side holds and the other skipped, so that they cannot be compared. */
+  /** Paths that only one side skipped, so that they cannot be compared. */
   skipped: Skipped[]
+  /** These may differ too. */
+  skippedByBoth: Skipped[]
 }
 
 export interface DiffOptions extends Abortable {
@@ -270,6 +275,8 @@ export interface Totals {
   files: number
   additions: number
   deletions: number
+  /** Paths that only one side skipped. */
+  skipped: number
 }
 
 export interface Status {

@@ -12,7 +12,7 @@ export interface WorkspaceOptions extends Limits {
 
 /** Wherever an id is taken, a unique prefix will do. Calls run in the order in which they were made. */
 export interface Workspace {
-  /** Takes a checkpoint, complete or not at all. No rule hides `paths`, now or later. */
+  /** Takes a checkpoint, complete or not at all. No rule hides the files in `paths`, now or later. */
   capture(options?: { note?: string | undefined; paths?: readonly string[] | undefined } & Abortable): Promise<Captured>
   /** Oldest first. */
   list(options?: Abortable): Promise<CheckpointRecord[]>
@@ -37,8 +37,10 @@ function only<Options extends object>(options: Options | undefined, keys: (keyof
   return options
 }
 
+const LIMITS = ['excludeGlobs', 'keepIgnoredFiles', 'verifyByHash', 'maxFileBytes', 'maxFiles', 'maxTotalBytes', 'maxSnapshots', 'maxSnapshotBytes'] as const
+
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
-  const { root, storeDir, ...limits } = options ?? {}
+  const { root, storeDir, ...limits } = only(options, ['root', 'storeDir', ...LIMITS]) ?? {}
   if (typeof root !== 'string' || root === '') throw codedError('INVALID_ARGUMENT', 'openWorkspace needs root, the path of a folder')
   if (storeDir !== undefined && typeof storeDir !== 'string') throw codedError('INVALID_ARGUMENT', 'storeDir must be the path of a folder')
   const store = openStore({ root: resolve(root), snapshotDir: storeDir && resolve(storeDir), settings: () => limits })

@@ -19,7 +19,7 @@ export function recordSummary(record: CheckpointRecord): string[] {
 }
 
 export function workspaceImpact(preview: Preview, exact: boolean): string[] {
-  const { changes, folders, unchanged, kept, setAside, obstacles, skipped, unprotected, outside, interrupted } = preview
+  const { changes, folders, unchanged, kept, setAside, obstacles, skipped, gone, unprotected, outside, interrupted } = preview
   const written = changes.map(({ path, action }) => (action === 'create' ? `${path} (missing now)` : path))
   const heading = `workspace: would overwrite ${changes.length} file(s)`
   return [
@@ -32,7 +32,7 @@ export function workspaceImpact(preview: Preview, exact: boolean): string[] {
     ...section(`${kept.length} newer file(s) would be kept`, kept),
     ...section(`${setAside.length} path(s) would be moved out of the workspace and kept in the store's folder`, setAside),
     ...(exact ? [] : obstacleSection(obstacles)),
-    ...skippedSection(skipped),
+    ...skippedSection(skipped, gone),
   ]
 }
 

@@ -7,7 +7,7 @@ import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
 import { interruptedText } from './problems.js'
 import { resolveTarget } from './targets.js'
-import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection } from './text.js'
+import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
 
 export async function list({ timeline, settings, signal }: Invocation): Promise<Outcome> {
   const records = await timeline.list(signal)
@@ -64,11 +64,12 @@ export async function diff({ timeline, settings, signal }: Invocation, fromTarge
   )
 }
 
-export function changedFiles({ files, skipped }: Diff): string[] {
+export function changedFiles({ files, skipped, skippedByBoth }: Diff): string[] {
   const count = (wanted: string): number => files.filter(({ status }) => status === wanted).length
   const heading = `workspace files: ${files.length} changed (${count('added')} added, ${count('removed')} removed)`
   const names = files.map(({ path, status, additions, deletions, summary }) => `${path} (${status}, ${summary ?? `+${additions} -${deletions}`})`)
-  const uncompared = section(`${skipped.length} path(s) are held by one side only`, skipped.map(({ path }) => path))
+  const unheld = [...skipped, ...skippedByBoth]
+  const uncompared = section(`${unheld.length} path(s) were not compared`, unheld.map(withReason))
   return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
 }
 

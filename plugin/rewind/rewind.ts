@@ -147,7 +147,7 @@ class Rewind {
       `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
       ...section(`${kept.length} newer file(s) were kept`, kept),
       ...section(`${setAside.length} path(s) were moved to ${shown(setAsideDir ?? '')}`, setAside),
-      ...skippedSection(restored.skipped),
+      ...skippedSection(restored.skipped, restored.gone),
       ...warnings.map(({ code, message }) => `warning: ${code}: ${shown(message)}`),
     )
   }

@@ -35,9 +35,13 @@ export function isSurprise({ reason }: Skipped): boolean {
   return reason !== 'ignored' && reason !== 'excluded' && reason !== 'protected'
 }
 
-export function skippedSection(skipped: readonly Skipped[]): string[] {
-  const surprisesFirst = skipped.toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
-  return section(`${skipped.length} path(s) are not in the checkpoint, and a restore leaves them alone`, surprisesFirst.map(withReason))
+export function skippedSection(skipped: readonly Skipped[], gone: readonly Skipped[] = []): string[] {
+  const isGone = new Set(gone.map(({ path }) => path))
+  const present = skipped.filter(({ path }) => !isGone.has(path)).toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
+  return [
+    ...section(`WARNING: ${gone.length} path(s) are gone and not in the checkpoint, so it cannot bring them back`, gone.map(withReason)),
+    ...section(`${present.length} path(s) are not in the checkpoint, and a restore leaves them alone`, present.map(withReason)),
+  ]
 }
 
 export function localTime(time: number): string {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -108,6 +109,14 @@ impl<'a> Bench<'a> {
                 Some(CANNOT_TEST) => (Verdict::Untestable, outcome, tail),
                 _ => (Verdict::Bad, outcome, tail),
             },
+            // As a shell's 126 would be.
+            Err(cause) if cause.code == SPAWN_FAILED && self.holds_program() => {
+                let output = format!(
+                    "{} is there but cannot be run; check its mode and its first line",
+                    self.request.command[0]
+                );
+                (Verdict::Bad, Default::default(), self.redactor.redact(&output).text.into_owned())
+            }
             // It started at the bad end, so this state lacks the script or its folder.
             Err(cause) if cause.code == SPAWN_FAILED && !self.trials.is_empty() => {
                 (Verdict::Untestable, Default::default(), self.redactor.redact(&cause.message).text.into_owned())
@@ -123,6 +132,13 @@ impl<'a> Bench<'a> {
     pub fn trial_of(&self, index: usize) -> Option<&Trial> {
         let tree = self.pins.get(&index)?.tree;
         self.trials.iter().find(|trial| trial.tree == tree)
+    }
+
+    /// Whether the command names its program by a path, at which this state has a file.
+    fn holds_program(&self) -> bool {
+        let program = Path::new(&self.request.command[0]);
+        let in_tree = self.scratch.twin(&self.scratch.project.join(self.cwd.native()).join(program));
+        program.components().count() > 1 && in_tree.is_some_and(|path| path.is_file())
     }
 
     fn furnish(&mut self, tree: Digest) -> Result<u64> {

@@ -10,7 +10,7 @@ use super::settings::Provider;
 use super::store::{Lease, Pin, STORE_DAMAGED, Store};
 use super::tree::{Digest, Skipped, Tree};
 use super::{Workspace, git_commit};
-use crate::error::{IoContext, Result};
+use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
 use crate::fs::{Folder, RelPath};
 
 #[derive(Debug, Default, Deserialize)]
@@ -49,6 +49,16 @@ impl Workspace {
     /// Complete or not at all. A damaged store is set aside, with a warning, and a new one started.
     pub fn capture(&self, request: &CaptureRequest) -> Result<Captured> {
         Folder::open(&self.root).at("open the workspace", &self.root)?;
+        // A write tool may name anything, and still needs its checkpoint.
+        if request.label.kind != Some(Kind::Mutation)
+            && let Some(path) = request.paths.iter().find(|path| self.file_at(path).is_none())
+        {
+            let advice = "name each file, or take its folder out of excludeGlobs and the ignore rules";
+            return Err(Error::new(
+                INVALID_ARGUMENT,
+                format!("paths: {path:?} is not a file of the workspace; {advice}"),
+            ));
+        }
         let lease = Lease::acquire(&self.folder, &self.cancel)?;
         let attempt = || self.capture_in(&Store::open(&lease, &self.root)?, request);
         match attempt() {

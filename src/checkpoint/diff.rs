@@ -1,5 +1,6 @@
 //! Changes of content, redacted before anyone sees them.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -37,12 +38,14 @@ pub struct DiffOptions {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Diff {
     pub from: String,
     /// `None` for the workspace as it is now.
     pub to: Option<String>,
     pub files: Vec<FileDiff>,
     pub skipped: Vec<Skipped>,
+    pub skipped_by_both: Vec<Skipped>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -102,6 +105,8 @@ pub struct Totals {
     pub files: usize,
     pub additions: usize,
     pub deletions: usize,
+    /// Paths that appeared, went or outgrew a limit, and cannot be compared.
+    pub skipped: usize,
 }
 
 impl Workspace {
@@ -132,12 +137,13 @@ impl Workspace {
                 return Ok(None);
             }
             let options = DiffOptions { files: None, detail: Detail::Counts };
-            let files = self.diff_in(store, &*store.tree(from)?, &*store.tree(to)?, &options)?.files;
+            let Diff { files, skipped, .. } = self.diff_in(store, &*store.tree(from)?, &*store.tree(to)?, &options)?;
             let sum = |count: fn(&FileDiff) -> usize| files.iter().map(count).sum();
             Ok(Some(Totals {
                 files: files.len(),
                 additions: sum(|file| file.additions),
                 deletions: sum(|file| file.deletions),
+                skipped: skipped.len(),
             }))
         };
         let totals = self.if_stored(|store| pairs.iter().map(|pair| total(store, pair)).collect())?;
@@ -150,7 +156,11 @@ impl Workspace {
         if let Some(path) = chosen.iter().flatten().find(is_unknown) {
             return Err(Error::new(NOT_FOUND, format!("neither side of the diff holds {path}")));
         }
-        let comparison = compare(before, after, Filter(chosen.as_deref()));
+        let filter = Filter(chosen.as_deref());
+        let comparison = compare(before, after, filter);
+        let [mut skipped_by_both, skipped_after] = [before, after].map(|tree| tree.skipped(&RelPath::default()));
+        let skipped_after: HashSet<_> = skipped_after.into_iter().collect();
+        skipped_by_both.retain(|skipped| skipped_after.contains(skipped) && filter.touches(&skipped.path));
         let mut differ = Differ { store, detail: options.detail, redactor: Redactor::default(), room: MAX_SHOWN_BYTES };
         let describe = |difference| self.cancel.check().and_then(|()| differ.describe(difference));
         let files = comparison.differences.into_iter().map(describe).collect::<Result<_>>()?;
@@ -159,6 +169,7 @@ impl Workspace {
             to: Some(after.digest.to_string()),
             files,
             skipped: comparison.skipped,
+            skipped_by_both,
         })
     }
 }

@@ -56,11 +56,13 @@ impl Workspace {
 
     /// Remembers where writes to `paths` will land. Those outside the workspace are none of its business.
     pub(super) fn name_paths(&self, store: &Store, paths: &[String]) -> Result<Vec<RelPath>> {
-        let inside = |text: &String| {
-            let real = real_path(&self.root.join(native_path(&unspell(text)))).ok()?;
-            RelPath::below(&self.root, &real).filter(|path| !path.is_root())
-        };
-        paths.iter().filter_map(inside).map(|path| store.add_named(&path).map(|()| path)).collect()
+        paths.iter().filter_map(|text| self.file_at(text)).map(|path| store.add_named(&path).map(|()| path)).collect()
+    }
+
+    /// Where a write to `text` would land; `None` for a folder, or a place outside the workspace.
+    pub(super) fn file_at(&self, text: &str) -> Option<RelPath> {
+        let real = real_path(&self.root.join(native_path(&unspell(text)))).ok().filter(|real| !real.is_dir())?;
+        RelPath::below(&self.root, &real).filter(|path| !path.is_root())
     }
 }
 

@@ -49,7 +49,7 @@ impl TryFrom<String> for Digest {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
     Ignored,
@@ -82,7 +82,7 @@ impl SkipReason {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Skipped {
     pub path: RelPath,
     pub reason: SkipReason,

@@ -54,17 +54,18 @@ export function Changes({ split, revision, ...request }: Requests['diff'] & { sp
   )
 }
 
-function Files({ diff: { from, to, files, skipped, config }, request, split }: { diff: Replies['diff']; request: Requests['diff']; split: boolean }) {
+function Files({ diff: { from, to, files, skipped, skippedByBoth, config }, request, split }: { diff: Replies['diff']; request: Requests['diff']; split: boolean }) {
   const { t } = useEnvironment()
   const [shown, more] = usePaging(files.length, FILES_PER_PAGE)
   const sum = (key: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0)
   const range = `#${shortId(from)} → ${to === null ? t.workspaceNow : `#${shortId(to)}`}`
+  const uncompared = [...skipped, ...skippedByBoth].map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))
   let linesAbove = 0
 
   return (
     <>
       {files.length === 0 ? (
-        <Empty title={config.length > 0 ? t.sameFiles : t.noDifferences}>{range}</Empty>
+        <Empty title={uncompared.length > 0 ? t.sameHeldFiles : config.length > 0 ? t.sameFiles : t.noDifferences}>{range}</Empty>
       ) : (
         <p className="rt-summary" role="status">
           <span>
@@ -81,7 +82,7 @@ function Files({ diff: { from, to, files, skipped, config }, request, split }: {
       })}
       {more}
       <ConfigChanges title={t.settingsChanged(config.length)} lines={config} />
-      <PathList title={t.notCompared(skipped.length)} items={skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))} />
+      <PathList open={skipped.length > 0} title={t.notCompared(uncompared.length)} items={uncompared} />
     </>
   )
 }

@@ -79,25 +79,28 @@ function useReasons(skipped: Skipped[]) {
   return skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))
 }
 
-function Warnings({ preview: { obstacles, unprotected, setAside }, exact }: { preview: Preview; exact: boolean }) {
+function Warnings({ preview: { obstacles, unprotected, gone, setAside }, exact }: { preview: Preview; exact: boolean }) {
   const { t } = useEnvironment()
   const blocking = exact ? [] : obstacles.map(({ path, found, wanted }) => ({ path, remark: t.obstacle(t.types[found], t.types[wanted]) }))
   return (
     <>
       <PathList warn title={t.obstacles(blocking.length)} items={blocking} />
       <PathList warn title={t.unprotected(unprotected.length)} items={useReasons(unprotected)} />
+      <PathList warn title={t.gone(gone.length)} items={useReasons(gone)} />
       <PathList warn title={t.setAside(setAside.length)} items={exact ? plain(setAside) : []} />
     </>
   )
 }
 
-function LeftAlone({ preview: { folders, kept, skipped } }: { preview: Preview }) {
+function LeftAlone({ preview: { folders, kept, skipped, gone } }: { preview: Preview }) {
   const { t } = useEnvironment()
+  const isGone = new Set(gone.map(({ path }) => path))
+  const present = skipped.filter(({ path }) => !isGone.has(path))
   return (
     <>
       <PathList title={t.folders(folders.length)} items={plain(folders)} />
       <PathList open title={t.kept(kept.length)} items={plain(kept)} />
-      <PathList title={t.leftAlone(skipped.length)} items={useReasons(skipped)} />
+      <PathList title={t.leftAlone(present.length)} items={useReasons(present)} />
     </>
   )
 }

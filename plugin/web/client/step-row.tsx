@@ -42,7 +42,7 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
         </span>
         {totals && (
           <span className="rt-totals">
-            {totals.files === 0 ? t.unchanged : t.files(totals.files)}
+            {totals.files > 0 ? t.files(totals.files) : totals.skipped > 0 ? t.notCompared(totals.skipped) : t.unchanged}
             <LineCounts {...totals} />
           </span>
         )}

@@ -80,6 +80,7 @@ pub struct Restored {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub set_aside_dir: Option<String>,
     pub skipped: Vec<Skipped>,
+    pub gone: Vec<Skipped>,
     pub pruned: Vec<Pruned>,
     pub warnings: Vec<Warning>,
 }
@@ -95,7 +96,12 @@ impl Workspace {
 
     /// Ends the interrupted restore, under a guard of its own.
     pub fn recover(&self, how: Recovery, options: &GuardOptions) -> Result<Restored> {
-        let none = || Error::new(NOT_FOUND, "no restore of this workspace was interrupted");
+        let none = || {
+            Error::new(
+                NOT_FOUND,
+                "no restore of this workspace was interrupted; to undo one that ended, restore its guard",
+            )
+        };
         let recovered = self.if_stored(|store| {
             store.make_durable()?;
             let Journal { restore, files, .. } = Journal::read(store)?.ok_or_else(none)?;
@@ -188,6 +194,7 @@ impl Workspace {
             set_aside_dir: (!set_aside.is_empty()).then_some(journal.restore.set_aside_dir),
             set_aside,
             skipped: outline.skipped,
+            gone: outline.gone,
             warnings,
         })
     }
@@ -224,7 +231,7 @@ fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOpt
         let describe = |Obstacle { path, found, wanted }: &Obstacle| format!("{path} ({found}, was {wanted})");
         let obstacles = some_of(outline.obstacles.iter().map(describe));
         let message = format!(
-            "nothing was restored, because of what is in the way: {obstacles}; an exact restore moves it aside"
+            "nothing was restored, because of what is in the way: {obstacles}; an exact restore (--exact) moves it aside"
         );
         return Err(Error::new(RESTORE_OBSTACLE, message).with_details(json!({ "obstacles": outline.obstacles })));
     }

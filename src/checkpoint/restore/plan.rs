@@ -59,6 +59,8 @@ pub struct Outline {
     pub set_aside: Vec<RelPath>,
     pub obstacles: Vec<Obstacle>,
     pub skipped: Vec<Skipped>,
+    /// Those of `skipped` that are no longer there, and that nothing here can bring back.
+    pub gone: Vec<Skipped>,
     pub unprotected: Vec<Skipped>,
 }
 
@@ -92,7 +94,11 @@ impl Planner<'_> {
                 continue;
             }
             match (found, wanted) {
-                (_, Some(Node::Skipped { reason, .. })) => self.skip(path, *reason),
+                (found, Some(&Node::Skipped { reason, kind })) => {
+                    let is_gone = found.is_none() && kind != FileKind::Special;
+                    self.outline.gone.extend(is_gone.then(|| Skipped { path: path.clone(), reason }));
+                    self.skip(path, reason);
+                }
                 _ if self.rules.protected.contains(&path) => self.skip(path, SkipReason::Protected),
                 (Some(found), None) => leaving.extend(self.newer(found, path).into_iter().map(|step| (name, step))),
                 (Some(found), Some(wanted)) if found == wanted && self.rules.filter.covers(&path) => {

@@ -71,7 +71,7 @@ fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> 
     let lacks = |path: &&RelPath| !path.is_root() && matches!(target.lookup(path), None | Some(Node::Skipped { .. }));
     let Some(path) = chosen.iter().find(lacks) else { return Ok(()) };
     let why = if target.lookup(path).is_some() { "skipped" } else { "does not hold" };
-    Err(Error::new(NOT_FOUND, format!("checkpoint {} {why} {path}; nothing was restored", record.short_id())))
+    Err(Error::new(NOT_FOUND, format!("checkpoint {} {why} {path}", record.short_id())))
 }
 
 /// A workspace that was deleted, or has outgrown the limits, can still be restored.

@@ -71,10 +71,14 @@ pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
         (Conclusion::NeverFails, ..) => format!(
             "The command passes at the newest state that can be tested, so there is no break to find ({effort})."
         ),
-        (Conclusion::NeverPasses, ..) => format!(
-            "The command already fails at the oldest state that can be tested ({effort}). \
-             Name a good checkpoint, or include a test or an ignored file that it lacks."
-        ),
+        (Conclusion::NeverPasses, ..) => {
+            let advice = if report.trials.iter().all(|trial| trial.timed_out) {
+                "Allow it more time with --timeout-ms."
+            } else {
+                "Name a good checkpoint with --good, or a test or an ignored file that it lacks with --include."
+            };
+            format!("The command already fails at the oldest state that can be tested ({effort}). {advice}")
+        }
         _ => format!("The command cannot be tested at any state, {last} included ({effort})."),
     };
     let timeouts = report.trials.iter().filter(|trial| trial.timed_out).count() as u64;
@@ -85,7 +89,7 @@ pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
         summary = summary.skipped("Not in that checkpoint", &report.missing);
     } else if let Some(diff) = &report.diff {
         let newly: Vec<_> = report.missing.iter().filter(|path| diff.skipped.contains(path)).cloned().collect();
-        summary = summary.skipped("Not in the failing state, which may be why it fails; try include", &newly);
+        summary = summary.skipped("Not in the failing state, which may be why it fails; try --include", &newly);
     }
     let mut parts = vec![summary.finish()];
     parts.extend(report.steps.iter().map(describe_step));

@@ -12,7 +12,7 @@ use clap::Subcommand;
 use super::Answer;
 use super::console::{self, Progress};
 use crate::cancel::Cancel;
-use crate::checkpoint::{CaptureRequest, DiffOptions, Label, Settings, Warning, Workspace};
+use crate::checkpoint::{CaptureRequest, DiffOptions, Label, Settings, Warning, Workspace, list_workspaces};
 use crate::error::{IoContext, Result};
 use crate::terminal;
 
@@ -42,8 +42,8 @@ struct Common {
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is captured and kept")]
 struct Limits {
-    /// Leave out this name or path, in place of the default list; may be repeated
-    #[arg(long, global = true, value_name = "GLOB")]
+    /// Leave out this name or path, unless git tracks it. Repeatable; it replaces the whole default list
+    #[arg(long, global = true, value_name = "GLOB", default_values_t = Settings::default().exclude_globs)]
     exclude: Vec<String>,
     /// Leave out small ignored files, such as .env
     #[arg(long, global = true)]
@@ -78,7 +78,7 @@ enum Command {
     },
     /// List the checkpoints, oldest first
     List {
-        /// Only those of this DSH session
+        /// Only those of this DSH session, which --json gives as sessionId
         #[arg(long, value_name = "ID")]
         session: Option<String>,
     },
@@ -131,9 +131,8 @@ fn flag(name: &str, path: &Path) -> String {
 
 impl Session {
     fn open(Common { workspace, store, json, limits }: Common, cancel: &Cancel) -> Result<Self> {
-        let defaults = Settings::default();
         let settings = Settings {
-            exclude_globs: if limits.exclude.is_empty() { defaults.exclude_globs } else { limits.exclude },
+            exclude_globs: limits.exclude,
             keep_ignored_files: !limits.no_ignored_files,
             verify_by_hash: limits.verify_by_hash,
             max_file_bytes: limits.max_file_bytes,
@@ -141,7 +140,7 @@ impl Session {
             max_total_bytes: limits.max_total_bytes,
             max_snapshots: limits.max_snapshots,
             max_snapshot_bytes: limits.max_snapshot_bytes,
-            ..defaults
+            ..Settings::default()
         };
         let given =
             [("--workspace", Some(&workspace).filter(|root| *root != Path::new("."))), ("--store", store.as_ref())];
@@ -166,6 +165,16 @@ impl Session {
         console::report(self.json, value, describe)
     }
 
+    /// Whoever works in a subfolder must not think that the project's checkpoints are gone.
+    fn point_upwards(&self) {
+        let roots = list_workspaces(Some(self.workspace.snapshot_dir())).unwrap_or_default();
+        let mut above = self.workspace.root().ancestors().skip(1);
+        if let Some(root) = above.find(|root| roots.contains(&root.display().to_string())) {
+            let hint = flag("--workspace", root);
+            console::warn(&format!("retake: a folder above this one has checkpoints; use{}", terminal::escape(&hint)));
+        }
+    }
+
     fn warn(&self, warnings: &[Warning]) {
         self.end_progress();
         for Warning { code, message } in warnings {
@@ -180,6 +189,9 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
     // A store that cannot be read is the command's own to report, or to replace.
     if let Ok(status) = workspace.status() {
         session.warn(&status.warnings);
+        if status.checkpoints == 0 && !matches!(command, Command::Create { .. }) {
+            session.point_upwards();
+        }
         if let Some(interrupted) = status.interrupted.filter(|_| !matches!(command, Command::Recover(_))) {
             console::warn(&text::interrupted(&interrupted, &session.place));
         }
@@ -193,7 +205,10 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
             session.report(&captured, text::captured)?;
         }
         Command::List { session: id } => {
-            session.report(&workspace.list(id.as_deref())?, |records| text::list(records))?
+            session.report(&workspace.list(id.as_deref())?, |records| match &records[..] {
+                [] => text::no_checkpoints(workspace.root(), id.as_deref(), &session.place),
+                records => text::list(records),
+            })?
         }
         Command::Preview(target) => restore::preview(&session, &target)?,
         Command::Diff { from, to, files } => {

@@ -73,7 +73,10 @@ impl Consent {
                 return Err(cause);
             };
             if !self.allow_unprotected {
-                return Err(Error::new(cause.code, format!("{}, or pass --allow-unprotected", cause.message)));
+                return Err(Error::new(
+                    cause.code,
+                    format!("{}, raise --max-file-bytes, or pass --allow-unprotected", cause.message),
+                ));
             }
             let unprotected =
                 files.iter().filter_map(|file| serde_json::from_value(file["path"].clone()).ok()).collect();

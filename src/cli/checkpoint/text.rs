@@ -1,6 +1,8 @@
 //! Results as people read them. Every line is escaped, since names, notes and contents are the user's.
 
+use std::collections::HashSet;
 use std::fmt::Display;
+use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -41,9 +43,17 @@ impl Text {
         )
     }
 
+    fn not_held(self, skipped: &[Skipped], gone: &[Skipped]) -> Self {
+        let is_gone: HashSet<_> = gone.iter().collect();
+        let present: Vec<_> = skipped.iter().filter(|skipped| !is_gone.contains(skipped)).cloned().collect();
+        self.skipped("WARNING: gone, and not in the checkpoint, so it cannot bring them back", gone)
+            .skipped("Not in the checkpoint, left alone", &present)
+    }
+
     fn pruned(self, pruned: &[Pruned]) -> Self {
         pruned.iter().fold(self, |text, Pruned { ids, reason }| {
-            text.line(Some(format!("Pruned {} beyond {reason}.", count(ids.len() as u64, "checkpoint"))))
+            let heading = format!("Pruned beyond {reason}, a limit that holds until a capture sets another");
+            text.list(&heading, ids.iter().map(|id| short(id)))
         })
     }
 
@@ -78,10 +88,16 @@ pub fn captured(Captured { record, skipped, pruned, .. }: &Captured) -> String {
         .finish()
 }
 
+pub fn no_checkpoints(root: &Path, session: Option<&str>, place: &str) -> String {
+    let root = root.display();
+    Text::new(match session {
+        Some(session) => format!("{root} has no checkpoints of the session {session}."),
+        None => format!("{root} has no checkpoints. Take one with: retake checkpoint create{place}"),
+    })
+    .finish()
+}
+
 pub fn list(records: &[Record]) -> String {
-    if records.is_empty() {
-        return "This workspace has no checkpoints. Take one with: retake checkpoint create".into();
-    }
     let row = |record: &Record| {
         let label = &record.label;
         let call = label.calls.iter().flatten().next();
@@ -116,7 +132,7 @@ pub fn preview(Preview { id, outline, outside, .. }: &Preview, exact: bool) -> S
         .list("In the way, which needs --exact", obstacles.filter(|_| !exact))
         .list("Changed outside the agent's tool calls", outside)
         .skipped("The guard cannot hold", &outline.unprotected)
-        .skipped("Not in the checkpoint, left alone", &outline.skipped)
+        .not_held(&outline.skipped, &outline.gone)
         .finish()
 }
 
@@ -125,7 +141,7 @@ pub fn restored(restored: &Restored, place: &str) -> String {
     Text::new(format!("Restored {} from {}.", count(restored.restored as u64, "file"), short(&restored.id)))
         .list("Newer, kept", &restored.kept)
         .list(&format!("Moved to {}", restored.set_aside_dir.as_deref().unwrap_or_default()), &restored.set_aside)
-        .skipped("Not in the checkpoint, left alone", &restored.skipped)
+        .not_held(&restored.skipped, &restored.gone)
         .pruned(&restored.pruned)
         .line(
             restored
@@ -167,7 +183,8 @@ pub fn diff(diff: &Diff) -> String {
     let files = diff.files.iter().map(file_diff);
     let (added, removed) = diff.files.iter().fold((0, 0), |sum, file| (sum.0 + file.additions, sum.1 + file.deletions));
     let total = format!("{} changed, +{added} -{removed}.", count(diff.files.len() as u64, "file"));
-    files.chain([Text::new(total).skipped("Not compared", &diff.skipped).finish()]).collect::<Vec<_>>().join("\n")
+    let skipped = [&diff.skipped[..], &diff.skipped_by_both].concat();
+    files.chain([Text::new(total).skipped("Not compared", &skipped).finish()]).collect::<Vec<_>>().join("\n")
 }
 
 fn file_diff(file: &FileDiff) -> String {
