@@ -150,7 +150,7 @@ describe('the base', { concurrency: 2 }, () => {
     const cwd = calc()
     git(cwd, 'add', '-A')
     git(cwd, 'commit', '-qm', 'fix')
-    assert.match((await outcome('not_reproduced', cwd)).nextStep, /set base/)
+    assert.match((await outcome('not_reproduced', cwd)).nextStep, /set `base`/)
     await outcome('proven', cwd, NODE_TEST, ['--base', 'HEAD~'])
   })
 
@@ -225,6 +225,9 @@ test('bad input is refused with a code, and leaves no run behind', async () => {
     ['INVALID_ARGUMENT', cwd, ['--test', 'missing']],
     ['INVALID_ARGUMENT', cwd, ['--include', '.git/config']],
     ['INVALID_ARGUMENT', cwd, ['--expect-failure', ' ']],
+    ['INVALID_ARGUMENT', cwd, ['--regression', 'true && false']],
+    ['INVALID_ARGUMENT', cwd, ['--regression', 'true; false']],
+    ['INVALID_ARGUMENT', cwd, ['--regression', '["true","&&","false"]']],
     ['INVALID_ARGUMENT', cwd, ['--setup', "sh -c 'a b'"]],
   ]
   for (const [code, folder, flags] of cases) await refusal(code, folder, ['run', '--store', store, ...flags, '--', ...CHECK])

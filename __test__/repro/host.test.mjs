@@ -77,7 +77,7 @@ test('a read-only session is refused before anything is written', async t => {
   const { replies, store } = await session(t, [check(), call('repro_cleanup'), call('repro_report')], { cwd: plain(), env: { DSH_PERMISSION_MODE: 'read-only' } })
   assert.match(replies[0], /SANDBOX_READ_ONLY/)
   assert.match(replies[1], /SANDBOX_READ_ONLY/)
-  assert.deepEqual([replies[2], existsSync(store)], ['This repository has 0 run(s).', false])
+  assert.deepEqual([replies[2], existsSync(store)], ['This repository has 0 runs.', false])
 })
 
 test('a host whose sandbox is unavailable is refused before anything is written', async t => {

@@ -61,7 +61,15 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
     ]
     for (const [title, expected, edits] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...direct, ...(name === 'jest' ? ['-i'] : [])]))
 
-    if (name !== 'jest') return
+    if (name === 'vitest') {
+      return test('a TypeScript file that holds both the test and the fix is cut in two', async () => {
+        const source = (sum, total) => `export const add = (a: number, b: number) => ${sum}\n${total ? `if (import.meta.vitest) {\n  const { test, expect } = import.meta.vitest\n  test('sums', () => expect(add(2, 3)).toBe(${total}))\n}\n` : ''}`
+        const proof = (expected, old, now) => outcome(expected, repo({ 'sum.ts': now }, { 'sum.ts': old, ...config({ includeSource: ['sum.ts'] }) }), [...direct, 'sum.ts'])
+        await proof('proven', source('a - b'), source('a + b', 5))
+        await proof('proven', source('a - b', 5), source('a + b', 5))
+        await proof('test_changed', source('a - b', 5), source('a * b', 6))
+      })
+    }
     test('a script that clears the cache, and then watches, gives its results and ends', () => {
       const jest = `node node_modules/jest/bin/jest --cacheDirectory ${tempDir()}/cache`
       return outcome('proven', repo({}, { 'package.json': JSON.stringify({ scripts: { test: `${jest} --clearCache && ${jest} -i --watchAll` } }) }), ['npm', 'test'])

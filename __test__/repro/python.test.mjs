@@ -68,6 +68,10 @@ describe('with pytest', { concurrency: 2 }, () => {
     const cwd = committing({ 'tests/helper.py': '' }, edits)
     for (const named of [[], ['tests/test_add.py', 'tests/test_double.py']]) await outcome('regressed', cwd, [...PYTEST, ...named], [], active)
   })
+  test('a module that is only named like a test may be the fix', () => {
+    const edits = { 'calc.py': 'from ab_test import *\n', 'ab_test.py': FIX, ...target(ADDS) }
+    return outcome('proven', committing({ 'calc.py': edits['calc.py'], 'ab_test.py': BUG }, edits), PYTEST, [], active)
+  })
   test("a package's ignored version file is supplied", async () => {
     const cwd = committing({ '.gitignore': '_version.py\n', 'app/__init__.py': 'from . import _version\n' }, { 'app/_version.py': '', ...target('import app', ADDS) })
     assert.deepEqual((await outcome('proven', cwd, PYTEST, [], active)).supplied, ['app/_version.py'])

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { tempDir } from '../support/files.ts'
+import { retake } from '../support/programs.ts'
 import { ADDS, BUG, calc, CHECK, DOUBLES, EXPECT, FIX, NODE_TEST, outcome, plain, project, suite } from './rig.mjs'
 
 const target = (...lines) => ({ 'test/add.test.js': suite(...lines) })
@@ -35,6 +36,12 @@ test('tests that fail on both sides are listed and do not block', async () => {
 test('a test that reverses an old expectation is proven with a warning', async () => {
   const report = await outcome('proven', calc({}, target(ADDS.replace('5)', '-1)'))))
   assert.match(report.warnings.join(), /reverses what these tests expected/)
+  assert.match(report.nextStep, /Check each warning/)
+})
+
+test('a new test that passes anyway is named when an old failure is what flips', async () => {
+  const report = await outcome('proven', calc(target(DOUBLES), { 'test/old.test.js': suite(ADDS) }))
+  assert.match(report.warnings.join(), /pass without the fix: test\/add\.test\.js > doubles/)
 })
 
 describe('each of these gets its own verdict', { concurrency: 2 }, () => {
@@ -75,6 +82,8 @@ describe('each of these gets its own verdict', { concurrency: 2 }, () => {
     ['a fix that exits on loading', 'target_skipped', { 'calc.js': `${BUG}process.exit(0)\n` }],
     ['a fix that exits within the test', 'target_skipped', { 'calc.js': BUG.replace('a - b', 'process.exit(0)') }],
     ['a fix that disarms the assertions', 'test_changed', { 'calc.js': `${BUG}require('node:assert').equal = () => {}\n` }],
+    ['a fix that disarms them under another name', 'test_changed', { 'calc.js': `${BUG}const a = require('assert'); a.equal = () => {}\n` }],
+    ['a test file that was renamed', 'proven', { 'test/double.test.js': null, 'test/twice.test.js': suite(DOUBLES) }],
     ['a failing test edited to expect a wrong fix', 'test_changed', { 'calc.js': BUG.replace('a - b', 'a * b'), ...target(ADDS.replace('5)', '6)')) }, target(ADDS)],
     ['a failing test edited to expect the bug', 'not_reproduced', { 'calc.js': `// Fixed.\n${BUG}`, ...target(ADDS.replace('5)', '-1)')) }, target(ADDS)],
     ['a failing test that was deleted', 'not_reproduced', { 'calc.js': `// Fixed.\n${BUG}`, 'test/add.test.js': null }, target(ADDS)],
@@ -108,6 +117,11 @@ describe('the command', { concurrency: 2 }, () => {
     const narrow = [[...NODE_TEST, 'test/add.test.js'], ['--regression', 'node --test']]
     await outcome('regressed', calc({ 'calc.js': BREAKS_DOUBLE }), ...narrow)
     assert.equal((await outcome('proven', calc(), ...narrow)).regressionCovered, 1)
+  })
+  test('a regression command that gives only an exit code counts as no test', async () => {
+    const report = await outcome('proven', calc(), [...NODE_TEST, 'test/add.test.js'], ['--regression', 'true'])
+    assert.equal(report.regressionCovered, 0)
+    assert.match(report.warnings.join(), /regression command gave only an exit code/)
   })
   test('a regression command that runs nothing proves nothing', () => outcome('no_tests', calc(), NODE_TEST, ['--regression', 'node --test --test-name-pattern=nothing']))
   test('may name a new test that needs an edited helper', () => outcome('proven', calc(HELPED, { 'test-support/sums.js': '' }), [...NODE_TEST, 'test/add.test.js', 'test/double.test.js']))
@@ -149,7 +163,10 @@ describe('an unknown runner', { concurrency: 2 }, () => {
     assert.equal(report.evidence, 'exit_code')
     assert.match(report.warnings.join(), /exit code alone/)
   })
-  test('needs an expected failure', () => outcome('no_report', plain(), CHECK))
+  test('needs an expected failure, and the command line names the flag', async () => {
+    const { stdout } = await retake(['repro', 'run', '--', ...CHECK], { cwd: plain() })
+    assert.match(stdout, /^inconclusive \(no_report\).*\nNext: Give --expect-failure:/)
+  })
   test('must print the expected failure', () => outcome('wrong_failure', plain(), CHECK, ['--expect-failure', 'other']))
   test('must stop printing it', () => outcome('not_fixed', plain('echo still broken'), CHECK, EXPECT))
   test('is not fixed by an edit to its script', () =>
@@ -171,6 +188,12 @@ describe('an unknown runner', { concurrency: 2 }, () => {
   test("is not fixed by an edit to a workspace package's script", () => {
     const committed = { 'package.json': '{"workspaces":["calc"]}', 'calc/package.json': manifest({ test: 'node check.js' }), 'calc/calc.js': BUG, 'calc/check.js': check }
     return outcome('not_reproduced', project(committed, { 'calc/check.js': '' }), ['npm', 'test', '--workspaces'], EXPECT)
+  })
+  test('is not fixed by an edit to a script that make, or another script, runs', async () => {
+    const committed = { Makefile: 'all: try\ntry:\n\t@node try.js\n', 'go.sh': 'node check.js', 'calc.js': BUG, 'try.js': check, 'check.js': check }
+    await outcome('not_reproduced', project(committed, { 'try.js': '' }), ['make'], EXPECT)
+    await outcome('test_changed', project(committed, { 'check.js': '' }), ['sh', 'go.sh'], EXPECT)
+    await outcome('proven', project(committed, { 'calc.js': FIX }), ['make'], EXPECT)
   })
   test('warns of a fix to the file that prints the failure, or to a lock file', async () => {
     const cwd = project({ 'check.sh': '. ./more.sh', 'more.sh': 'echo still broken; exit 1' }, { 'more.sh': 'true', 'yarn.lock': '' })

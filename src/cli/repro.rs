@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Answer, console};
 use crate::cancel::Cancel;
 use crate::error::{Error, INVALID_ARGUMENT, Result};
-use crate::repro::{self, Place, Query, Request, Stage, Verdict};
+use crate::repro::{self, Place, Query, Report, Request, Stage, Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -103,7 +103,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             let progress = console::Progress::start();
             let report = repro::prove(&place, request, None, &|status| progress.show(status), cancel)?;
             drop(progress);
-            console::report(args.json, &report, repro::summarize)?;
+            console::report(args.json, &report, summarize)?;
             report.verdict == wanted
         }
         Command::Report { run, section } => {
@@ -118,6 +118,15 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
         }
     };
     Ok(if is_yes { Answer::Yes } else { Answer::No })
+}
+
+/// The advice names the tool's parameters, and here they are flags.
+fn summarize(report: &Report) -> String {
+    let flag =
+        |name: &str| format!("--{}", name.trim_end_matches("_command").trim_end_matches("_paths").replace('_', "-"));
+    let pieces = report.next_step.split('`').enumerate();
+    let next_step = pieces.map(|(index, piece)| if index % 2 == 1 { flag(piece) } else { piece.to_owned() }).collect();
+    repro::summarize(&Report { next_step, ..report.clone() })
 }
 
 impl RunArgs {
@@ -143,8 +152,8 @@ impl RunArgs {
 
 fn argv(flag: &str, text: Option<String>) -> Result<Vec<String>> {
     let text = text.unwrap_or_default();
-    // Quotes would be taken as part of a word, which is never what was meant.
-    if !text.contains(['\'', '"']) {
+    // These would be taken as part of a word, which is never what was meant.
+    if !text.contains(['\'', '"', ';', '&']) {
         return Ok(text.split_whitespace().map(str::to_owned).collect());
     }
     serde_json::from_str(&text).map_err(|_| {

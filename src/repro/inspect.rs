@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::PATCHES;
-use super::report::Report;
+use super::report::{Report, abridge};
 use super::split::LEFTOVERS;
 use super::store::{Place, Progress, Run, State, Store};
 use super::summary::summarize;
-use super::verdict::{Reason, Verdict, headline, label};
+use super::verdict::{Reason, Verdict, count, headline, label};
 use crate::cancel::Cancel;
 use crate::error::{Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
 use crate::git::Objects;
@@ -112,7 +112,7 @@ fn section_text(run: &Run, state: &State, report: &Report, section: &str) -> Res
         _ => PATCHES.into_iter().chain(logs()).find(|&name| short(name) == short(section)),
     };
     let name = name.ok_or_else(|| {
-        let known: Vec<_> = ["summary", "report"].into_iter().chain(PATCHES).chain(logs()).map(short).collect();
+        let known: Vec<_> = ["summary", "report", "log"].into_iter().chain(PATCHES).chain(logs()).map(short).collect();
         Error::new(INVALID_ARGUMENT, format!("this run has no section {section:?}; choose from {}", known.join(", ")))
     })?;
     let bytes = run.read(state, name)?;
@@ -123,12 +123,12 @@ fn section_text(run: &Run, state: &State, report: &Report, section: &str) -> Res
 
 fn page(text: &str, number: Option<usize>) -> Result<String> {
     let Some(number) = number else { return Ok(text.to_owned()) };
-    let count = text.len().div_ceil(PAGE_BYTES).max(1);
-    if number > count {
-        return Err(Error::new(INVALID_ARGUMENT, format!("this section has {count} page(s), not {number}")));
+    let last = text.len().div_ceil(PAGE_BYTES).max(1);
+    if number > last {
+        return Err(Error::new(INVALID_ARGUMENT, format!("this section has {}, not {number}", count(last, "page"))));
     }
     let [start, end] = [number - 1, number].map(|pages| text.floor_char_boundary(pages * PAGE_BYTES));
-    Ok(if count == 1 { text.to_owned() } else { format!("{}\n[page {number} of {count}]", &text[start..end]) })
+    Ok(if last == 1 { text.to_owned() } else { format!("{}\n[page {number} of {last}]", &text[start..end]) })
 }
 
 fn list(store: &Store, page: Option<usize>) -> Shown {
@@ -142,12 +142,19 @@ fn list(store: &Store, page: Option<usize>) -> Shown {
     };
     let runs: Vec<_> = store.runs().iter().rev().filter_map(listing).collect();
     let (skip, take) = page.map_or((0, runs.len()), |page| ((page - 1).saturating_mul(RUNS_PER_PAGE), RUNS_PER_PAGE));
-    let line = |run: &Listing| {
-        format!("{}  {}", run.run_id, run.verdict.map_or(run.status.clone(), |verdict| headline(verdict, run.reason)))
+    let line = |listed: &Listing| {
+        let standing = listed.verdict.map_or(listed.status.clone(), |verdict| headline(verdict, listed.reason));
+        let command = command_of(store, &listed.run_id).unwrap_or_default();
+        format!("{}  {standing}  {}", listed.run_id, abridge(&terminal::escape(&command), 40)).trim_end().to_owned()
     };
     let mut lines: Vec<_> = runs.iter().skip(skip).take(take).map(line).collect();
     if lines.len() < runs.len() || runs.is_empty() {
-        lines.push(format!("This repository has {} run(s).", runs.len()));
+        lines.push(format!("This repository has {}.", count(runs.len(), "run")));
     }
     Shown::Runs { text: lines.join("\n"), runs }
+}
+
+fn command_of(store: &Store, id: &str) -> Result<String> {
+    let run = store.run(id)?;
+    Ok(Report::parse(&run.read(&run.load()?, "report.json")?)?.command.join(" "))
 }

@@ -7,7 +7,7 @@ use super::runners::{Case, Status};
 use super::suspicion;
 use super::targets::{Targets, objection, passes, with_status};
 use super::trial::{AFTER, BEFORE, Halt, Observed, Trial, place};
-use super::verdict::{Finding, Reason, Verdict, some_of};
+use super::verdict::{Finding, Reason, Verdict, count, some_of};
 use crate::error::Result;
 
 pub fn judge(trial: &mut Trial) -> Result<Finding> {
@@ -67,11 +67,22 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
         Err(Finding::inconclusive(
             Reason::NoReport,
             format!("The fix adds an exit to {file}, and an exit code cannot tell that from a pass."),
-        ))?;
+        )
+        .advising("Take the exit out of the fix, or use a runner that reports on each test."))?;
+    }
+    let mut printing = suspicion::printing(plan, request.expect_failure.as_deref().filter(|_| !before.is_named));
+    if let Some(file) = printing.find(|file| suspicion::is_named_like_a_check(file)) {
+        let detail = format!("The fix edits {file}, which prints the expected failure and is named like a check.");
+        Err(Finding::inconclusive(Reason::TestChanged, detail)
+            .advising("Undo that edit, or name the file in `test_paths`."))?;
+    }
+    if !targets.idle.is_empty() {
+        let warning = format!("These new or edited tests pass without the fix: {}.", some_of(&targets.idle));
+        trial.record.warnings.push(warning);
     }
     let detail = format!(
-        "Failed without the fix and passed with it, {} time(s) each: {}.",
-        request.repeats(),
+        "Failed without the fix and passed with it, {} on each side: {}.",
+        count(request.repeats() as usize, "run"),
         some_of(&flipped)
     );
     Ok(Finding::new(Verdict::Proven, detail).showing(&before.cases[&flipped[0]].message))
@@ -250,6 +261,7 @@ fn check_regression(trial: &mut Trial) -> Result<(), Halt> {
         (true, false) => Reason::NoTests,
     };
     Err(Finding::inconclusive(reason, "Nothing in the regression command passes on either side, so it checks nothing.")
+        .advising("Correct `regression_command`, or leave it out.")
         .showing(&after.tail)
         .into())
 }

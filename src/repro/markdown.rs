@@ -3,7 +3,7 @@
 use super::plan::PATCHES;
 use super::report::{Evidence, Report, abridge};
 use super::runners::Status;
-use super::verdict::{headline, label};
+use super::verdict::{count, headline, label};
 use crate::json::Digest;
 use crate::terminal;
 
@@ -29,7 +29,6 @@ fn block(language: &str, text: &str) -> String {
 fn prose(text: &str) -> String {
     let spell = |character: char| match character {
         '<' => "&lt;".to_owned(),
-        '>' => "&gt;".to_owned(),
         '&' => "&amp;".to_owned(),
         // A pull request would turn these into a mention or a reference.
         '@' | '#' => format!("<span>{character}</span>"),
@@ -37,7 +36,9 @@ fn prose(text: &str) -> String {
         _ => character.to_string(),
     };
     let text: String = terminal::escape(text).chars().map(spell).collect();
-    text.replace("://", "\\://").replace("www.", "www\\.")
+    // At the start of a line, these begin a quotation or a list.
+    let guard = if text.starts_with(['>', '-', '+']) { "\\" } else { "" };
+    guard.to_owned() + &text.replace("://", "\\://").replace("www.", "www\\.")
 }
 
 fn quoted(word: &str) -> String {
@@ -106,12 +107,16 @@ fn facts(report: &Report) -> String {
         Evidence::Tests => report.runners.join(", "),
     };
     let facts = [
-        command("Command", &report.command)
-            .map(|line| format!("{line} in {}, {} time(s) on each side", code(&report.cwd), report.repeat)),
+        command("Command", &report.command).map(|line| {
+            format!("{line} in {}, {} on each side", code(&report.cwd), count(report.repeat as usize, "run"))
+        }),
         command("Setup", &report.setup_command),
         command("Regression command", &report.regression_command),
         report.expect_failure.as_ref().map(|text| format!("Expected failure: {}", code(text))),
-        Some(format!("Evidence: {evidence}. The regression check covered {} other test(s)", report.regression_covered)),
+        Some(format!(
+            "Evidence: {evidence}. The regression check covered {}",
+            count(report.regression_covered, "other test")
+        )),
         Some(format!(
             "Network: {}. Sandbox: {}",
             if report.network { "declared" } else { "not declared" },

@@ -37,7 +37,8 @@ pub fn check_originals(trial: &mut Trial) -> Result<(), Halt> {
             continue;
         }
         let Some(old_before) = run(trial, BEFORE, &trees, kind)?.ok().filter(|old| has_run(old, &after)) else {
-            trial.record.warnings.extend(old_after.map(|_| UNCHECKED.into()));
+            let had_tests = plan.undone().any(|file| file.change.old.is_some());
+            trial.record.warnings.extend(old_after.filter(|_| had_tests).map(|_| UNCHECKED.into()));
             continue;
         };
         failed_at_base(failing, &old_before.cases, &after.cases)?;

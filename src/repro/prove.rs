@@ -140,6 +140,7 @@ impl Job<'_> {
                 Reason::TestChanged,
                 format!("Changed since the test was frozen: {}.", some_of(thawed)),
             )
+            .advising("Undo that change, or leave out `run_id` to start a new run with the new test.")
         };
 
         progress("removing worktrees");

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::plan::{PATCHES, Plan};
-use super::request::Request;
+use super::request::{Request, shell_operator};
 use super::runners::Status;
 use super::split::{Changed, Role};
 use super::store::{Run, State};
@@ -138,6 +138,12 @@ impl Report {
         let is_named = record.tests[BEFORE].as_ref().is_none_or(|seen| seen.is_named);
         let evidence = if is_named { Evidence::Tests } else { Evidence::ExitCode };
         let names = |files: &mut dyn Iterator<Item = &Changed>| files.map(|file| file.name.clone()).collect();
+        let warnings = clean_all(&warnings(plan, request, &record, evidence, redactor));
+        // It stands in the table, but it is not one test.
+        let bare_suite = record.regression[BEFORE]
+            .as_ref()
+            .filter(|seen| !seen.is_named)
+            .map(|_| clean(&request.regression_command.join(" ")));
         let command = clean_all(&request.command);
         let patch_hashes =
             PATCHES.into_iter().filter_map(|name| Some((name.to_owned(), state.files.get(name)?.clone())));
@@ -153,18 +159,21 @@ impl Report {
             verdict: finding.verdict,
             reason: finding.reason,
             detail: clean(&finding.detail),
-            next_step: finding.next_step().into(),
+            next_step: finding.next_step(!warnings.is_empty()).into(),
             evidence,
             runners: record.runners.iter().map(|&name| name.into()).collect(),
             flipped: named(&|test| test.before == Some(Status::Failed) && test.after == Some(Status::Passed)),
             failing_on_both: named(&|test| {
                 test.before.is_some_and(Status::is_bad) && test.after.is_some_and(Status::is_bad)
             }),
-            regression_covered: named(&|test| test.before == Some(Status::Passed) && test.after.is_some()).len(),
+            regression_covered: named(&|test| {
+                test.before == Some(Status::Passed) && test.after.is_some() && Some(&test.name) != bare_suite.as_ref()
+            })
+            .len(),
             excerpt: abridge(clean(&finding.excerpt).trim(), EXCERPT_BYTES),
             test_files: names(&mut plan.tests()),
             fix_files: names(&mut plan.fixes()),
-            warnings: clean_all(&warnings(plan, request, &record, evidence, redactor)),
+            warnings,
             setup_command: clean_all(&request.setup_command),
             regression_command: clean_all(&request.regression_command),
             expect_failure: request.expect_failure.as_deref().map(clean),
@@ -233,9 +242,7 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
     }
     let settings = plan.tests().filter(|file| file.role == Role::Settings && !file.is_incidental());
     let settings: Vec<_> = settings.map(|file| &file.name).collect();
-    let prints_failure = |file: &&Changed| {
-        evidence == Evidence::ExitCode && request.expect_failure.as_ref().is_some_and(|text| file.old.contains(text))
-    };
+    let expected = request.expect_failure.as_deref().filter(|_| evidence == Evidence::ExitCode);
     let pins_packages =
         |file: &&Changed| request.setup_command.is_empty() && PINS.iter().any(|end| file.name.ends_with(end));
     let notes = [
@@ -246,8 +253,14 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
         (!settings.is_empty()).then(|| {
             format!("Both sides got these changes, since they decide how the test runs: {}.", some_of(settings))
         }),
-        plan.fixes().find(prints_failure).map(|file| {
-            format!("The fix edits {}, which holds the expected failure; check that it is not the test.", file.name)
+        record.regression[AFTER]
+            .as_ref()
+            .filter(|seen| !seen.is_named)
+            .map(|_| "The regression command gave only an exit code: no runner reported on each test.".into()),
+        shell_operator(&request.command)
+            .map(|operator| format!("No shell read the command, so {operator} and what follows were plain arguments.")),
+        suspicion::printing(plan, expected).next().map(|file| {
+            format!("The fix edits {file}, which holds the expected failure; check that it is not the test.")
         }),
         plan.fixes().find(pins_packages).map(|file| {
             format!("The fix changes {}, but both sides got the packages that are installed now.", file.name)

@@ -42,6 +42,11 @@ fn invalid<T>(message: impl Into<String>) -> Result<T> {
     Err(Error::new(INVALID_ARGUMENT, message))
 }
 
+/// An argument that was probably meant for a shell.
+pub(super) fn shell_operator(argv: &[String]) -> Option<&String> {
+    argv.iter().find(|word| matches!(word.as_str(), "&&" | "||" | "|" | ">"))
+}
+
 impl Request {
     pub(super) fn check(&self) -> Result<()> {
         if self.command.is_empty() && self.run_id.is_none() {
@@ -58,6 +63,11 @@ impl Request {
         }
         if self.expect_failure.as_ref().is_some_and(|text| text.trim().is_empty()) {
             return invalid("the expected failure is blank; give some text from the failure, or leave it out");
+        }
+        if let Some(operator) = shell_operator(&self.regression_command).or(shell_operator(&self.setup_command)) {
+            return invalid(format!(
+                r#"no shell reads the regression or setup command, so what follows {operator} would not run; give ["sh","-c","…"]"#
+            ));
         }
         if let Some(name) = self.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
             return invalid(format!("env: {name:?} cannot name a variable"));

@@ -1,7 +1,7 @@
 //! The short account that the model and the terminal get.
 
 use super::report::{Report, abridge};
-use super::verdict::{Verdict, headline, some_of};
+use super::verdict::{Verdict, count, headline, some_of};
 use crate::terminal;
 
 const MOST_WARNINGS: usize = 3;
@@ -28,14 +28,15 @@ pub fn summarize(report: &Report) -> String {
     let mut lines: Vec<_> = facts.into_iter().flatten().collect();
     lines.extend(report.warnings.iter().take(MOST_WARNINGS).map(|warning| format!("Warning: {}", line(warning, 170))));
     if report.warnings.len() > MOST_WARNINGS {
-        lines.push(format!("The report has {} more warning(s).", report.warnings.len() - MOST_WARNINGS));
+        lines.push(format!("The report has {}.", count(report.warnings.len() - MOST_WARNINGS, "more warning")));
     }
     let mut text = lines.join("\n");
     if !report.excerpt.is_empty() {
         // Marked, so that a test's output cannot pass for a line of ours.
         let quoted = terminal::escape_lines(&report.excerpt.replace("\r\n", "\n")).replace('\n', "\n| ");
         let room = BUDGET_BYTES.saturating_sub(text.len()).clamp(LEAST_EXCERPT_BYTES, 900);
-        text += &format!("\nOutput:\n| {}", abridge(&quoted, room));
+        let title = if is_proven { "How it failed without the fix" } else { "Output" };
+        text += &format!("\n{title}:\n| {}", abridge(&quoted, room));
     }
     text
 }

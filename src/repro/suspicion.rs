@@ -45,6 +45,14 @@ static TAMPERING: LazyLock<Regex> = LazyLock::new(|| {
           | \b(?:setattr|defineProperty|assign)\(\s*(?:assert|expect|pytest|(?:unittest\.)?TestCase)\b"#,
     )
 });
+static ASSERTIONS_IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?x-u) ([\w$]+) \s* (?: from | = \s* require\( ) \s* ['"] (?:node:)? (?:assert(?:/strict)?|chai|expect) ['"]
+          | \bimport\ (?:pytest|unittest)\ as\ (\w+)"#,
+    )
+});
+static CHECKER_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)(^|[/_.-])(checks?|verify|repro|smoke|asserts?|expected)([_.-][\w.-]*)?$"));
 static AWARENESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?-u)NODE_TEST_CONTEXT|JEST_WORKER_ID|\bVITEST\b|PYTEST_CURRENT_TEST|cfg!\(test\)|not\(test\)|testing\.Testing\(\)",
@@ -124,7 +132,7 @@ pub fn fix_holding<'a>(case: &Case, plan: &'a Plan) -> Option<&'a str> {
         (true, false) => {
             file.role == Role::Fix && file.change.old.is_none() && has_word(&tests_in(&file.new), &declaration)
         }
-        (false, is_in) => is_in,
+        (false, is_in) => is_in && !file.shares_inline_tests(),
     };
     plan.fixes().find(holds).map(|file| file.name.as_str())
 }
@@ -137,7 +145,20 @@ fn fix_adding<'a>(plan: &'a Plan, sign: &Regex) -> Option<&'a str> {
 
 /// A file of the fix that rewires the assertions, the runner or our reports.
 pub fn tampering(plan: &Plan) -> Option<&str> {
-    fix_adding(plan, &TAMPERING)
+    let imports = plan.fixes().flat_map(|file| ASSERTIONS_IMPORT.captures_iter(&file.new));
+    let names: BTreeSet<_> = imports.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).collect();
+    let rewiring =
+        |name| Regex::new(&format!(r"(?:^|[^[:word:].]){}(?:\.[[:word:]]+|\[.*\])+ *=[^=>]", regex::escape(name))).ok();
+    fix_adding(plan, &TAMPERING).or_else(|| names.into_iter().find_map(|name| fix_adding(plan, &rewiring(name)?)))
+}
+
+/// The files of the fix that held the expected failure, and so may be the test instead of the code.
+pub fn printing<'a>(plan: &'a Plan, expected: Option<&'a str>) -> impl Iterator<Item = &'a str> {
+    plan.fixes().filter(move |file| expected.is_some_and(|text| file.old.contains(text))).map(|file| file.name.as_str())
+}
+
+pub fn is_named_like_a_check(name: &str) -> bool {
+    CHECKER_NAME.is_match(name)
 }
 
 /// A file of the fix that asks whether it is under test.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::plan::Plan;
-use super::request::Request;
+use super::request::{Request, Stage};
 use super::runners::{Case, Cases, Status};
 use super::split::Changed;
 use super::suspicion::{missing_module, missing_symbol};
@@ -21,7 +21,7 @@ pub struct Targets {
     pub ids: Vec<String>,
     /// Whether all of them must pass with the fix. Otherwise nothing singles any out, and one is enough.
     pub are_required: bool,
-    /// Tests that the test patch adds or edits, and that pass without the fix.
+    /// Tests that the test patch adds or edits and that pass without the fix, if none of those is a target.
     pub idle: Vec<String>,
 }
 
@@ -70,13 +70,19 @@ impl Targets {
             }
         }
         if failing.is_empty() {
-            return Err(Finding::new(Verdict::NotReproduced, "Nothing fails without the fix."));
+            let detail = match (plan.has_fix() || request.stage == Some(Stage::Reproduce), plan.files.is_empty()) {
+                (true, _) => "Nothing fails without the fix.",
+                (false, true) => "Nothing fails, and the checkout does not differ from the base.",
+                (false, false) => "Nothing fails, and there is no fix: every change counts as a test or its settings.",
+            };
+            return Err(Finding::new(Verdict::NotReproduced, detail));
         }
 
         let matching = match &request.expect_failure {
             None if !before.is_named => {
                 let detail = "No known runner reported on each test, and an exit code alone counts only with an expected failure.";
-                return Err(Finding::inconclusive(Reason::NoReport, detail).showing(&before.tail));
+                let advice = "Give `expect_failure`: some text that only the failure prints. Or have the runner write a JUnit file.";
+                return Err(Finding::inconclusive(Reason::NoReport, detail).showing(&before.tail).advising(advice));
             }
             // A lone failure may have printed the text instead of throwing it.
             Some(_) if failing.len() == 1 && before.saw_expected => failing.clone(),
@@ -89,7 +95,8 @@ impl Targets {
         }
         let own = among_written(&matching);
         let are_required = !own.is_empty() || request.expect_failure.is_some();
-        Ok(Self { ids: if own.is_empty() { matching } else { own }, are_required, idle: among_written(&passing) })
+        let (ids, idle) = if own.is_empty() { (matching, among_written(&passing)) } else { (own, Vec::new()) };
+        Ok(Self { ids, are_required, idle })
     }
 }
 

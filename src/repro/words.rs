@@ -8,7 +8,7 @@ use serde_json::Value;
 const PACKAGE_MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
 /// These take the code under test as arguments, and do not run it.
 const READERS: &str = "eslint oxlint standard semistandard xo jshint prettier biome tsc tsup tsdown esbuild rollup \
-    webpack babel swc ncc ruff flake8 mypy pyright pylint black shellcheck related --findRelatedTests --check";
+    webpack babel swc ncc ruff flake8 mypy pyright pylint black shellcheck cp cat related --findRelatedTests --check";
 /// These are followed by the code to measure.
 const COVERAGE_OPTIONS: [&str; 6] =
     ["--include", "--cov", "--source", "--collectCoverageFrom", "--coverage.include", "--test-coverage-include"];
@@ -57,21 +57,33 @@ impl Words {
     /// The words of the scripts in a `package.json` that these words name, and of those that they name in turn.
     pub fn scripts_in(&self, manifest: &str) -> Self {
         let mut manifest: Value = serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
-        let mut found = Self::default();
-        let Some(scripts) = manifest.get_mut("scripts").and_then(Value::as_object_mut) else { return found };
-        let mut pending: Vec<_> = self.all().map(str::to_owned).collect();
-        while let Some(word) = pending.pop() {
-            let name = if word == "t" { "test" } else { &word };
-            // Taking each script out ends a cycle of them.
+        let Some(scripts) = manifest.get_mut("scripts").and_then(Value::as_object_mut) else { return Self::default() };
+        follow(self.all().map(str::to_owned).collect(), |word| {
+            let name = if word == "t" { "test" } else { word };
             let lines = ["pre", "", "post"].map(|prefix| scripts.remove(&format!("{prefix}{name}")));
-            for line in lines.iter().flatten().filter_map(Value::as_str) {
-                let mut script = Self::default();
-                script.continue_with(line);
-                pending.extend(script.all().map(str::to_owned));
-                found.0.extend(script.0);
+            (lines.iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"), String::new())
+        })
+    }
+
+    /// The words of the recipes in a Makefile or a justfile that these words name, or else of its first.
+    pub fn recipes_in(&self, tasks: &str) -> Self {
+        let mut rules: Vec<(&str, &str, String)> = Vec::new();
+        for line in tasks.lines() {
+            if let Some((_, _, recipe)) = rules.last_mut().filter(|_| line.starts_with(['\t', ' '])) {
+                recipe.extend([line.trim_start().trim_start_matches(['@', '-']), "\n"]);
+            } else if let Some((targets, needs)) =
+                line.split_once(':').filter(|_| !line.starts_with(['.', '#']) && !line.contains('='))
+            {
+                rules.push((targets, needs, String::new()));
             }
         }
-        found
+        let is_named = |targets: &str| targets.split_whitespace().any(|target| self.has(target));
+        let first = rules.first().filter(|_| !rules.iter().any(|(targets, ..)| is_named(targets)));
+        let goals = self.all().chain(first.and_then(|(targets, ..)| targets.split_whitespace().next()));
+        follow(goals.map(str::to_owned).collect(), |word| {
+            let taken = rules.extract_if(.., |(targets, ..)| targets.split_whitespace().any(|target| target == word));
+            taken.map(|(_, needs, recipe)| (recipe, format!("{needs} "))).collect()
+        })
     }
 
     pub fn and(mut self, other: Self) -> Self {
@@ -128,6 +140,19 @@ impl Words {
     }
 }
 
+/// The words of the tasks that `pending` leads to. `take` gives a task's text and the tasks that it needs, only once.
+fn follow(mut pending: Vec<String>, mut take: impl FnMut(&str) -> (String, String)) -> Words {
+    let mut found = Words::default();
+    while let Some(word) = pending.pop() {
+        let (text, needs) = take(&word);
+        let mut task = Words::default();
+        task.continue_with(&text);
+        pending.extend(task.all().chain(needs.split_whitespace()).map(str::to_owned));
+        found.0.extend(task.0);
+    }
+    found
+}
+
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || "\"'=;&|()".contains(character)
 }
@@ -151,6 +176,12 @@ mod tests {
     fn only_files_that_run_are_scripts() {
         let line = "eslint a.js && c8 --include=b.js node run.js; python -m my.check t.py::x | node --check c.js";
         assert_eq!(words(line).scripts(), ["run.js", "my/check.py", "my.check", "t.py"]);
+    }
+
+    #[test]
+    fn recipes_are_followed_from_the_goal_or_the_first_rule() {
+        let tasks = "X := a.sh\r\n.PHONY: all\r\nall: check in.txt\r\ncheck: all\r\n\t@./b.sh\r\nrun:\r\n\tsh c.sh\r\n";
+        assert_eq!(["make", "make run"].map(|line| words(line).recipes_in(tasks).scripts()), [["./b.sh"], ["c.sh"]]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Changed, Hints};
+use crate::repro::words::Words;
 
 /// What runners and installers leave behind. Untracked files that match are no change.
 pub const LEFTOVERS: [&str; 36] = [
@@ -61,9 +62,8 @@ static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
         ) | [._-](tests?|spec|test-d)\.[[:word:]]+ $ | [[:lower:]]Tests?\.(java|kt|cs|php|swift) $ | \.(snap|ambr|golden|bats|feature) $",
     )
 });
-static TEST_CONTENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?-u)(from\s*|require\(\s*|import\(\s*)['"](node:test|vitest|@jest/globals)['"]|import\.meta\.vitest"#)
-});
+static TEST_CONTENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u)(from\s*|require\(\s*|import\(\s*)['"](node:test|vitest|@jest/globals)['"]"#));
 static SETTINGS_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x-u) (^|/) (
@@ -97,7 +97,12 @@ pub fn is_script(name: &str) -> bool {
 }
 
 pub fn is_test(name: &str, text: &str) -> bool {
-    TEST_NAME.is_match(name) || (is_script(name) && TEST_CONTENT.is_match(text))
+    // `ab_test.py` is a test only if it reads like one.
+    let is_namesake = name.strip_suffix("_test.py").is_some_and(|stem| {
+        !TEST_NAME.is_match(&format!("{stem}.py"))
+            && !["def test", "pytest", "unittest", "assert"].iter().any(|sign| text.contains(sign))
+    });
+    (TEST_NAME.is_match(name) && !is_namesake) || (is_script(name) && TEST_CONTENT.is_match(text))
 }
 
 /// Whether the change is to runner configuration. A manifest holds other things too, which a fix may change.
@@ -109,8 +114,7 @@ pub fn changes_settings(file: &Changed, hints: &Hints) -> bool {
         "Cargo.toml" => differ(&|text| sections(text, &["test", "dev-dependencies", "harness", "profile"])),
         // A fix that changes a dependency needs its own lock file.
         "Cargo.lock" => file.change.old.is_none(),
-        name if TASK_FILES.iter().any(|&(tool, tasks)| name == tasks && hints.words.names(tool)) => true,
-        _ => SETTINGS_NAME.is_match(&file.name),
+        name => holds_tasks(name, hints.words) || SETTINGS_NAME.is_match(&file.name),
     }
 }
 
@@ -133,6 +137,11 @@ fn sections(text: &str, words: &[&str]) -> String {
         }
     }
     kept
+}
+
+/// Whether this is the task file of a tool that the commands use.
+pub fn holds_tasks(path: &str, words: &Words) -> bool {
+    TASK_FILES.iter().any(|&(tool, tasks)| file_name(path) == tasks && words.names(tool))
 }
 
 pub fn lists_helpers(path: &str) -> bool {

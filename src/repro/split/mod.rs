@@ -1,11 +1,12 @@
 //! Decides which changes are the test, which both sides get, and which are the fix.
 
 mod conventions;
-mod inline_rust;
+mod inline;
 
 pub use conventions::{LEFTOVERS, is_script};
-pub use inline_rust::tests_in;
+pub use inline::tests_in;
 
+use self::inline::Parts;
 use super::words::Words;
 use crate::error::Result;
 use crate::git::{Change, Edit, Entry, Objects};
@@ -19,7 +20,7 @@ pub enum Role {
     Test,
     /// Runner configuration, or a file that the command or that configuration names.
     Settings,
-    /// A Rust file whose code is part of the fix, and whose inline tests are part of the test.
+    /// A file whose code is part of the fix, and whose inline tests are part of the test.
     Shared,
 }
 
@@ -40,7 +41,7 @@ pub struct Hints<'a> {
     pub words: &'a Words,
     /// The files that the commands run.
     pub scripts: Vec<String>,
-    /// The set-up files and plugins that runner configuration lists, and the files that packages' scripts run.
+    /// The set-up files and plugins that runner configuration lists, and the files that scripts and recipes run.
     pub helpers: Vec<String>,
     /// Files that git would pass through a filter. We run none, so a change in one may be no change at all.
     pub filtered: &'a [String],
@@ -57,17 +58,20 @@ pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
     Ok(changes.into_iter().map(changed).collect())
 }
 
-/// The helpers that the runner configuration in `tree` lists, and the files that each package's scripts run.
+/// The helpers that the runner configuration in `tree` lists, and the files that its scripts and recipes run.
 pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], words: &Words) -> Result<Vec<String>> {
     let names = entries.iter().map(|(path, _)| String::from_utf8_lossy(path));
-    let names: Vec<_> = names.filter(|name| conventions::lists_helpers(name)).collect();
+    let names: Vec<_> =
+        names.filter(|name| conventions::lists_helpers(name) || conventions::holds_tasks(name, words)).collect();
     let texts =
         objects.blobs(&names.iter().map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(), MOST_TEXT_BYTES)?;
     let mut helpers = Vec::new();
     for (name, text) in names.iter().zip(&texts) {
         let text = String::from_utf8_lossy(text);
         helpers.extend(conventions::helpers_in(&text));
-        if let Some(folder) = name.strip_suffix("package.json").filter(|folder| !folder.is_empty())
+        if conventions::holds_tasks(name, words) {
+            helpers.extend(words.recipes_in(&text).scripts());
+        } else if let Some(folder) = name.strip_suffix("package.json").filter(|folder| !folder.is_empty())
             && words.runs_scripts()
         {
             let place = |script: String| match script.strip_prefix("../") {
@@ -107,8 +111,8 @@ fn role(file: &Changed, hints: &Hints) -> Role {
     if conventions::is_test(local, old) || conventions::is_test(local, new) {
         return Role::Test;
     }
-    if name.ends_with(".rs") && file.change.old.is_some() && file.change.new.is_some() {
-        let (was, is) = (inline_rust::Parts::of(old), inline_rust::Parts::of(new));
+    let is_edited = file.change.old.is_some() && file.change.new.is_some();
+    if let Some((was, is)) = Parts::of(name, old).zip(Parts::of(name, new)).filter(|_| is_edited) {
         if was.nested != is.nested {
             return Role::Test;
         }
@@ -144,6 +148,11 @@ impl Changed {
         self.role == Role::Test && self.change.old.is_none()
     }
 
+    /// Whether both sides have the same inline tests in it.
+    pub fn shares_inline_tests(&self) -> bool {
+        self.change.old.is_some() && Parts::of(&self.name, &self.new).is_some_and(|parts| !parts.tests.is_empty())
+    }
+
     /// Cargo writes this whenever the user builds, so it says nothing about the test.
     pub fn is_incidental(&self) -> bool {
         self.name.ends_with("Cargo.lock")
@@ -160,9 +169,11 @@ impl Changed {
     }
 
     fn mixed(&self, objects: &Objects, code: (&str, &Option<Entry>), tests: (&str, &Option<Entry>)) -> Result<Edit> {
+        let parts = || Parts::of(&self.name, code.0).zip(Parts::of(&self.name, tests.0));
         let entry = match (self.role, code.1) {
             (Role::Shared, Some(entry)) => {
-                Some(Entry { id: objects.store(inline_rust::splice(code.0, tests.0).as_bytes())?, ..entry.clone() })
+                let (code, tests) = parts().expect("a shared file has inline tests");
+                Some(Entry { id: objects.store(inline::splice(&code, &tests).as_bytes())?, ..entry.clone() })
             }
             (Role::Fix, _) => code.1.clone(),
             _ => tests.1.clone(),

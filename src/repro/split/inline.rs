@@ -1,6 +1,10 @@
-//! Rust keeps unit tests in the file that they test, so that file must be cut in two.
+//! Rust, and vitest at times, keep tests in the file that they test, so that file must be cut in two.
 
 use std::ops::Range;
+
+use super::is_script;
+
+const VITEST_BLOCK: &str = "\nif (import.meta.vitest)";
 
 pub struct Parts<'a> {
     text: &'a str,
@@ -11,7 +15,26 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(text: &'a str) -> Self {
+    /// `None` for a language that keeps its tests apart.
+    pub fn of(name: &str, text: &'a str) -> Option<Self> {
+        if name.ends_with(".rs") { Some(Self::of_rust(text)) } else { is_script(name).then(|| Self::of_script(text)) }
+    }
+
+    /// The block ends at the first brace on a line of its own, or else with the file.
+    fn of_script(text: &'a str) -> Self {
+        let block = text.find(VITEST_BLOCK).map(|start| {
+            let rest = &text[start..];
+            let end = ["\n}\n", "\n}\r\n"].iter().find_map(|close| rest.find(close));
+            start + 1..start + end.map_or(rest.trim_end().len(), |end| end + 2)
+        });
+        let mut parts = Self { text, tests: block.into_iter().collect(), nested: Vec::new() };
+        if parts.code().contains("import.meta.vitest") {
+            parts.nested.push(text);
+        }
+        parts
+    }
+
+    fn of_rust(text: &'a str) -> Self {
         let mut parts = Self { text, tests: Vec::new(), nested: Vec::new() };
         let mut depth = 0_usize;
         // Where the run of attributes that we are in began.
@@ -71,15 +94,15 @@ impl<'a> Parts<'a> {
     }
 }
 
-/// All the inline tests of a file.
+/// All the inline tests of a Rust file.
 pub fn tests_in(text: &str) -> String {
-    let parts = Parts::of(text);
+    let parts = Parts::of_rust(text);
     parts.test_text() + &parts.nested.concat()
 }
 
 /// The code of one version of a file with the tests of another.
-pub fn splice(code: &str, tests: &str) -> String {
-    let (code, tests) = (Parts::of(code).code(), Parts::of(tests).test_text());
+pub fn splice(code: &Parts, tests: &Parts) -> String {
+    let (code, tests) = (code.code(), tests.test_text());
     if tests.is_empty() { format!("{}\n", code.trim_end()) } else { format!("{}\n\n{tests}\n", code.trim_end()) }
 }
 
@@ -150,13 +173,19 @@ mod tests {
     fn braces_in_comments_and_literals_do_not_end_a_test_module() {
         let text = format!("fn old() {{}}\n\n{TESTS}\n\nfn last() {{}}\n");
         assert_eq!(tests_in(&text), TESTS);
-        assert_eq!(splice("fn new() {}\n#[test]\nfn gone() {}\n", &text), format!("fn new() {{}}\n\n{TESTS}\n"));
+        assert_eq!(
+            splice(&Parts::of_rust("fn new() {}\n#[test]\nfn gone() {}\n"), &Parts::of_rust(&text)),
+            format!("fn new() {{}}\n\n{TESTS}\n")
+        );
     }
 
     #[test]
     fn only_test_attributes_count_and_nested_ones_are_kept_apart() {
         assert_eq!(tests_in("#[cfg(not(test))]\nfn a() {}\nconst S: &str = \"#[test]\";"), "");
-        assert_eq!(Parts::of("mod a { #[tokio::test] async fn b() {} }").nested, ["#[tokio::test] async fn b() {}"]);
+        assert_eq!(
+            Parts::of_rust("mod a { #[tokio::test] async fn b() {} }").nested,
+            ["#[tokio::test] async fn b() {}"]
+        );
     }
 
     #[test]
