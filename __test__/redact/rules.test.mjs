@@ -131,7 +131,19 @@ test('references, validation rules and public ids stay', () => {
 
 test('colour hides no token when its escape character is spelled out or dropped', () => {
   const id = `AKIA${random.text('ABCDEFGHIJKLMNOPQRSTUVWXYZ234567', 16)}`
-  assertRedacts(['#x1B', '^[', '␛', '\ufffd', ''].flatMap(escape => [`got ${escape}[31m«${id}»${escape}[39m`, `«${id.slice(0, 7)}${escape}[7m${id.slice(7)}»`]))
+  assertRedacts(['#x1B', '#x1b', '_x001B_', 'ESC', '^[', '␛', '\ufffd', ''].flatMap(escape => [`got ${escape}[31m«${id}»${escape}[39m`, `«${id.slice(0, 7)}${escape}[7m${id.slice(7)}»`]))
+})
+
+test('no escape hides the start of a token', () => {
+  const key = `sk-${random.text('0123456789abcdef', 32)}`
+  assertRedacts([...'nrtbfv0'].map(letter => `a\\${letter}«${key}»`))
+})
+
+test('a drawn secret needs no digit, and may hold any sign', () => {
+  assertRedacts([
+    'run --password «vUss!gmdAW» -v', 'client_secret: «zqihtunascuybqbn»', 'token: «sfz36@vXxh7~p8s3»', "SECRET_KEY = '«v_n)m_fj%_$s2b7#4g*(h=3bne3i2(%(m-do!e%few-j16xh=!»'",
+    'UNRESERVED_PAT = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"',
+  ])
 })
 
 test('headers and URLs keep all but their credentials', () => {

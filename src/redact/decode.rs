@@ -113,7 +113,9 @@ fn colour(text: &[u8]) -> Option<(Plain, usize)> {
 /// The length of what stands for the escape character at the end of the text, or 0.
 fn spelled_escape(text: &[u8]) -> usize {
     match text {
-        [.., b'#', b'x', b'1', b'B'] => 4,
+        [.., b'#', b'x', b'1', b'B' | b'b'] => 4,
+        [.., b'_', b'x', b'0', b'0', b'1', b'B', b'_'] => 7,
+        [.., b'E', b'S', b'C'] => 3,
         [.., b'^', b'['] => 2,
         // `␛`, and the replacement character.
         [.., 0xe2, 0x90, 0x9b] | [.., 0xef, 0xbf, 0xbd] => 3,
@@ -146,6 +148,10 @@ fn backslash(text: &[u8]) -> Option<(Plain, usize)> {
         [same @ (b'"' | b'\'' | b'\\' | b'/'), ..] => byte(*same, 2),
         [b'e', b'[', ..] => byte(0x1b, 2),
         [b'0', b'3', b'3', ..] => byte(0x1b, 4),
+        [b'b', ..] => byte(0x08, 2),
+        [b'v', ..] => byte(0x0b, 2),
+        [b'f', ..] => byte(0x0c, 2),
+        [b'0', rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit) => byte(0, 2),
         [b'x', ..] => byte(number(text.get(2..4)?, 16)? as u8, 4),
         [b'u', b'{', rest @ ..] => {
             let digits = rest.iter().take(7).position(|&byte| byte == b'}')?;

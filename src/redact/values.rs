@@ -22,6 +22,7 @@ pub(super) enum Form {
     Nearby,
 }
 
+const SYMBOLS: &[u8] = b"!@#$%^&*~";
 const KEYWORDS: &str = "true false null none nil undefined void string number boolean bool bytes text object unknown never \
     required optional empty unset missing invalid incorrect expired hidden masked redacted filtered enabled disabled \
     default auto always omit include inherit read write secret password passwd pass token value this self await async \
@@ -39,6 +40,9 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
     if value == b"secret" {
         return name == Name::Password && matches!(form, Form::Setting | Form::Quoted);
     }
+    if is_mashed(value) {
+        return true;
+    }
     value.len() >= 4
         && fits(name, form, value)
         && (form == Form::Quoted || !is_code(value, form))
@@ -50,7 +54,6 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
 /// Whether a literal is secret enough for its name and form.
 fn fits(name: Name, form: Form, value: &[u8]) -> bool {
     let has_space = value.contains(&b' ');
-    let is_surely_literal = matches!(form, Form::Setting | Form::Quoted);
     let is_drawn = !has_space && value.is_ascii() && is_generated(value);
     match name {
         Name::Password if matches!(form, Form::Beside | Form::Bare) && is_memorable(value) => true,
@@ -68,9 +71,11 @@ fn fits(name: Name, form: Form, value: &[u8]) -> bool {
         Name::Token if form == Form::Setting && value.len() >= 8 && is_numbered(value, 2) => true,
         Name::Token if form != Form::Bare && value.len() >= 10 && is_numbered(value, 4) => true,
         Name::Token | Name::Doubtful | Name::Parameter | Name::Cookie => {
-            is_drawn
-                && value.len() >= 12
-                && (is_one_token(value) || is_surely_literal && (is_complex(value) || is_random(value)))
+            let may_hold_signs = matches!(form, Form::Setting | Form::Quoted | Form::Line);
+            value.len() >= 12
+                && (is_drawn && (is_one_token(value) || may_hold_signs && is_random(value))
+                    || may_hold_signs && is_complex(value) && !is_wordy(value))
+                && !holds(value, "ABCDEFGHIJKLMNOPQRSTUVWXYZa")
                 && !words(value).last().is_some_and(|last| is_listed(SUBJECTS, last))
         }
         _ if is_drawn => true,
@@ -109,6 +114,7 @@ fn is_chosen(name: Name, form: Form, value: &[u8]) -> bool {
     match form {
         _ if is_complex(value) => true,
         Form::Setting => true,
+        _ if value.len() >= 12 && value.iter().all(u8::is_ascii_alphabetic) && !is_wordy(value) => true,
         // A label, as in a table of translations.
         Form::Quoted if value[0].is_ascii_uppercase() && value[1..].iter().all(u8::is_ascii_lowercase) => false,
         Form::Quoted if has_digit => !is_about_secrets || name == Name::Password || value.len() >= 12,
@@ -153,17 +159,32 @@ fn is_numbered(value: &[u8], fewest_digits: usize) -> bool {
     value.iter().all(u8::is_ascii_alphanumeric) && (fewest_digits..value.len()).contains(&digits)
 }
 
-/// Letters, digits and a symbol that no identifier has.
+/// Letters, a symbol that no identifier has, and digits or jumbled case.
 pub(super) fn is_complex(value: &[u8]) -> bool {
+    let is_jumbled = || {
+        let is_letters = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_alphabetic);
+        value.len() >= 8
+            && value.split(|byte| SYMBOLS.contains(byte)).all(is_letters)
+            && is_mixed_case(value)
+            && !is_wordy(value)
+    };
     value.iter().any(u8::is_ascii_alphabetic)
-        && value.iter().any(u8::is_ascii_digit)
+        && (value.iter().any(u8::is_ascii_digit) || is_jumbled())
         && has_symbol(value)
         && !value.contains(&b' ')
         && !(value.len() >= 20 && is_wordy(value) && value.iter().all(|&byte| is_identifier(byte)))
 }
 
 fn has_symbol(value: &[u8]) -> bool {
-    value.iter().any(|byte| b"!@#$%^&*~".contains(byte))
+    value.iter().any(|byte| SYMBOLS.contains(byte))
+}
+
+/// Drawn from the whole keyboard, as Django's keys are, so its brackets and signs are neither code nor a template.
+fn is_mashed(value: &[u8]) -> bool {
+    value.len() >= 24
+        && SYMBOLS.iter().filter(|symbol| value.contains(symbol)).count() >= 4
+        && value.iter().any(u8::is_ascii_digit)
+        && !value.iter().any(|byte| b" \\[{.,|".contains(byte))
 }
 
 fn is_identifier(byte: u8) -> bool {
