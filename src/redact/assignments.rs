@@ -230,7 +230,8 @@ fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
     let gap = leading(&rest[scheme.len()..], |byte| byte == b' ');
     let is_known = is_listed(SCHEMES, scheme);
     // Vendors make up their own schemes.
-    if gap == 0 || !(is_known || name == Name::Authorization && !scheme.is_empty() && !is_generated(scheme)) {
+    let is_scheme = is_known || name == Name::Authorization && !scheme.is_empty() && !is_generated(scheme);
+    if gap == 0 || !is_scheme {
         return None;
     }
     let Literal { span, is_quoted } = syntax::literal_at(line, at + scheme.len() + gap, false)?;
