@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { zstdCompressSync } from 'node:zlib'
 import { fixtures, projectRoot, tempDir } from '../support/files.ts'
-import { retakeBin, run, sealedEnv } from '../support/programs.ts'
+import { retakeBin, run, sealedEnv, tempRepo } from '../support/programs.ts'
 import { picture, posixOnly, reasons, setUp, sha256, sql } from './support.mjs'
 
 const digest = content => Buffer.from(sha256(content), 'hex')
@@ -132,4 +132,13 @@ test('without privileges: read-only folders are restored, and unreadable things 
     encoding: 'utf8',
   })
   assert.equal(status, 0, stderr)
+})
+
+test('a damaged list of tracked files hides none of them', async () => {
+  const { store, database } = setUp(tempRepo({ 'build/tracked.js': '' }))
+  // The list is cached only once the index is older than a scan.
+  while ((await store.capture(), sql(database(), 'SELECT 1 FROM tracked')).length === 0);
+  const [{ data }] = sql(database(), 'SELECT data FROM tracked')
+  sql(database(), 'UPDATE tracked SET data = ?', Buffer.from(Buffer.from(data).toString('latin1').replace('tracked', 'cracked'), 'latin1'))
+  assert.deepEqual((await store.capture()).skipped, [])
 })

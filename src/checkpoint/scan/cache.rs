@@ -28,6 +28,18 @@ pub fn is_settled(stat: &Stat, scan_start: &Stat) -> bool {
     stat.mtime.max(stat.ctime) < scan_start.mtime - margin
 }
 
+/// Every row ends with a checksum, since a flipped bit in one would pass silently into new checkpoints.
+pub fn with_checksum(mut row: Vec<u8>) -> Vec<u8> {
+    row.extend(xxh3_64(&row).to_le_bytes());
+    row
+}
+
+/// The row without its checksum, if that is right.
+pub fn checked(row: &[u8]) -> Option<&[u8]> {
+    let (body, checksum) = row.split_last_chunk()?;
+    (xxh3_64(body).to_le_bytes() == *checksum).then_some(body)
+}
+
 /// A folder's tree at the last scan.
 #[derive(Clone, Copy)]
 pub struct KnownTree {
@@ -48,10 +60,8 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// A row ends with a checksum, since a wrong digest in it would pass silently into new checkpoints.
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let (bytes, checksum) = bytes.split_last_chunk()?;
-        let (bytes, fingerprint) = bytes.split_last_chunk().filter(|_| xxh3_64(bytes).to_le_bytes() == *checksum)?;
+        let (bytes, fingerprint) = checked(bytes)?.split_last_chunk()?;
         let (files, digest) = bytes.split_last_chunk()?;
         let tree = KnownTree { digest: Digest(*digest), fingerprint: u128::from_le_bytes(*fingerprint) };
         let (mut reader, mut files) = (Reader(files), Vec::with_capacity(files.len() / 72));
@@ -87,7 +97,6 @@ impl RowWriter {
         if old.and_then(<[u8]>::split_last_chunk::<8>).is_some_and(|(old, _)| old == self.0) {
             return None;
         }
-        self.0.extend(xxh3_64(&self.0).to_le_bytes());
-        Some(self.0)
+        Some(with_checksum(self.0))
     }
 }

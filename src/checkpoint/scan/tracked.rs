@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Scan;
-use super::cache::{is_settled, stamp};
+use super::cache::{checked, is_settled, stamp, with_checksum};
 use crate::cancel::CANCELLED;
 use crate::checkpoint::record::Warning;
 use crate::error::Result;
@@ -74,7 +74,7 @@ impl Repository {
     fn list(&self, scan: &Scan) -> Result<PathSet> {
         let Some(index) = index_stat(&self.top) else { return Ok(PathSet::default()) };
         let known = scan.tracked.get(self.folder.as_bytes());
-        if let Some(listing) = known.and_then(|row| row.strip_prefix(&stamp(&index))) {
+        if let Some(listing) = known.and_then(|row| checked(row)?.strip_prefix(&stamp(&index))) {
             return Ok(PathSet(listing.into()));
         }
         let folder = scan.workspace.root.join(self.folder.native());
@@ -82,7 +82,8 @@ impl Repository {
             Ok(listing) => {
                 let paths = PathSet::parse(&listing);
                 if is_settled(&index, &scan.start) {
-                    scan.store.set_cached(TRACKED, self.folder.as_bytes(), &[&stamp(&index)[..], &paths.0].concat())?;
+                    let row = with_checksum([&stamp(&index)[..], &paths.0].concat());
+                    scan.store.set_cached(TRACKED, self.folder.as_bytes(), &row)?;
                 }
                 Ok(paths)
             }
