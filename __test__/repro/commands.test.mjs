@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict'
+import { once } from 'node:events'
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { hostname } from 'node:os'
 import { basename, join, relative } from 'node:path'
 import { describe, test } from 'node:test'
@@ -26,6 +28,22 @@ test('package managers are offline unless the command declares the network, whic
   const online = await outcome('proven', cwd, CHECK, [...EXPECT, '--network'], unset)
   assert.deepEqual([offline, online].map(report => [report.network, variables(report).cargo, variables(report).go]), [[false, 'true', 'off'], [true, '', '']])
   assert.match(read(online.runDir, 'report.md'), /Network: declared/)
+})
+
+test('a package that is not installed is not fetched', async () => {
+  let requests = 0
+  const registry = createServer((_, response) => response.writeHead(404).end(String(requests++))).listen(0, '127.0.0.1')
+  await once(registry, 'listening')
+  const env = { npm_config_registry: `http://127.0.0.1:${registry.address().port}`, npm_config_cache: tempDir(), npm_config_noproxy: '127.0.0.1' }
+  const command = ['npx', '--yes', 'not-installed']
+  try {
+    await outcome('no_report', calc(), command, [], env)
+    assert.equal(requests, 0)
+    await outcome('no_report', calc(), command, ['--network'], env)
+    assert.ok(requests > 0)
+  } finally {
+    registry.close()
+  }
 })
 
 test("a run writes only in its own folder, which keeps the evidence and is the user's alone", async () => {

@@ -6,7 +6,7 @@ import { tempDir } from '../support/files.ts'
 import { createHost, dshBin } from '../support/host.ts'
 import { finished, git, start } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
-import { ADDS, BUG, calc, CHECK, FIX, plain, read, suite, until, worktrees } from './rig.mjs'
+import { ADDS, BUG, calc, CHECK, FIX, plain, project, read, suite, until, worktrees } from './rig.mjs'
 
 const runIdIn = reply => /^Run: (\S+)/m.exec(reply)[1]
 const check = more => call('repro_run', { command: CHECK, expect_failure: 'still broken', repeat: 1, ...more })
@@ -71,6 +71,14 @@ test("the session's sandbox confines the test, setup and regression commands", a
   assert.deepEqual(readdirSync(outside), [])
   await session(t, steps, { cwd: plain(), env: { DSH_PERMISSION_MODE: 'danger-full-access' } })
   assert.deepEqual(readdirSync(outside), ['regression', 'setup', 'test'])
+})
+
+test('Cargo builds and tests within the sandbox', async t => {
+  const source = sum => `pub fn add(a: i32, b: i32) -> i32 { ${sum} }\n#[test]\nfn adds() { assert_eq!(add(2, 3), 5) }\n`
+  const manifest = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n'
+  const cwd = project({ 'Cargo.toml': manifest, 'src/lib.rs': source('a - b') }, { 'src/lib.rs': source('a + b') })
+  const { replies } = await session(t, [call('repro_run', { command: ['cargo', 'test', '--lib'], repeat: 1 })], { cwd })
+  assert.match(replies[0], /^proven/)
 })
 
 test('a read-only session is refused before anything is written', async t => {

@@ -39,8 +39,9 @@ pub fn prove(
     let run = request.run_id.as_ref().map_or_else(|| Ok(store.new_run()), |id| store.run(id))?;
 
     progress("waiting for the lock");
-    let _lock = store.lock(&run.id, cancel)?;
-    for abandoned in store.runs().iter().filter(|run| run.work().exists()) {
+    let lock = store.lock(&run.id, cancel)?;
+    let last = lock.taken_from.as_ref().and_then(|owner| owner.subject.get("runId")?.as_str());
+    for abandoned in store.runs().iter().filter(|run| last == Some(&run.id) || run.work().exists()) {
         recover(&store, abandoned, &mut Cleaned::default())?;
     }
 
