@@ -6,7 +6,7 @@ import { tempDir } from '../support/files.ts'
 import { createHost } from '../support/host.ts'
 import { call } from '../support/scripted-model.ts'
 import { startWeb } from '../support/web-driver.ts'
-import { newFile } from './rig.mjs'
+import { newFile, written } from './rig.mjs'
 
 const row = config => [{ id: 'subagent-cassette', config: { routeSubagentTool: true, ...config } }]
 
@@ -64,11 +64,18 @@ test('headless: an upstream that never comes is named', async t => {
   assert.match(stderr, /NO_UPSTREAM: upstream subagent provider "absent" was never registered/)
 })
 
-test('headless: a cassette that cannot be replayed fails the run before the model is asked', async t => {
+test('headless: a cassette that cannot be opened fails the run before the model is asked, and says what to do', async t => {
   const { host } = await delegatingHost(t)
-  const { code, stdout, stderr } = await host.headless('Idle', { cwd: tempDir(), patch: row({ mode: 'replay', file: newFile() }) })
-  assert.deepEqual([code, stdout], [1, ''])
-  assert.match(stderr, /cannot read cassette/)
+  const mistakes = [
+    [{ mode: 'replay', file: newFile() }, /cannot read cassette .*record it first/],
+    [{ mode: 'record', file: written('kept') }, /cannot open cassette .*writeMode: truncate/],
+  ]
+  for (const [config, advice] of mistakes) {
+    const { code, stdout, stderr } = await host.headless('Idle', { cwd: tempDir(), patch: row(config) })
+    assert.deepEqual([code, stdout.trim(), stderr.trimEnd().split('\n').length], [1, '', 2], stderr)
+    assert.match(stderr, advice)
+  }
+  assert.deepEqual([...host.model.requests, ...host.model.titleRequests], [])
 })
 
 test('web: the same setting records and replays the tool of the preset', async t => {

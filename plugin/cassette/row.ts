@@ -1,12 +1,13 @@
 // The bundle's row: `installCassette`, made fit for a host whose rows load in any order and whose exit status counts.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@deepseek-ai/dsh-llm'
 import type { SubagentProvider } from '@deepseek-ai/dsh-subagent'
 import { describeError } from '../core/errors.js'
 import { failOnExit, warnUser } from '../host/exit.js'
 import { routeSubagentTool } from '../host/subagent-tool.js'
 import { DEFAULT_FILE, settle, type Config, type Settings } from './config.js'
-import { CassetteError, CassetteRecordedError } from './errors.js'
+import { CassetteError, CassetteFormatError, CassetteRecordedError } from './errors.js'
 import { install, type CassetteHandle } from './install.js'
 
 /** How long the boot waits for the upstream, so that the first turn finds us registered. It may still come later. */
@@ -25,9 +26,13 @@ export async function apply(ctx: Context, config: Config = {}): Promise<() => Pr
   const report = reporter(launched)
   const start = (): Promise<CassetteHandle> =>
     install(ctx, settings, provider => ctx.subagents.registerProvider(launched ? reportFailures(provider, settings, report) : provider))
+      .catch((error: unknown) => {
+        if (launched) refuseModelCalls(ctx)
+        throw withAdvice(error, settings)
+      })
 
   const mustWait = settings.mode === 'record' && !ctx.subagents.getProvider(settings.upstreamProvider)
-  const installed = mustWait ? await startWithUpstream(ctx, settings, start, report) : await startNow(start, launched)
+  const installed = mustWait ? await startWithUpstream(ctx, settings, start, report) : await startNow(start, launched ? report : undefined)
   if (config.routeSubagentTool) routeSubagentTool(ctx, () => installed().then(handle => handle.providerName), report)
   return async () => {
     const handle = await installed().catch(report)
@@ -38,13 +43,27 @@ export async function apply(ctx: Context, config: Config = {}): Promise<() => Pr
 /** Gives the handle, or rejects with the reason that there is none. */
 type Installed = () => Promise<CassetteHandle>
 
-async function startNow(start: Installed, launched: boolean): Promise<Installed> {
-  const handle = await start().catch((error: unknown) => {
-    // Later hosts carry on when a row throws.
-    if (launched) failOnExit()
-    throw error
-  })
-  return async () => handle
+/** Without `report`, a failure is thrown. The launcher would answer that with a page of stack traces, or carry on. */
+async function startNow(start: Installed, report: Report | undefined): Promise<Installed> {
+  const installing = start()
+  await installing.catch(report)
+  return () => installing
+}
+
+/** A run whose cassette did not open has failed already, and should cost no tokens. */
+function refuseModelCalls(ctx: Context): void {
+  const failure = { code: 'CASSETTE_FORMAT', message: 'the model is not asked, because the subagent cassette could not be opened' }
+  ctx.on('llm/stream', async function* () {
+    yield { type: 'finish', reason: { kind: 'error', failure } }
+  }, { global: true, prepend: true })
+}
+
+function withAdvice(error: unknown, { mode }: Settings): unknown {
+  if (!(error instanceof CassetteFormatError)) return error
+  const cause = (error.cause as { code?: string } | undefined)?.code
+  if (cause === 'ENOENT' && mode === 'replay') error.message += '; record it first, with "mode: record"'
+  if (cause === 'EEXIST') error.message += '; to record over it, set "writeMode: truncate"'
+  return error
 }
 
 async function startWithUpstream(ctx: Context, { upstreamProvider }: Settings, start: Installed, report: Report): Promise<Installed> {

@@ -76,7 +76,7 @@ function inheritedMessages(prefix: readonly SessionEvent[]): unknown[] {
 
 type Loose = Record<string, unknown> | null | undefined
 
-function withStableIds({ id: _, ...rest }: Message, stable: (id: unknown) => string): unknown {
+function withStableIds({ id: _id, ...rest }: Message, stable: (id: unknown) => string): unknown {
   const message = snapshot(rest, 'inherited message') as { source?: Loose; content?: unknown }
   const rename = (holder: Loose, name: string): void => {
     if (typeof holder?.[name] === 'string') holder[name] = stable(holder[name])

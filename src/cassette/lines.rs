@@ -39,6 +39,9 @@ impl Line {
             ParseError::Syntax { .. } if self.number == 1 && matches!(text.trim(), "{" | "[") => {
                 refuse("is not valid JSON: a cassette has one whole record on each line; undo the reformatting")
             }
+            ParseError::Syntax { .. } if text.starts_with("<<<<<<< ") => {
+                refuse("is not valid JSON: it starts a merge conflict, and two recordings cannot be merged")
+            }
             ParseError::Syntax { .. } => refuse("is not valid JSON"),
             ParseError::Duplicate { .. } => refuse("contains a duplicate JSON object member"),
             other => refuse(&other.to_string()),

@@ -69,11 +69,6 @@ impl<'d> Value<'d> {
         self.document.nodes[self.index as usize]
     }
 
-    /// Unique in its document, and rising in document order.
-    pub fn id(self) -> u32 {
-        self.index
-    }
-
     pub fn kind(self) -> Kind {
         self.node().kind
     }

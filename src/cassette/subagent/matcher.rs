@@ -17,6 +17,7 @@ use crate::json::{Text, Value};
 use crate::redact::Redactor;
 
 const EXHAUSTED: &str = "group-exhausted";
+const CONTEXT_CHANGED: &str = "parent-context-changed";
 
 #[derive(Clone, Copy)]
 pub struct ReplayPolicy {
@@ -143,8 +144,7 @@ impl Matcher {
             let same_context = group.parent_context_fingerprint == wanted.parent_context_fingerprint;
             (same_context, group.request_fingerprint == wanted.request_fingerprint)
         };
-        let reasons =
-            [(EXHAUSTED, (true, true)), ("parent-context-changed", (false, true)), ("request-changed", (true, false))];
+        let reasons = [(EXHAUSTED, (true, true)), (CONTEXT_CHANGED, (false, true)), ("request-changed", (true, false))];
         let found = reasons.into_iter().find_map(|(reason, alike)| {
             let nearest = Vec::from_iter(siblings.iter().copied().filter(|&index| likeness(index) == alike));
             (!nearest.is_empty()).then_some((reason, nearest))
@@ -175,13 +175,19 @@ impl Diagnostic<'_> {
         let label = actual.request_metadata.label.as_ref().map_or("none".into(), Text::to_json);
         let call = format!("parent {parent_key:?}, label {label}");
         let keys = list_keys(candidates.iter().map(|candidate| candidate.call_key), 3);
+        let cause = match *reason {
+            CONTEXT_CHANGED => {
+                "The parent's working folder, model options, preset, sandbox mode or inherited history differ"
+            }
+            _ => "Record again if the change is intended",
+        };
         Some(match *reason {
             EXHAUSTED => {
                 format!("cassette exhausted all {} recorded occurrence(s) for {call}: {keys}", candidates.len())
             }
             _ => format!(
                 "no cassette interaction matches {call} ({reason}); parent context {parent_context_fingerprint}, \
-                 request {request_fingerprint}; candidates: {keys}. Record again if the change is intended"
+                 request {request_fingerprint}; candidates: {keys}. {cause}"
             ),
         })
     }
