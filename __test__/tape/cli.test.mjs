@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { fingerprint } from 'dsh-retake'
@@ -64,6 +64,7 @@ test('verify refuses a cut, an edit, a reordering, a duplicate member and an unk
     [saved(lines.slice(0, -1)), /the seal is missing after 7 calls/],
     [saved(lines.slice(0, 1)), /the seal is missing after 0 calls/],
     [saved(lines.join('\n').slice(0, -20)), /line 9 is not valid JSON/],
+    [saved(lines.toSpliced(2, 0, '<<<<<<< HEAD')), /line 3 is not valid JSON: it starts a merge conflict/],
     [saved(lines.toSpliced(3, 1)), /line 4 hash chain/],
     [saved(lines.toSpliced(3, 2, lines[4], lines[3])), /line 4 hash chain/],
     [saved([...lines, lines[1]]), /the seal is not the last record/],
@@ -71,7 +72,7 @@ test('verify refuses a cut, an edit, a reordering, a duplicate member and an unk
     [saved(lines.join('\n').replace('"step":1', '"step":1,"step":1')), /duplicate JSON object member/],
     [forged(({ records }) => records.splice(-2, 1)), /the seal counts other calls/],
     [forged(({ step }) => (step(2).order.extra = 1)), /order.*unknown field/],
-    [forged(({ step }) => (step(2).step = token)), /step: has the wrong type or value\n$/],
+    [forged(({ step }) => (step(2).step = token)), /step: has the wrong type or value; restore/],
     [forged(({ step }) => (step(2).request.parts[0] = [0, 9999])), /range outside its base/],
     [forged(({ step }) => (step(2).request.base = 7)), /request.base is not an earlier call/],
     [forged(({ records }) => (records[0].normaliser = 2)), /normaliser is not 1; upgrade/],
@@ -100,20 +101,19 @@ test('diff ignores what a provider makes up afresh, and names what really change
   ])
   assert.deepEqual((await json('diff', changed, released)).added, ['agent main, step 4'])
 
-  const golden = join(fixtures, 'cassette', 'golden')
-  const formatOne = join(golden, readdirSync(golden, { recursive: true }).find(name => name.endsWith('.jsonl')))
-  assertFailed(await cassette('diff', released, formatOne), 1, /\.jsonl: this is not a recording of a whole run/)
+  const formatOne = join(fixtures, 'cassette', 'format-1.cassette.jsonl')
+  assertFailed(await cassette('diff', released, formatOne), 1, /\.jsonl: this is not a recording of a whole run: it is a subagent cassette/)
   assertFailed(await cassette('diff', formatOne, released), 1, /CASSETTE_FORMAT/)
 })
 
 test('scan lists secrets by line and rule, never by value', async () => {
   assert.deepEqual(await cassette('scan', released), { code: 0, stdout: 'OK: no secrets found in 7 model call(s)\n', stderr: '' })
   const leaky = forged(({ step }) => {
-    Object.assign(step(4).response.blocks[0], { text: `use ${token}, with password=⟦id:1⟧`, extra: { [token]: 1, password: 'hunter2' } })
+    Object.assign(step(4).response.blocks[0], { text: `use ${token}, with password=⟦id:1⟧`, extra: { [token]: 1, password: 'hunter2', DB_PASSWORD: 'Zq7vKx29LmTp' } })
   })
   const { code, stdout } = await cassette('scan', leaky)
   assert.equal(code, 2)
-  assert.equal(stdout, 'line 8  response  github-token x2\nline 8  response  secret-member x1\n3 possible secret(s) in 7 model call(s); revoke them and record again\n')
+  assert.equal(stdout, 'line 8  response  github-token x2\nline 8  response  secret-member x2\n4 possible secret(s) in 7 model call(s); revoke them and record again\n')
 })
 
 test('repair seals the calls before the damage in a new file, and says that it did', async () => {
@@ -127,6 +127,7 @@ test('repair seals the calls before the damage in a new file, and says that it d
   assertFailed(await cassette('repair', torn), 1, /exists already/)
 
   const copy = join(tempDir(), 'copy.jsonl')
+  assertFailed(await cassette('repair', saved(lines.toSpliced(1, 1)), '--out', copy), 1, /there is no whole call to keep/)
   assert.match((await cassette('repair', saved(lines), '--out', copy)).stdout, /^Damage: none$/m)
   assert.equal(readFileSync(copy, 'utf8'), readFileSync(released, 'utf8'))
 })

@@ -57,6 +57,38 @@ test('checkpoint and run ids are re-aimed, and a changed verdict is a difference
   assertFailed(await unfixed.replay(file, 'Prove it.', { env: { NO_FIX: '1' } }), 2, /step 4: the result of tool call call_3 \(repro_run\) differs/)
 })
 
+test('a bisection replays, with its checkpoint ids re-aimed, and another verdict is a difference', async t => {
+  const bisect = more => call('checkpoint_bisect', { command: ['grep', '-qx', 'on', 'flag.txt'], ...more })
+  let good
+  const script = agents({
+    'Find it.': [
+      bash('echo one > notes.txt'),
+      { toolCalls: [bash('[ -n "$NO_BREAK" ] && echo two > notes.txt || echo off > flag.txt'), bisect()].flatMap(reply => reply.toolCalls) },
+      ({ toolResults }) => {
+        assert.match(toolResults[2], /first fails at the workspace as it is now/)
+        good = /last passes at checkpoint #?([0-9a-f]+)/.exec(toolResults[2])[1]
+        return { ...bisect({ good }), chunkSize: 3 }
+      },
+      () => `The workspace last passed at ${good}`,
+    ],
+  })
+  const start = { files: { 'flag.txt': 'on\n' } }
+  // With no checkpoint just before the search, the first bad state has a word for an id.
+  const patch = [{ id: 'checkpoint-rewind', config: { mutationTools: ['bash'] } }]
+  const file = newCassette()
+  assertPassed(await (await machine(t, { script, ...start })).record(file, 'Find it.', { patch }), `The workspace last passed at ${good}`)
+  assert.match(readFileSync(file, 'utf8'), /"The workspace last passed at ⟦id:\d+:\d+⟧"/)
+
+  const there = await machine(t, { ...start, folder: 'elsewhere' })
+  const replayed = await there.replay(file, 'Find it.', { patch })
+  assert.equal(replayed.code, 0, replayed.stderr)
+  const [, newGood] = /^The workspace last passed at ([0-9a-f]+)\n$/.exec(replayed.stdout)
+  assert.match((await retake(['checkpoint', 'list', '--json'], there)).stdout, new RegExp(`"${newGood}`))
+
+  const unbroken = await (await machine(t, start)).replay(file, 'Find it.', { patch, env: { NO_BREAK: '1' } })
+  assertFailed(unbroken, 2, /step 3: the result of tool call call_3 \(checkpoint_bisect\) differs/)
+})
+
 test('our own tools and prompt section are not fingerprinted', async t => {
   const here = await machine(t, { script: () => 'hello' })
   const file = newCassette()

@@ -90,7 +90,7 @@ test('pruning and compaction replay, with a user-defined id carried through the 
 
 test('a cassette inside the workspace replays, though the agent lists and searches it', async t => {
   const looks = [
-    bash('ls; ls -la; find . -type f -not -path "./.git/*" | sort; grep -rn needle . --exclude-dir=.git; git status'),
+    bash('ls; ls -la; ls -R; find . -type f -not -path "./.git/*" | sort; grep -rn needle . --exclude-dir=.git; git status'),
     bash('git status --short'),
     call('glob', { pattern: '**/*' }),
     call('glob', { pattern: '*.json*' }),
@@ -111,6 +111,39 @@ test('a cassette inside the workspace replays, though the agent lists and search
   git(there.cwd, 'checkout', '.')
   writeFileSync(join(there.cwd, 'other.txt'), '')
   assertFailed(await there.replay(name, 'Look.'), 2, /step 3: the result of tool call call_2 \(bash\) differs/)
+})
+
+test('listed commits are re-aimed, and an id from the uncompared start of a long output is left as it is', async t => {
+  const early = `commit ${'5e'.repeat(20)}`
+  const script = agents({
+    'Look back.': [
+      bash('git log --oneline --graph; git rev-parse HEAD; git blame -s a.txt'),
+      request => bash(`git show ${/[0-9a-f]{7,}/.exec(last(request))[0]}:a.txt > shown.txt`),
+      bash(`seq 9000; echo ${early}; seq 9000`),
+      request => /^commit .*/m.exec(last(request))[0],
+    ],
+  })
+  async function repository(year, options) {
+    const made = await machine(t, { files: { 'a.txt': 'one\n' }, ...options })
+    for (const command of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'initial', `--date=${year}-01-01T00:00:00Z`]]) git(made.cwd, ...command)
+    return made
+  }
+  const file = newCassette()
+  const patch = [{ id: 'spill-policy', disabled: true }]
+  assertPassed(await (await repository(2001, { script })).record(file, 'Look back.', { patch, flags: ['--request-storage', 'full'] }), early)
+  const there = await repository(2002)
+  assertPassed(await there.replay(file, 'Look back.', { patch, flags: ['--show-diff'] }), early)
+  assert.equal(there.read('shown.txt'), 'one\n')
+})
+
+test('in code mode, timings are normalised though the program prints them as strings', async t => {
+  const code = "const ran = await tools.bash({ command: 'node --test --test-reporter=spec; pwd', description: 'Test' }); console.log(ran); return ran"
+  const script = agents({ 'Test.': [call('run_code', { description: 'Test', code }), 'tested'] })
+  const files = name => ({ 'a.test.cjs': `require('node:test')('${name}', () => {})` })
+  const [file, env] = [newCassette(), { DSH_TOOLS_MODE: 'code' }]
+  assertPassed(await (await machine(t, { script, files: files('adds') })).record(file, 'Test.', { env, flags: ['--request-storage', 'full'] }), 'tested')
+  assertPassed(await (await machine(t, { files: files('adds'), folder: 'elsewhere' })).replay(file, 'Test.', { env, flags: ['--show-diff'] }), 'tested')
+  assertFailed(await (await machine(t, { files: files('sums') })).replay(file, 'Test.', { env }), 2, /\(run_code\) differs/)
 })
 
 test('a session of the web host records and replays', async t => {

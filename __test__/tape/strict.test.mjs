@@ -2,11 +2,11 @@ import assert from 'node:assert/strict'
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
-import { tempDir, writeFiles } from '../support/files.ts'
+import { fixtures, tempDir, writeFiles } from '../support/files.ts'
 import { startHeadless } from '../support/headless-driver.ts'
 import { finished, retake, retakeBin, run, start } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
-import { agents, assertFailed, assertPassed, bash, machine, newCassette, recordsOf } from './rig.mjs'
+import { agents, assertFailed, assertPassed, bash, machine, newCassette, recordsOf, released } from './rig.mjs'
 
 /** A row of somebody else's, which adds a tool. */
 function toolRow(description) {
@@ -54,6 +54,19 @@ test('a replay that departs from its recording fails, and names the place withou
   assertFailed(hidden, 2, /the schema of tool "probe" is in the recording, and missing here/)
 })
 
+test('a call that was never recorded fails the replay', async t => {
+  const file = newCassette()
+  const patch = [{ id: 'session-title-llm', disabled: true }]
+  assertPassed(await (await machine(t, { script: () => 'hello' })).record(file, 'Greet.', { patch }), 'hello')
+  assertFailed(await (await machine(t)).replay(file, 'Greet.'), 2, /CASSETTE_MISMATCH: agent main, session-title call 1: this call is not in the recording/)
+})
+
+test('the command gets its words as they are, with no shell', async () => {
+  const words = ['$(echo a); `echo b`', '* > c', '']
+  const { stdout } = await retake(['record', newCassette(), '--', process.execPath, '-p', 'JSON.stringify(process.argv.slice(1))', ...words], { cwd: tempDir() })
+  assert.deepEqual(JSON.parse(stdout), words)
+})
+
 test('model errors replay, and a failed or killed run never replaces a recording', async t => {
   const reached = Promise.withResolvers()
   const script = agents({
@@ -63,7 +76,7 @@ test('model errors replay, and a failed or killed run never replaces a recording
   })
   const here = await machine(t, { script })
   const file = newCassette()
-  assertFailed(await here.record(file, 'Retry.'), 1, /refused outright/, /recorded 4 model calls/)
+  assertFailed(await here.record(file, 'Retry.'), 1, /refused outright/, /the run failed, and is recorded as it went/, /recorded 4 model calls/)
   const there = await machine(t)
   assertFailed(await there.replay(file, 'Retry.'), 1, /refused outright/, /replayed 4 model calls/)
 
@@ -75,7 +88,7 @@ test('model errors replay, and a failed or killed run never replaces a recording
   await reached.promise
   assertFailed(await here.record(file, 'Retry.'), 1, /writer lock/)
   recording.kill('SIGTERM')
-  assertFailed(await finished(recording), 1, /CASSETTE_INCOMPLETE: nothing was recorded: the host was stopped/)
+  assertFailed(await finished(recording), 1, /CASSETTE_INCOMPLETE: nothing was recorded: the host was stopped/, /The calls so far are in .*\.partial/)
 
   assertFailed(await here.record(file, 'Die.', { env: { DSH_PERMISSION_MODE: 'danger-full-access' } }), 1, /CASSETTE_INCOMPLETE: the host did not finish/)
   assert.equal(readFileSync(file, 'utf8'), before)
@@ -121,6 +134,16 @@ test('a missing cassette says how to record it, and auto never records in CI', a
   assertFailed(await retake(['replay', '--auto', file, ...command], { env: { CI: undefined } }), 1, /CASSETTE_NO_HOST: no host picked up/)
   assertFailed(await retake(['record', file, '--', join(tempDir(), 'no-such-program')]), 1, /SPAWN_FAILED/)
   assert.deepEqual(readdirSync(dirname(file)), ['run.cassette.jsonl.old'])
+})
+
+test('a recording replaces only a recording, an empty file or a wrecked cassette', async () => {
+  const subagents = readFileSync(join(fixtures, 'cassette', 'format-1.cassette.jsonl'))
+  const kept = { 'package.json': '{}', 'data.jsonl': '{"a":1}\n', 'subagents.cassette.jsonl': subagents }
+  const replaceable = { 'run.jsonl': readFileSync(released), empty: '', 'merged.cassette.jsonl': '<<<<<<< HEAD\n' }
+  const cwd = tempDir({ ...kept, ...replaceable })
+  const record = name => retake(['record', name, '--', process.execPath, '-e', ''], { cwd })
+  for (const name of Object.keys(kept)) assertFailed(await record(name), 1, /INVALID_CONFIG: .* exists, and is not a recording of a whole run/)
+  for (const name of Object.keys(replaceable)) assertFailed(await record(name), 1, /CASSETTE_NO_HOST/)
 })
 
 test('a host that does not take the cassette, or takes it second, never reaches the model', async t => {

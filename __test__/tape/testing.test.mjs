@@ -28,7 +28,7 @@ test('the example passes under node:test and vitest at once, and leaves nothing 
 
 test('runAgent records when asked, reports changes, and rejects a replay that differs', async t => {
   const command = 'cat input.txt; rm gone.txt; mkdir sub; echo new > sub/new.txt; chmod +x run.sh'
-  const model = await startScriptedModel(agents({ 'Tidy.': [bash(command), 'tidied'], 'Fail.': [{ status: 400, error: 'no' }] }))
+  const model = await startScriptedModel(agents({ 'Tidy.': [bash(command), 'tidied'], 'Fail.': [{ status: 400, error: 'no' }], '- Rest.': ['rested'] }))
   t.after(model.close)
   const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url, CI: undefined }
   const fixture = input => tempDir({ 'input.txt': input, 'gone.txt': '', 'run.sh': 'true' })
@@ -57,6 +57,17 @@ test('runAgent records when asked, reports changes, and rejects a replay that di
   assert.equal(model.requests.length, 2)
 
   await assert.rejects(runAgent({ cassette: newCassette(), task: 'Fail.', mode: 'record', env }), { code: 'AGENT_FAILED' })
+
+  // A task that reads as an option, and a cassette that comes to be inside the fixture.
+  const project = tempDir()
+  const idle = await runAgent({ cassette: join(project, 'run.cassette.jsonl'), fixture: project, task: '- Rest.', mode: 'record', env })
+  assert.deepEqual([idle.answer, idle.changedFiles], ['rested', []])
+})
+
+test('runAgent passes on why a host did not start', async () => {
+  const row = join(tempDir({ 'row.mjs': "export const apply = () => new Promise((_, fail) => setTimeout(fail, 500, new Error('the plugin under test broke')))" }), 'row.mjs')
+  const options = { cassette: join(example, 'fix.cassette.jsonl'), task: 'Fix the failing test.', patch: [{ insert: [{ id: 'broken', name: row }] }] }
+  await assert.rejects(runAgent(options), { code: /^CASSETTE_(INCOMPLETE|NO_HOST)$/, message: /the plugin under test broke/ })
 })
 
 test('runAgent refuses bad options before it starts anything', async () => {

@@ -12,6 +12,7 @@ export interface Part {
   kind: 'settings' | 'system' | 'tool' | 'user' | 'context' | 'assistant' | 'result'
   name?: string | undefined
   call?: string
+  arguments?: string | undefined
   texts: string[]
   isError?: boolean
   value?: unknown

@@ -24,7 +24,7 @@ export class Requests {
   private readonly ownSections = new Set<string>()
   private readonly byContent = new Map<string, number>()
   private readonly byMessage = new WeakMap<Message, number>()
-  private readonly toolNames = new Map<string, string>()
+  private readonly toolCalls = new Map<string, { name: string; arguments: string }>()
   private readonly unlogged = new Map<string, Returned>()
   /** By message id, which pruning and forking keep. */
   private readonly returned = new Map<string, Returned>()
@@ -67,7 +67,7 @@ export class Requests {
     const [first] = message.content
     if (message.role === 'system') return { kind: 'system', texts: texts.map(text => this.withoutOwnSections(text)) }
     if (message.role === 'assistant') {
-      for (const block of message.content) if (block.type === 'tool-call') this.toolNames.set(block.id, block.name)
+      for (const block of message.content) if (block.type === 'tool-call') this.toolCalls.set(block.id, { name: block.name, arguments: block.arguments })
       return { kind: 'assistant', texts }
     }
     if (first?.type !== 'tool-result') {
@@ -76,7 +76,7 @@ export class Requests {
     const returned = this.returned.get(message.id)
     const isShortened = texts.some(text => text.includes(PRUNED) || text.includes(SPILLED))
     const { toolCallId: call, isError = false } = first
-    return { kind: 'result', name: this.toolNames.get(call), call, isError, texts: (isShortened && returned?.texts) || texts, value: returned?.value }
+    return { kind: 'result', ...this.toolCalls.get(call), call, isError, texts: (isShortened && returned?.texts) || texts, value: returned?.value }
   }
 
   private keepReturned(sessionId: string, message: Message): void {

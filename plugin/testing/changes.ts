@@ -1,4 +1,4 @@
-// Compares a fixture with the copy in which an agent has worked.
+// Finds what an agent has changed in its workspace.
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { lstat, readdir, readFile, readlink } from 'node:fs/promises'
@@ -15,20 +15,20 @@ export interface ChangedFile {
   text?: string
 }
 
-export async function changesBetween(before: string | undefined, after: string): Promise<ChangedFile[]> {
-  const [was, is] = await Promise.all([before ? survey(before) : new Map<string, string>(), survey(after)])
+export async function changesSince(was: Map<string, string>, root: string): Promise<ChangedFile[]> {
+  const is = await survey(root)
   const changed: ChangedFile[] = []
   for (const path of [...new Set([...was.keys(), ...is.keys()])].toSorted()) {
     if (was.get(path) === is.get(path)) continue
-    const found = is.has(path) ? await lstat(join(after, path)) : undefined
-    const content = found?.isFile() && found.size <= MAX_TEXT_BYTES ? { text: await readFile(join(after, path), 'utf8') } : {}
+    const found = is.has(path) ? await lstat(join(root, path)) : undefined
+    const content = found?.isFile() && found.size <= MAX_TEXT_BYTES ? { text: await readFile(join(root, path), 'utf8') } : {}
     changed.push({ path, change: !found ? 'deleted' : was.has(path) ? 'modified' : 'added', ...content })
   }
   return changed
 }
 
 /** Each file and link outside `.git`, with what it holds and whether it can be run. */
-async function survey(root: string, folder = '', found = new Map<string, string>()): Promise<Map<string, string>> {
+export async function survey(root: string, folder = '', found = new Map<string, string>()): Promise<Map<string, string>> {
   for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
     const path = folder + entry.name
     const full = join(root, path)

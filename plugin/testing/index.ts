@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { codedError } from '../core/errors.js'
 import type { Config } from '../tape/index.js'
-import { changesBetween, type ChangedFile } from './changes.js'
+import { changesSince, survey, type ChangedFile } from './changes.js'
 import { launch, type Finished } from './launch.js'
 import type { ToolCall } from './observer.js'
 
@@ -53,15 +53,17 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
   const [workspace, home] = [join(root, 'workspace'), join(root, 'dsh-home')]
   try {
     await (source ? cp(source, workspace, { recursive: true, verbatimSymlinks: true }) : mkdir(workspace))
+    const before = await survey(workspace)
     const log = join(home, 'tool-calls.json')
     const observer = { id: 'retake-observer', name: new URL('observer.js', import.meta.url).href, config: { log } }
-    const rows = [...patch, { id: 'tape', config }, { insert: [observer] }]
+    // The package's own row only carries the web tab.
+    const rows = [{ id: 'dsh-retake', disabled: true }, ...patch, { id: 'tape', config }, { insert: [observer] }]
     const finished = await launch({ args: [...verb, file], task, rows, workspace, home, env, signal })
     throwIfRefused(finished, file)
     const run = {
       answer: finished.stdout.replace(/\n$/, ''),
       toolCalls: JSON.parse(await readFile(log, 'utf8')) as ToolCall[],
-      changedFiles: await changesBetween(source, workspace),
+      changedFiles: await changesSince(before, workspace),
       warnings: finished.stderr.match(/(?<=^retake: )(?!recorded \d|replayed \d).*/gm) ?? [],
       workspace,
     }
@@ -79,8 +81,8 @@ function throwIfRefused({ status, stderr }: Finished, file: string): void {
   if (code === 'CASSETTE_MISSING') {
     throw codedError(code, `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`)
   }
-  // A host that never reached the cassette has said why.
-  const cause = code === 'CASSETTE_NO_HOST' ? `\n${stderr.slice(0, refusal.index)}` : ''
+  // A host that never reached the cassette, or did not finish with it, has said why.
+  const cause = code === 'CASSETTE_NO_HOST' || code === 'CASSETTE_INCOMPLETE' ? `\n${stderr.slice(0, refusal.index)}` : ''
   throw codedError(code, `${file}: ${message}${cause}`.trimEnd())
 }
 

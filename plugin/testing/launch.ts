@@ -40,7 +40,9 @@ export async function launch({ args, task, rows, workspace, home, env, signal }:
 
   signal?.throwIfAborted()
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name)))
-  const child = spawn(process.execPath, [retakeBin, ...args, '--', process.execPath, findHost(), '--profile', 'headless', task], {
+  // The launcher and the profile each take one "--".
+  const words = task.startsWith('-') ? ['--', '--', task] : [task]
+  const child = spawn(process.execPath, [retakeBin, ...args, '--', process.execPath, findHost(), '--profile', 'headless', ...words], {
     cwd: workspace,
     env: { ...inherited, DSH_AGENTS_HOME: join(home, 'agents'), DSH_TELEMETRY_DISABLED: '1', ...env, DSH_HOME: home },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -48,12 +48,18 @@ impl Tape {
         let mut calls = Vec::new();
         loop {
             cancel.check()?;
-            match reader.next_record()? {
+            match reader.next_record().map_err(with_remedy)? {
                 Record::Call(call) => calls.push(*call),
                 Record::Seal(seal) => return Ok(Self { header: reader.header, calls, seal }),
             }
         }
     }
+}
+
+/// Says what to do about damage after the header.
+pub fn with_remedy(damage: Error) -> Error {
+    let remedy = "restore the file, record it again, or keep what is whole with \"retake cassette repair\"";
+    Error { message: format!("{}; {remedy}", damage.message), ..damage }
 }
 
 pub enum Record {
@@ -77,7 +83,13 @@ impl<'s> Reader<'s> {
         let document = line.parse()?;
         let member = |name| document.root().get(name);
         if !names_format(&document) {
-            return Err(invalid(format!("this is not a recording of a whole run: its format is not {FORMAT}")));
+            let why = match member("kind") {
+                Some(kind) if kind.is("cassette/header") => {
+                    "it is a subagent cassette, for the subagent-cassette row".into()
+                }
+                _ => format!("its format is not {FORMAT}"),
+            };
+            return Err(invalid(format!("this is not a recording of a whole run: {why}")));
         }
         let hash = chain::check_header(&document)?;
         for (name, known) in [("version", VERSION), ("normaliser", normalise::VERSION)] {
@@ -93,8 +105,7 @@ impl<'s> Reader<'s> {
     pub fn next_record(&mut self) -> Result<Record> {
         let Some(line) = self.lines.next().transpose()? else {
             return Err(invalid(format!(
-                "the seal is missing after {} calls: the tail was cut off, or the recording never ended; \
-                 record it again, or keep what is whole with \"retake cassette repair\"",
+                "the seal is missing after {} calls: the tail was cut off, or the recording never ended",
                 self.part_counts.len()
             )));
         };

@@ -18,7 +18,7 @@ pub mod supervisor;
 pub use file::is_tape;
 pub use format::Storage;
 pub use parts::OWN_TOOLS;
-pub use session::{Outcome, Session};
+pub use session::Session;
 pub use settings::{Matching, Mode, Settings, cassette_of};
 
 use crate::error::Code;
@@ -33,3 +33,5 @@ pub const CASSETTE_REDACTED: Code = Code("CASSETTE_REDACTED");
 pub const CASSETTE_INCOMPLETE: Code = Code("CASSETTE_INCOMPLETE");
 /// The command did not start exactly one host that took the cassette.
 pub const CASSETTE_NO_HOST: Code = Code("CASSETTE_NO_HOST");
+
+const NO_CALL: &str = "the host made no model call; if it failed to start, its own output says why";

@@ -1,6 +1,5 @@
 //! Turns each piece of a live request into a fingerprint, once, however many requests repeat it.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
@@ -11,7 +10,7 @@ use serde_json::Value;
 
 use super::format::{Header, Kind, Part};
 use super::history::MAX_PARTS;
-use super::normalise::{Days, Machine, Normalised, Normaliser, OwnFiles, Places, Source};
+use super::normalise::{Days, Machine, Normalised, Normaliser, OwnFiles, Places, Source, strip_colour};
 use super::settings::Settings;
 use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, Result};
 use crate::json::Digest;
@@ -20,6 +19,7 @@ use crate::redact::Redactor;
 /// Their schemas and wording change with our releases, so only their outcomes are fingerprinted.
 pub const OWN_TOOLS: [&str; 5] = ["checkpoint", "checkpoint_bisect", "repro_run", "repro_report", "repro_cleanup"];
 const OWN_SENDERS: [&str; 2] = ["dsh-retake", "dsh-checkpoint-rewind"];
+const ID_FIELDS: [&str; 4] = ["/id", "/runId", "/runDir", "/checkpointId"];
 const OUTCOME_FIELDS: [&str; 3] = ["verdict", "reason", "status"];
 
 /// Stands for what the model said earlier in this run, which a replay supplies itself.
@@ -35,6 +35,9 @@ pub struct Input {
     name: String,
     #[serde(default)]
     call: String,
+    /// Of the call that a result answers.
+    #[serde(default)]
+    arguments: String,
     texts: Vec<String>,
     #[serde(default)]
     is_error: bool,
@@ -78,6 +81,8 @@ pub struct Intake {
     /// `None` for a part that is left out of requests.
     parts: Vec<Option<Arc<LivePart>>>,
     said: HashSet<Digest>,
+    /// The ids that some part holds. A replay learns no value for one in the start of a long output, which is dropped.
+    kept_ids: HashSet<u32>,
     /// Prose as the model said it, and as a replay will say it.
     redacted_prose: Vec<(String, String)>,
 }
@@ -99,6 +104,7 @@ impl Intake {
             places: HashMap::new(),
             parts: Vec::new(),
             said: HashSet::new(),
+            kept_ids: HashSet::new(),
             redacted_prose: Vec::new(),
         })
     }
@@ -117,6 +123,11 @@ impl Intake {
     /// A child's answer or a summary comes back in later requests, where a replay will have only the redacted form.
     pub fn note_redacted(&mut self, original: &str, redacted: &str) {
         self.redacted_prose.push((original.trim().to_owned(), redacted.trim().to_owned()));
+    }
+
+    /// The number of the id that `value` is or abbreviates, and whether it is all of it.
+    pub fn re_aimable_id(&self, value: &str) -> Option<(u32, bool)> {
+        self.normaliser.ids.look_up(value).filter(|(number, _)| self.kept_ids.contains(number))
     }
 
     /// Gives the handle by which requests name this part.
@@ -145,17 +156,13 @@ impl Intake {
             Kind::User | Kind::Context | Kind::Assistant => Source::Message,
             Kind::Result => Source::Tool(&input.name),
         };
+        if matches!(source, Source::Tool("bash" | "pwsh")) {
+            self.normaliser.ids.learn_listed_commits(&input.arguments, &strip_colour(&raw));
+        }
         let raw = self.own_files.hide(raw, source);
         let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };
         let Normalised { text, ids } = self.normaliser.normalise(&raw, source, &places);
-        let shown = self.keeps_text.then(|| {
-            // Redaction goes first, since normalising could cut a secret into pieces that no rule knows.
-            let safe = match self.redactor.redact(&raw).text {
-                Cow::Borrowed(_) => text.clone(),
-                Cow::Owned(redacted) => self.normaliser.normalise(&redacted, source, &places).text,
-            };
-            self.all_days.mask(&safe).replace("⟦⟦", "⟦")
-        });
+        let shown = self.keeps_text.then(|| self.safe_to_show(&raw, source, &places));
         let digest = Digest::of(&*self.all_days.mask(&text));
         let is_same_day = self.all_days == self.recorded_days;
         let dated_digest = if is_same_day { digest } else { Digest::of(&*self.recorded_days.mask(&text)) };
@@ -169,7 +176,15 @@ impl Intake {
             fields: fields.iter().map(|(name, value)| (name.clone(), numbers.number(value))).collect(),
             digest,
         };
+        self.kept_ids.extend(part.ids.iter().chain(part.fields.values()));
         LivePart { part: Arc::new(part), dated_digest, ids, fields }
+    }
+
+    /// Normalising can cut a secret into pieces that no rule knows, and can join pieces into one, so redaction goes
+    /// both before and after it.
+    fn safe_to_show(&self, raw: &str, source: Source, places: &Places) -> String {
+        let normal = self.normaliser.preview(&self.redactor.redact(&strip_colour(raw)).text, source, places);
+        self.redactor.redact(&self.all_days.mask(&normal)).text.replace("⟦⟦", "⟦")
     }
 
     fn text_of(&self, input: &Input) -> String {
@@ -221,9 +236,8 @@ fn own_ids(value: &Value) -> BTreeMap<String, String> {
         match value {
             Value::Array(items) => pending.extend((0..).zip(items).map(|(at, item)| (format!("{path}/{at}"), item))),
             Value::Object(members) => pending.extend(members.iter().map(|(name, v)| (format!("{path}/{name}"), v))),
-            Value::String(id)
-                if ["/id", "/runId", "/runDir", "/checkpointId"].iter().any(|end| path.ends_with(end)) =>
-            {
+            // A bisection gives the word "workspace" as the id of the present state.
+            Value::String(id) if ID_FIELDS.iter().any(|end| path.ends_with(end)) && ID.is_match(id) => {
                 ids.insert(path, id.clone());
             }
             _ => {}

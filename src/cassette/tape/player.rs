@@ -15,7 +15,7 @@ use super::normalise::Machine;
 use super::parts::{Intake, LivePart};
 use super::session::{Begin, Ending};
 use super::settings::{Matching, Settings};
-use super::{CASSETTE_INCOMPLETE, CASSETTE_REDACTED, CASSETTE_UNUSED, response};
+use super::{CASSETTE_INCOMPLETE, CASSETTE_REDACTED, CASSETTE_UNUSED, NO_CALL, response};
 use crate::cancel::Cancel;
 use crate::cassette::errors::CASSETTE_MISMATCH;
 use crate::cassette::lines::Lines;
@@ -153,6 +153,9 @@ impl Player {
     }
 
     pub fn check_consumed(&self, ending: &Ending) -> Result<()> {
+        if self.calls == 0 {
+            return Err(Error::new(CASSETTE_INCOMPLETE, format!("nothing was replayed: {NO_CALL}")));
+        }
         let is_optional = |index: usize| self.tape.calls[index].order.optional;
         // A call that a required one came after was not racing with the exit.
         let required = self.tape.calls.iter().filter(|call| !call.order.optional);
@@ -217,9 +220,10 @@ impl Player {
     fn miss(&self, at: &str, difference: &Difference) -> Error {
         let error = Error::new(CASSETTE_MISMATCH, format!("{at}: {}{}", difference.describe(), self.hint()));
         let advice = match self.tape.header.request_storage {
-            Storage::Full => "Pass --show-diff to see the difference, redacted.",
+            Storage::Full => "To see the difference, redacted, pass --show-diff or set showDiff.",
             Storage::Metadata => {
-                "To see such differences, record with --request-storage full and replay with --show-diff."
+                "This cassette stores no requests. To see such differences, record again with --request-storage full \
+                 and replay with --show-diff, or set requestStorage and showDiff."
             }
         };
         error.with_details(self.shown(difference).unwrap_or(advice.into()).into())

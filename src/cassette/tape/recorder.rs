@@ -10,9 +10,9 @@ use super::file::Writer;
 use super::format::{Call, FORMAT, Head, Header, Order, Part, Request, Response, Seal, Storage, VERSION};
 use super::normalise::{self, Machine, Places};
 use super::parts::Intake;
-use super::session::{Begin, Ending};
+use super::session::{Begin, Ending, Flaw};
 use super::settings::{Settings, draft_of};
-use super::{CASSETTE_INCOMPLETE, history, response};
+use super::{CASSETTE_INCOMPLETE, CASSETTE_REDACTED, NO_CALL, history, response};
 use crate::error::{Error, INTERNAL, IoContext, Result};
 use crate::fs::sync_dir;
 
@@ -35,6 +35,7 @@ pub struct Recorder {
     last_event: Instant,
     longest_wait: Duration,
     had_no_key: bool,
+    pub has_redacted_argument: bool,
     pub warnings: Vec<String>,
 }
 
@@ -66,6 +67,7 @@ impl Recorder {
             last_event: Instant::now(),
             longest_wait: Duration::ZERO,
             had_no_key: false,
+            has_redacted_argument: false,
             warnings: Vec::new(),
         })
     }
@@ -98,6 +100,7 @@ impl Recorder {
         let call = Call { agent: head.agent, purpose: head.purpose, step, response, redacted, request, order };
         self.writer.call(&call)?;
         self.calls += 1;
+        self.has_redacted_argument |= !call.redacted.arguments.is_empty();
         self.warn_of_redactions(&call);
         if call.purpose.is_none() {
             self.latest.insert(call.agent, (self.calls, parts));
@@ -107,13 +110,13 @@ impl Recorder {
 
     /// Makes the draft whole, if the run was.
     pub fn seal(&mut self, ending: &Ending) -> Result<()> {
-        let flaws = [
+        let gaps = [
             (ending.cut_short, "the host was stopped in the middle of a turn"),
-            (self.calls == 0, "the host made no model call"),
+            (self.calls == 0, NO_CALL),
             (self.had_no_key, "the model could not be asked, for want of an API key"),
         ];
-        if let Some((_, flaw)) = flaws.iter().find(|(is_so, _)| *is_so) {
-            return Err(Error::new(CASSETTE_INCOMPLETE, format!("nothing was recorded: {flaw}")));
+        if let Some((_, gap)) = gaps.iter().find(|(is_so, _)| *is_so) {
+            return Err(Error::new(CASSETTE_INCOMPLETE, format!("nothing was recorded: {gap}")));
         }
         let longest_wait = self.longest_wait.as_secs() as u32;
         let seal = Seal { calls: self.calls, unfinished: ending.unfinished.clone(), longest_wait, repaired: false };
@@ -132,23 +135,28 @@ impl Recorder {
         let at = call.position();
         self.warnings.extend(call.redacted.arguments.iter().map(|tool| {
             format!(
-                "{at}: a secret was redacted from an argument of tool \"{tool}\", so this cassette cannot be replayed"
+                "{at}: a secret was redacted from an argument of tool \"{tool}\", so this cassette cannot be replayed; \
+                 keep the secret from the agent or, if it is none, pass --redact-allow or set redactionAllow"
             )
         }));
         if call.redacted.prose > 0 {
-            self.warnings
-                .push(format!("{at}: a secret was redacted from the reply, so a replay needs allowRedactedReplay"));
+            let need = "a replay needs --allow-redacted-replay or allowRedactedReplay";
+            self.warnings.push(format!("{at}: a secret was redacted from the reply, so {need}"));
         }
     }
 }
 
-/// Puts a sealed draft in the cassette's place. A run that failed never replaces an earlier recording.
-pub fn publish(file: &Path, run_failed: bool) -> Result<()> {
+/// Puts a sealed draft in the cassette's place. One with a flaw never replaces an earlier recording.
+pub fn publish(file: &Path, flaw: Option<Flaw>) -> Result<()> {
     let draft = draft_of(file);
-    if run_failed && file.exists() {
+    if let Some(flaw) = flaw.filter(|_| file.metadata().is_ok_and(|found| found.len() > 0)) {
+        let (code, why) = match flaw {
+            Flaw::RunFailed => (CASSETTE_INCOMPLETE, "the run failed"),
+            Flaw::RedactedArgument => (CASSETTE_REDACTED, "the new recording cannot be replayed"),
+        };
         let (file, draft) = (file.display(), draft.display());
-        let message = format!("the run failed, so {file} is unchanged; to keep the new recording, rename {draft}");
-        return Err(Error::new(CASSETTE_INCOMPLETE, message));
+        let message = format!("{why}, so {file} is unchanged; to keep the new recording, rename {draft}");
+        return Err(Error::new(code, message));
     }
     fs::rename(&draft, file).at("replace", file)?;
     file.parent().map_or(Ok(()), sync_dir)

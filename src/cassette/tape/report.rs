@@ -10,12 +10,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::compare::differences;
-use super::file::{Reader, Record, Tape, Writer};
+use super::file::{Reader, Record, Tape, Writer, with_remedy};
 use super::format::{Call, Head, Header, Piece, Seal, Storage};
 use super::history::Expander;
 use super::parts::LivePart;
 use super::response::redact_members;
 use crate::cancel::Cancel;
+use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
 use crate::error::Result;
 use crate::json::Digest;
@@ -63,7 +64,7 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
     let (mut tool_calls, mut redacted_replies, mut redacted_arguments) = (0, 0, 0);
     let seal = loop {
         cancel.check()?;
-        let call = match reader.next_record()? {
+        let call = match reader.next_record().map_err(with_remedy)? {
             Record::Call(call) => call,
             Record::Seal(seal) => break seal,
         };
@@ -236,7 +237,7 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
     let mut reader = Reader::new(lines)?;
     search(1, "rules", serde_json::json!(reader.header.rules));
     let mut model_calls = 0;
-    while let Record::Call(mut call) = reader.next_record()? {
+    while let Record::Call(mut call) = reader.next_record().map_err(with_remedy)? {
         cancel.check()?;
         model_calls += 1;
         for block in call.response.blocks.iter_mut().filter(|block| block["type"] == "tool-call") {
@@ -296,6 +297,9 @@ fn copy_whole_calls(mut reader: Reader, mut writer: Writer, output: &Path, cance
         match reader.next_record() {
             Ok(Record::Call(call)) => writer.call(&call)?,
             Ok(Record::Seal(seal)) => break (seal, None),
+            Err(damage) if kept == 0 => {
+                return Err(invalid(format!("there is no whole call to keep: {}", damage.message)));
+            }
             Err(damage) => break (Seal { calls: kept, repaired: true, ..Seal::default() }, Some(damage.message)),
         }
         kept += 1;

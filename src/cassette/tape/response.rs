@@ -78,10 +78,10 @@ fn store_text(text: &str, intake: &Intake, places: &Places) -> Stored {
         let placeholder = match place {
             Some(_) if Places::is_universal(value) => return None,
             Some(place) => place.placeholder(),
-            None => match intake.normaliser.ids.look_up(value) {
+            None => match intake.re_aimable_id(value) {
                 Some((number, true)) => format!("{OPEN}id:{number}{CLOSE}"),
                 Some((number, false)) => format!("{OPEN}id:{number}:{}{CLOSE}", value.len()),
-                // The model made this one up, so only the folder that it is in can move.
+                // The model made this one up, or a replay will not learn it, so only the folder that it is in can move.
                 None => {
                     return places
                         .temp_prefix(value)
@@ -112,14 +112,17 @@ fn store_text(text: &str, intake: &Intake, places: &Places) -> Stored {
     }
 }
 
-/// Redacts members such as `password`, whose name alone makes them secret.
+/// Redacts what is secret by the name that it stands under, such as `password` or `DB_PASSWORD`.
 pub fn redact_members(value: &mut Value, redactor: &Redactor) -> u64 {
-    let mut names_only = value.clone();
-    let Ok(()) = visit_strings(&mut names_only, "", &mut |_, text| -> Result<(), Infallible> {
-        text.clear();
+    // A placeholder hides its value, and a secret that shows by its own shape is the caller's to count.
+    let mut unexplained = value.clone();
+    let Ok(()) = visit_strings(&mut unexplained, "", &mut |_, text| -> Result<(), Infallible> {
+        if text.contains(OPEN) || !redactor.find(text.as_bytes()).is_empty() {
+            text.clear();
+        }
         Ok(())
     });
-    let text = names_only.to_string();
+    let text = unexplained.to_string();
     let Ok(document) = Document::parse(&text) else { return 0 };
     let mut edits = Edits::default();
     if redactor.edit_json(document.root(), &mut edits).is_empty() {

@@ -1,5 +1,7 @@
 //! One host's recording or replay, from its start to the verdict.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::format::{Head, Response};
@@ -38,16 +40,33 @@ pub struct Ending {
     pub unfinished: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+/// Why a whole recording is likely to be worse than the one that it would replace.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Flaw {
+    RunFailed,
+    RedactedArgument,
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub calls: u32,
-    pub run_failed: bool,
+    pub(super) flaw: Option<Flaw>,
     pub warnings: Vec<String>,
     pub failure: Option<Failure>,
 }
 
 impl Outcome {
+    /// Puts the draft in the cassette's place, unless the recording has failed.
+    pub(super) fn publish(&mut self, file: &Path) {
+        if self.failure.is_none() {
+            self.failure = recorder::publish(file, self.flaw).err().map(Failure::from);
+        }
+        if self.failure.is_none() && self.flaw == Some(Flaw::RunFailed) {
+            let warning = "the run failed, and is recorded as it went; unless that is intended, delete the cassette";
+            self.warnings.push(warning.into());
+        }
+    }
+
     /// What to tell the user; an entry can span lines.
     pub fn lines(&self) -> Vec<String> {
         let failure = self.failure.iter().map(|Failure { code, message, more }| {
@@ -175,33 +194,40 @@ impl Session {
     }
 
     pub fn close(&mut self, ending: &Ending) -> Result<Farewell> {
-        let failure = self.failure.clone();
-        let (calls, warnings, ended) = match std::mem::replace(&mut self.role, Role::None) {
-            Role::Recording(mut recorder) => {
-                let sealed = if failure.is_none() { recorder.seal(ending) } else { Ok(()) };
-                let Recorder { calls, warnings, .. } = *{ recorder };
-                let is_whole = failure.is_none() && sealed.is_ok();
-                if !is_whole && calls == 0 {
-                    // A draft with no call holds nothing to repair.
-                    let _ = std::fs::remove_file(draft_of(&self.settings.file));
-                }
-                let publishes = is_whole && self.claim.is_none();
-                (
-                    calls,
-                    warnings,
-                    if publishes { recorder::publish(&self.settings.file, ending.failed) } else { sealed },
-                )
+        let mut outcome = match std::mem::replace(&mut self.role, Role::None) {
+            Role::Recording(recorder) => self.finish_recording(*recorder, ending),
+            Role::Replaying(player) => {
+                let failure = player.check_consumed(ending).err().map(Failure::from);
+                Outcome { calls: player.calls, flaw: None, warnings: player.warnings, failure }
             }
-            Role::Replaying(player) => (player.calls, player.warnings.clone(), player.check_consumed(ending)),
-            Role::None => (0, Vec::new(), Ok(())),
+            Role::None => Outcome::default(),
         };
+        outcome.failure = self.failure.clone().or(outcome.failure);
         self.lock.take().map(WriterLock::release).transpose()?;
-        let failure = failure.or(ended.err().map(Failure::from));
-        let outcome = Outcome { calls, run_failed: ending.failed, warnings, failure };
         let lines = match self.claim.take() {
             Some(claim) => claim.report(&outcome).map(|()| Vec::new())?,
             None => outcome.lines(),
         };
         Ok(Farewell { lines, failed: outcome.failure.is_some() })
+    }
+
+    fn finish_recording(&self, mut recorder: Recorder, ending: &Ending) -> Outcome {
+        let failure = self.failure.clone().or_else(|| recorder.seal(ending).err().map(Failure::from));
+        // The draft is closed here, since Windows may not move an open file.
+        let Recorder { calls, warnings, has_redacted_argument, .. } = { recorder };
+        let flaw = has_redacted_argument.then_some(Flaw::RedactedArgument).or(ending.failed.then_some(Flaw::RunFailed));
+        let mut outcome = Outcome { calls, flaw, warnings, failure };
+        let draft = draft_of(&self.settings.file);
+        if calls == 0 {
+            // A draft with no call holds nothing to repair.
+            let _ = std::fs::remove_file(draft);
+        } else if let Some(failure) = &mut outcome.failure {
+            failure.more = Some(format!("The calls so far are in {}, until the next recording.", draft.display()));
+        }
+        // Under `retake`, the command's status has a say too.
+        if self.claim.is_none() {
+            outcome.publish(&self.settings.file);
+        }
+        outcome
     }
 }

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::CASSETTE_MISSING;
+use super::file::is_tape;
 use super::format::{Rules, Storage};
 use super::normalise::Normaliser;
+use crate::cassette::lines::Lines;
+use crate::cassette::subagent;
 use crate::error::{Error, INVALID_CONFIG, IoContext, Result};
 use crate::fs::real_path;
 use crate::redact::{self, Redactor};
@@ -68,6 +71,10 @@ impl Settings {
         let exists = self.file.try_exists().at("read", &self.file)?;
         let in_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty());
         self.mode = match self.mode {
+            Mode::Record if exists && !may_be_replaced(&self.file)? => {
+                let message = format!("{given} exists, and is not a recording of a whole run; name another file");
+                return Err(Error::new(INVALID_CONFIG, message));
+            }
             Mode::Record => Mode::Record,
             Mode::Auto if !exists && !in_ci => Mode::Record,
             _ if exists => Mode::Replay,
@@ -103,6 +110,19 @@ impl Settings {
         let (patterns, allow) = (self.redaction_patterns.clone(), self.redaction_allow.clone());
         Redactor::new(&redact::Options { patterns, allow, ..Default::default() })
     }
+}
+
+/// A recording, an empty file, or a wreck under a cassette's name, such as a merge leaves. A slip must not cost any other.
+fn may_be_replaced(file: &Path) -> Result<bool> {
+    if !file.is_file() {
+        return Ok(false);
+    }
+    let mut lines = Lines::open(file)?;
+    if is_tape(&mut lines)? {
+        return Ok(true);
+    }
+    let has_cassette_name = file.to_string_lossy().ends_with(".cassette.jsonl");
+    Ok(lines.peek()?.is_none_or(|first| has_cassette_name && subagent::Header::read(first).is_err()))
 }
 
 /// Where a recording grows until it is whole.

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::session::Outcome;
+use super::session::{Flaw, Outcome};
 use super::settings::{Mode, Settings, draft_of};
-use super::{CASSETTE_INCOMPLETE, CASSETTE_NO_HOST, player, recorder};
+use super::{CASSETTE_INCOMPLETE, CASSETTE_NO_HOST, player};
 use crate::cancel::Cancel;
 use crate::cassette::lock::WriterLock;
 use crate::error::{Error, INTERNAL, IoContext, Result};
@@ -41,7 +41,7 @@ pub struct Run {
 pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> {
     let settings = settings.resolve()?;
     let Settings { mode, file, .. } = &settings;
-    let folder = tempfile::Builder::new().prefix("retake-tape-").tempdir().at("write in", std::env::temp_dir())?;
+    let folder = private_folder()?;
     write_json(&folder.path().join(SETTINGS), &settings)?;
     let mut command = Command::new(program(&argv[0]));
     command.args(&argv[1..]).env(FOLDER_VARIABLE, folder.path());
@@ -58,18 +58,25 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
     let status = wait(child, cancel).at("wait for", &argv[0])?.code().unwrap_or(1);
 
     let mut outcome = collect(folder.path(), &settings)?;
-    if *mode == Mode::Record && outcome.failure.is_none() {
+    if *mode == Mode::Record {
         // Ctrl-C is how a web host ends, and the host has vouched that no turn was cut short.
-        let run_failed = outcome.run_failed || (status != 0 && !cancel.is_cancelled());
-        outcome.failure = recorder::publish(file, run_failed).err().map(Into::into);
+        outcome.flaw = outcome.flaw.or((status != 0 && !cancel.is_cancelled()).then_some(Flaw::RunFailed));
+        outcome.publish(file);
     }
     Ok(Run { mode: *mode, status, outcome })
 }
 
+/// The user's redaction patterns pass through it, and one may spell a secret out.
+fn private_folder() -> Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("retake-tape-").tempdir().at("write in", std::env::temp_dir())
+}
+
 fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
     if !folder.join(CLAIMED).exists() {
-        let advice =
-            "install the bundle with \"dsh plugin --profile NAME add dsh-retake\", and leave its tape row enabled";
+        let advice = "add the dsh-retake bundle to the profile with \"dsh plugin\", and leave its tape row enabled";
         return Err(Error::new(CASSETTE_NO_HOST, format!("no host picked up the cassette; {advice}")));
     }
     if folder.join(CONTESTED).exists() {

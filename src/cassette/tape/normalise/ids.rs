@@ -52,6 +52,16 @@ impl Ids {
         }
     }
 
+    /// The hashes that start the lines of `git log --oneline` and the like. Only the command tells them from a checksum.
+    pub fn learn_listed_commits(&mut self, command: &str, output: &str) {
+        static LISTING: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"\bgit [^|;&]*\b(?:log|reflog|rev-parse|rev-list|blame)\b"));
+        static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[*|\\/^ ]*([0-9a-f]{7,64})(?: [^ ]|$)"));
+        if command.contains("git ") && LISTING.is_match(command) {
+            LISTED.captures_iter(output).for_each(|found| self.learn(&found[1]));
+        }
+    }
+
     /// The number of the id that `value` is or abbreviates, and whether it is all of it.
     pub fn look_up(&self, value: &str) -> Option<(u32, bool)> {
         let (known, &number) = self.numbers.range::<str, _>((Bound::Included(value), Bound::Unbounded)).next()?;

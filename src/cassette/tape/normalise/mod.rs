@@ -19,7 +19,7 @@ use regex::{Captures, Regex};
 
 pub use self::dates::Days;
 pub use self::ids::Ids;
-pub use self::noise::Source;
+pub use self::noise::{Source, strip_colour};
 pub use self::own_files::OwnFiles;
 pub use self::places::{Machine, Place, Places, url_spelling};
 use super::format::Rules;
@@ -57,21 +57,35 @@ impl Normaliser {
 
     /// Everything but dates, which [`Days`] masks afterwards.
     pub fn normalise(&mut self, text: &str, source: Source, places: &Places) -> Normalised {
-        let mut text = noise::strip_colour(text);
+        let text = self.without_ignored(text);
+        self.ids.learn_from(&text);
+        self.with_placeholders(&text, source, places)
+    }
+
+    /// For a text that is only shown. It learns no id, so it cannot change a later digest.
+    pub fn preview(&self, text: &str, source: Source, places: &Places) -> String {
+        self.with_placeholders(&self.without_ignored(text), source, places).text
+    }
+
+    fn without_ignored<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let mut text = strip_colour(text);
         for rule in &self.ignored {
             text = Cow::Owned(splice(&text, matches_of(rule, &text).map(|range| (range, "")), String::push_str));
         }
-        self.ids.learn_from(&text);
+        text
+    }
+
+    fn with_placeholders(&self, text: &str, source: Source, places: &Places) -> Normalised {
         let mut values = Vec::new();
         // Ids carry a number while the noise rules drop and sort lines.
-        let marks = self.spans(&text, places).into_iter().map(|Span { range, place }| match place {
+        let marks = self.spans(text, places).into_iter().map(|Span { range, place }| match place {
             Some(place) => (range, place.placeholder()),
             None => {
                 values.push(&text[range.clone()]);
                 (range, format!("{OPEN}#{}{CLOSE}", values.len() - 1))
             }
         });
-        let quiet = noise::remove(splice(&text, marks, push_escaped), source);
+        let quiet = noise::remove(splice(text, marks, push_escaped), source);
 
         static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"⟦⟦|⟦#(\d+)⟧"));
         let mut ids = Vec::new();

@@ -28,6 +28,7 @@ impl Source<'_> {
 /// How much is compared of an output whose start the host has cut off at a byte count.
 const COMPARED_TAIL: usize = 16 << 10;
 const TRUNCATED: &str = "\n[output truncated; full output: ";
+const STDERR: &str = "[stderr]\n";
 
 enum Action {
     Replace(&'static str),
@@ -73,7 +74,16 @@ static HOST_ADDRESSES: Rule = replace(
     "$1$2",
 );
 
-static RULES: [Rule; 40] = [
+/// A program in code mode gets a command's output inside an object, and prints it as a JavaScript or JSON string.
+static UNQUOTE: [Rule; 4] = [
+    replace(r"\n", r#"\\n(?:['"`] \+\n *['"`])?"#, "\n"),
+    replace(r"\t", r"\\t", "\t"),
+    replace("text", r#"\b(text"?: )['"`]"#, "$1\n"),
+    // The strength of the sandbox is the machine's.
+    replace("enforcement", r#"\b(enforcement"?: )['"]\w+['"]"#, "$1"),
+];
+
+static RULES: [Rule; 47] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
     replace("s)", r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$", "$1$2"),
     replace("s]", r"^((?:\((?:pass|fail)\)|[✓✗]|Ran \d+ tests? across) .*) \[[\d.]+m?s\]$", "$1"),
@@ -108,6 +118,7 @@ static RULES: [Rule; 40] = [
         r"^ {2,}(?:Compiling|Checking|Downloading|Blocking waiting|Locking \d+|Updating \S+ index) .*\n",
         "",
     ),
+    replace("Downloaded ", r"^ {2,}Downloaded .*\n", ""),
     replace("Finished ", r"^( +Finished .*) in (?:\d+m )?[\d.]+s$", "$1"),
     replace("deps", r"([/\\]deps[/\\]\w+)-[0-9a-f]{16}\b", "$1"),
     replace("; finished in ", r"^(test result: .*); finished in [\d.]+s$", "$1"),
@@ -116,12 +127,17 @@ static RULES: [Rule; 40] = [
     sort(" ... ", r"(?:^test .* \.\.\. .*\n){2,}"),
     replace("s] ", r"^( +(?:PASS|FAIL|Summary)) \[ *[\d.]+s\](?: \( *\d+/\d+\))?", "$1"),
     // go
+    replace("go: downloading ", r"^go: downloading .*\n", ""),
     replace("--- ", r"^([ \t]*--- (?:PASS|FAIL|SKIP): .*) \([\d.]+s\)$", "$1"),
     replace("\t", r"^((?:ok +|FAIL)\t[^\t\n]+)\t(?:[\d.]+s|\(cached\))", "$1"),
     // rspec and minitest; the shell's `time`; npm, pnpm and yarn
     replace("Finished in ", r"^Finished in [\d.]+ ?s.*$", "Finished"),
     replace("real", r"^(real|user|sys)[ \t]+(?:\d+m)?\d+[.,]\d+s?$", "$1"),
-    replace("npm notice", r"^npm notice(?: New \w+ version .*| Changelog: .*| To update run: .*)?\r?\n", ""),
+    replace(
+        "npm notice",
+        r"^npm notice(?: | New \w+ version .*| Changelog: .*| To update run: .*| Run .* to update!)?\r?\n",
+        "",
+    ),
     replace(" in ", r"^((?:(?:added|removed|changed) \d+ packages?|up to date|Done).*?) in [\d.]+m?s\b", "$1"),
     // `ls -l` shows the checkout's owner, umask, file system and time.
     replace("total ", r"^total [\d.]+[KMG]?(\r?\n[-dl][-r][-w])", "total$1"),
@@ -136,6 +152,13 @@ static RULES: [Rule; 40] = [
         r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) (?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2}) \d\d:\d\d:\d\d(?: [AP]M)?(?: [A-Z]{2,5}| [+-]\d{2,4})? \d{4}(?: [+-]\d{4})?",
         "⟦today⟧",
     ),
+    // `git status` begins with where the checkout stands, which committing the cassette changes, and so does CI.
+    replace(
+        " ",
+        r#"^(?:On branch [^ \n]+|HEAD detached (?:at|from) [^ \n]+)\n(?:Your branch .*\n(?:and have .*\n)?(?:  \(use "git (?:push|pull|branch).*\n)?\n)?"#,
+        "On branch\n",
+    ),
+    replace("## ", r"^## (?:[\w./-]+\.\.\.[\w./-]+(?: \[[a-z0-9, ]+\])?|HEAD \(no branch\))$", "## branch"),
     // The host takes a child that is stopped during a live request for one that finished. Its own calls tell which.
     replace(
         "Background subagent ",
@@ -146,6 +169,10 @@ static RULES: [Rule; 40] = [
     replace("Time sampled ", r"^Time sampled while preparing .*\n.*\nElapsed since the preceding .*$", "⟦today⟧"),
     replace("{\"seq\":", r#"\{"seq":\d+,"text":"#, r#"{"text":"#),
     replace(" GMT", r"( GMT)[+-]\d{4} \([A-Za-z ]+\)", "$1"),
+    // Last, the host's heading over a stream that held only noise.
+    replace(STDERR, r"\A\[stderr\]\n\z", "(no output)"),
+    replace(STDERR, r"\A\[stderr\]\n(\[exit code: )", "(no output)\n$1"),
+    replace(STDERR, r"^\[stderr\]\n(\z|\n?\[(?:exit code:|status:|timed out|killed by) )", "$1"),
 ];
 
 pub fn strip_colour(text: &str) -> Cow<'_, str> {
@@ -159,17 +186,25 @@ pub fn remove(mut text: String, source: Source) -> String {
         // These come in the order of modification times, and of the threads that searched.
         Source::Tool("glob") => return sorted(text.lines(), "\n"),
         Source::Tool("grep") => return sorted(text.split("\n\n"), "\n\n"),
+        Source::Tool("run_code") => text = apply_all(&UNQUOTE, text),
         Source::Message | Source::Tool(_) => {}
     }
-    for rule in &RULES {
+    let text = apply_all(&RULES, text);
+    if text.contains(TRUNCATED) { text.split_inclusive(STDERR).map(compared_tail).collect() } else { text }
+}
+
+fn apply_all(rules: &[Rule], mut text: String) -> String {
+    for rule in rules {
         if let Cow::Owned(changed) = rule.apply(&text) {
             text = changed;
         }
     }
-    if let Some(end) = text.find(TRUNCATED) {
-        text.drain(..text.floor_char_boundary(end.saturating_sub(COMPARED_TAIL)));
-    }
     text
+}
+
+fn compared_tail(stream: &str) -> &str {
+    let start = stream.find(TRUNCATED).map_or(0, |end| end.saturating_sub(COMPARED_TAIL));
+    &stream[stream.floor_char_boundary(start)..]
 }
 
 /// In code mode, the system prompt declares each tool.

@@ -35,12 +35,16 @@ impl OwnFiles {
         }
     }
 
-    /// Lines that end in one of the files, as listings do, or begin with one and a colon, as matches do.
+    /// Lines that end in one of the files, as listings do, or begin with one and a colon, as matches do; and the
+    /// paragraph that `ls -R` gives to the lock.
     fn without_lines(&self, text: &str) -> String {
         let line = self.line.get_or_init(|| {
             let [quoted, plain] = self.spellings.each_ref().map(|name| regex::escape(name));
             let file = format!(r"(?:{quoted}|{plain})(?:\.partial|\.writer\.lock(?:/[0-9a-z.-]*)?)?");
-            Regex::new(&format!(r#"(?mR)^(?:(?:.*[ \t/\\"])?{file}"?|(?:[^:\n]*[/\\])?{file}:.*)$\r?\n?"#))
+            let lock = format!(
+                r"\n(?:.*/)?{plain}\.writer\.lock:(?:\n(?:total .*|(?:.* )?(?:\.\.?|[0-9a-f-]{{36}}\.json))$)+"
+            );
+            Regex::new(&format!(r#"(?mR)^(?:{lock}|(?:.*[ \t/\\"])?{file}"?|(?:[^:\n]*[/\\])?{file}:.*)$\r?\n?"#))
                 .expect("the names are escaped")
         });
         line.replace_all(text, "").into_owned()

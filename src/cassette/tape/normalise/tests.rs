@@ -44,6 +44,14 @@ fn what_runners_print_differently_each_time_is_the_same() {
         "«test a ... ok\ntest b ... FAILED|test b ... FAILED\ntest a ... ok»\nthread 'b' («41|977») panicked at x.rs:1:1:\n",
         "test result: ok. 1 passed; 0 failed; finished in «0.00|0.31»s\n",
         "--- FAIL: TestAdd («0.00|0.01»s)\nok  \texample.com/a\t«0.002s|(cached)»\nFAIL\texample.com/b\t«0.1|0.2»s\n",
+        "«go: downloading example.com/b v1.0.0\n  Downloaded itoa v1.0.0\n|»ok\n",
+        "ok\n«[stderr]\nnpm notice\nnpm notice New major version of npm available! 10.0.0 -> 11.0.0\nnpm notice\n|»",
+        "«[stderr]\ngo: downloading a v1\n|(no output)\n»[exit code: 1]",
+        "«[stderr]\nnpm notice \nnpm notice Run npm install -g npm@9.0.0 to update!\n|(no output)»",
+        "no\n«[stderr]\nnpm notice\n|»[exit code: 1]",
+        "«On branch main\nYour branch is up to date with 'origin/main'.\n\n|HEAD detached at pull/1/merge\n»nothing to commit",
+        "On branch «a\nYour branch is ahead of 'origin/a' by 1 commit.\n  (use \"git push\" to publish your local commits)\n\n|b\n»Changes",
+        "## «main...origin/main [ahead 1, behind 2]|HEAD (no branch)»\n M a.js\n",
         "  3 passing («5ms|1s»)\nreal\t0m«0.003|1.200»s\n«\x1b[32mok\x1b[0m|ok»\n",
         "total «8|12»\ndrwx«------ 2 root root 4096 Dec 26 07:15|r-xr-x 3 ci staff 60 Jan  2  2025» .\n-rw-«r--|rw-»r-- 1 «a a|b b» 12 «Dec 26 07:15|Jan  2 10:00» x\n",
         "«Sat Dec 26 07:20:39 UTC 2026|Mon Jan  3 11:00:00 PM JST 2028»\n",
@@ -61,6 +69,8 @@ fn a_changed_verdict_count_or_value_stays_a_difference() {
         "«✔|✖» adds (1ms)\n",
         "✔ waits «5|6»ms (1ms)\n",
         "ℹ pass «1|2»\n",
+        "ok\n«[stderr]\nwarning\n|»[exit code: 1]",
+        "On branch main\n\tmodified:   «a|b».js\n",
         "timeout: «500|900»ms\n",
         "expected the call to take «1.5|2.5»s\n",
         "Error: x\n    at f (a.js:«1|2»:2)\n",
@@ -133,12 +143,13 @@ fn our_tools_leave_the_declarations_of_code_mode() {
 
 #[test]
 fn an_output_cut_at_a_byte_count_is_compared_by_its_end() {
-    let cut = |root: &str| {
+    let cut = |root: &str, stdout: Option<&str>| {
         let whole: String = (0..9000).map(|line| format!("{root}/me/app/{line}\n")).collect();
         let text = format!("{}\n[output truncated; full output: (unavailable)]", &whole[whole.len() - 64_000..]);
-        normal_in(root, Source::Tool("bash"), &text).text
+        normal_in(root, Source::Tool("bash"), &format!("{}\n[stderr]\n{text}", stdout.unwrap_or(&text))).text
     };
-    assert_eq!(cut("/a"), cut("/somewhere/else"));
+    assert_eq!(cut("/a", None), cut("/somewhere/else", None));
+    assert_ne!(cut("/a", Some("one")), cut("/a", Some("two")));
 }
 
 #[test]
@@ -146,6 +157,9 @@ fn only_lines_that_list_the_cassette_are_hidden() {
     let hide = |name: &str, tool, text: &str| OwnFiles::of(name.as_ref()).hide(text.into(), Source::Tool(tool));
     let listed = "?? a/é.jsonl.partial\n?? \"\\303\\251.jsonl.writer.lock/\"\n./é.jsonl:2:{}\né.jsonl";
     assert_eq!(hide("é.jsonl", "bash", listed), "(no output)");
+    let lock = format!("./fix.jsonl.writer.lock:\n{}-aaaa-4bbb-8ccc-dddddddddddd.json", "1".repeat(8));
+    assert_eq!(hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\n\n./src:\nb\n")), ".:\na\n\n./src:\nb\n");
+    assert_eq!(hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\ndone\n")), ".:\na\ndone\n");
     let others = "prefix.jsonl\nfix.jsonl.old\nfix.jsonl is missing\n";
     assert_eq!(hide("fix.jsonl", "bash", others), others);
     assert_eq!(hide("fix.jsonl", "read", "1: fix.jsonl"), "1: fix.jsonl");
