@@ -26,3 +26,13 @@ test('a Rust module imports nothing from a row above its own, and only bindings 
     assert.ok(module === 'bindings' || !/\bnapi(_derive)?::/.test(source), `${file} names napi`)
   }
 })
+
+test("the plugin's core imports only the binding, and its host adapter no job", () => {
+  for (const [folder, allowed] of Object.entries({ core: /^\.\.\/binding\.js$/, host: /^core\// })) {
+    const files = globSync(join(projectRoot, 'plugin', folder, '*.ts'))
+    assert.ok(files.length > 0)
+    for (const file of files) {
+      for (const [, path] of readFileSync(file, 'utf8').matchAll(/(?:from |import\(?)'\.\.\/([^']*)'/g)) assert.match(path, allowed, file)
+    }
+  }
+})

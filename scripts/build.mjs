@@ -10,7 +10,7 @@ const binary = readdirSync(root).find(name => name.startsWith(`retake.${process.
 await whenStale(
   {
     stamp: 'target/native.stamp',
-    inputs: ['Cargo.toml', 'Cargo.lock', 'build.rs', 'src'],
+    inputs: ['.cargo', 'Cargo.toml', 'Cargo.lock', 'build.rs', 'src'],
     outputs: [binary ?? 'retake.node', 'binding.d.ts'],
     settings: profile.join(),
   },

@@ -88,6 +88,8 @@ jobs:
           node-version: 24
       - run: rustup toolchain install 1.95.0 --profile minimal --no-self-update && rustup default 1.95.0
       - run: npm run build
+      - if: runner.os == 'macOS'
+        run: cargo test --locked
       - uses: actions/upload-artifact@v4
         with:
           name: binary-${{ matrix.platform }}

@@ -30,7 +30,7 @@ function write(root, files) {
 }
 const folder = files => write(fs.mkdtempSync(join(scratch, 'w')), files)
 const read = (...path) => fs.readFileSync(join(...path), 'latin1')
-const retake = (cwd, ...args) => spawnSync(node, [bin, ...args], { cwd, encoding: 'utf8' })
+const retake = (cwd, ...args) => spawnSync(node, [bin, ...args], { cwd, encoding: 'utf8', timeout: 240_000 })
 
 function answer(cwd, job, command, ...args) {
   const { status, stdout, stderr } = retake(cwd, job, command, '--json', ...args)
@@ -145,7 +145,7 @@ test('retake record starts a command by the name a shell would take, and its loc
 test('bisect runs a command at each checkpoint, and does not wait for what that leaves running', () => {
   const root = folder({
     'check.cjs': `
-      require('child_process').spawn(${JSON.stringify(node)}, ['-e', 'setTimeout(() => {}, 600_000)'], { detached: ${isWindows}, stdio: 'ignore' }).unref()
+      require('child_process').spawn(${JSON.stringify(node)}, ['-e', 'setTimeout(() => {}, 600_000)'], { detached: ${isWindows}, stdio: 'inherit' }).unref()
       process.exitCode = require('./count.json') < 2 ? 0 : 1`,
     'check.cmd': `@"${node}" check.cjs\r\n`,
   })
@@ -153,7 +153,7 @@ test('bisect runs a command at each checkpoint, and does not wait for what that 
   // On Windows, npm and most other tools are .cmd files that are named without the extension.
   const command = isWindows ? ['./check'] : [node, 'check.cjs']
   const { lastGood, firstBad } = answer(root, 'checkpoint', 'bisect', '--', ...command)
-  assert.deepEqual([lastGood.id ?? lastGood, firstBad.id ?? firstBad], [ids[1], ids[2]])
+  assert.deepEqual([lastGood, firstBad], [ids[1], ids[2]])
 })
 
 test('a timeout ends the command and what it started', async () => {

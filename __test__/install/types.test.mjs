@@ -30,9 +30,11 @@ async function compiles(t, source, { borrowed, ...options }) {
     symlinkSync(join(projectRoot, 'node_modules', name), join(cwd, 'node_modules', name))
   }
   writeFiles(cwd, { 'user.ts': source, 'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, ...options } }) })
-  const { stdout, stderr } = await run([process.execPath, join(projectRoot, 'node_modules', 'typescript', 'bin', 'tsc')], { cwd })
+  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'node_modules', 'typescript', 'bin', 'tsc')], { cwd })
   // Faults inside the host's own typings are not ours to mend.
-  assert.deepEqual((stdout + stderr).split('\n').filter(line => /^\S/.test(line) && !line.includes('node_modules/@deepseek-ai/')), [])
+  const faults = (stdout + stderr).split('\n').filter(line => /^\S/.test(line))
+  assert.deepEqual(faults.filter(line => !/^[^(]*node_modules\/@deepseek-ai\//.test(line)), [])
+  assert.equal(code === 0, faults.length === 0)
 }
 
 test('the library compiles in a strict project with no DSH, and misuse does not', t => compiles(t, LIBRARY_USER, { borrowed: [], types: [] }))

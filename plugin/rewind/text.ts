@@ -11,7 +11,7 @@ export const shown = (text: string): string => native.escapeText(text)
 export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH)
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 export const withReason = ({ path, reason }: Skipped): string => `${path} (${reason})`
-export const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${summary}` : name)
+const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${summary}` : name)
 
 /** The last calls: any before them that were merged into the same checkpoint changed nothing. */
 export function callsText(calls: readonly ToolCall[]): string {
