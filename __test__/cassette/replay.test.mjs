@@ -100,3 +100,9 @@ test('recorded timing is scaled, sliced for the timer, and cut short by an abort
   await assert.rejects(replay.start(request('a', { signal: controller.signal })), { code: 'ABORTED', recordedName: 'AbortError' })
   await replay.dispose()
 })
+
+test('a miss in another folder names the folder as a cause', async () => {
+  const replay = await replaying(await recorded(['a']))
+  const parent = agent('root', { header: { cwd: '/elsewhere' } })
+  await assert.rejects(replay.ask(request('a', { parent })), /parent-context-changed.*working folder/)
+})
