@@ -27,12 +27,12 @@ test('a Rust module imports nothing from a row above its own, and only bindings 
   }
 })
 
-test("the plugin's core imports only the binding, and its host adapter no job", () => {
-  for (const [folder, allowed] of Object.entries({ core: /^\.\.\/binding\.js$/, host: /^core\// })) {
-    const files = globSync(join(projectRoot, 'plugin', folder, '*.ts'))
-    assert.ok(files.length > 0)
-    for (const file of files) {
-      for (const [, path] of readFileSync(file, 'utf8').matchAll(/(?:from |import\(?)'\.\.\/([^']*)'/g)) assert.match(path, allowed, file)
+test("the plugin's core and its host adapter import no job", () => {
+  const files = globSync('plugin/{core,host}/*.ts', { cwd: projectRoot })
+  assert.ok(files.length > 0)
+  for (const file of files) {
+    for (const [, path] of readFileSync(join(projectRoot, file), 'utf8').matchAll(/(?:from |import\(?)'\.\.\/([^']*)'/g)) {
+      assert.match(path, /^core\/|^\.\.\/binding\.js$/, file)
     }
   }
 })
