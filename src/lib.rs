@@ -2,24 +2,24 @@
 
 // Fronts.
 pub mod bindings;
-pub mod cli;
+mod cli;
 
 // Jobs that run commands.
-pub mod bisect;
-pub mod repro;
+mod bisect;
+mod repro;
 
 // Stores and formats.
-pub mod cassette;
-pub mod checkpoint;
-pub mod scratch;
+mod cassette;
+mod checkpoint;
+mod scratch;
 
 // Shared ground, which knows nothing of the jobs.
-pub mod cancel;
-pub mod error;
-pub mod fs;
-pub mod git;
-pub mod json;
-pub mod lock;
-pub mod process;
-pub mod redact;
-pub mod terminal;
+mod cancel;
+mod error;
+mod fs;
+mod git;
+mod json;
+mod lock;
+mod process;
+mod redact;
+mod terminal;

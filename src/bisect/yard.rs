@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::checkpoint::Workspace;
 use crate::error::Result;
 use crate::fs::{create_private_dir, real_path};
-use crate::lock::{Access, KernelLock};
+use crate::lock::KernelLock;
 use crate::scratch::{discard, remove_tree};
 
 const PREFIX: &str = "retake-bisect-";
@@ -31,7 +31,7 @@ impl Yard {
     }
 
     fn lock(folder: PathBuf) -> Result<Self> {
-        Ok(Self { lock: KernelLock::try_acquire(&folder.with_extension("lock"), Access::Exclusive)?, folder })
+        Ok(Self { lock: KernelLock::try_acquire(&folder.with_extension("lock"))?, folder })
     }
 
     pub fn scratch(&self) -> PathBuf {

@@ -18,16 +18,16 @@ mod verify;
 mod workspace;
 
 pub use capture::{CaptureRequest, Captured, PinnedTree};
-pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Hunk, Side, Summary, Totals};
+pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Side, Summary};
 pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
-pub use record::{Kind, Label, Record, ToolCall, Warning};
+pub use record::{Label, Record, ToolCall, Warning};
 pub use restore::{Action, Guard, GuardOptions, Interrupted, Preview, Recovery, Restored, Selection};
-pub use settings::{Provider, Settings};
+pub use settings::Settings;
 pub use store::Pin;
-pub use tree::{Digest, SkipReason, Skipped};
+pub use tree::{Digest, Skipped};
 pub use verify::{Damaged, Verified};
-pub use workspace::{Status, Workspace, list_workspaces};
+pub use workspace::{Workspace, list_workspaces};
 
 /// For a folder that people may have to find: it sorts by time and cannot collide.
 fn unique_name() -> String {

@@ -6,6 +6,6 @@ mod private;
 mod rel_path;
 
 pub use folder::{FileKind, Folder, Stat};
-pub use paths::{OUTSIDE_ROOT, dsh_home, real_path, resolve_inside};
+pub use paths::{dsh_home, real_path, resolve_inside};
 pub use private::{create_private_dir, sync_dir, write_atomic};
 pub use rel_path::{RelPath, is_plain_name, native_path, unspell};

@@ -17,10 +17,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn is_file(&self) -> bool {
-        self.mode.starts_with("100")
-    }
-
     pub fn is_submodule(&self) -> bool {
         self.mode == GITLINK
     }

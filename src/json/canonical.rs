@@ -22,10 +22,6 @@ impl Edits {
         self.replace(value, text.to_json());
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     fn reach_into(&self, value: Value) -> bool {
         self.0.range(value.index..value.node().after).next().is_some()
     }

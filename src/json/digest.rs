@@ -38,7 +38,7 @@ impl Digest {
         hex::encode(&self.0[..6])
     }
 
-    pub fn to_json(&self) -> String {
+    pub fn to_json(self) -> String {
         format!("\"{self}\"")
     }
 }

@@ -13,10 +13,10 @@ mod text;
 
 pub use canonical::Edits;
 pub use digest::Digest;
-pub use document::{Document, Items, Kind, Members, Value};
+pub use document::{Document, Items, Kind, Value};
 pub use number::Number;
 pub use object::Object;
-pub use parser::{DUPLICATE_MEMBER, INVALID_JSON, NON_LOSSLESS_NUMBER, ParseError};
+pub use parser::ParseError;
 pub use text::Text;
 
 #[cfg(test)]

@@ -10,26 +10,16 @@ pub const LOCK_BUSY: Code = Code("LOCK_BUSY");
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
-#[derive(Clone, Copy, Debug)]
-pub enum Access {
-    Shared,
-    Exclusive,
-}
-
 /// Held until dropped or until the process dies. The file is never unlinked, so all contenders lock one inode.
 #[derive(Debug)]
 pub struct KernelLock(File);
 
 impl KernelLock {
     /// `None` while another holder, in this process or another, excludes us.
-    pub fn try_acquire(path: &Path, access: Access) -> Result<Option<Self>> {
+    pub fn try_acquire(path: &Path) -> Result<Option<Self>> {
         let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.at("open the lock", path)?;
-        let attempt = match access {
-            Access::Shared => file.try_lock_shared(),
-            Access::Exclusive => file.try_lock(),
-        };
-        match attempt {
+        match file.try_lock() {
             Ok(()) => Ok(Some(Self(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(cause)) => Err(Error::io("lock", path, &cause)),
@@ -37,12 +27,12 @@ impl KernelLock {
     }
 
     /// Polls, because a blocking lock can be neither cancelled nor timed out.
-    pub fn acquire(path: &Path, access: Access, patience: Duration, cancel: &Cancel) -> Result<Self> {
+    pub fn acquire(path: &Path, patience: Duration, cancel: &Cancel) -> Result<Self> {
         let started = Instant::now();
         let mut pause = Duration::from_millis(1);
         loop {
             cancel.check()?;
-            if let Some(lock) = Self::try_acquire(path, access)? {
+            if let Some(lock) = Self::try_acquire(path)? {
                 return Ok(lock);
             }
             if started.elapsed() >= patience {
@@ -74,7 +64,7 @@ mod tests {
         let (lock, counter) = (folder.path().join("lock"), folder.path().join("counter"));
         fs::write(&counter, "0").unwrap();
         let increment = || {
-            let _held = KernelLock::acquire(&lock, Access::Exclusive, Duration::MAX, &Cancel::default()).unwrap();
+            let _held = KernelLock::acquire(&lock, Duration::MAX, &Cancel::default()).unwrap();
             let count: u32 = fs::read_to_string(&counter).unwrap().parse().unwrap();
             fs::write(&counter, (count + 1).to_string()).unwrap();
         };
@@ -83,13 +73,13 @@ mod tests {
     }
 
     #[test]
-    fn readers_share_and_exclude_a_writer() {
+    fn a_held_lock_is_busy_until_it_is_dropped() {
         let folder = tempfile::tempdir().unwrap();
         let lock = folder.path().join("lock");
-        let readers = [(); 2].map(|()| KernelLock::try_acquire(&lock, Access::Shared).unwrap().unwrap());
-        let write = || KernelLock::acquire(&lock, Access::Exclusive, Duration::ZERO, &Cancel::default());
-        assert_eq!(write().unwrap_err().code, LOCK_BUSY);
-        drop(readers);
-        assert!(write().is_ok());
+        let held = KernelLock::try_acquire(&lock).unwrap().unwrap();
+        let take = || KernelLock::acquire(&lock, Duration::ZERO, &Cancel::default());
+        assert_eq!(take().unwrap_err().code, LOCK_BUSY);
+        drop(held);
+        assert!(take().is_ok());
     }
 }

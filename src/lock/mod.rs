@@ -3,5 +3,5 @@
 mod kernel;
 mod owned;
 
-pub use kernel::{Access, KernelLock, LOCK_BUSY};
-pub use owned::{LOCK_OWNER_UNVERIFIABLE, OwnedLock, Owner};
+pub use kernel::KernelLock;
+pub use owned::OwnedLock;

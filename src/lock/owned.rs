@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::kernel::{Access, KernelLock, LOCK_BUSY};
+use super::kernel::{KernelLock, LOCK_BUSY};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::write_atomic;
@@ -39,7 +39,7 @@ pub struct OwnedLock {
 impl OwnedLock {
     pub fn acquire(path: &Path, subject: &[(&str, &str)], patience: Duration, cancel: &Cancel) -> Result<Self> {
         let record = path.with_added_extension("json");
-        let held = KernelLock::acquire(path, Access::Exclusive, patience, cancel)
+        let held = KernelLock::acquire(path, patience, cancel)
             .map_err(|error| if error.code == LOCK_BUSY { name_holder(error, &record) } else { error })?;
         let host_name = gethostname::gethostname().to_string_lossy().into_owned();
         let taken_from = read_owner(&record)?;

@@ -29,7 +29,6 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 pub use self::finding::{Counts, Finding};
-pub use self::json::{Protected, protected_in_blocks};
 use self::known::KnownValues;
 pub use self::known::is_too_short;
 use self::patterns::Patterns;

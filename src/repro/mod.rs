@@ -25,7 +25,7 @@ mod verdict;
 mod words;
 
 pub use cleanup::{Cleaned, cleanup};
-pub use inspect::{Query, Shown, show};
+pub use inspect::{Query, show};
 pub use prove::prove;
 pub use report::Report;
 pub use request::{Request, Stage};

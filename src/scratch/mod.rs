@@ -13,5 +13,5 @@ mod tree;
 
 pub use files::{copy_missing, remove_tree, walk};
 pub use run::{Command, Ran};
-pub use sandbox::{Confine, SANDBOX_UNAVAILABLE, Sandbox};
+pub use sandbox::{Confine, SANDBOX_UNAVAILABLE};
 pub use tree::{Borrowing, Scratch, discard};

@@ -24,4 +24,4 @@ pub use recorder::Recorder;
 pub use repair::{Repair, repair};
 pub use scan::{Scan, scan};
 pub use summary::{Summary, ambiguous_groups, summarize, summarize_lines};
-pub use writer::{Opened, WriteMode, Writer};
+pub use writer::{Opened, Writer};

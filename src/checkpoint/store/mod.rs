@@ -22,7 +22,7 @@ use super::tree::{Digest, Tree};
 use crate::cancel::Cancel;
 use crate::error::{Code, DISK_FULL, Error, IO_ERROR, IoContext, PERMISSION_DENIED, Result};
 use crate::fs::{Stat, create_private_dir, write_atomic};
-use crate::lock::{Access, KernelLock};
+use crate::lock::KernelLock;
 
 pub const STORE_DAMAGED: Code = Code("STORE_DAMAGED");
 const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
@@ -65,7 +65,7 @@ pub struct Lease {
 impl Lease {
     pub fn acquire(folder: &Path, cancel: &Cancel) -> Result<Self> {
         create_private_dir(folder)?;
-        let lock = KernelLock::acquire(&folder.join("lock"), Access::Exclusive, LOCK_PATIENCE, cancel)?;
+        let lock = KernelLock::acquire(&folder.join("lock"), LOCK_PATIENCE, cancel)?;
         Ok(Self { folder: folder.into(), _lock: lock })
     }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::Store;
 use crate::error::{IoContext, Result};
 use crate::fs::create_private_dir;
-use crate::lock::{Access, KernelLock};
+use crate::lock::KernelLock;
 
 /// Released when dropped.
 #[derive(Debug)]
@@ -30,7 +30,7 @@ impl Store<'_> {
         let folder = self.folder.join("pins");
         create_private_dir(&folder)?;
         let path = folder.join(format!("{}.{}", hex::encode(what), uuid::Uuid::new_v4().simple()));
-        Ok(Pin { lock: KernelLock::try_acquire(&path, Access::Exclusive)?, path })
+        Ok(Pin { lock: KernelLock::try_acquire(&path)?, path })
     }
 
     /// What living processes have pinned. The pins of dead ones are removed.
@@ -43,7 +43,7 @@ impl Store<'_> {
         };
         for entry in entries {
             let path = entry.at("list", &folder)?.path();
-            match KernelLock::try_acquire(&path, Access::Exclusive)? {
+            match KernelLock::try_acquire(&path)? {
                 lock @ Some(_) => drop(Pin { path, lock }),
                 None => pinned.extend(
                     path.file_stem()
