@@ -161,3 +161,14 @@ test('the row waits for its upstream, and stops recording if that is replaced', 
   await row.dispose()
   assert.deepEqual([recordsOf(file).length, existsSync(`${file}.writer.lock`)], [2, false])
 })
+
+test('a result large enough to be shared among threads is redacted like a small one', async () => {
+  const resultWith = value => ({
+    stopReason: 'completed',
+    output: [1, 30_000, 1, 5].map(lines => ({ type: 'text', text: `${'检查 ✅ a harmless line\n'.repeat(lines)}use ${value}\n`.repeat(3) })),
+  })
+  const live = await recording(() => runOf(resultWith(secret)))
+  await live.ask(request('go'))
+  await live.dispose()
+  assert.deepEqual(recordsOf(live.file)[1].outcome, { kind: 'result', redactions: 12, result: resultWith('[REDACTED]') })
+})

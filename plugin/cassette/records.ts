@@ -14,7 +14,10 @@ const encoded = new WeakMap<object, Buffer>()
 
 /** The JSON of a snapshot that nobody can change before it is written. */
 export function snapshotBytes(value: unknown): Buffer {
-  const bytes = Buffer.from(stringify(value))
+  const text = stringify(value)
+  // Buffer.from takes longer to measure the text than to encode it. No code unit needs over three bytes.
+  const room = Buffer.allocUnsafe(text.length * 3)
+  const bytes = room.subarray(0, room.write(text))
   if (typeof value === 'object' && value) encoded.set(value, bytes)
   return bytes
 }

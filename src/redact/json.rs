@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::stream::{Lines, Scope};
+use rayon::prelude::*;
+
+use super::stream::{Lines, SHARE, Scope};
 use super::texture::is_listed;
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
 use crate::error::{Error, INVALID_CONFIG, Result};
@@ -48,15 +50,11 @@ impl Redactor {
     /// Adds to `edits` what redacts `root`, with nothing protected. An existing mark is not counted again.
     pub fn edit_json(&self, root: Value, edits: &mut Edits) -> Counts {
         let mut counts = Counts::default();
-        let mut pending = vec![(None, root)];
+        let (mut pending, mut strings) = (vec![(None::<Text>, root)], Vec::new());
         while let Some((name, value)) = pending.pop() {
-            if let Some(text) = value.as_text() {
-                let findings = self.find_in_member(name.as_ref().map_or(&[], Text::as_bytes), text.as_bytes());
-                let redacted = finding::redact(text.as_bytes(), &findings);
-                if !redacted.counts.is_empty() {
-                    edits.replace_with_text(value, &Text::from_wtf8(redacted.text.into_owned()));
-                    counts.merge(&redacted.counts);
-                }
+            if value.kind() == Kind::String {
+                strings.push((name, value));
+                continue;
             }
             let name = name.filter(|name| name.as_bytes().len() <= assignments::LONGEST_NAME);
             pending.extend(value.items().map(|item| (name.clone(), item)));
@@ -71,7 +69,25 @@ impl Redactor {
                 }
             }
         }
+        let redact = |(name, value): (Option<Text>, _)| Some((value, self.redact_member(name, value)?));
+        let changed: Vec<_> = if root.source().len() < SHARE {
+            strings.into_iter().filter_map(redact).collect()
+        } else {
+            strings.into_par_iter().filter_map(redact).collect()
+        };
+        for (value, redacted) in changed {
+            edits.replace_with_text(value, &redacted.text);
+            counts.merge(&redacted.counts);
+        }
         counts
+    }
+
+    /// `None` if the string stays as it is.
+    fn redact_member(&self, name: Option<Text>, value: Value) -> Option<Redacted<Text<'static>>> {
+        let original = value.as_text()?;
+        let findings = self.find_in_member(name.as_ref().map_or(&[], Text::as_bytes), original.as_bytes());
+        let Redacted { text, counts } = finding::redact(original.as_bytes(), &findings);
+        (!counts.is_empty()).then(|| Redacted { text: Text::from_wtf8(text.into_owned()), counts })
     }
 
     /// A string's name counts as it would in the document's text: `db_password` condemns it and `callId` excuses it.

@@ -16,7 +16,7 @@ pub(super) const WINDOW: usize = 1 << 20;
 pub(super) const MARGIN: usize = 1 << 15;
 const STEP: usize = WINDOW - 2 * MARGIN;
 /// The least text that is worth a thread.
-const SHARE: usize = 1 << 21;
+pub(super) const SHARE: usize = 1 << 17;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy, PartialEq)]
