@@ -49,7 +49,9 @@ const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>process.getBuilt
 
 /** Peak resident memory of a whole Node process, which must exit with `status`. */
 export function peakMegabytes(args: string[], options: SpawnSyncOptions = {}, status = 0): number {
-  const run = spawnSync(process.execPath, ['--import', REPORT_PEAK, ...args], { ...options, stdio: ['ignore', 'ignore', 'inherit', 'pipe'] })
+  // A child's peak starts at its parent's size, so a small shell stands between.
+  const argv = ['-c', '"$@"; exit $?', 'sh', process.execPath, '--import', REPORT_PEAK, ...args]
+  const run = spawnSync('sh', argv, { ...options, stdio: ['ignore', 'ignore', 'inherit', 'pipe'] })
   if (run.status !== status) throw new Error(`node ${args.join(' ')} exited with ${run.status}`)
   return (Number(String(run.output[3])) * 1024) / 1e6
 }

@@ -120,9 +120,9 @@ const [smallRoot, largeRoot] = [generate(SMALL), generate(LARGE)]
 await pause(1100)
 git(smallRoot, 'status', '--porcelain')
 
-const small = await race(smallRoot, SMALL, { ours: await ours(smallRoot), shadow: shadowGit(smallRoot), old: oldPlugin(smallRoot) }, 3)
+const small = await race(smallRoot, SMALL, { ours: await ours(smallRoot), shadow: shadowGit(smallRoot), old: oldPlugin(smallRoot) }, 5)
 const onLarge = await ours(largeRoot)
-const large = await race(largeRoot, LARGE, { ours: onLarge }, 3)
+const large = await race(largeRoot, LARGE, { ours: onLarge }, 5)
 onLarge.reset()
 const stall = await longestStallMs(async () => {
   await onLarge.capture()
