@@ -111,3 +111,8 @@ test('a store that is deleted while open starts again', async () => {
   await store.restore(id)
   assert.deepEqual(picture(root), before)
 })
+
+test("a recording's lock and draft are left out, and files that only look like them are held", async () => {
+  const { store } = setUp({ 'run.jsonl.writer.lock/owner.json': '', 'run.jsonl.partial': '', 'video.partial': '', 'a.writer.lock': '', 'a.partial': '' })
+  assert.deepEqual(await skippedBy(store), { 'run.jsonl.partial': 'protected', 'run.jsonl.writer.lock': 'protected' })
+})

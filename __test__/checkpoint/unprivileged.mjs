@@ -30,6 +30,9 @@ try {
   chmodSync(at('later'), 0o400)
   await workspace.restore(id, { exact: true })
   assert.deepEqual([readFileSync(at('locked/a'), 'utf8'), statSync(at('locked')).mode & 0o777, statSync(at('secret')).size], ['1', 0o555, 1])
+
+  chmodSync(process.env.DSH_HOME, 0)
+  await assert.rejects(workspace.list(), { code: 'PERMISSION_DENIED' }).finally(() => chmodSync(process.env.DSH_HOME, 0o700))
 } finally {
   for (const folder of ['locked', 'closed']) chmodSync(at(folder), 0o755)
 }

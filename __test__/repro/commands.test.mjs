@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { hostname } from 'node:os'
 import { basename, join, relative } from 'node:path'
@@ -195,6 +195,14 @@ describe('after kill -9', { concurrency: 2 }, () => {
     rmSync(markedGitDir, { recursive: true })
     assert.match((await cleanup()).kept[0].reason, /git does not list it/)
     assert.ok([marked, unlisted].every(tree => existsSync(join(tree, 'check.sh'))))
+  })
+  test('cleanup removes a worktree that git had only just registered', async () => {
+    const [cwd, store] = [plain(''), tempDir()]
+    const shims = tempDir({ git: '#!/bin/sh\nPATH=${PATH#*:}\ngit "$@" || exit\ncase "$*" in *"worktree add"*) kill -9 $PPID; esac\n' })
+    chmodSync(join(shims, 'git'), 0o755)
+    await retake(['repro', 'run', '--store', store, '--', ...CHECK], { cwd, env: { PATH: `${shims}:${process.env.PATH}` } })
+    assert.equal(existsSync(join(gitDirOf(worktrees(cwd)[0]), 'retake-owner')), false)
+    assert.deepEqual([(await retake(['repro', 'cleanup', '--store', store], { cwd })).code, worktrees(cwd)], [0, []])
   })
   test('cleanup follows no link out of the run', async t => {
     const { work, trees, cleanup } = await killed(t)

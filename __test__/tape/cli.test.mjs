@@ -103,6 +103,7 @@ test('diff ignores what a provider makes up afresh, and names what really change
 
   const formatOne = join(fixtures, 'cassette', 'format-1.cassette.jsonl')
   assertFailed(await cassette('diff', released, formatOne), 1, /\.jsonl: this is not a recording of a whole run: it is a subagent cassette/)
+  assertFailed(await cassette('diff', formatOne, released), 1, /\.jsonl is a recording of a whole run; compare two cassettes of one kind/)
   assertFailed(await cassette('diff', formatOne, released), 1, /CASSETTE_FORMAT/)
 })
 

@@ -106,7 +106,7 @@ await drill('cassettes without privilege', async () => {
   const verify = (): Finished => retake(folder, 'cassette', 'verify', '--json', 'old.cassette.jsonl')
   succeeded(withModes(folder, { 'old.cassette.jsonl': 0o444, '.': 0o555 }, verify))
   assertRefused(withModes(folder, { 'old.cassette.jsonl': 0 }, verify), /Permission denied/)
-  for (const args of [['record', 'old.cassette.jsonl', '--', 'true'], ['cassette', 'repair', 'old.cassette.jsonl']]) {
+  for (const args of [['record', 'new.cassette.jsonl', '--', 'true'], ['cassette', 'repair', 'old.cassette.jsonl']]) {
     assertRefused(withModes(folder, { '.': 0o555 }, () => retake(folder, ...args)), /Permission denied/)
   }
   assert.deepEqual(contents(folder), before)

@@ -2,10 +2,12 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use crate::cancel::Cancel;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, DISK_FULL, Error, Result};
 use crate::process::{Environment, Program, Stream, scrubbed_environment};
 
 pub const GIT_FAILED: Code = Code("GIT_FAILED");
+
+const OUT_OF_ROOM: [&str; 3] = ["No space left on device", "Out of diskspace", "Disk quota exceeded"];
 
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
@@ -106,7 +108,8 @@ impl Git {
             return Ok(reply.stdout);
         }
         let command = args.first().map(AsRef::as_ref).unwrap_or_default().display();
-        Err(Error::new(GIT_FAILED, format!("git {command} failed in {}: {}", self.cwd.display(), reply.stderr)))
+        let code = if OUT_OF_ROOM.iter().any(|words| reply.stderr.contains(words)) { DISK_FULL } else { GIT_FAILED };
+        Err(Error::new(code, format!("git {command} failed in {}: {}", self.cwd.display(), reply.stderr)))
     }
 
     /// Runs a command that prints one object id.

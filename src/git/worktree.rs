@@ -12,6 +12,8 @@ use crate::error::{Error, IoContext, Result};
 use crate::fs::real_path;
 
 const MARKER: &str = "retake-owner";
+/// Git writes a lock's reason here before it lists the worktree, so the reason is the marker until ours is written.
+const LOCK: &str = "locked";
 
 pub struct Worktree {
     path: PathBuf,
@@ -24,12 +26,14 @@ pub struct Worktree {
 impl Worktree {
     /// Registers the empty folder `path` as a worktree at `commit`.
     pub fn add(repository: &Repository, objects: &Objects, path: &Path, commit: &str, owner: &str) -> Result<Self> {
-        let add = ["worktree", "add", "--quiet", "--detach", "--no-checkout"].map(OsStr::new);
-        // Stopped halfway, it would leave a worktree with no marker.
+        let reason = format!("--reason={MARKER} {owner}");
+        let add = ["worktree", "add", "--quiet", "--detach", "--no-checkout", "--lock", &reason].map(OsStr::new);
+        // Stopped halfway, it would leave a record that git does not list.
         repository.git.clone().uncancelled().run(&[&add[..], &[path.as_os_str(), commit.as_ref()]].concat())?;
         let git_dir = git_dir_of(repository, path)
             .ok_or_else(|| Error::new(GIT_FAILED, format!("git did not register the worktree {}", path.display())))?;
         fs::write(git_dir.join(MARKER), owner).at("write", git_dir.join(MARKER))?;
+        fs::remove_file(git_dir.join(LOCK)).at("remove", git_dir.join(LOCK))?;
         let git =
             without_sparseness(objects.git.clone()).in_folder(path).env("GIT_DIR", git_dir).env("GIT_WORK_TREE", path);
         // For tests that ask git about their own project.
@@ -95,10 +99,15 @@ pub fn listed_worktrees(repository: &Repository) -> Vec<Listed> {
     let read = |git_dir: PathBuf| {
         let pointer = fs::read(git_dir.join("gitdir")).ok()?;
         let path = real_path(git_dir.join(to_path(pointer.trim_ascii_end())).parent()?).ok()?;
-        Some(Listed { path, owner: fs::read_to_string(git_dir.join(MARKER)).ok(), git_dir })
+        Some(Listed { path, owner: owner_of(&git_dir), git_dir })
     };
     let records = fs::read_dir(repository.common_dir.join("worktrees")).into_iter().flatten().flatten();
     records.filter_map(|entry| read(entry.path())).collect()
+}
+
+fn owner_of(git_dir: &Path) -> Option<String> {
+    let read = |name| fs::read_to_string(git_dir.join(name)).ok();
+    read(LOCK).and_then(|reason| Some(reason.strip_prefix(MARKER)?.trim().to_owned())).or_else(|| read(MARKER))
 }
 
 fn git_dir_of(repository: &Repository, path: &Path) -> Option<PathBuf> {

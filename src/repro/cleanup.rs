@@ -90,8 +90,8 @@ pub fn remove_work(store: &Store, run: &Run, cleaned: &mut Cleaned) {
             Err(error) => cleaned.keep(&listed.path, error.message),
         }
     }
-    if !ours.is_empty() {
-        // As git does, once the last one has gone.
+    if !ours.is_empty() || work.exists() {
+        // As git does once the last one has gone, but not when it fails to add the first.
         let _ = fs::remove_dir(store.repository.common_dir.join("worktrees"));
     }
     if cleaned.kept.len() > kept_before || !work.exists() {

@@ -76,7 +76,7 @@ fn private_folder() -> Result<tempfile::TempDir> {
 
 fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
     if !folder.join(CLAIMED).exists() {
-        let advice = "add the dsh-retake bundle to the profile with \"dsh plugin\", and leave its tape row enabled";
+        let advice = "if it started, add the dsh-retake bundle to its profile with \"dsh plugin\", and leave its tape row enabled";
         return Err(Error::new(CASSETTE_NO_HOST, format!("no host picked up the cassette; {advice}")));
     }
     if folder.join(CONTESTED).exists() {

@@ -1,4 +1,4 @@
-//! The patterns that leave paths out: `excludeGlobs`, and git's ignore files.
+//! The patterns that leave paths out: `excludeGlobs`, git's ignore files, and a recording's working files.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::error::{Error, INVALID_CONFIG, Result};
-use crate::fs::{Folder, RelPath, native_path};
+use crate::fs::{FileKind, Folder, RelPath, native_path};
 
 const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
 const MAX_COMPILED: usize = 1024;
@@ -97,6 +97,13 @@ impl Ignores {
     pub fn hide_root(&self) -> bool {
         self.0.iter().any(|file| file.rules.matched_path_or_any_parents(file.lead.native(), true).is_ignore())
     }
+}
+
+/// A cassette's writer lock, or the draft beside one. Brought back by a restore, they would block the next recording.
+pub fn is_being_recorded(folder: &Folder, name: &[u8]) -> bool {
+    let cassette = name.strip_suffix(b".writer.lock").or_else(|| name.strip_suffix(b".partial"));
+    let lock = cassette.and_then(|cassette| folder.stat(&[cassette, b".writer.lock"].concat()).ok());
+    lock.is_some_and(|lock| lock.kind == FileKind::Folder)
 }
 
 fn compile(text: Vec<u8>) -> Option<Arc<Gitignore>> {

@@ -1,6 +1,6 @@
 //! Decides, for each entry, whether a checkpoint holds it. The first line that applies wins:
 //!
-//! 1. `.git` is passed over; the store and `$DSH_HOME` are skipped as protected.
+//! 1. `.git` is passed over; the store, `$DSH_HOME` and a recording under way are skipped as protected.
 //! 2. A path that git tracks, a write tool named or the target holds is exempt from the next two lines.
 //! 3. A match of `excludeGlobs` is skipped.
 //! 4. A match of an ignore file is skipped, unless it is a small file outside ignored folders.
@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::cache::Row;
-use super::rules::Ignores;
+use super::rules::{Ignores, is_being_recorded};
 use super::tracked::Repository;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::tree::{MAX_DEPTH, Node, SkipReason, Tree, is_git_name};
@@ -138,6 +138,7 @@ impl Scan<'_> {
         let hidden = self.rule_for(parent, name, &stat, context);
         Ok(match (stat.kind, hidden) {
             _ if is_git_name(name) || self.workspace.protected.iter().any(is_protected) => skip(SkipReason::Protected),
+            _ if is_being_recorded(folder, name) => skip(SkipReason::Protected),
             (_, Some(reason)) if !self.is_exempt(&path(), name, context)? => skip(reason),
             (FileKind::Special, _) => skip(SkipReason::Special),
             (FileKind::File, _) if stat.size > self.workspace.settings.max_file_bytes => skip(SkipReason::TooLarge),

@@ -94,8 +94,9 @@ pub struct Store<'lease> {
 }
 
 impl<'lease> Store<'lease> {
+    /// A folder that cannot be entered may hold one, and opening it names the cause.
     pub fn exists(folder: &Path) -> bool {
-        [DATABASE, ROOT_FILE].iter().any(|name| folder.join(name).exists())
+        [DATABASE, ROOT_FILE].iter().any(|name| folder.join(name).try_exists().unwrap_or(true))
     }
 
     pub fn open(lease: &'lease Lease, root: &Path) -> Result<Self> {

@@ -6,8 +6,10 @@ use serde::Serialize;
 
 use super::{Options, Report};
 use crate::cancel::Cancel;
+use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
 use crate::cassette::subagent::{self, Call, Diff, Repair, Scan, StopReason, Summary};
+use crate::cassette::tape::is_tape;
 use crate::error::Result;
 use crate::json::{Number, Text};
 
@@ -91,7 +93,12 @@ pub fn diff(expected: Lines, files: &[PathBuf], options: &Options, cancel: &Canc
         if options.json { subagent::load_fingerprinted(lines, known, cancel) } else { subagent::load(lines, cancel) }
     };
     let expected = load(expected, &[])?;
-    let actual = load(Lines::open(&files[1])?, &expected.calls)?;
+    let mut actual = Lines::open(&files[1])?;
+    if is_tape(&mut actual)? {
+        let name = files[1].display();
+        return Err(invalid(format!("{name} is a recording of a whole run; compare two cassettes of one kind")));
+    }
+    let actual = load(actual, &expected.calls)?;
     let diff = subagent::diff(&expected, &actual);
     let report = if options.json { Report::json(&diff) } else { Report::text(describe_diff(&diff, files, options)) };
     Ok(report.answering(diff.equivalent))
