@@ -72,6 +72,11 @@ describe('with pytest', { concurrency: 2 }, () => {
     const edits = { 'calc.py': 'from ab_test import *\n', 'ab_test.py': FIX, ...target(ADDS) }
     return outcome('proven', committing({ 'calc.py': edits['calc.py'], 'ab_test.py': BUG }, edits), PYTEST, [], active)
   })
+  test('a version file that the fix adds is on its side alone', () => {
+    const init = 'try:\n    from ._version import VERSION\nexcept ImportError:\n    VERSION = 0\n'
+    const cwd = committing({ 'app/__init__.py': init }, { 'app/_version.py': 'VERSION = 1\n', ...target('import app', 'def test_version():', '    assert app.VERSION == 1') })
+    return outcome('proven', cwd, PYTEST, [], active)
+  })
   test("a package's ignored version file is supplied", async () => {
     const cwd = committing({ '.gitignore': '_version.py\n', 'app/__init__.py': 'from . import _version\n' }, { 'app/_version.py': '', ...target('import app', ADDS) })
     assert.deepEqual((await outcome('proven', cwd, PYTEST, [], active)).supplied, ['app/_version.py'])

@@ -57,6 +57,9 @@ describe('each of these gets its own verdict', { concurrency: 2 }, () => {
     ['a fix for one of two new rows of a table', 'not_fixed', { 'test/add.test.js': table('[1, 0, 1]', '[2, 3, 5]', '[3, 3, 7]') }, { 'test/add.test.js': table('[1, 0, 1]') }],
     ['a fix for one of two new files of data', 'not_fixed', { 'test/add.test.js': FROM_FILES, 'test/cases/a.json': '5', 'test/cases/b.json': '6' }, { 'test/add.test.js': FROM_FILES }],
     ['a constant that only the fix adds', 'missing_symbol', { 'calc.js': `${BUG}exports.LIMIT = 5\n`, ...target("test('limit', () => assert.equal(calc.LIMIT, 5))") }],
+    ['a constant that only the fix adds, taken apart', 'missing_symbol', { 'calc.js': `${BUG}exports.LIMIT = 5\n`, ...target('const { LIMIT } = calc', "test('limit', () => assert.equal(LIMIT, 5))") }],
+    ['a title that holds the name of a new export', 'proven', { 'calc.js': `${FIX}exports.adds = true\n` }, { 'calc.js': BUG.replace('a - b', 'undefined') }],
+    ['a fixture that is named like a report', 'proven', { 'test/fixtures/lcov.info': '5', ...target(ADDS.replace('5)', "require('node:fs').readFileSync('test/fixtures/lcov.info', 'utf8'))")) }],
     ['a test with no fix', 'reproduced', { 'calc.js': BUG }],
     ['a test that passes anyway', 'not_reproduced', target(ADDS.replace('2, 3', '5, 0'))],
     ['a new test that passes anyway, beside an old failure', 'not_reproduced', target(DOUBLES), { 'test/old.test.js': suite("test('old', () => assert.fail())") }],
@@ -188,6 +191,18 @@ describe('an unknown runner', { concurrency: 2 }, () => {
   test("is not fixed by an edit to a workspace package's script", () => {
     const committed = { 'package.json': '{"workspaces":["calc"]}', 'calc/package.json': manifest({ test: 'node check.js' }), 'calc/calc.js': BUG, 'calc/check.js': check }
     return outcome('not_reproduced', project(committed, { 'calc/check.js': '' }), ['npm', 'test', '--workspaces'], EXPECT)
+  })
+  test("is not fixed by an edit to its script's cases", () => {
+    const run = "require('node:assert').equal(require('./calc.js').add(2, 3), require(`./${process.argv[3]}`), 'still broken')"
+    return outcome('not_reproduced', project({ 'calc.js': BUG, 'run.js': run, 'cases.json': '5' }, { 'cases.json': '-1' }), ['node', 'run.js', '--check', 'cases.json'], EXPECT)
+  })
+  test("is fixed by a namesake of the file that an example's script runs", () => {
+    const committed = { 'package.json': manifest({ test: 'node try.js' }), 'examples/demo/package.json': manifest({ test: 'node ../../calc.js' }), 'src/calc.js': BUG, 'try.js': check.replace('./', './src/') }
+    return outcome('proven', project(committed, { 'src/calc.js': FIX }), ['npm', 'test'], EXPECT)
+  })
+  test('is fixed by code that is named like a check, when the command names the test', () => {
+    const verify = limit => `module.exports = n => { if (n > ${limit}) throw new Error('still broken') }`
+    return outcome('proven', project({ 'verify.js': verify(4) }, { 'verify.js': verify(5), 'test/five.js': "require('../verify.js')(5)" }), ['node', 'test/five.js'], EXPECT)
   })
   test('is not fixed by an edit to a script that make, or another script, runs', async () => {
     const committed = { Makefile: 'all: try\ntry:\n\t@node try.js\n', 'go.sh': 'node check.js', 'calc.js': BUG, 'try.js': check, 'check.js': check }

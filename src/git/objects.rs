@@ -67,7 +67,7 @@ impl Objects {
     }
 
     /// The checkout as it stands: staged, unstaged and untracked. `leftovers` are ignore patterns for untracked files.
-    pub fn snapshot(&self, leftovers: &[&str]) -> Result<Snapshot> {
+    pub fn snapshot(&self, leftovers: &[String]) -> Result<Snapshot> {
         let index = self.new_index();
         if let Ok(modified) = fs::metadata(&self.users_index).and_then(|found| found.modified()) {
             fs::copy(&self.users_index, &index).at("copy", &self.users_index)?;
@@ -102,7 +102,7 @@ impl Objects {
     }
 
     /// The tree of a plain folder, less what its ignore rules and `leftovers` hide.
-    pub fn snapshot_folder(&self, repository: &Repository, folder: &Path, leftovers: &[&str]) -> Result<String> {
+    pub fn snapshot_folder(&self, repository: &Repository, folder: &Path, leftovers: &[String]) -> Result<String> {
         let git = self.git.clone().in_folder(folder).env("GIT_DIR", &repository.git_dir).env("GIT_WORK_TREE", folder);
         Ok(Self { git, ..self.clone() }.snapshot(leftovers)?.tree)
     }

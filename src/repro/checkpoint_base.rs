@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::split::LEFTOVERS;
+use super::split::leftovers;
 use super::store::Store;
 use crate::cancel::Cancel;
 use crate::checkpoint::{Detail, DiffOptions, Mirror, Settings, Workspace};
@@ -21,8 +21,8 @@ pub fn tree_at(store: &Store, objects: &Objects, id: &str, folder: &Path, cancel
     let diff = workspace.diff(&id, None, &DiffOptions { files: None, detail: Detail::Names })?;
     let changed: HashSet<_> = diff.files.iter().map(|file| within.join(file.path.native())).collect();
 
-    let now = objects.snapshot(&LEFTOVERS)?.tree;
-    let then = objects.snapshot_folder(&store.repository, folder, &LEFTOVERS)?;
+    let now = objects.snapshot(&leftovers())?.tree;
+    let then = objects.snapshot_folder(&store.repository, folder, &leftovers())?;
     let is_undone = |change: &Change| {
         let path = to_path(&change.path);
         let is_ignored = change.old.is_none() && fs::symlink_metadata(top.join(&path)).is_ok_and(|now| !now.is_dir());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::PATCHES;
 use super::report::{Report, abridge};
-use super::split::LEFTOVERS;
+use super::split::leftovers;
 use super::store::{Place, Progress, Run, State, Store};
 use super::summary::summarize;
 use super::verdict::{Reason, Verdict, count, headline, label};
@@ -84,7 +84,7 @@ pub fn show(place: &Place, query: &Query, cancel: &Cancel) -> Result<Shown> {
 
     let folder = tempfile::tempdir_in(&run.folder).at("write in", &run.folder)?;
     let checkout_changed =
-        Objects::create(&store.repository, folder.path())?.snapshot(&LEFTOVERS)?.tree != state.trees.after;
+        Objects::create(&store.repository, folder.path())?.snapshot(&leftovers())?.tree != state.trees.after;
     let standing = if checkout_changed {
         "has changed since this run, so the verdict may no longer hold"
     } else {

@@ -71,7 +71,7 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
         .advising("Take the exit out of the fix, or use a runner that reports on each test."))?;
     }
     let mut printing = suspicion::printing(plan, request.expect_failure.as_deref().filter(|_| !before.is_named));
-    if let Some(file) = printing.find(|file| suspicion::is_named_like_a_check(file)) {
+    if let Some(file) = printing.find(|file| !plan.names_a_test && suspicion::is_named_like_a_check(file)) {
         let detail = format!("The fix edits {file}, which prints the expected failure and is named like a check.");
         Err(Finding::inconclusive(Reason::TestChanged, detail)
             .advising("Undo that edit, or name the file in `test_paths`."))?;

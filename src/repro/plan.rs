@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::report::Trees;
 use super::request::{Request, Stage};
-use super::split::{self, Changed, Hints, LEFTOVERS};
+use super::split::{self, Changed, Hints, leftovers};
 use super::verdict::some_of;
 use super::words::Words;
 use crate::cancel::Cancel;
@@ -34,6 +34,8 @@ pub struct Plan {
     undone: Vec<usize>,
     /// Frozen test files that have been edited since.
     pub thawed: Vec<String>,
+    /// Whether the commands name a file that is a test by its name.
+    pub names_a_test: bool,
     pub warnings: Vec<String>,
 }
 
@@ -46,7 +48,7 @@ impl Plan {
         request: &Request,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let snapshot = objects.snapshot(&LEFTOVERS)?;
+        let snapshot = objects.snapshot(&leftovers())?;
         let now = snapshot.tree;
         let entries = objects.entries(&now)?;
         let has_attributes =
@@ -120,7 +122,15 @@ impl Plan {
             .iter()
             .filter(|(_, names)| !names.is_empty())
             .map(|(note, names)| format!("{note}: {}.", some_of(names)));
-        Ok(Self { trees, patches, files, undone, thawed, warnings: warnings.collect() })
+        Ok(Self {
+            trees,
+            patches,
+            files,
+            undone,
+            thawed,
+            names_a_test: hints.names_a_test(),
+            warnings: warnings.collect(),
+        })
     }
 
     pub fn has_fix(&self) -> bool {

@@ -75,7 +75,20 @@ impl Side {
         let may_write = !request.setup_command.is_empty() || request.commands().any(installs);
         let borrowing = if may_write { Borrowing::Copy } else { Borrowing::Link };
         self.supplied = self.scratch.supply(borrowing, cancel)?;
+        self.withhold_fix(setting.plan)?;
         self.supplied.extend(request.include.iter().cloned());
+        Ok(())
+    }
+
+    /// A file that the fix adds may look like one that an installer wrote, as `_version.py` does.
+    fn withhold_fix(&mut self, plan: &Plan) -> Result<()> {
+        let is_added = |name: &mut String| {
+            plan.fixes().any(|file| file.change.old.is_none() && Path::new(&file.name) == Path::new(name))
+        };
+        for name in self.supplied.extract_if(.., is_added) {
+            let path = self.scratch.tree.join(name);
+            fs::remove_file(&path).at("remove", &path)?;
+        }
         Ok(())
     }
 

@@ -33,6 +33,7 @@ static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
           | \b(?: export | module\.exports \s* = ) \s* \{ ([\w$,:\s]*) \}",
     )
 });
+static BINDINGS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\{[\w$,:\s]*\}\s*(?:from\b|=)"));
 static ABSENT_COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?i-u)missing script|no rule to make target|no makefile found|command "[!-~]+" not found|couldn't find a script"#,
@@ -97,10 +98,16 @@ pub fn missing_symbol(case: &Case, plan: &Plan) -> Option<String> {
         is_new && !is_text_known && !plan.fixes().any(|file| has_word(&file.old, name))
     };
     // JavaScript reads a missing export as `undefined`, and does not say its name.
-    let is_read =
-        |name: &&str| has_word(message, "undefined") && plan.tests().any(|file| has_word(&file.added_text(), name));
+    let is_read = |name: &&str| has_word(message, "undefined") && plan.tests().any(|file| reads_export(file, name));
     let named = names.find(|name| is_added(name.as_str())).map(|name| name.as_str());
     added_module.or(named).or_else(|| exports.iter().copied().find(is_read)).map(str::to_owned)
+}
+
+/// Whether the new lines of a test use the name as code. A title may hold the same word.
+fn reads_export(test: &Changed, name: &str) -> bool {
+    let added = test.added_text();
+    let is_member = added.split('.').skip(1).any(|rest| rest.split(|next| !is_word_part(next)).next() == Some(name));
+    is_member || has_word(&added, name) && BINDINGS.find_iter(&test.new).any(|list| has_word(list.as_str(), name))
 }
 
 /// The names that the fix exports from a JavaScript module for the first time.
@@ -114,10 +121,13 @@ fn new_exports(plan: &Plan) -> BTreeSet<&str> {
     plan.fixes().flat_map(|file| exports(&file.new)).filter(|name| !old.contains(name)).collect()
 }
 
+fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
 fn has_word(text: &str, word: &str) -> bool {
-    let is_part = |character: char| character.is_alphanumeric() || character == '_';
     text.match_indices(word)
-        .any(|(at, _)| !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part))
+        .any(|(at, _)| !text[..at].ends_with(is_word_part) && !text[at + word.len()..].starts_with(is_word_part))
 }
 
 /// The file of the fix that holds this test, so that the two sides may not have run the same test.

@@ -8,7 +8,14 @@ use serde_json::Value;
 const PACKAGE_MANAGERS: [&str; 4] = ["npm", "pnpm", "yarn", "bun"];
 /// These take the code under test as arguments, and do not run it.
 const READERS: &str = "eslint oxlint standard semistandard xo jshint prettier biome tsc tsup tsdown esbuild rollup \
-    webpack babel swc ncc ruff flake8 mypy pyright pylint black shellcheck cp cat related --findRelatedTests --check";
+    webpack babel swc ncc ruff flake8 mypy pyright pylint black shellcheck py_compile compileall pycodestyle gofmt \
+    cp mv ln rm chmod cat ls wc echo printf";
+/// Programs, and the options with which they only check syntax.
+const SYNTAX_CHECKS: [(&str, &str); 4] =
+    [("node", "--check -c"), ("sh bash", "-n"), ("ruby perl", "-c"), ("php", "-l")];
+/// These are followed by the code whose tests are to run.
+const RELATED_OPTIONS: [&str; 2] = ["related", "--findRelatedTests"];
+const SCRIPT_ENDINGS: [&str; 9] = [".js", ".mjs", ".cjs", ".ts", ".py", ".sh", ".rb", ".pl", ".php"];
 /// These are followed by the code to measure.
 const COVERAGE_OPTIONS: [&str; 6] =
     ["--include", "--cov", "--source", "--collectCoverageFrom", "--coverage.include", "--test-coverage-include"];
@@ -126,7 +133,14 @@ impl Words {
         let mut scripts = Vec::new();
         for words in &self.0 {
             let mut previous = "";
-            for word in words.iter().take_while(|word| !READERS.split(' ').any(|reader| is_program(word, reader))) {
+            // What follows a script is its own argument, even if it is named like a linter.
+            let mut has_script = false;
+            for word in words {
+                let may_be_program = !has_script || matches!(previous, "-m" | "--");
+                if RELATED_OPTIONS.contains(&word.as_str()) || may_be_program && only_reads(previous, word) {
+                    break;
+                }
+                has_script |= SCRIPT_ENDINGS.iter().any(|ending| word.ends_with(ending));
                 if matches!(previous, "-m" | "-p") {
                     scripts.push(format!("{}.py", word.replace('.', "/")));
                 }
@@ -153,6 +167,14 @@ fn follow(mut pending: Vec<String>, mut take: impl FnMut(&str) -> (String, Strin
     found
 }
 
+fn only_reads(previous: &str, word: &str) -> bool {
+    let is_one_of = |programs: &str, word: &str| programs.split(' ').any(|program| is_program(word, program));
+    let checks_syntax = |(programs, options): &(&str, &str)| {
+        is_one_of(programs, previous) && options.split(' ').any(|option| option == word)
+    };
+    is_one_of(READERS, word) || SYNTAX_CHECKS.iter().any(checks_syntax)
+}
+
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || "\"'=;&|()".contains(character)
 }
@@ -176,6 +198,12 @@ mod tests {
     fn only_files_that_run_are_scripts() {
         let line = "eslint a.js && c8 --include=b.js node run.js; python -m my.check t.py::x | node --check c.js";
         assert_eq!(words(line).scripts(), ["run.js", "my/check.py", "my.check", "t.py"]);
+    }
+
+    #[test]
+    fn the_arguments_of_a_script_are_not_taken_for_readers() {
+        let line = "node a.js --check b.json; sh c.sh standard d.txt; python -m py_compile e.py; bash -n f.sh";
+        assert_eq!(words(line).scripts(), ["a.js", "b.json", "c.sh", "d.txt"]);
     }
 
     #[test]

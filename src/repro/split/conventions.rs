@@ -9,8 +9,10 @@ use serde_json::Value;
 use super::{Changed, Hints};
 use crate::repro::words::Words;
 
-/// What runners and installers leave behind. Untracked files that match are no change.
-pub const LEFTOVERS: [&str; 36] = [
+const REPORTS: [&str; 6] = [".coverage", "coverage.xml", "lcov.info", "coverage-final.json", "clover.xml", "junit.xml"];
+/// A report in one of these is a test's input.
+const DATA_FOLDERS: [&str; 2] = ["*fixtures*", "testdata"];
+const CACHES: [&str; 30] = [
     "node_modules",
     ".venv",
     "venv/",
@@ -25,16 +27,10 @@ pub const LEFTOVERS: [&str; 36] = [
     ".mypy_cache/",
     ".ruff_cache/",
     ".hypothesis/",
-    ".coverage",
     ".nyc_output/",
-    "coverage.xml",
     "htmlcov/",
-    "lcov.info",
     "lcov-report/",
-    "coverage-final.json",
-    "clover.xml",
     "**/coverage/tmp/",
-    "junit.xml",
     "*.tsbuildinfo",
     ".eslintcache",
     ".turbo/",
@@ -48,6 +44,12 @@ pub const LEFTOVERS: [&str; 36] = [
     "**/target/CACHEDIR.TAG",
     "**/target/.rustc_info.json",
 ];
+
+/// Ignore rules for what runners and installers leave behind. Untracked files that match are no change.
+pub fn leftovers() -> Vec<String> {
+    let inputs = DATA_FOLDERS.iter().flat_map(|folder| REPORTS.map(|report| format!("!**/{folder}/**/{report}")));
+    CACHES.into_iter().chain(REPORTS).map(str::to_owned).chain(inputs).collect()
+}
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -184,5 +186,6 @@ pub fn means(word: &str, name: &str) -> bool {
 
 pub fn is_helper(name: &str, hints: &Hints) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    !is_compiled(name) && hints.helpers.iter().any(|word| means(word, name) || means(word, stem))
+    let is_named = hints.helpers.named.iter().any(|word| means(word, name) || means(word, stem));
+    !is_compiled(name) && (is_named || hints.helpers.paths.iter().any(|path| path == name || path == stem))
 }

@@ -3,7 +3,7 @@
 mod conventions;
 mod inline;
 
-pub use conventions::{LEFTOVERS, is_script};
+pub use conventions::{is_script, leftovers};
 pub use inline::tests_in;
 
 use self::inline::Parts;
@@ -41,10 +41,17 @@ pub struct Hints<'a> {
     pub words: &'a Words,
     /// The files that the commands run.
     pub scripts: Vec<String>,
-    /// The set-up files and plugins that runner configuration lists, and the files that scripts and recipes run.
-    pub helpers: Vec<String>,
+    pub helpers: Helpers,
     /// Files that git would pass through a filter. We run none, so a change in one may be no change at all.
     pub filtered: &'a [String],
+}
+
+#[derive(Default)]
+pub struct Helpers {
+    /// The set-up files and plugins that runner configuration lists, and the files that recipes run, as written.
+    named: Vec<String>,
+    /// The files that the scripts of nested packages run, from the top of the project.
+    paths: Vec<String>,
 }
 
 pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
@@ -59,35 +66,48 @@ pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
 }
 
 /// The helpers that the runner configuration in `tree` lists, and the files that its scripts and recipes run.
-pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], words: &Words) -> Result<Vec<String>> {
+pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], words: &Words) -> Result<Helpers> {
     let names = entries.iter().map(|(path, _)| String::from_utf8_lossy(path));
     let names: Vec<_> =
         names.filter(|name| conventions::lists_helpers(name) || conventions::holds_tasks(name, words)).collect();
     let texts =
         objects.blobs(&names.iter().map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(), MOST_TEXT_BYTES)?;
-    let mut helpers = Vec::new();
+    let mut helpers = Helpers::default();
     for (name, text) in names.iter().zip(&texts) {
         let text = String::from_utf8_lossy(text);
-        helpers.extend(conventions::helpers_in(&text));
+        helpers.named.extend(conventions::helpers_in(&text));
         if conventions::holds_tasks(name, words) {
-            helpers.extend(words.recipes_in(&text).scripts());
+            helpers.named.extend(words.recipes_in(&text).scripts());
         } else if let Some(folder) = name.strip_suffix("package.json").filter(|folder| !folder.is_empty())
             && words.runs_scripts()
         {
-            let place = |script: String| match script.strip_prefix("../") {
-                Some(above) => above.to_owned(),
-                None => format!("{folder}{}", script.trim_start_matches("./")),
-            };
-            helpers.extend(words.scripts_in(&text).scripts().into_iter().map(place));
+            helpers.paths.extend(words.scripts_in(&text).scripts().iter().map(|script| from_top(folder, script)));
         }
     }
     Ok(helpers)
+}
+
+fn from_top(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
 }
 
 impl Hints<'_> {
     /// Whether the commands name this file.
     pub fn runs(&self, name: &str) -> bool {
         self.scripts.iter().any(|word| conventions::means(word, name))
+    }
+
+    /// Whether the commands name a test. A shell script does not count, since it mostly hands over to another file.
+    pub fn names_a_test(&self) -> bool {
+        self.scripts.iter().any(|word| conventions::is_test(word, "") && !word.ends_with(".sh"))
     }
 }
 
