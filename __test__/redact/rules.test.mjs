@@ -43,6 +43,14 @@ test('only the value of a named secret goes', () => {
   ])
 })
 
+test('a harmless word in a name does not excuse its secret', () => {
+  assertRedacts([
+    ...inPlaces(['BUILD_TOKEN=§', 'ARTIFACT_TOKEN=§', 'PAGERDUTY_ROUTING_KEY=§', 'AZURE_BLOB_KEY=§']), `token.txt:«${alnum(40)}»`,
+    'enable_password: «Cisco123»', 'ENABLE_SECRET=«cisco12345»', 'DB_PASSWORD=«kqz/8f3a/x91m»',
+    `blobKey: '${alnum(32)}'`, 'ENABLE_PASSWORD=true', 'DB_PASSWORD=projects/12/secrets/db',
+  ])
+})
+
 test('an unquoted password goes whole, with its quotes and spaces', () => {
   assertRedacts([
     "DB_PASSWORD=«L2s9'0G6XggvU»", 'password: «hQRz"9FJzzL0IJ»', "echo 'DB_PASSWORD=«hunter22»' > .env", 'EMAIL_PASSWORD=«abcd gbax junf aswi»',

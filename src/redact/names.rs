@@ -44,14 +44,16 @@ const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
     object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
     job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
-    socket recv parent gpg blob build artifact shard message correlation routing trace span eos bos pad unk start stop";
+    socket recv parent gpg eos bos pad unk start stop";
+/// In code these keys look something up. As a setting, such as `AZURE_BLOB_KEY`, or as a token, they open it.
+const LOOKUP_KINDS: &str = "blob build artifact shard message correlation routing trace span";
 /// First words of names that hold a choice or a limit, as `ALLOW_EMPTY_PASSWORD` does.
-const SWITCHES: &str = "has is use allow require show hide enable disable skip max min";
+const SWITCHES: &str = "has is use allow require show hide disable skip max min";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
     type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs \
-    txt kid marker verification gclid fbclid";
+    kid marker verification gclid fbclid";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // Half the lines of a test log hold it.
@@ -61,7 +63,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // A Java property.
     let name = name.strip_prefix(b"-D").unwrap_or(name);
     let mut words = words(name);
-    let is_constant = !name.iter().any(u8::is_ascii_lowercase);
+    let is_constant = is_constant(name);
     let whole = words.len();
     while words.len() > 1 && words.last().is_some_and(|word| is_listed(DECORATIONS, word)) {
         words.pop();
@@ -98,6 +100,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         _ if last.ends_with("secret") => Name::Secret,
         _ => match (kind_of("token"), kind_of("key").or(kind_of("keys"))) {
             (Some(kind), _) | (_, Some(kind)) if is_listed(HARMLESS_KINDS, kind) => return None,
+            (_, Some(kind)) if !is_constant && is_listed(LOOKUP_KINDS, kind) => return None,
             (Some(kind), _) if is_constant && !kind.is_empty() || is_listed(SECRET_TOKENS, kind) => Name::Secret,
             (_, Some(kind)) if is_listed(SECRET_KEYS, kind) && last.ends_with('y') => Name::Secret,
             (_, Some("")) if !is_constant => Name::Parameter,
@@ -112,6 +115,10 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     Some(if is_weakened { Name::Doubtful } else { named })
 }
 
+fn is_constant(name: &[u8]) -> bool {
+    !name.iter().any(u8::is_ascii_lowercase)
+}
+
 /// As in `API_KEY_OPENAI`.
 fn is_secret_within(words: &[String]) -> bool {
     let is_secret =
@@ -122,6 +129,7 @@ fn is_secret_within(words: &[String]) -> bool {
 /// Whether a random value under this name is an id, a digest or a public key.
 pub(super) fn is_descriptor(name: &[u8]) -> bool {
     match words(name).as_slice() {
+        [.., kind, last] if last == "key" && is_listed(LOOKUP_KINDS, kind) => !is_constant(name),
         [.., kind, last] if last == "key" || last == "token" => is_listed(HARMLESS_KINDS, kind),
         [.., kind, last] if last == "value" => is_listed(DESCRIPTORS, kind),
         [.., last] => is_listed(DESCRIPTORS, last),

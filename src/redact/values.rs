@@ -48,6 +48,7 @@ pub(super) fn is_secret(name: Name, form: Form, value: &[u8]) -> bool {
         && (form == Form::Quoted || !is_code(value, form))
         && is_literal(value)
         && !is_location(value)
+        && (name == Name::Password && !is_wordy(value) || !is_relative_path(value))
         && !is_numeric_constant(value)
 }
 
@@ -283,7 +284,6 @@ fn is_location(value: &[u8]) -> bool {
             is_listed("tmp var etc usr opt run home root mnt srv app private users", top) || !is_random(value)
         }
         [b'.' | b'~', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] | [_, b':', b'\\' | b'/', ..] => true,
-        _ if is_relative_path(value) => true,
         _ => value.rsplit(|&byte| byte == b'.').next().is_some_and(|ending| {
             ending.len() < value.len() && is_listed("pem key json txt yaml yml js mjs ts py rs go html crt", ending)
         }),
