@@ -157,7 +157,9 @@ impl Intake {
             Kind::Result => Source::Tool(&input.name),
         };
         if matches!(source, Source::Tool("bash" | "pwsh")) {
-            self.normaliser.ids.learn_listed_commits(&input.arguments, &strip_colour(&raw));
+            let arguments: Value = serde_json::from_str(&input.arguments).unwrap_or_default();
+            let command = arguments["command"].as_str().unwrap_or_default();
+            self.normaliser.ids.learn_listed_commits(command, &strip_colour(&raw));
         }
         let raw = self.own_files.hide(raw, source);
         let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };

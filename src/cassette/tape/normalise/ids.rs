@@ -55,10 +55,19 @@ impl Ids {
     /// The hashes that start the lines of `git log --oneline` and the like. Only the command tells them from a checksum.
     pub fn learn_listed_commits(&mut self, command: &str, output: &str) {
         static LISTING: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"\bgit [^|;&]*\b(?:log|reflog|rev-parse|rev-list|blame)\b"));
+            LazyLock::new(|| pattern(r"\bgit(?: -[Cc] [^ ]+| --[^ ]+)* (?:log|reflog|rev-parse|rev-list|blame)\b"));
         static LISTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[*|\\/^ ]*([0-9a-f]{7,64})(?: [^ ]|$)"));
-        if command.contains("git ") && LISTING.is_match(command) {
-            LISTED.captures_iter(output).for_each(|found| self.learn(&found[1]));
+        if !LISTING.is_match(command) {
+            return;
+        }
+        // Another program in the line may print a count or a size, which must still be compared.
+        let command = command.replace("2>&1", "");
+        let mut programs = command.split([';', '&', '|', '\n']).filter_map(|part| part.split_whitespace().next());
+        let is_git_alone = programs.all(|program| matches!(program, "git" | "cd" | "head"));
+        for found in LISTED.captures_iter(output) {
+            if is_git_alone || !found[1].bytes().all(|byte| byte.is_ascii_digit()) {
+                self.learn(&found[1]);
+            }
         }
     }
 

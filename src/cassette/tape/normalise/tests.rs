@@ -165,3 +165,17 @@ fn only_lines_that_list_the_cassette_are_hidden() {
     assert_eq!(hide("fix.jsonl", "read", "1: fix.jsonl"), "1: fix.jsonl");
     assert_eq!(hide("ok", "bash", "test a ... ok"), "test a ... ok");
 }
+
+#[test]
+fn only_what_git_lists_is_taken_for_a_commit() {
+    for (command, hash, is_commit) in [
+        ("cd app && git -C . --no-pager log --oneline 2>&1 | head", "1234567", true),
+        ("git log --oneline; wc -c big.bin", "abc1234", true),
+        ("git log --oneline; wc -c big.bin", "1234567", false),
+        ("git show HEAD:sums.log", "abc1234", false),
+    ] {
+        let mut ids = Normaliser::new(&Rules::default()).unwrap().ids;
+        ids.learn_listed_commits(command, &format!("{hash} text\n"));
+        assert_eq!(ids.look_up(hash).is_some(), is_commit, "{command}");
+    }
+}
