@@ -104,6 +104,8 @@ impl Plan {
         };
         let undone = (0..files.len()).filter(|&at| is_undone(&files[at])).collect();
 
+        let names_a_test = hints.names_a_test();
+
         let trees = Trees { base: objects.tree_of(base)?, baseline, before, after: now };
         let steps = [(&trees.base, &trees.baseline), (&trees.baseline, &trees.before), (&trees.before, &trees.after)];
         let [baseline, test, fix] = steps.map(|(from, to)| checked_patch(objects, from, to));
@@ -122,15 +124,7 @@ impl Plan {
             .iter()
             .filter(|(_, names)| !names.is_empty())
             .map(|(note, names)| format!("{note}: {}.", some_of(names)));
-        Ok(Self {
-            trees,
-            patches,
-            files,
-            undone,
-            thawed,
-            names_a_test: hints.names_a_test(),
-            warnings: warnings.collect(),
-        })
+        Ok(Self { trees, patches, files, undone, thawed, names_a_test, warnings: warnings.collect() })
     }
 
     pub fn has_fix(&self) -> bool {
