@@ -3,11 +3,15 @@ use std::path::PathBuf;
 
 use crate::cancel::Cancel;
 use crate::error::{Code, DISK_FULL, Error, Result};
+use crate::fs::Folder;
 use crate::process::{Environment, Program, Stream, scrubbed_environment};
 
 pub const GIT_FAILED: Code = Code("GIT_FAILED");
 
 const OUT_OF_ROOM: [&str; 3] = ["No space left on device", "Out of diskspace", "Disk quota exceeded"];
+const NEARLY_FULL_BYTES: u64 = 1 << 20;
+/// Git may print a line for every file, and gives its conclusion last.
+const QUOTED_LINES: usize = 6;
 
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
@@ -108,8 +112,18 @@ impl Git {
             return Ok(reply.stdout);
         }
         let command = args.first().map(AsRef::as_ref).unwrap_or_default().display();
-        let code = if OUT_OF_ROOM.iter().any(|words| reply.stderr.contains(words)) { DISK_FULL } else { GIT_FAILED };
-        Err(Error::new(code, format!("git {command} failed in {}: {}", self.cwd.display(), reply.stderr)))
+        let message = format!("git {command} failed in {}: {}", self.cwd.display(), last_lines(&reply.stderr));
+        if self.ran_out_of_room(&reply.stderr) {
+            return Err(Error::new(DISK_FULL, format!("{message}; free some space and try again")));
+        }
+        Err(Error::new(GIT_FAILED, message))
+    }
+
+    fn ran_out_of_room(&self, stderr: &str) -> bool {
+        let free_bytes = || Folder::open(&self.cwd).ok()?.free_bytes();
+        // A checkout does not say why it could not write a file.
+        OUT_OF_ROOM.iter().any(|words| stderr.contains(words))
+            || (stderr.contains("unable to write") && free_bytes().is_some_and(|free| free < NEARLY_FULL_BYTES))
     }
 
     /// Runs a command that prints one object id.
@@ -120,6 +134,12 @@ impl Git {
         }
         Err(Error::new(GIT_FAILED, format!("git printed {printed:?} in {}, not an object id", self.cwd.display())))
     }
+}
+
+fn last_lines(stderr: &str) -> String {
+    let lines: Vec<_> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let omitted = lines.len().saturating_sub(QUOTED_LINES);
+    format!("{}{}", if omitted > 0 { "… " } else { "" }, lines[omitted..].join(" "))
 }
 
 /// A full SHA-1 or SHA-256 id, which can be mistaken for neither an option nor a ref.
@@ -133,6 +153,12 @@ mod tests {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
+
+    #[test]
+    fn a_long_complaint_is_cut_to_its_end() {
+        assert_eq!(last_lines("fatal: no\r\n\n\thint"), "fatal: no hint");
+        assert_eq!(last_lines("1\n2\n3\n4\n5\n6\n7\n8"), "… 3 4 5 6 7 8");
+    }
 
     #[test]
     fn hooks_do_not_run_and_failures_carry_the_cause() {
