@@ -6,8 +6,9 @@ import { hostname } from 'node:os'
 import { basename, join, relative } from 'node:path'
 import { describe, test } from 'node:test'
 import { prove } from 'dsh-retake'
+import { withStrace } from '../checkpoint/support.mjs'
 import { tempDir } from '../support/files.ts'
-import { finished, git, retake, retakeBin, start } from '../support/programs.ts'
+import { finished, git, retake, retakeBin, run, start } from '../support/programs.ts'
 import { ALPHANUMERIC, seeded } from '../support/random.ts'
 import { assertOutcome, calc, CHECK, EXPECT, filesIn, isAlive, link, NODE_TEST, outcome, pidsIn, plain, read, refusal, suite, worktrees } from './rig.mjs'
 
@@ -203,6 +204,17 @@ describe('after kill -9', { concurrency: 2 }, () => {
     await retake(['repro', 'run', '--store', store, '--', ...CHECK], { cwd, env: { PATH: `${shims}:${process.env.PATH}` } })
     assert.equal(existsSync(join(gitDirOf(worktrees(cwd)[0]), 'retake-owner')), false)
     assert.deepEqual([(await retake(['repro', 'cleanup', '--store', store], { cwd })).code, worktrees(cwd)], [0, []])
+  })
+  test('a run killed as it begins is interrupted or absent, never damaged', withStrace, async () => {
+    const [cwd, store] = [plain(''), tempDir()]
+    for (let nth = 1; nth <= 6; nth++) {
+      const strace = ['strace', '-f', '-o', '/dev/null', '-e', 'trace=fsync', '-e', `inject=fsync:signal=KILL:when=${nth}`]
+      assert.equal((await run([...strace, process.execPath, retakeBin, 'repro', 'run', '--store', store, '--', ...CHECK], { cwd })).code, null)
+      assert.equal((await retake(['repro', 'cleanup', '--store', store], { cwd })).code, 0)
+    }
+    const { runs } = JSON.parse((await retake(['repro', 'report', '--json', '--store', store], { cwd })).stdout)
+    assert.deepEqual([...new Set(runs.map(({ status }) => status))], ['interrupted'])
+    assert.equal(readdirSync(join(store, 'runs')).length, runs.length)
   })
   test('cleanup follows no link out of the run', async t => {
     const { work, trees, cleanup } = await killed(t)

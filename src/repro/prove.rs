@@ -105,9 +105,8 @@ impl Job<'_> {
         let redactor = request.redactor()?;
         let git_version =
             String::from_utf8_lossy(&repository.git.run(&["version"])?).trim().replace("git version ", "");
-        create_private_dir(&run.folder)?;
         if state.frozen.is_none() {
-            run.save(&mut state)?;
+            store.create(run, &mut state)?;
         }
 
         progress("reading the checkout");

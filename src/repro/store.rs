@@ -14,10 +14,11 @@ use super::report::Trees;
 use super::verdict::{Reason, Verdict};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
-use crate::fs::{create_private_dir, dsh_home, real_path, write_atomic};
+use crate::fs::{create_private_dir, dsh_home, real_path, sync_dir, write_atomic};
 use crate::git::Repository;
 use crate::json::{Digest, Document};
 use crate::lock::OwnedLock;
+use crate::scratch::remove_tree;
 
 pub const STATE_CORRUPTED: Code = Code("STATE_CORRUPTED");
 pub const REVISION_REGRESSION: Code = Code("REVISION_REGRESSION");
@@ -68,8 +69,27 @@ impl Store {
         let folder = self.root.join("locks");
         create_private_dir(&folder)?;
         let repository = self.repository.common_dir.to_string_lossy();
-        let path = folder.join(format!("{}.lock", Digest::of(repository.as_bytes()).short().replace(':', "-")));
-        OwnedLock::acquire(&path, &[("repository", &repository), ("runId", run_id)], LOCK_PATIENCE, cancel)
+        let path = folder.join(format!("{}.lock", self.repository_key()));
+        let lock = OwnedLock::acquire(&path, &[("repository", &repository), ("runId", run_id)], LOCK_PATIENCE, cancel)?;
+        remove_tree(&self.staging()).map(|()| lock)
+    }
+
+    fn repository_key(&self) -> String {
+        Digest::of(self.repository.common_dir.to_string_lossy().as_bytes()).short().replace(':', "-")
+    }
+
+    /// It belongs to the holder of the lock.
+    fn staging(&self) -> PathBuf {
+        self.root.join("runs").join(format!(".{}", self.repository_key()))
+    }
+
+    /// The folder appears with its state in it. One without would look damaged, and belong to no repository.
+    pub fn create(&self, run: &Run, state: &mut State) -> Result<()> {
+        let staged = Run { id: run.id.clone(), folder: self.staging() };
+        create_private_dir(&staged.folder)?;
+        staged.save(state)?;
+        fs::rename(&staged.folder, &run.folder).at("create the folder", &run.folder)?;
+        sync_dir(&self.root.join("runs"))
     }
 
     pub fn new_run(&self) -> Run {
