@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::MARK;
 use super::finding::Finding;
-use super::names::{self, Name};
+use super::names::{self, Name, is_constant};
 use super::syntax::{self, Link, Literal, is_name_byte};
 use super::texture::{is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
 use super::values::{self, Form};
@@ -180,10 +180,6 @@ fn is_unquoted_phrase(link: u8, rest: &[u8]) -> bool {
     let has_four_words =
         pieces(rest).count() >= 4 && rest.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b' ');
     (link == b':' && rest.len() >= 20 || has_four_words && rest.len() >= 19) && values::is_phrase(Name::Password, rest)
-}
-
-fn is_constant(name: &[u8]) -> bool {
-    !name.iter().any(u8::is_ascii_lowercase)
 }
 
 fn starts_line(before: &[u8]) -> bool {

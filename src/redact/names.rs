@@ -115,7 +115,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     Some(if is_weakened { Name::Doubtful } else { named })
 }
 
-fn is_constant(name: &[u8]) -> bool {
+pub(super) fn is_constant(name: &[u8]) -> bool {
     !name.iter().any(u8::is_ascii_lowercase)
 }
 
