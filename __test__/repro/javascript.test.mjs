@@ -61,7 +61,13 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
     ]
     for (const [title, expected, edits] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...direct, ...(name === 'jest' ? ['-i'] : [])]))
 
+    test('in CI, a fix is still proven', () => outcome('proven', repo(), ['npm', 'test'], [], { CI: 'true' }))
+
     if (name === 'vitest') {
+      test('in CI, where .only is refused, the excerpt says so', async () => {
+        const report = await outcome('not_fixed', repo(target(TEST, "test.only('other', () => {})")), direct, [], { CI: 'true' })
+        assert.match(report.excerpt, /Unexpected \.only modifier/)
+      })
       return test('a TypeScript file that holds both the test and the fix is cut in two', async () => {
         const source = (sum, total) => `export const add = (a: number, b: number) => ${sum}\n${total ? `if (import.meta.vitest) {\n  const { test, expect } = import.meta.vitest\n  test('sums', () => expect(add(2, 3)).toBe(${total}))\n}\n` : ''}`
         const proof = (expected, old, now) => outcome(expected, repo({ 'sum.ts': now }, { 'sum.ts': old, ...config({ includeSource: ['sum.ts'] }) }), [...direct, 'sum.ts'])

@@ -18,11 +18,12 @@ export interface Finished {
   stderr: string
 }
 
-const { NODE_TEST_CONTEXT: _, ...inherited } = process.env
+// Test runners change their rules when they find themselves in CI, so a test that wants that says so.
+const AMBIENT = /^(DSH|DEEPSEEK|GIT)_|^(CI|GITHUB_ACTIONS|NODE_TEST_CONTEXT)$/
 
-/** Our environment, cut off from the developer's git settings, DSH home and model. */
+/** Our environment, cut off from CI and from the developer's git settings, DSH home and model. */
 export const sealedEnv: NodeJS.ProcessEnv = {
-  ...Object.fromEntries(Object.entries(inherited).filter(([name]) => !/^(DSH|DEEPSEEK|GIT)_/.test(name))),
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !AMBIENT.test(name))),
   DSH_HOME: tempDir(),
   DSH_TELEMETRY_DISABLED: '1',
   GIT_CONFIG_GLOBAL: devNull,
