@@ -32,7 +32,7 @@ export async function machine(t, { script, files = {}, folder = 'project' } = {}
   const [cwd, home, temp] = [folder, 'home', 'temp'].map(name => join(root, name))
   for (const path of [cwd, home, temp]) mkdirSync(path)
   writeFiles(cwd, files)
-  const env = { ...host.env, HOME: home, TMPDIR: temp, CI: undefined, ...(!script && { DEEPSEEK_API_KEY: undefined }) }
+  const env = { ...host.env, HOME: home, TMPDIR: temp, ...(!script && { DEEPSEEK_API_KEY: undefined }) }
   const dsh = (task, patch) => [process.execPath, dshBin, '--profile', 'headless', ...patchArgs(patch), task]
 
   async function wrap(verb, file, task, { flags = [], patch, env: more } = {}) {
