@@ -92,9 +92,10 @@ impl<'s> Reader<'s> {
             return Err(invalid(format!("this is not a recording of a whole run: {why}")));
         }
         let hash = chain::check_header(&document)?;
-        for (name, known) in [("version", VERSION), ("normaliser", normalise::VERSION)] {
-            if member(name).and_then(|value| value.as_f64()) != Some(known.into()) {
-                return Err(invalid(format!("the header's {name} is not {known}; upgrade dsh-retake to read it")));
+        for (name, known) in [("version", VERSION..=VERSION), ("normaliser", 1..=normalise::Version::LATEST.into())] {
+            let found = member(name).and_then(|value| value.as_f64());
+            if !known.into_iter().any(|number: u32| found == Some(number.into())) {
+                return Err(invalid(format!("the header's {name} is unknown here; upgrade dsh-retake to read it")));
             }
         }
         let header: Header = decode(&line, "header")?;

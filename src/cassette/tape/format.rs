@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::normalise::Version;
 use crate::json::Digest;
 
 pub const FORMAT: &str = "dsh-retake/tape";
@@ -20,7 +21,7 @@ pub struct Header {
     pub created_at: String,
     pub retake_version: String,
     pub host_version: String,
-    pub normaliser: u32,
+    pub normaliser: Version,
     pub rules: Rules,
     pub request_storage: Storage,
 }

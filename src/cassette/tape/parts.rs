@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::format::{Header, Kind, Part};
 use super::history::MAX_PARTS;
-use super::normalise::{Days, Machine, Normalised, Normaliser, OwnFiles, Places, Source, strip_colour};
+use super::normalise::{Days, Machine, Normalised, Normaliser, Output, OwnFiles, Places, Source, strip_colour};
 use super::settings::Settings;
 use crate::error::{Error, INVALID_ARGUMENT, LIMIT_EXCEEDED, Result};
 use crate::json::Digest;
@@ -94,7 +94,7 @@ impl Intake {
         };
         let (then, now) = (moment(&header.created_at)?, moment(&machine.now)?);
         Ok(Self {
-            normaliser: Normaliser::new(&header.rules)?,
+            normaliser: Normaliser::new(header.normaliser, &header.rules)?,
             redactor: settings.redactor()?,
             machine,
             own_files: OwnFiles::of(&settings.file),
@@ -133,7 +133,8 @@ impl Intake {
     /// Gives the handle by which requests name this part.
     pub fn add(&mut self, input: Input) -> u32 {
         let is_own_schema = input.kind == Kind::Tool && OWN_TOOLS.contains(&input.name.as_str());
-        let part = (!is_own_schema).then(|| Arc::new(self.fingerprint(input)));
+        let is_left_out = is_own_schema || (input.kind == Kind::Context && self.normaliser.leaves_out(&input.name));
+        let part = (!is_left_out).then(|| Arc::new(self.fingerprint(input)));
         self.parts.push(part);
         self.parts.len() as u32 - 1
     }
@@ -156,7 +157,7 @@ impl Intake {
             Kind::User | Kind::Context | Kind::Assistant => Source::Message,
             Kind::Result => Source::Tool(&input.name),
         };
-        if matches!(source, Source::Tool("bash" | "pwsh")) {
+        if source.output() == Output::Shell {
             let arguments: Value = serde_json::from_str(&input.arguments).unwrap_or_default();
             let command = arguments["command"].as_str().unwrap_or_default();
             self.normaliser.ids.learn_listed_commits(command, &strip_colour(&raw));

@@ -48,7 +48,7 @@ impl Recorder {
             created_at: machine.now.clone(),
             retake_version: env!("CARGO_PKG_VERSION").into(),
             host_version: machine.host_version.clone(),
-            normaliser: normalise::VERSION,
+            normaliser: normalise::Version::LATEST,
             rules: settings.rules(),
             request_storage: settings.request_storage,
         };

@@ -81,7 +81,7 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
         version,
         created_at,
         host_version,
-        normaliser,
+        normaliser: normaliser.into(),
         rules: rules.ignore.len() + rules.ids.len(),
         request_storage,
         agents: agents.len(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::CASSETTE_MISSING;
 use super::file::is_tape;
 use super::format::{Rules, Storage};
-use super::normalise::Normaliser;
+use super::normalise::{Normaliser, Version};
 use crate::cassette::lines::Lines;
 use crate::cassette::subagent;
 use crate::error::{Error, INVALID_CONFIG, IoContext, Result};
@@ -61,7 +61,7 @@ impl Settings {
         if self.file.is_dir() {
             return Err(Error::new(INVALID_CONFIG, format!("{given} is a folder; name a file for the cassette")));
         }
-        Normaliser::new(&self.rules())?;
+        Normaliser::new(Version::LATEST, &self.rules())?;
         let redactor = self.redactor()?;
         if self.ignore.iter().chain(&self.ids).any(|rule| !redactor.find(rule.as_bytes()).is_empty()) {
             let advice =

@@ -26,8 +26,8 @@ const CLAIMED: &str = "claimed";
 const CONTESTED: &str = "contested";
 const OUTCOME: &str = "outcome.json";
 
-/// A URL that `fetch` refuses without touching the network.
-const NO_MODEL: (&str, &str) = ("DEEPSEEK_BASE_URL", "about:retake-replay");
+/// A URL that the host accepts, and whose port `fetch` refuses without connecting.
+pub const NO_MODEL: (&str, &str) = ("DEEPSEEK_BASE_URL", "http://127.0.0.1:9/");
 
 /// The host allows its own disposal five seconds.
 const GRACE: Duration = Duration::from_secs(7);

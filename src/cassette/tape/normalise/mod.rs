@@ -1,13 +1,15 @@
 //! Takes out of a request what differs between two faithful runs, and finds what a replay must re-aim.
 //!
-//! Recordings hold digests of this module's output. Any change to that output needs a new [`VERSION`], with the
-//! old behaviour kept for the recordings that name the old one.
+//! Recordings hold digests of this module's output. Any change to that output needs a new [`Version`], and applies
+//! only from that version on.
 
 mod dates;
+mod host;
 mod ids;
 mod noise;
 mod own_files;
 mod places;
+mod rule;
 #[cfg(test)]
 mod tests;
 
@@ -16,16 +18,65 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 
 pub use self::dates::Days;
+pub use self::host::Output;
 pub use self::ids::Ids;
-pub use self::noise::{Source, strip_colour};
+pub use self::noise::strip_colour;
 pub use self::own_files::OwnFiles;
 pub use self::places::{Machine, Place, Places, url_spelling};
 use super::format::Rules;
 use crate::error::{Error, INVALID_CONFIG, Result};
 
-pub const VERSION: u32 = 1;
+/// A recording is made with the latest, and always replayed with the one that its header names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "u32", try_from = "u32")]
+pub enum Version {
+    V1 = 1,
+    /// Knows the job ids, addresses and clock of DSH 0.2.
+    V2 = 2,
+}
+
+impl Version {
+    pub const LATEST: Self = Self::V2;
+}
+
+impl From<Version> for u32 {
+    fn from(version: Version) -> Self {
+        version as u32
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = &'static str;
+
+    fn try_from(number: u32) -> Result<Self, Self::Error> {
+        match number {
+            1 => Ok(Self::V1),
+            2 => Ok(Self::V2),
+            _ => Err("unknown normaliser"),
+        }
+    }
+}
+
+/// Where a text comes from, which decides the rules that apply to it.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// The system prompt or a tool's schema.
+    Prompt,
+    Message,
+    Tool(&'a str),
+}
+
+impl Source<'_> {
+    pub fn output(self) -> Output {
+        match self {
+            Self::Tool(name) => Output::of(name),
+            Self::Prompt | Self::Message => Output::Other,
+        }
+    }
+}
 
 /// Placeholders stand between these. A literal opening bracket is doubled.
 pub const OPEN: char = '⟦';
@@ -46,19 +97,28 @@ pub struct Normalised {
 }
 
 pub struct Normaliser {
+    version: Version,
     ignored: Vec<regress::Regex>,
     pub ids: Ids,
 }
 
 impl Normaliser {
-    pub fn new(rules: &Rules) -> Result<Self> {
-        Ok(Self { ignored: compile("ignore", &rules.ignore)?, ids: Ids::new(compile("ids", &rules.ids)?) })
+    pub fn new(version: Version, rules: &Rules) -> Result<Self> {
+        Ok(Self { version, ignored: compile("ignore", &rules.ignore)?, ids: Ids::new(compile("ids", &rules.ids)?) })
+    }
+
+    /// Whether context from `sender` is left out of requests.
+    pub fn leaves_out(&self, sender: &str) -> bool {
+        host::is_timed(sender, self.version)
     }
 
     /// Everything but dates, which [`Days`] masks afterwards.
     pub fn normalise(&mut self, text: &str, source: Source, places: &Places) -> Normalised {
         let text = self.without_ignored(text);
         self.ids.learn_from(&text);
+        if source.output() != Output::FileContent {
+            host::job_ids(&text, self.version).for_each(|range| self.ids.learn(&text[range]));
+        }
         self.with_placeholders(&text, source, places)
     }
 
@@ -85,7 +145,7 @@ impl Normaliser {
                 (range, format!("{OPEN}#{}{CLOSE}", values.len() - 1))
             }
         });
-        let quiet = noise::remove(splice(text, marks, push_escaped), source);
+        let quiet = host::without_noise(splice(text, marks, push_escaped), source, self.version);
 
         static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"⟦⟦|⟦#(\d+)⟧"));
         let mut ids = Vec::new();

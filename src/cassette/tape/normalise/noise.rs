@@ -2,88 +2,13 @@
 //! changed count, name, verdict or value stays a difference.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
-use regex::{Captures, Regex};
-
-use super::pattern;
-use crate::cassette::tape::parts::OWN_TOOLS;
-
-/// Where a text comes from, which decides the rules that apply to it.
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    /// The system prompt or a tool's schema.
-    Prompt,
-    Message,
-    Tool(&'a str),
-}
-
-impl Source<'_> {
-    /// Files that have just been read hold no noise, only content.
-    pub fn is_file_content(self) -> bool {
-        matches!(self, Self::Tool("read" | "write" | "edit" | "str_replace_editor"))
-    }
-}
-
-/// How much is compared of an output whose start the host has cut off at a byte count.
-const COMPARED_TAIL: usize = 16 << 10;
-const TRUNCATED: &str = "\n[output truncated; full output: ";
-const STDERR: &str = "[stderr]\n";
-
-enum Action {
-    Replace(&'static str),
-    SortLines,
-}
-
-struct Rule {
-    /// Text without which the rule is neither compiled nor tried.
-    needle: &'static str,
-    source: &'static str,
-    action: Action,
-    compiled: OnceLock<Regex>,
-}
-
-const fn replace(needle: &'static str, source: &'static str, with: &'static str) -> Rule {
-    Rule { needle, source, action: Action::Replace(with), compiled: OnceLock::new() }
-}
-
-/// For lines that parallel workers print as they finish.
-const fn sort(needle: &'static str, source: &'static str) -> Rule {
-    Rule { needle, source, action: Action::SortLines, compiled: OnceLock::new() }
-}
-
-impl Rule {
-    fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if !text.contains(self.needle) {
-            return Cow::Borrowed(text);
-        }
-        let regex = self.compiled.get_or_init(|| pattern(self.source));
-        match self.action {
-            Action::Replace(with) => regex.replace_all(text, with),
-            Action::SortLines => regex.replace_all(text, |found: &Captures| sorted(found[0].lines(), "\n") + "\n"),
-        }
-    }
-}
+use super::Version;
+use super::rule::{Rule, apply_all, replace, sort};
 
 static COLOUR: Rule = replace("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]", "");
 
-/// The web host tells the model where it is installed, and on which port it listens.
-static HOST_ADDRESSES: Rule = replace(
-    "DeepSeek Harness ",
-    r"(DeepSeek Harness (?:implementation checkout is|Web GUI) at) .*?(\. (?:The checkout location|When the user) )",
-    "$1$2",
-);
-
-/// A program in code mode gets a command's output inside an object, and prints it as a JavaScript or JSON string.
-static UNQUOTE: [Rule; 4] = [
-    replace(r"\n", r#"\\n(?:['"`] \+\n *['"`])?"#, "\n"),
-    replace(r"\t", r"\\t", "\t"),
-    replace("text", r#"\b(text"?: )['"`]"#, "$1\n"),
-    // The strength of the sandbox is the machine's.
-    replace("enforcement", r#"\b(enforcement"?: )['"]\w+['"]"#, "$1"),
-];
-
-static RULES: [Rule; 47] = [
+static RULES: [Rule; 41] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
     replace("s)", r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$", "$1$2"),
     replace("s]", r"^((?:\((?:pass|fail)\)|[✓✗]|Ran \d+ tests? across) .*) \[[\d.]+m?s\]$", "$1"),
@@ -159,67 +84,13 @@ static RULES: [Rule; 47] = [
         "On branch\n",
     ),
     replace("## ", r"^## (?:[\w./-]+\.\.\.[\w./-]+(?: \[[a-z0-9, ]+\])?|HEAD \(no branch\))$", "## branch"),
-    // The host takes a child that is stopped during a live request for one that finished. Its own calls tell which.
-    replace(
-        "Background subagent ",
-        r"^(Background subagent [^ ]+) (?:was stopped before it finished|finished and will do no further work .*)\.$",
-        "$1 ended.",
-    ),
-    // The host's clock, and its position in the session's log.
-    replace("Time sampled ", r"^Time sampled while preparing .*\n.*\nElapsed since the preceding .*$", "⟦today⟧"),
-    replace("{\"seq\":", r#"\{"seq":\d+,"text":"#, r#"{"text":"#),
     replace(" GMT", r"( GMT)[+-]\d{4} \([A-Za-z ]+\)", "$1"),
-    // Last, the host's heading over a stream that held only noise.
-    replace(STDERR, r"\A\[stderr\]\n\z", "(no output)"),
-    replace(STDERR, r"\A\[stderr\]\n(\[exit code: )", "(no output)\n$1"),
-    replace(STDERR, r"^\[stderr\]\n(\z|\n?\[(?:exit code:|status:|timed out|killed by) )", "$1"),
 ];
 
 pub fn strip_colour(text: &str) -> Cow<'_, str> {
     COLOUR.apply(text)
 }
 
-pub fn remove(mut text: String, source: Source) -> String {
-    match source {
-        Source::Prompt => return without_own_declarations(HOST_ADDRESSES.apply(&text).into_owned()),
-        _ if source.is_file_content() => return text,
-        // These come in the order of modification times, and of the threads that searched.
-        Source::Tool("glob") => return sorted(text.lines(), "\n"),
-        Source::Tool("grep") => return sorted(text.split("\n\n"), "\n\n"),
-        Source::Tool("run_code") => text = apply_all(&UNQUOTE, text),
-        Source::Message | Source::Tool(_) => {}
-    }
-    let text = apply_all(&RULES, text);
-    if text.contains(TRUNCATED) { text.split_inclusive(STDERR).map(compared_tail).collect() } else { text }
-}
-
-fn apply_all(rules: &[Rule], mut text: String) -> String {
-    for rule in rules {
-        if let Cow::Owned(changed) = rule.apply(&text) {
-            text = changed;
-        }
-    }
-    text
-}
-
-fn compared_tail(stream: &str) -> &str {
-    let start = stream.find(TRUNCATED).map_or(0, |end| end.saturating_sub(COMPARED_TAIL));
-    &stream[stream.floor_char_boundary(start)..]
-}
-
-/// In code mode, the system prompt declares each tool.
-fn without_own_declarations(text: String) -> String {
-    static MEMBER: OnceLock<Regex> = OnceLock::new();
-    if !text.contains("interface ToolArgsMap {") {
-        return text;
-    }
-    let names = OWN_TOOLS.join("|");
-    let source = format!(r"^(?:  /\*\*.*\*/\n)?  (?:{names}): (?:.*;\n|(?:.*\n)+?  [^ \n].*;\n)");
-    MEMBER.get_or_init(|| pattern(&source)).replace_all(&text, "").into_owned()
-}
-
-fn sorted<'a>(pieces: impl Iterator<Item = &'a str>, separator: &str) -> String {
-    let mut pieces: Vec<&str> = pieces.collect();
-    pieces.sort_unstable();
-    pieces.join(separator)
+pub fn remove(text: String, version: Version) -> String {
+    apply_all(&RULES, version, text)
 }

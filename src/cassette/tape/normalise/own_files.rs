@@ -6,6 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 
+use super::host::{self, NO_OUTPUT, NO_PATHS, Output};
 use super::{Source, pattern};
 
 pub struct OwnFiles {
@@ -22,16 +23,16 @@ impl OwnFiles {
     }
 
     pub fn hide(&self, text: String, source: Source) -> String {
-        let Source::Tool(tool) = source else { return text };
         // A name with no extension could be an ordinary word.
         let is_named = self.spellings.iter().any(|name| name.contains('.') && text.contains(name));
-        if !is_named || source.is_file_content() {
+        if !is_named || !matches!(source, Source::Tool(_)) {
             return text;
         }
-        match tool {
-            "grep" => self.without_matches(&text),
-            "glob" => or_else(self.without_lines(&text).trim_end().to_owned(), "No files found"),
-            _ => or_else(without_empty_status(&self.without_lines(&text)), "(no output)"),
+        match source.output() {
+            Output::FileContent => text,
+            Output::Matches => host::matches_in(&text, |heading| !self.without_lines(heading).is_empty()),
+            Output::Paths => or_else(self.without_lines(&text).trim_end().to_owned(), NO_PATHS),
+            _ => or_else(without_empty_status(&self.without_lines(&text)), NO_OUTPUT),
         }
     }
 
@@ -48,16 +49,6 @@ impl OwnFiles {
                 .expect("the names are escaped")
         });
         line.replace_all(text, "").into_owned()
-    }
-
-    /// The host's `grep` gives a count, then a paragraph for each file.
-    fn without_matches(&self, text: &str) -> String {
-        let is_other = |file: &&str| !self.without_lines(file.lines().next().unwrap_or_default()).is_empty();
-        let files: Vec<&str> = text.split("\n\n").skip(1).filter(is_other).collect();
-        match files.iter().map(|file| file.lines().skip(1).count()).sum() {
-            0 => "No matches found".into(),
-            count => format!("Found {count} match{}\n\n{}", if count == 1 { "" } else { "es" }, files.join("\n\n")),
-        }
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::host::SPILL_FILES;
 use super::{CLOSE, OPEN, Span, pattern};
 use crate::cassette::tape::shell::Quoting;
 
@@ -15,10 +16,9 @@ const SYSTEM_TEMP: &str = "/tmp";
 
 /// What follows the temp folder in the names that common programs make up.
 static GENERATED_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
-        r"\A[/\\](?:dsh-spill-\w{6}[/\\]session-\w{12}[/\\]\w{12}|dsh-subprocess-\w{6}[/\\]dsh-subprocess-\d+-\d+-\w{12}",
-        r"|pytest-of-[\w.-]+[/\\]pytest-\d+|tmp\.\w{8,10}|tmp\w{8}|\.tmp\w{6}|[\w.-]*[-_.][0-9A-Za-z]{6}|[\w-]*\d{8,})\b",
-    ))
+    let others =
+        r"pytest-of-[\w.-]+[/\\]pytest-\d+|tmp\.\w{8,10}|tmp\w{8}|\.tmp\w{6}|[\w.-]*[-_.][0-9A-Za-z]{6}|[\w-]*\d{8,}";
+    pattern(&format!(r"\A[/\\](?:{SPILL_FILES}|{others})\b"))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

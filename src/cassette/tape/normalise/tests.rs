@@ -15,7 +15,7 @@ fn places(root: &str) -> Places {
 }
 
 fn normal_in(root: &str, source: Source, text: &str) -> Normalised {
-    Normaliser::new(&Rules::default()).unwrap().normalise(text, source, &places(root))
+    Normaliser::new(Version::LATEST, &Rules::default()).unwrap().normalise(text, source, &places(root))
 }
 
 fn normal(text: &str) -> String {
@@ -174,8 +174,24 @@ fn only_what_git_lists_is_taken_for_a_commit() {
         ("git log --oneline; wc -c big.bin", "1234567", false),
         ("git show HEAD:sums.log", "abc1234", false),
     ] {
-        let mut ids = Normaliser::new(&Rules::default()).unwrap().ids;
+        let mut ids = Normaliser::new(Version::LATEST, &Rules::default()).unwrap().ids;
         ids.learn_listed_commits(command, &format!("{hash} text\n"));
         assert_eq!(ids.look_up(hash).is_some(), is_commit, "{command}");
     }
+}
+
+#[test]
+fn each_version_keeps_its_own_rules() {
+    let text = "started background job bash-0123456789abcdef\nCurrent DeepSeek Harness Web GUI URL: \"http://a:1\".";
+    let normal_with = |version| {
+        let mut normaliser = Normaliser::new(version, &Rules::default()).unwrap();
+        (normaliser.normalise(text, Source::Message, &places("/a")).text, normaliser.leaves_out("time-context"))
+    };
+    assert_eq!(normal_with(Version::V1), (text.into(), false));
+    assert_eq!(
+        normal_with(Version::V2),
+        ("started background job ⟦id⟧\nCurrent DeepSeek Harness Web GUI URL".into(), true)
+    );
+    // A hash in a file's name is no job.
+    assert_eq!(normal("app-0123456789abcdef"), "app-0123456789abcdef");
 }
