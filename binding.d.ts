@@ -59,7 +59,7 @@ export declare class Tape {
 
 export declare function ambiguousCassetteGroups(cassette: string): string
 
-export declare function bisect(place: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
+export declare function bisect(place: string, request: string, showsContents: boolean, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
 
 export declare function canonicalJson(text: string): string
 
@@ -123,7 +123,7 @@ export interface RedactedValue {
 export declare function runCassetteCli(args: Array<string>): Promise<string>
 
 /** Runs `retake` on the process's own standard streams and resolves to its exit status. */
-export declare function runCli(args: Array<string>, canceller: Canceller): Promise<number>
+export declare function runCli(args: Array<string>, probePatch: string, canceller: Canceller): Promise<number>
 
 export declare function sealCassetteHeader(header: string): string
 

@@ -8,7 +8,7 @@ import { projectRoot } from './support/files.ts'
 const ROWS = [
   ['error', 'cancel', 'terminal', 'json', 'redact', 'lock', 'fs', 'process', 'git'],
   ['cassette', 'checkpoint', 'scratch'],
-  ['repro', 'bisect'],
+  ['repro', 'bisect', 'doctor'],
   ['cli', 'bindings'],
 ]
 const rowOf = module => ROWS.findIndex(row => row.includes(module))

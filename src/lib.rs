@@ -15,6 +15,7 @@ mod scratch;
 
 // Shared ground, which knows nothing of the jobs.
 mod cancel;
+mod doctor;
 mod error;
 mod fs;
 mod git;

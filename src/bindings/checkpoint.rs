@@ -38,6 +38,7 @@ enum Request {
     Prune { live_sessions: Vec<String> },
     Clear { session_id: Option<String> },
     Status {},
+    OtherRootFor { folder: PathBuf },
 }
 
 pub(super) fn open(place: &str, cancel: &Cancel) -> Result<Workspace> {
@@ -62,6 +63,7 @@ fn answer(workspace: &Workspace, request: Request) -> Result<String> {
         Request::Prune { live_sessions } => to_json(&workspace.prune(&live_sessions)?),
         Request::Clear { session_id } => to_json(&workspace.clear(session_id.as_deref())?),
         Request::Status {} => to_json(&workspace.status()?),
+        Request::OtherRootFor { folder } => to_json(&workspace.other_root_for(&folder)?),
     }
 }
 

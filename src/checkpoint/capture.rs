@@ -143,7 +143,7 @@ impl Workspace {
     /// No rule hides a path that `target` holds.
     pub(super) fn scan(&self, store: &Store, target: Option<&Tree>) -> Result<Snapshot> {
         let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
-        scan::snapshot(self, store, Reach { target, target_only: false, leftover: leftover.as_deref() })
+        scan::snapshot(self, store, Reach { target, leftover: leftover.as_deref(), ..Reach::default() })
     }
 }
 

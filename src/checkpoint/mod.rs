@@ -23,6 +23,7 @@ pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
 pub use record::{Label, Record, ToolCall, Warning};
 pub use restore::{Action, Guard, GuardOptions, Interrupted, Preview, Recovery, Restored, Selection};
+pub use scan::Survey;
 pub use settings::Settings;
 pub use store::Pin;
 pub use tree::{Digest, Skipped};

@@ -3,6 +3,7 @@
 pub mod cassette;
 mod checkpoint;
 mod console;
+mod doctor;
 mod redact;
 mod repro;
 mod tape;
@@ -13,7 +14,7 @@ use crate::cancel::Cancel;
 use crate::error::{INVALID_ARGUMENT, Result};
 use crate::terminal;
 
-pub use checkpoint::bisect::describe_bisect;
+pub use checkpoint::bisect::{Contents, describe_bisect};
 
 /// How a command that ran to its end answers. One that could not run returns an error, which exits 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,9 +47,11 @@ enum Command {
     Redact(redact::Args),
     /// Prove that a test fails without a fix and passes with it
     Repro(repro::Args),
+    /// Check that each profile loads the bundle, and that this folder is protected; exits 2 if not
+    Doctor(doctor::Args),
 }
 
-fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
+fn dispatch(command: Command, probe_patch: String, cancel: &Cancel) -> Result<Answer> {
     match command {
         Command::Checkpoint(args) => checkpoint::run(args, cancel),
         Command::Record(args) => tape::record(args, cancel),
@@ -56,13 +59,16 @@ fn dispatch(command: Command, cancel: &Cancel) -> Result<Answer> {
         Command::Cassette(args) => cassette::run(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
         Command::Repro(args) => repro::run(args, cancel),
+        Command::Doctor(args) => doctor::run(args, probe_patch, cancel),
     }
 }
 
 /// Runs the command line, without the program's name, and returns the exit status.
-pub fn run(args: Vec<String>, cancel: &Cancel) -> i32 {
+///
+/// `probe_patch` is for `doctor`. It names rows of the host, which only the TypeScript side knows.
+pub fn run(args: Vec<String>, probe_patch: String, cancel: &Cancel) -> i32 {
     let outcome = match Cli::try_parse_from(std::iter::once("retake".to_owned()).chain(args)) {
-        Ok(cli) => dispatch(cli.command, cancel),
+        Ok(cli) => dispatch(cli.command, probe_patch, cancel),
         Err(usage) if usage.use_stderr() => {
             let text = terminal::escape_lines(usage.to_string().trim_end());
             console::warn(&match text.strip_prefix("error: ") {

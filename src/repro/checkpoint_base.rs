@@ -32,9 +32,9 @@ pub fn tree_at(store: &Store, objects: &Objects, id: &str, folder: &Path, cancel
     objects.edit(&now, &undone.map(|change| (change.path, change.new)).collect::<Vec<_>>())
 }
 
-/// The workspace or its whole checkout, whichever has the checkpoint, and the checkpoint's full id.
+/// The workspace or a folder above it in its checkout, whichever has the checkpoint, and the checkpoint's full id.
 fn find(store: &Store, id: &str, cancel: &Cancel) -> Result<(Workspace, String)> {
-    for root in [&store.workspace, &store.repository.top] {
+    for root in store.workspace.ancestors().take_while(|root| root.starts_with(&store.repository.top)) {
         for folder in &store.checkpoint_dirs {
             let workspace = Workspace::open(root, folder.as_deref(), Settings::default(), cancel)?;
             match workspace.find(id, None) {

@@ -82,7 +82,8 @@ fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Snapshot>
     match workspace.scan(store, Some(target)) {
         Err(cause) if cause.code == LIMIT_EXCEEDED => {
             let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
-            let reach = Reach { target: Some(target), target_only: true, leftover: leftover.as_deref() };
+            let reach =
+                Reach { target: Some(target), target_only: true, leftover: leftover.as_deref(), only_towards: None };
             let mut snapshot = scan::snapshot(workspace, store, reach)?;
             snapshot.warnings.push(Warning::new("newer files were left alone, and are not in the guard", &cause));
             Ok(snapshot)

@@ -3,6 +3,7 @@
 mod cache;
 mod read;
 mod rules;
+mod survey;
 mod tracked;
 mod walk;
 
@@ -13,8 +14,10 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use self::cache::{FOLDERS, KnownTree, Row};
+use self::cache::{FOLDERS, KnownTree, Row, is_settled};
+use self::read::Sealer;
 use self::rules::Excludes;
+pub use self::survey::Survey;
 pub use self::tracked::PathSet;
 use self::tracked::TRACKED;
 use super::Workspace;
@@ -41,6 +44,8 @@ pub struct Reach<'a> {
     pub target_only: bool,
     /// The temporary name of an interrupted restore.
     pub leftover: Option<&'a [u8]>,
+    /// Look only at the folders on the way to this one.
+    pub only_towards: Option<&'a RelPath>,
 }
 
 pub struct Snapshot {
@@ -70,16 +75,14 @@ enum Item {
 
 struct Scan<'a> {
     workspace: &'a Workspace,
-    store: &'a Store<'a>,
     reach: Reach<'a>,
     excludes: Excludes,
     named: PathSet,
-    start: Stat,
+    /// The two caches, which are empty when they are not to be trusted.
     folders: HashMap<Vec<u8>, Vec<u8>>,
     tracked: HashMap<Vec<u8>, Vec<u8>>,
     entries_seen: AtomicU64,
     bytes_seen: AtomicU64,
-    files_read: AtomicU64,
     notes: Mutex<Notes>,
 }
 
@@ -88,9 +91,25 @@ struct Notes {
     visited: HashSet<Vec<u8>>,
     leftovers: Vec<RelPath>,
     warnings: Vec<Warning>,
+    /// For the cache of tracked paths: a repository's folder, the stat of its index, and the row.
+    tracked: Vec<(RelPath, Stat, Vec<u8>)>,
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    fn new(workspace: &'a Workspace, reach: Reach<'a>, named: &[Vec<u8>]) -> Result<Self> {
+        Ok(Self {
+            workspace,
+            reach,
+            excludes: Excludes::new(&workspace.settings.exclude_globs)?,
+            named: PathSet::new(named.iter().map(Vec::as_slice).collect()),
+            folders: HashMap::new(),
+            tracked: HashMap::new(),
+            entries_seen: AtomicU64::new(0),
+            bytes_seen: AtomicU64::new(0),
+            notes: Mutex::default(),
+        })
+    }
+
     fn note(&self, write: impl FnOnce(&mut Notes)) {
         write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
     }
@@ -102,6 +121,10 @@ impl Scan<'_> {
     fn failure(&self, path: &RelPath, cause: &std::io::Error) -> Error {
         Error::io("read", self.workspace.root.join(path.native()), cause)
     }
+}
+
+fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    POOL.as_ref().map_err(Clone::clone)?.install(work)
 }
 
 /// Maps `items` in order, sharing them among threads if there are more than one `batch`.
@@ -123,24 +146,25 @@ fn map_all<T: Send, U: Send>(
 /// Stores the workspace as it is now, in the store's open transaction.
 pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Snapshot> {
     let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
-    let scan = Scan {
-        workspace,
-        store,
-        reach,
-        excludes: Excludes::new(&workspace.settings.exclude_globs)?,
-        named: PathSet::new(store.named()?.iter().map(Vec::as_slice).collect()),
-        start: store.clock()?,
-        folders: store.cache(FOLDERS)?,
-        tracked: if store.suspect { HashMap::new() } else { store.cache(TRACKED)? },
-        entries_seen: AtomicU64::new(0),
-        bytes_seen: AtomicU64::new(0),
-        files_read: AtomicU64::new(0),
-        notes: Mutex::default(),
-    };
-    let tree = POOL.as_ref().map_err(Clone::clone)?.install(|| scan.seal(scan.walk_root(&root)?, Some(&root)))?;
-    let Notes { visited, leftovers, warnings } = scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
-    for path in scan.folders.keys().filter(|path| !visited.contains(*path)) {
+    let mut scan = Scan::new(workspace, reach, &store.named()?)?;
+    let start = store.clock()?;
+    let folders = store.cache(FOLDERS)?;
+    let cached_paths: Vec<_> = folders.keys().cloned().collect();
+    if !store.suspect {
+        scan.tracked = store.cache(TRACKED)?;
+    }
+    if !store.suspect && !workspace.settings.verify_by_hash {
+        scan.folders = folders;
+    }
+    let sealer = Sealer { scan: &scan, store, start, files_read: AtomicU64::new(0) };
+    let tree = in_pool(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
+    let Notes { visited, leftovers, warnings, tracked } =
+        scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    for path in cached_paths.iter().filter(|path| !visited.contains(*path)) {
         store.forget_cached(FOLDERS, path)?;
+    }
+    for (folder, _, row) in tracked.iter().filter(|(_, index, _)| is_settled(index, &start)) {
+        store.set_cached(TRACKED, folder.as_bytes(), row)?;
     }
     Ok(Snapshot { tree, leftovers, warnings })
 }

@@ -2,11 +2,13 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::walk::skip_for;
 use super::{Item, Listing, Scan, map_all};
+use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, Folder, RelPath, Stat};
@@ -21,7 +23,15 @@ fn file_node(stat: Stat, digest: Digest) -> Sealed {
     Some((Node::File { mode: stat.mode, size: stat.size, digest }, Some(stat)))
 }
 
-impl Scan<'_> {
+pub(super) struct Sealer<'a> {
+    pub scan: &'a Scan<'a>,
+    pub store: &'a Store<'a>,
+    /// The store's clock before the walk.
+    pub start: Stat,
+    pub files_read: AtomicU64,
+}
+
+impl Sealer<'_> {
     /// `folder` is open only if something in it must be read.
     pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
         let Listing { path, items, has_unread, known_tree, .. } = listing;
@@ -29,7 +39,7 @@ impl Scan<'_> {
         let seal = |(name, item): (Vec<u8>, Item)| Ok((self.seal_item(folder, &path, &name, item)?, name));
         let sealed = map_all(items, if is_slow { 1 } else { usize::MAX }, seal)?;
 
-        let old = self.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
+        let old = self.scan.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
         let mut entries = Vec::with_capacity(sealed.len());
         let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
         for (sealed, name) in sealed {
@@ -48,7 +58,7 @@ impl Scan<'_> {
         if let Some(row) = row.finish(KnownTree { digest: tree.digest, fingerprint }, old.map(Vec::as_slice)) {
             self.store.set_cached(FOLDERS, path.as_bytes(), &row)?;
         }
-        self.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));
+        self.scan.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));
         Ok(tree)
     }
 
@@ -56,7 +66,7 @@ impl Scan<'_> {
         let open = || folder.expect("a folder with unread files is open");
         let failed = |cause, kind| match skip_for(cause, kind) {
             Ok(node) => Ok(node.map(|node| (node, None))),
-            Err(cause) => Err(self.failure(&parent.join(name), &cause)),
+            Err(cause) => Err(self.scan.failure(&parent.join(name), &cause)),
         };
         match item {
             Item::Gone => Ok(None),
@@ -73,17 +83,17 @@ impl Scan<'_> {
     /// The inner error is the file's; the outer one is the store's.
     fn read(&self, folder: &Folder, name: &[u8]) -> Result<io::Result<Sealed>> {
         let skip = |reason| Ok(Ok(Some((Node::Skipped { reason, kind: FileKind::File }, None))));
-        self.workspace.report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
+        self.scan.workspace.report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
         for _ in 0..ATTEMPTS {
-            self.workspace.cancel.check()?;
+            self.scan.workspace.cancel.check()?;
             let (file, before) = match folder.open_file(name) {
                 Ok(opened) => opened,
                 Err(cause) => return Ok(Err(cause)),
             };
-            if before.size > self.workspace.settings.max_file_bytes {
+            if before.size > self.scan.workspace.settings.max_file_bytes {
                 return skip(SkipReason::TooLarge);
             }
-            let stored = self.store.put_content(&file, before.size, &self.workspace.cancel)?;
+            let stored = self.store.put_content(&file, before.size, &self.scan.workspace.cancel)?;
             match stored.and_then(|digest| Ok((digest, Stat::of(&file)?))) {
                 Ok((digest, after)) if after == before => return Ok(Ok(file_node(before, digest))),
                 Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Ok(Err(cause)),

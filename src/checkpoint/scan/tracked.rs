@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Scan;
-use super::cache::{checked, is_settled, stamp, with_checksum};
+use super::cache::{checked, stamp, with_checksum};
 use crate::cancel::CANCELLED;
 use crate::checkpoint::record::Warning;
 use crate::error::Result;
@@ -81,10 +81,8 @@ impl Repository {
         match scan.workspace.git().in_folder(&folder).run(&["ls-files", "-z"]) {
             Ok(listing) => {
                 let paths = PathSet::parse(&listing);
-                if is_settled(&index, &scan.start) {
-                    let row = with_checksum([&stamp(&index)[..], &paths.0].concat());
-                    scan.store.set_cached(TRACKED, self.folder.as_bytes(), &row)?;
-                }
+                let row = with_checksum([&stamp(&index)[..], &paths.0].concat());
+                scan.note(|notes| notes.tracked.push((self.folder.clone(), index, row)));
                 Ok(paths)
             }
             Err(cause) if cause.code == CANCELLED => Err(cause),

@@ -83,10 +83,12 @@ impl Scan<'_> {
         if let Some(leftover) = self.reach.leftover.and_then(|name| position(&names, name)) {
             self.note(|notes| notes.leftovers.push(path.join(&names.remove(leftover))));
         }
+        if let Some(goal) = self.reach.only_towards {
+            let next = goal.names().nth(context.depth);
+            names.retain(|name| Some(&name[..]) == next);
+        }
         self.count(names.len() as u64, 0)?;
-        let trusted = !self.store.suspect && !self.workspace.settings.verify_by_hash;
-        let known =
-            self.folders.get(path.as_bytes()).filter(|_| trusted).and_then(|row| Row::parse(row)).unwrap_or_default();
+        let known = self.folders.get(path.as_bytes()).and_then(|row| Row::parse(row)).unwrap_or_default();
 
         let look = |name: Vec<u8>| self.look(folder, &path, &name, &context, &known).map(|item| (name, item));
         let mut items = map_all(names, BATCH, look)?;

@@ -53,13 +53,20 @@ pub(super) fn run(session: &Session, args: Args, cancel: &Cancel) -> Result<Answ
             .last_good
             .iter()
             .map(|id| format!("\nor here: retake checkpoint restore {}{exact}{}", short(id), escape(&session.place)));
-        describe_bisect(report, usize::MAX) + &restore.collect::<String>()
+        describe_bisect(report, Contents::DiffLines(usize::MAX)) + &restore.collect::<String>()
     })?;
     Ok(if report.verdict == Conclusion::Found { Answer::Yes } else { Answer::No })
 }
 
-/// It shows no more than `diff_lines` of the diff.
-pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
+/// How much an account shows of the files, and of what the command printed, which may quote them.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    DiffLines(usize),
+    /// Only names and counts.
+    Withheld,
+}
+
+pub fn describe_bisect(report: &Report, contents: Contents) -> String {
     let name =
         |id: &str| if id == NOW { "the workspace as it is now".into() } else { format!("checkpoint {}", short(id)) };
     let effort = format!("{} over {}", count(report.runs as u64, "run"), count(report.states as u64, "state"));
@@ -93,14 +100,39 @@ pub fn describe_bisect(report: &Report, diff_lines: usize) -> String {
     }
     let mut parts = vec![summary.finish()];
     parts.extend(report.steps.iter().map(describe_step));
-    if report.verdict != Conclusion::NeverFails && !report.output.trim().is_empty() {
-        let lines: Vec<_> = report.output.trim_end().lines().collect();
-        let shown = lines[lines.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {}", clip(line)));
-        parts.push(format!("The end of its output:\n{}", escape_lines(&shown.collect::<Vec<_>>().join("\n"))));
+    match contents {
+        Contents::DiffLines(most) => {
+            parts.extend(end_of_output(report));
+            parts.extend(report.diff.as_ref().map(|diff| first_lines(&text::diff(diff), most)));
+        }
+        Contents::Withheld => parts.extend(names_and_counts(report)),
     }
-    parts.extend(report.diff.as_ref().map(|diff| first_lines(&text::diff(diff), diff_lines)));
     parts.extend(report.rewind.as_ref().map(|command| format!("To return to the last good state, in DSH: {command}")));
     parts.join("\n\n")
+}
+
+fn end_of_output(report: &Report) -> Option<String> {
+    if report.verdict == Conclusion::NeverFails || report.output.trim().is_empty() {
+        return None;
+    }
+    let lines: Vec<_> = report.output.trim_end().lines().collect();
+    let shown = lines[lines.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {}", clip(line)));
+    Some(format!("The end of its output:\n{}", escape_lines(&shown.collect::<Vec<_>>().join("\n"))))
+}
+
+fn names_and_counts(report: &Report) -> Option<String> {
+    if report.verdict == Conclusion::NeverFails {
+        return None;
+    }
+    let mut text =
+        Text::new("This account holds no file contents, since DSH may send it to the model's provider.".into());
+    if let Some(diff) = &report.diff {
+        let names = diff.files.iter().map(|file| format!("{} (+{} -{})", file.path, file.additions, file.deletions));
+        let ends: Vec<_> = [Some(&diff.from), diff.to.as_ref()].into_iter().flatten().map(|id| short(id)).collect();
+        let places = format!("The diff is in the Checkpoints tab, or: retake checkpoint diff {}", ends.join(" "));
+        text = text.list("Changed", names).line(Some(places));
+    }
+    Some(text.line(Some("To see what the command prints: retake checkpoint bisect -- COMMAND".into())).finish())
 }
 
 fn describe_step(step: &Step) -> String {
