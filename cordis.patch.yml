@@ -2,6 +2,9 @@
     # The host finds the web tab only through a row named exactly as the package.
     - id: dsh-retake
       name: dsh-retake
+    # Stops the agent while one of the rows below has failed to load.
+    - id: retake-watchdog
+      name: dsh-retake/watchdog
     # Idle until "retake record" or "retake replay" starts the host, or its config names a mode.
     - id: tape
       name: dsh-retake/tape

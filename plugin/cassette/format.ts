@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { escapeLoneSurrogates, stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
+import { storedCapabilities } from '../host/subagents.js'
 import { rethrowAsClass, withErrorClasses } from './errors.js'
 import { cassetteOf, recordText } from './records.js'
 import { CASSETTE_FORMAT, CASSETTE_VERSION, TARGET_DSH_SUBAGENT_VERSION } from './types.js'
@@ -34,8 +35,6 @@ export async function loadCassette(path: string): Promise<CassetteFile> {
 
 export function createHeader(options: CreateHeaderOptions): CassetteHeader {
   const { cassette, upstream, inheritsParentContext, requestStorage, redactSecrets, redactionPatterns = [] } = options
-  // Later hosts have more capabilities than the format has room for.
-  const { outputSchema, depthLimit, toolFilter, persona } = options.capabilities
   const header = recordText({
     kind: 'cassette/header',
     format: CASSETTE_FORMAT,
@@ -43,7 +42,7 @@ export function createHeader(options: CreateHeaderOptions): CassetteHeader {
     cassetteId: randomUUID(),
     createdAt: new Date().toISOString(),
     target: { dshSubagent: TARGET_DSH_SUBAGENT_VERSION },
-    provider: { cassette, upstream, capabilities: { outputSchema, depthLimit, toolFilter, persona }, inheritsParentContext },
+    provider: { cassette, upstream, capabilities: storedCapabilities(options.capabilities), inheritsParentContext },
     requestStorage,
     redactSecrets,
     redactionPatterns,

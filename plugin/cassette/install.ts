@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { SubagentProvider } from '@deepseek-ai/dsh-subagent'
+import { replayCapabilities, startable } from '../host/subagents.js'
 import { settle, type InstallConfig, type Settings } from './config.js'
 import { CassetteError, settleAll } from './errors.js'
 import { CassetteWriter, createHeader, resolveCassettePath } from './format.js'
@@ -45,7 +46,7 @@ async function record(ctx: Context, file: string, settings: Settings, register: 
   const writer = await CassetteWriter.open(file, header, settings.writeMode)
   try {
     const isUpstreamAvailable = (): boolean => ctx.subagents.getProvider(upstreamProvider) === upstream
-    const provider = new RecordingSubagentProvider(name, upstream, writer, { ...settings, isUpstreamAvailable })
+    const provider = new RecordingSubagentProvider(name, startable(ctx, upstream), writer, { ...settings, isUpstreamAvailable })
     const unregister = register(provider)
     const dispose = async (): Promise<void> => {
       const unregistered = (async () => unregister())()
@@ -60,7 +61,8 @@ async function record(ctx: Context, file: string, settings: Settings, register: 
 
 async function replay(file: string, settings: Settings, register: Register): Promise<Installed> {
   const { header, matcher } = await loadMatcher(file, settings.duplicatePolicy, settings.allowRedactedReplay)
-  const unregister = register(new ReplaySubagentProvider(settings.provider, matcher, header.provider, settings))
+  const recorded = { ...header.provider, capabilities: replayCapabilities(header.provider.capabilities) }
+  const unregister = register(new ReplaySubagentProvider(settings.provider, matcher, recorded, settings))
   const dispose = async (): Promise<void> => {
     await unregister()
     if (settings.assertConsumed) matcher.assertConsumed()

@@ -38,7 +38,7 @@ export class Matcher {
 
   /** The request as it is fingerprinted, **prompt included and unredacted**. Keep it out of shared logs. */
   describe(request: SubagentStartRequest): string {
-    const parentContextFingerprint = native.fingerprint(stringify(parentContextOf(request.parent, this.inheritsParentContext)))
+    const parentContextFingerprint = native.fingerprint(stringify(parentContextOf(request, this.inheritsParentContext)))
     return native.canonicalJson(stringify({ parentContextFingerprint, request: normalizeRequest(request) }))
   }
 
@@ -48,7 +48,7 @@ export class Matcher {
 
   private identify(request: SubagentStartRequest): string {
     const parentKey = this.parents.peekParentKey(request.parent)
-    return stringify({ parentKey, parentContext: parentContextOf(request.parent, this.inheritsParentContext), request: normalizeRequest(request) })
+    return stringify({ parentKey, parentContext: parentContextOf(request, this.inheritsParentContext), request: normalizeRequest(request) })
   }
 }
 

@@ -1,10 +1,10 @@
 import type { ResolvedSubagentStartRequest, SubagentCapabilities, SubagentProvider, SubagentResult, SubagentRun } from '@deepseek-ai/dsh-subagent'
 import type { CassetteRecorder } from '../../binding.js'
-import { stringify } from '../core/json-text.js'
+import { snapshot, stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
 import { CassetteError, rethrowAsClass, settleAll, withErrorClasses } from './errors.js'
 import { snapshotBytes } from './records.js'
-import { normalizeRequest, snapshot } from './snapshots.js'
+import { normalizeRequest } from './snapshots.js'
 import { Stopwatch } from './stopwatch.js'
 import { Topology } from './topology.js'
 import type { InteractionBody, Outcome, RequestStorage, StoredError, StoredRequest, Timing } from './types.js'
@@ -38,6 +38,9 @@ export class RecordingSubagentProvider implements SubagentProvider {
   private lastTurn: Promise<unknown> = Promise.resolve()
 
   constructor(name: string, upstream: SubagentProvider, writer: CassetteWriter, options: RecordingOptions) {
+    if (typeof upstream.start !== 'function') {
+      throw new CassetteError(`the host runs the children of "${upstream.name}" itself; record them with installCassette`, 'NO_UPSTREAM')
+    }
     this.name = name
     this.capabilities = { ...upstream.capabilities }
     this.inheritsParentContext = upstream.inheritsParentContext

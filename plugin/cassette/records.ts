@@ -1,5 +1,5 @@
 // Records on their way to and from the core.
-import { stringify } from '../core/json-text.js'
+import { losslessJson, stringify } from '../core/json-text.js'
 import { CassetteFormatError } from './errors.js'
 import type { CassetteFile, CassetteHeader, CassetteInteraction, InteractionBody } from './types.js'
 
@@ -31,32 +31,8 @@ export function bodyBytes(body: InteractionBody): Buffer {
   return Buffer.concat([Buffer.from(`${withoutResult.slice(0, -'}}'.length)},"result":`), bytes, Buffer.from('}}')])
 }
 
-/** Refuses what `JSON.stringify` would drop or change, without needing the host. */
 export function recordText(record: object): string {
-  let text: string
-  try {
-    text = stringify(record)
-  } catch (cause) {
-    throw notLossless({ cause })
-  }
-  // Having been written, it holds no cycle.
-  const pending: unknown[] = [record]
-  while (pending.length > 0) {
-    const value = pending.pop()
-    if (!isPlain(value)) throw notLossless()
-    if (typeof value === 'object' && value) for (const child of Array.isArray(value) ? value : Object.values(value)) pending.push(child)
-  }
+  const text = losslessJson(record)
+  if (text === undefined) throw new CassetteFormatError('cassette record is not lossless canonical JSON')
   return text
-}
-
-function isPlain(value: unknown): boolean {
-  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0)
-  if (typeof value !== 'object') return typeof value === 'string' || typeof value === 'boolean'
-  const prototype: unknown = value && Object.getPrototypeOf(value)
-  // Test runners load code into other realms, so Object.prototype is known by its place.
-  return !prototype || Array.isArray(value) || !Object.getPrototypeOf(prototype)
-}
-
-function notLossless(options?: ErrorOptions): CassetteFormatError {
-  return new CassetteFormatError('cassette record is not lossless canonical JSON', options)
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { SessionId } from '@deepseek-ai/dsh-session'
+import type { SessionId } from '@deepseek-ai/dsh-session'
 import type { SubagentCapabilities, SubagentProvider, SubagentResult, SubagentRun, SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
+import { snapshot } from '../core/json-text.js'
 import { CassetteError, CassetteRecordedError } from './errors.js'
 import type { InteractionMatcher } from './matcher.js'
-import { snapshot } from './snapshots.js'
 import type { Outcome, ReplayTiming, StoredError } from './types.js'
 
 export const SLOWEST_SPEED = 0.001
@@ -55,7 +55,7 @@ export class ReplaySubagentProvider implements SubagentProvider {
       disposal.abort()
       return settled
     }
-    const id = SessionId(`cassette-${sequence}-${requestFingerprint.replace('sha256:', '').slice(0, 12)}-${randomUUID()}`)
+    const id = `cassette-${sequence}-${requestFingerprint.replace('sha256:', '').slice(0, 12)}-${randomUUID()}` as SessionId
     return { id, localAgent: undefined, result, dispose }
   }
 

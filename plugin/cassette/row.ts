@@ -1,31 +1,58 @@
 // The bundle's row: `installCassette`, made fit for a host whose rows load in any order and whose exit status counts.
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-llm'
 import type { SubagentProvider } from '@deepseek-ai/dsh-subagent'
 import { describeError } from '../core/errors.js'
 import { failOnExit, warnUser } from '../host/exit.js'
+import { finishWith } from '../host/messages.js'
+import { rowsSettled } from '../host/rows.js'
 import { routeSubagentTool } from '../host/subagent-tool.js'
 import { DEFAULT_FILE, settle, type Config, type Settings } from './config.js'
 import { CassetteError, CassetteFormatError, CassetteRecordedError } from './errors.js'
 import { install, type CassetteHandle } from './install.js'
 
-/** How long the boot waits for the upstream, so that the first turn finds us registered. It may still come later. */
+/** How long the boot waits for the host's subagents and for the upstream, so that the first turn finds us registered. They may still come later. */
 const BOOT_PATIENCE_MS = 2000
 
 type Report = (error: unknown) => void
 
 export const name = 'subagent-cassette'
-export const inject = ['subagents']
+/** Not `subagents`: in a profile without them, a row that is off would be left waiting, and the host would warn of it. */
+export const inject: string[] = []
 
 export async function apply(ctx: Context, config: Config = {}): Promise<() => Promise<void>> {
   if (config.mode === 'off') return async () => {}
   const settings = settle({ ...config, mode: config.mode ?? 'record', file: config.file ?? DEFAULT_FILE })
   // Without the launcher, the process is someone's test or program, and its exit status is theirs.
-  const launched = ctx.get?.('appExit') !== undefined
+  const launched = ctx.get('appExit') !== undefined
   const report = reporter(launched)
+  const started = Promise.withResolvers<void>()
+  let hasSubagents = false
+  const fiber = ctx.inject(['subagents'], scope => {
+    hasSubagents = true
+    return run(scope, settings, config.routeSubagentTool === true, launched, report).finally(started.resolve)
+  })
+  if (launched) {
+    void rowsSettled(ctx).then(hasBooted => {
+      if (hasSubagents || !hasBooted) return
+      report(new CassetteError('this profile has no subagents, so none is recorded or replayed', 'NO_UPSTREAM'))
+    })
+    await withinBootPatience(started.promise)
+  }
+  await fiber
+  return () => fiber.dispose()
+}
+
+async function run(ctx: Context, settings: Settings, routes: boolean, launched: boolean, report: Report): Promise<() => Promise<void>> {
+  /** An upstream's own error is part of the run, and no fault of ours. */
+  const upstreamErrors = new Set<unknown>()
+  const register = (provider: SubagentProvider): (() => unknown) =>
+    ctx.subagents.registerProvider(watchFailures(provider, error => {
+      if (isUpstreamError(error, settings)) upstreamErrors.add(error)
+      else if (launched) report(error)
+    }))
   const start = (): Promise<CassetteHandle> =>
-    install(ctx, settings, provider => ctx.subagents.registerProvider(launched ? reportFailures(provider, settings, report) : provider))
+    install(ctx, settings, register)
       .catch((error: unknown) => {
         if (launched) refuseModelCalls(ctx)
         throw withAdvice(error, settings)
@@ -33,11 +60,19 @@ export async function apply(ctx: Context, config: Config = {}): Promise<() => Pr
 
   const mustWait = settings.mode === 'record' && !ctx.subagents.getProvider(settings.upstreamProvider)
   const installed = mustWait ? await startWithUpstream(ctx, settings, start, report) : await startNow(start, launched ? report : undefined)
-  if (config.routeSubagentTool) routeSubagentTool(ctx, () => installed().then(handle => handle.providerName), report)
+  const providerName = (): Promise<string> => installed().then(handle => handle.providerName)
+  if (routes) routeSubagentTool(ctx, providerName, error => upstreamErrors.has(error) || report(error))
   return async () => {
     const handle = await installed().catch(report)
     await (launched ? handle?.dispose().catch(report) : handle?.dispose())
   }
+}
+
+/** The timer holds the process: with nothing else to wait for, a host would exit 0 in the middle of its boot. */
+async function withinBootPatience(work: Promise<unknown>): Promise<void> {
+  const { promise: timedOut, resolve } = Promise.withResolvers<void>()
+  const timer = setTimeout(resolve, BOOT_PATIENCE_MS)
+  await Promise.race([work, timedOut]).finally(() => clearTimeout(timer))
 }
 
 /** Gives the handle, or rejects with the reason that there is none. */
@@ -54,7 +89,7 @@ async function startNow(start: Installed, report: Report | undefined): Promise<I
 function refuseModelCalls(ctx: Context): void {
   const failure = { code: 'CASSETTE_FORMAT', message: 'the model is not asked, because the subagent cassette could not be opened' }
   ctx.on('llm/stream', async function* () {
-    yield { type: 'finish', reason: { kind: 'error', failure } }
+    yield finishWith('error', failure)
   }, { global: true, prepend: true })
 }
 
@@ -76,14 +111,12 @@ async function startWithUpstream(ctx: Context, { upstreamProvider }: Settings, s
   ctx.on('subagent/provider-added', provider => {
     if (provider.name === upstreamProvider && !installing) attempt.resolve((installing = start()).catch(report))
   })
-  const warnIfStillWaiting = (): void => {
-    if (!installing) warnUser(`NO_UPSTREAM: still waiting for the subagent provider "${upstreamProvider}"`)
-  }
-  const loader = ctx.get('loader') as { await(): Promise<unknown> } | undefined
-  if (loader) {
-    await Promise.race([attempt.promise, sleep(BOOT_PATIENCE_MS, undefined, { ref: false })])
+  if (ctx.get('loader')) {
+    await withinBootPatience(attempt.promise)
     // Not awaited, because the loader is waiting for this row too. A boot that fails has its own message.
-    void loader.await().then(warnIfStillWaiting, () => {})
+    void rowsSettled(ctx).then(hasBooted => {
+      if (hasBooted && !installing) warnUser(`NO_UPSTREAM: still waiting for the subagent provider "${upstreamProvider}"`)
+    })
   }
   return () => installing ?? Promise.reject(missing)
 }
@@ -99,15 +132,16 @@ function reporter(launched: boolean): Report {
   }
 }
 
-/** The host shows a provider's error to the model alone, and exits 0. An upstream's own error is no fault of ours. */
-function reportFailures(provider: SubagentProvider, { mode }: Settings, report: Report): SubagentProvider {
-  const notice = (error: unknown): void => {
-    if (!(error instanceof CassetteRecordedError) && (mode === 'replay' || error instanceof CassetteError)) report(error)
-  }
+function isUpstreamError(error: unknown, { mode }: Settings): boolean {
+  return error instanceof CassetteRecordedError || (mode === 'record' && !(error instanceof CassetteError))
+}
+
+/** The host shows a provider's error to the model alone, and exits 0. */
+function watchFailures(provider: SubagentProvider, notice: (error: unknown) => void): SubagentProvider {
   const start = provider.start.bind(provider)
   provider.start = request => {
     const starting = start(request)
-    starting.then(run => run.result).catch(notice)
+    starting.then(({ result }) => result.catch(notice), notice)
     return starting
   }
   return provider

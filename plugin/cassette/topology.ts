@@ -64,7 +64,7 @@ export class Topology extends ParentKeys {
   /** Takes the next occurrence of this request. A failure changes nothing. */
   reserve(request: SubagentStartRequest, normalized: NormalizedRequest = normalizeRequest(request)): Reservation {
     const parentKey = this.peekParentKey(request.parent)
-    const parentContextFingerprint = native.fingerprint(stringify(parentContextOf(request.parent, this.inheritsParentContext)))
+    const parentContextFingerprint = native.fingerprint(stringify(parentContextOf(request, this.inheritsParentContext)))
     const requestFingerprint = native.fingerprint(stringify(normalized))
     const name = this.recorder.callName(String(normalized.label ?? ''), parentContextFingerprint, requestFingerprint)
     const group = { parentKey: this.parentKey(request.parent), parentContextFingerprint, requestFingerprint }

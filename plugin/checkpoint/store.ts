@@ -61,6 +61,7 @@ export function openStore({ root, snapshotDir, settings }: StoreOptions): Native
     prune: ({ liveSessions = [], signal } = {}) => call('prune', { liveSessions }, signal),
     clear: ({ sessionId, signal } = {}) => call('clear', { sessionId }, signal),
     status: ({ signal } = {}) => call('status', {}, signal),
+    otherRootFor: folder => call('otherRootFor', { folder }),
 
     pin: (id, { signal } = {}) =>
       enqueue(signal, async (place, canceller) => {

@@ -325,6 +325,8 @@ export interface Store {
   /** Drops one session's checkpoints, or all of this workspace, and resolves to their ids. Pinned ones stay. */
   clear(options?: { sessionId?: string | undefined } & Abortable): Promise<string[]>
   status(options?: Abortable): Promise<Status>
+  /** The root of the checkpoints that protect work in `folder`, unless it is this one. */
+  otherRootFor(folder: string): Promise<string | undefined>
   /** Waits for running calls and releases pins. Later calls fail with CLOSED. */
   close(): Promise<void>
 }

@@ -5,7 +5,7 @@ import { describeError } from './errors.js'
 const GRACE_MS = 10_000
 
 /** Runs the native command line as this process. A first interrupt asks it to stop; a second one insists. */
-export async function runAsProcess(args: string[]): Promise<void> {
+export async function runAsProcess(args: string[], probePatch: string): Promise<void> {
   try {
     const { native } = await import('./native.js')
     const canceller = new native.Canceller()
@@ -15,7 +15,7 @@ export async function runAsProcess(args: string[]): Promise<void> {
         setTimeout(() => process.exit(128 + constants.signals[signal]), GRACE_MS).unref()
       })
     }
-    process.exitCode = await native.runCli(args, canceller)
+    process.exitCode = await native.runCli(args, probePatch, canceller)
   } catch (error) {
     console.error(`retake: ${describeError(error)}`)
     process.exitCode = 1

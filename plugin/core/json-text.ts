@@ -49,3 +49,36 @@ function stringifyDeep(root: unknown): string {
   }
   return pieces.join('')
 }
+
+/** The JSON of `root`, unless that would drop or change any of it. */
+export function losslessJson(root: unknown): string | undefined {
+  let text: string
+  try {
+    text = stringify(root)
+  } catch {
+    return undefined
+  }
+  // Having been written, it holds no cycle.
+  const pending: unknown[] = [root]
+  while (pending.length > 0) {
+    const value = pending.pop()
+    if (!isPlain(value)) return undefined
+    if (typeof value === 'object' && value) for (const child of Array.isArray(value) ? value : Object.values(value)) pending.push(child)
+  }
+  return text
+}
+
+function isPlain(value: unknown): boolean {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0)
+  if (typeof value !== 'object') return typeof value === 'string' || typeof value === 'boolean'
+  const prototype: unknown = value && Object.getPrototypeOf(value)
+  // Test runners load code into other realms, so Object.prototype is known by its place.
+  return !prototype || Array.isArray(value) || !Object.getPrototypeOf(prototype)
+}
+
+/** A copy that nobody else can change. */
+export function snapshot<T>(value: T, what: string): T {
+  const text = losslessJson(value)
+  if (text === undefined) throw new TypeError(`${what} is not lossless plain JSON`)
+  return JSON.parse(text) as T
+}

@@ -37,16 +37,16 @@ function prebuiltPackage(platform: string): string {
   throw codedError('BINARY_UNUSABLE', `${name} is at ${found} but dsh-retake is at ${wanted}; install ${name}@${wanted}`)
 }
 
-function load(): typeof Binding {
+function load(): { native: typeof Binding; file: string } {
   const platform = platformName()
   const local = fileURLToPath(new URL(`../../retake.${platform}.node`, import.meta.url))
   const binary = existsSync(local) ? local : prebuiltPackage(platform)
   try {
-    return require(binary) as typeof Binding
+    return { native: require(binary) as typeof Binding, file: require.resolve(binary) }
   } catch (cause) {
     const [reason] = (cause as Error).message.split('\n')
     throw codedError('BINARY_UNUSABLE', `cannot load the native core of dsh-retake (${reason}); install it again, or ${FROM_SOURCE}`, { cause })
   }
 }
 
-export const native: typeof Binding = load()
+export const { native, file: nativeFile } = load()

@@ -9,7 +9,6 @@ import { eventsOf } from './sessions.js'
 interface WebServices {
   agentPresets: { mount(scope: Context, preset: string | undefined): Promise<unknown> }
   workspaceRegistry: { list(): { path: string; sessionIds: string[]; attachSession(id: string): Promise<void> }[] }
-  sessionController: { fork(request: { sessionId: string; atSeq: number }): Promise<{ sessionId: SessionId }> }
   sessionTitle: { get(session: Session): { title: string } | undefined; rename(session: Session, title: string): unknown }
 }
 
@@ -22,21 +21,16 @@ export interface ForkPoint {
   seq: number
 }
 
-/** Starts a new agent on the first turns of `parent`'s session. A bare `sessions.fork` child cannot be prompted in web. */
-export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): Promise<Session> {
+/**
+ * Starts a new agent on the first turns of `parent`'s session. The host's own forks will not do: a bare
+ * `sessions.fork` child cannot be prompted in web, and `sessionController.fork` may keep the next prompt.
+ */
+export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): Promise<Agent> {
   const { session } = parent
   const events = eventsOf(session)
   if (point.boundary !== undefined && events[point.boundary]?.type !== 'turn/end') {
     throw codedError('FORK_FAILED', `the log of ${session.id} has no turn that ends at event ${point.boundary}`)
   }
-  const controller = service(ctx, 'sessionController')
-  if (controller && point.boundary !== undefined) {
-    const { sessionId } = await controller.fork({ sessionId: session.id, atSeq: point.boundary })
-    const child = ctx.sessions.get(sessionId)
-    if (!child) throw codedError('FORK_FAILED', `the host forked ${sessionId} but did not open it`)
-    return child
-  }
-
   const seed = seedOf(events, point)
   const { cwd } = session.header
   const agentPreset = presetOf(session)
@@ -56,10 +50,12 @@ export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): 
     agentOptions: parent.options,
     setup: async scope => void (await service(ctx, 'agentPresets')?.mount(scope, agentPreset)),
   })
+  // A prompt that was queued during a kept turn would run again, and redo what is being undone.
+  for (const { id } of [...child.inbox.nextStep, ...child.inbox.nextTurn]) child.inbox.remove(id)
   const workspaces = service(ctx, 'workspaceRegistry')?.list() ?? []
   const home = workspaces.find(({ sessionIds }) => sessionIds.includes(session.id)) ?? workspaces.find(({ path }) => path === cwd)
   await home?.attachSession(child.id)
-  return child.session
+  return child
 }
 
 /** The kept turns and what was set after them, such as the permission mode, less anything that had only begun. */
@@ -90,14 +86,21 @@ export interface NoticeSource {
   [fact: string]: string
 }
 
-/** Writes a message for the model straight into the log, so that it is there after a restart too. */
-export async function addNotice(ctx: Context, session: Session, source: NoticeSource, text: string): Promise<void> {
+/** Gives the model a message that is there after a restart too. */
+export async function addNotice(ctx: Context, agent: Agent, source: NoticeSource, text: string): Promise<void> {
+  const { session } = agent
   const message = createUserMessage({ content: [{ type: 'text', text }], source: { ...source, form: 'notice' } as MessageSource })
-  session.append('user/message', message, { surfaceOp: 'append' })
+  // The host calls a log corrupt if a message precedes the system prompt, which the first request writes.
+  if (eventsOf(session).some(({ type }) => type === 'request/header')) session.append('user/message', message, { surfaceOp: 'append' })
+  else agent.inject(message)
   await ctx.sessions.flush(session)
 }
 
+/** Also one that still waits for the session's first turn. */
 export function lastNotice(session: Session, kind: string): NoticeSource | undefined {
-  const notice = eventsOf(session).findLast(event => event.type === 'user/message' && event.data.source.kind === kind)
-  return (notice?.data as { source: NoticeSource } | undefined)?.source
+  const messages = eventsOf(session).flatMap(event => {
+    if (event.type === 'user/message') return event.data
+    return event.type === 'agent/inbox/spliced' ? event.data.inserted : []
+  })
+  return messages.findLast(({ source }) => source.kind === kind)?.source as NoticeSource | undefined
 }

@@ -32,7 +32,7 @@ export async function sessionConfiner(ctx: Context, session: Session | undefined
   const describe = async (workspaceRoot: string): Promise<string> => {
     const sandbox = ctx.get('sandbox')
     if (!sandbox) throw new Error('this host has no sandbox')
-    // Later hosts answer with a promise.
+    // From 0.2 the host answers with a promise.
     const { argv, ...rules } = await sandbox.confine([PLACEHOLDER], { ...policy, mode, workspaceRoot })
     if (argv.length < 2 || argv.at(-1) !== PLACEHOLDER) throw new Error("the host's sandbox does not wrap an argv")
     return JSON.stringify({ ...rules, prefix: argv.slice(0, -1) })
@@ -51,5 +51,5 @@ export async function sessionConfiner(ctx: Context, session: Session | undefined
 }
 
 function unavailable(cause: string): Error {
-  return codedError('SANDBOX_UNAVAILABLE', `commands cannot be confined here, so none was run (${cause}); ask the user to set up a sandbox`)
+  return codedError('SANDBOX_UNAVAILABLE', `commands cannot be confined here, so none was run (${cause}); ask the user to set up a sandbox`, { cause })
 }

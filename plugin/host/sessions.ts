@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Session, SessionEvent } from '@deepseek-ai/dsh-session'
 
-/** Later hosts replace the `events` getter with `snapshotEvents()`. */
+/** From 0.1.5 the host replaces the `events` getter with `snapshotEvents()`. */
 export function eventsOf(session: Session): readonly SessionEvent[] {
   return (session as { snapshotEvents?: () => readonly SessionEvent[] }).snapshotEvents?.() ?? session.events
 }

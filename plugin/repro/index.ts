@@ -4,6 +4,7 @@ import { defineTool, type ToolRunContext } from '@deepseek-ai/dsh-tools'
 import z from '@deepseek-ai/schemastery'
 import { cancellable } from '../core/cancel.js'
 import { native } from '../core/native.js'
+import { directoryOf } from '../host/directory.js'
 import { sessionConfiner, writablePolicy } from '../host/sandbox.js'
 import { showingCode } from '../host/tool-errors.js'
 import type { Report } from './report.js'
@@ -57,7 +58,7 @@ function forCore(args: object): string {
 
 export function apply(ctx: Context, config: Config): void {
   const place = ({ agent }: ToolRunContext): string => JSON.stringify({
-    workspace: agent?.session.header.cwd ?? process.cwd(),
+    workspace: (agent && directoryOf(ctx, agent.session)) ?? process.cwd(),
     storeDir: config.storeDir || undefined,
     snapshotDir: ctx.get('retakeRewindConfig')?.().snapshotDir,
   })

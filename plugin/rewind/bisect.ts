@@ -1,12 +1,15 @@
 // `/rewind bisect` and the `checkpoint_bisect` tool.
+import { resolve } from 'node:path'
 import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { engineSettings } from '../checkpoint/settings.js'
 import { cancellable } from '../core/cancel.js'
 import { native } from '../core/native.js'
+import { directoryOf } from '../host/directory.js'
 import { sessionConfiner } from '../host/sandbox.js'
 import { showingCode } from '../host/tool-errors.js'
 import type { BisectOptions } from './bisect-grammar.js'
-import { engineSettings } from './config.js'
 import { failure, success, type Invocation, type Outcome, type Row } from './invocation.js'
+import { invoke } from './locate.js'
 
 interface Found {
   text: string
@@ -15,17 +18,22 @@ interface Found {
   lastGood: string | null
 }
 
-async function search({ ctx, settings, agent, signal, timeline }: Invocation, options: BisectOptions): Promise<Found> {
+async function search({ ctx, settings, agent, signal, timeline }: Invocation, options: BisectOptions, showsContents: boolean): Promise<Found> {
   const confiner = await sessionConfiner(ctx, agent.session)
   await timeline.idle(signal)
   const config = settings.current
   const place = JSON.stringify({ root: timeline.root, snapshotDir: config.snapshotDir, settings: engineSettings(config) })
-  const request = JSON.stringify({ ...options, sessionId: timeline.session.id })
-  return JSON.parse(await cancellable(signal, canceller => native.bisect(place, request, canceller, confiner))) as Found
+  // The agent may be in a subfolder, and names paths from there.
+  const directory = directoryOf(ctx, agent.session) ?? timeline.root
+  const fromAgent = (path: string): string => (directory === timeline.root ? path : resolve(directory, path))
+  const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
+  const request = JSON.stringify({ ...options, ...paths, sessionId: timeline.session.id })
+  return JSON.parse(await cancellable(signal, canceller => native.bisect(place, request, showsContents, canceller, confiner))) as Found
 }
 
+/** A command's result joins the session's log, which the host may send to the model's provider. So it shows no contents. */
 export async function bisect(invocation: Invocation, options: BisectOptions): Promise<Outcome> {
-  const { verdict, text } = await search(invocation, options)
+  const { verdict, text } = await search(invocation, options, false)
   return verdict === 'found' ? success(text) : failure(text)
 }
 
@@ -65,9 +73,9 @@ export function bisectTool(row: Row): ToolDefinition {
     presentCall: ({ command }) => ({ card: 'generic', title: `Bisect: ${command.join(' ')}`, kind: 'execute' }),
     execute: ({ good, bad, timeout_ms: timeoutMs, ...rest }, { agent, signal }) =>
       showingCode(async () => {
-        const invocation = { ...row, timeline: row.timelines.require(agent?.session), agent: agent!, signal }
+        const invocation = await invoke(row, agent, signal)
         // Models often send an empty string for a parameter that they mean to omit.
-        const { firstBad, lastGood, ...found } = await search(invocation, { ...rest, good: good || undefined, bad: bad || undefined, timeoutMs })
+        const { firstBad, lastGood, ...found } = await search(invocation, { ...rest, good: good || undefined, bad: bad || undefined, timeoutMs }, true)
         return { ...found, ...(firstBad && lastGood && { firstBad: { id: firstBad }, lastGood: { id: lastGood } }) }
       }),
   })

@@ -1,16 +1,15 @@
 import { listWorkspaces } from '../checkpoint/store.js'
 import type { Store } from '../checkpoint/types.js'
 import { describeError } from '../core/errors.js'
-import { appendIfSafe } from '../host/session-events.js'
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
 import { section, shown } from './text.js'
 
 /** Drops this session's checkpoints, or those of every session and workspace. */
 export async function clear(invocation: Invocation, everywhere: boolean): Promise<Outcome> {
-  const { timeline, settings, signal } = invocation
+  const { timeline, elsewhere, settings, signal } = invocation
   const { session } = timeline
   await timeline.idle(signal)
-  const roots = everywhere ? await listWorkspaces(settings.current.snapshotDir, { signal }) : [timeline.root]
+  const roots = everywhere ? await listWorkspaces(settings.current.snapshotDir, { signal }) : [timeline, ...elsewhere].map(({ root }) => root)
   const filter = { sessionId: everywhere ? undefined : session.id, signal }
   const found = await collect(invocation, roots, store => store.list(filter))
   const count = found.items.length
@@ -21,21 +20,17 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
   const oldNote = old > 0 ? [`${old} checkpoint(s) of dsh-checkpoint-rewind are only hidden: their contents stay on disk.`] : []
   const detail = `${count - old} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
   const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail, ...oldNote])
-  if (!verdict.allowed) {
-    appendIfSafe(session, 'checkpoint/rewind', { checkpointId: 'clear', sessionId: session.id, outcome: 'denied' })
-    return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
-  }
+  if (!verdict.allowed) return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
   const asked = new Set(found.items.map(({ id }) => id))
   const spared: string[] = []
   const { items: ids, failures } = await timeline.inTurn(() => {
-    timeline.startAfresh()
+    for (const each of [timeline, ...elsewhere]) each.startAfresh()
     return collect(invocation, roots, async store => {
       const cleared = await store.clear(filter)
       for (const { id } of await store.list(filter)) if (asked.has(id)) spared.push(id)
       return cleared
     })
   })
-  if (ids.length > 0) appendIfSafe(session, 'checkpoint/prune', { ids, reason: 'clear' })
   return outcome([`cleared ${ids.length} checkpoint(s)`, ...oldNote], failures, spared)
 }
 

@@ -7,21 +7,25 @@ import { clear } from './clear.js'
 import { CHECKPOINT_HINT, parseCheckpoint, parseRewind, REWIND_HINT, type Command } from './grammar.js'
 import { failure, type Invocation, type Outcome, type Row } from './invocation.js'
 import { capture, diff, list } from './listing.js'
+import { invoke } from './locate.js'
 import { planFinish, planRestore, planUndo } from './plans.js'
 import { preview, rewind } from './rewind.js'
 
 export function registerCommands(row: Row): void {
-  row.ctx.commands.register({
-    name: 'rewind',
-    description: 'List checkpoints, or bring back the files, config and conversation of one',
-    input: { hint: REWIND_HINT },
-    handler: ({ agent, rawInput, signal }) => respond(row, 'rewind', { agent, signal }, () => parseRewind(rawInput)),
-  })
-  row.ctx.commands.register({
-    name: 'checkpoint',
-    description: 'Take a checkpoint of the workspace now',
-    input: { hint: CHECKPOINT_HINT },
-    handler: ({ agent, rawInput, signal }) => respond(row, 'checkpoint', { agent, signal }, () => parseCheckpoint(rawInput)),
+  // A profile with no commands still gets its checkpoints.
+  row.ctx.inject(['commands'], ({ commands }) => {
+    commands.register({
+      name: 'rewind',
+      description: 'List checkpoints, or bring back the files, config and conversation of one',
+      input: { hint: REWIND_HINT },
+      handler: ({ agent, rawInput, signal }) => respond(row, 'rewind', { agent, signal }, () => parseRewind(rawInput)),
+    })
+    commands.register({
+      name: 'checkpoint',
+      description: 'Take a checkpoint of the workspace now',
+      input: { hint: CHECKPOINT_HINT },
+      handler: ({ agent, rawInput, signal }) => respond(row, 'checkpoint', { agent, signal }, () => parseCheckpoint(rawInput)),
+    })
   })
 }
 
@@ -35,8 +39,7 @@ export async function respond(
   let outcome: Outcome
   try {
     const command = parse()
-    const timeline = row.timelines.require(agent?.session)
-    outcome = await execute({ ...row, agent: agent!, signal, timeline }, command)
+    outcome = await execute(await invoke(row, agent, signal, command), command)
   } catch (error) {
     outcome = failure(native.escapeLines(isCodedError(error) && error.code === 'USAGE' ? error.message : describeError(error)))
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import z from '@deepseek-ai/schemastery'
-import type { CheckpointRecord, Settings } from '../checkpoint/types.js'
+import type { CheckpointRecord } from '../checkpoint/types.js'
 
 /** The config of the `checkpoint-rewind` row. Each key is described in docs/reference/rewind.md. */
 export interface Config {
@@ -71,13 +71,6 @@ export const Config: z<Config> = z.object({
 export const isConfigKey = (key: string): key is keyof Config => Object.hasOwn(Config.dict!, key)
 
 const knownKeysOf = (config: object): Partial<Config> => Object.fromEntries(Object.entries(config).filter(([key]) => isConfigKey(key)))
-
-export function engineSettings(config: Config): Settings {
-  const { provider, gitBin, excludeGlobs, keepIgnoredFiles, verifyByHash } = config
-  const { maxFileBytes, maxFiles, maxTotalBytes, maxSnapshots, maxSnapshotBytes } = config
-  const limits = { maxFileBytes, maxFiles, maxTotalBytes, maxSnapshots, maxSnapshotBytes }
-  return { provider, gitBin, excludeGlobs, keepIgnoredFiles, verifyByHash, ...limits }
-}
 
 /** What a checkpoint keeps of the config: our keys alone, so that a stray value in the row is never stored. */
 export function configToStore(config: Config): Record<string, unknown> {

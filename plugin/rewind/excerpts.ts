@@ -2,12 +2,12 @@
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
 import type { ToolCall } from '../checkpoint/types.js'
 import { stringify } from '../core/json-text.js'
+import { TELLING_ARGUMENTS } from '../host/vocabulary.js'
 import { redact } from '../redact.js'
 
 const KEPT_CHARACTERS = 160
 /** Far more than is kept, so that a secret which begins in the excerpt is seen whole. */
 const SCANNED_CHARACTERS = 16_384
-const TELLING_ARGUMENTS = ['file_path', 'path', 'command', 'description', 'code', 'text', 'prompt']
 
 export function excerpt(text: string): string {
   const knownValues = Object.entries(process.env).flatMap(([name, value]) => (value && /KEY|PASSWORD|SECRET|TOKEN/i.test(name) ? [value] : []))

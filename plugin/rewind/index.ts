@@ -1,30 +1,19 @@
 // The `checkpoint-rewind` row: checkpoints before each change, `/rewind` and `/checkpoint`.
 import type { Context } from '@deepseek-ai/cordis'
-import { warnUser } from '../host/exit.js'
-import { LiveSettings } from '../host/settings.js'
-import { registerCommands } from './commands.js'
-import { Config, isConfigKey } from './config.js'
-import { Timelines } from './timelines.js'
-import { offerToModel } from './tools.js'
-import { installTriggers } from './triggers.js'
+import z from '@deepseek-ai/schemastery'
+import { live } from '../host/settings.js'
+import { Config as Values } from './config.js'
 
-export { Config }
 export const name = 'checkpoint-rewind'
-export const inject = ['sessions', 'commands']
+export const inject = ['sessions']
 
-export function apply(ctx: Context, rowConfig: Partial<Config> = {}): void {
-  const config = Config(rowConfig as Config)
-  if (!config.enabled) return
-  const strays = Object.keys(config).filter(key => !isConfigKey(key))
-  if (strays.length > 0) warnUser(`the row ${name} has no config key ${strays.join(' or ')}; check the spelling`)
-  const settings = new LiveSettings(ctx, name, Config, config)
-  const current = (): Config => settings.current
-  const timelines = new Timelines(ctx, current)
-  ctx.effect(() => () => timelines.close())
-  // The web tab reads the live config through this.
-  ctx.provide('retakeRewindConfig', current)
+export type Config = Values
+export const Config = z.object(
+  Object.fromEntries(Object.entries(Values.dict!).map(([key, field]) => [key, key === 'enabled' ? field : live(field)])),
+) as unknown as z<Config>
 
-  installTriggers(ctx, timelines, current)
-  registerCommands({ ctx, settings, timelines })
-  offerToModel({ ctx, settings, timelines })
+export async function apply(ctx: Context, config: Partial<Config> = {}): Promise<void> {
+  if (config.enabled === false) return
+  const { start } = await import('./start.js')
+  start(ctx, name, config as Config)
 }

@@ -16,7 +16,10 @@ export interface Row {
 export interface Invocation extends Row {
   agent: Agent
   signal: AbortSignal
+  /** That of the folder which it acts on. */
   timeline: Timeline
+  /** Those of the session's other folders. */
+  elsewhere: Timeline[]
 }
 
 /** The command's name is put before the first line. */

@@ -8,8 +8,24 @@ import { failure, success, type Invocation, type Outcome } from './invocation.js
 import { interruptedText } from './problems.js'
 import { resolveTarget } from './targets.js'
 import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
+import type { Timeline } from './timeline.js'
 
-export async function list({ timeline, settings, signal }: Invocation): Promise<Outcome> {
+const HOW_TO_RESTORE =
+  'run "/rewind <id>" to restore files, config and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first'
+
+export async function list({ timeline, elsewhere, settings, signal }: Invocation): Promise<Outcome> {
+  const { listLimit } = settings.current
+  const lines = await listOf(timeline, listLimit, signal)
+  if (elsewhere.length === 0) return success(...lines)
+  const parts = [`in ${shown(timeline.root)}, where the agent is: ${lines.join('\n')}`]
+  for (const other of elsewhere) {
+    const otherLines = await listOf(other, listLimit, signal).catch((error: unknown) => [shown(describeError(error))])
+    parts.push(`in ${shown(other.root)}: ${otherLines.filter(line => line !== HOW_TO_RESTORE).join('\n')}`)
+  }
+  return success(...parts)
+}
+
+async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal): Promise<string[]> {
   const records = await timeline.list(signal)
   const { interrupted, warnings } = await timeline.store.status({ signal })
   const { captureFailure } = timeline.problems
@@ -18,17 +34,17 @@ export async function list({ timeline, settings, signal }: Invocation): Promise<
     ...(captureFailure ? [`the last capture failed (${captureFailure})`] : []),
     ...warnings.map(({ code, message }) => `${code}: ${message}`),
   ].map(alert => `warning: ${shown(alert)}`)
-  if (records.length === 0) return success('no checkpoints yet', ...alerts)
+  if (records.length === 0) return ['no checkpoints yet', ...alerts]
 
-  const newest = records.slice(-settings.current.listLimit)
+  const newest = records.slice(-listLimit)
   const hidden = records.length - newest.length
-  return success(
+  return [
     `${plural(newest.length, 'checkpoint')} (newest last):`,
     ...newest.map(row),
-    'run "/rewind <id>" to restore files, config and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first',
+    HOW_TO_RESTORE,
     ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s); raise listLimit to see them`] : []),
     ...alerts,
-  )
+  ]
 }
 
 function row(record: CheckpointRecord): string {

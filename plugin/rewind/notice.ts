@@ -13,7 +13,7 @@ export interface Rewound {
   configChanged?: boolean
 }
 
-export function noticeOf(record: CheckpointRecord, { guard, workspace, isSelective, configChanged }: Rewound): [NoticeSource, string] {
+export function noticeOf(record: CheckpointRecord, root: string, { guard, workspace, isSelective, configChanged }: Rewound): [NoticeSource, string] {
   const lines = [
     `The user rewound to checkpoint ${record.id} (${placeOf(record)}). This session holds the turns that had ended by then.`,
     workspace && !isSelective
@@ -26,5 +26,5 @@ export function noticeOf(record: CheckpointRecord, { guard, workspace, isSelecti
     ...(guard ? [`The state before the rewind is kept as guard checkpoint ${guard}; the user can return to it with /rewind undo.`] : []),
     'Earlier tool results may be stale: read a file again before you rely on it.',
   ]
-  return [{ kind: NOTICE_KIND, summary: 'rewind', ...(guard && { guard }) }, lines.join('\n')]
+  return [{ kind: NOTICE_KIND, summary: 'rewind', root, ...(guard && { guard }) }, lines.join('\n')]
 }

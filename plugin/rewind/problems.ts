@@ -2,7 +2,7 @@ import type { Session } from '@deepseek-ai/dsh-session'
 import type { Captured, Interrupted } from '../checkpoint/types.js'
 import { describeError } from '../core/errors.js'
 import { showProblem } from '../host/session-events.js'
-import { isSurprise, section, shortId, withReason } from './text.js'
+import { isSurprise, section, shortId, shown, withReason } from './text.js'
 
 export function interruptedText({ target, guard }: Interrupted): string {
   const undo = guard ? ', or "/rewind undo" to take it back' : ''
@@ -16,9 +16,12 @@ export class Problems {
   private isFailureTold = false
   private readonly told = new Set<string>()
   private readonly session: Session
+  /** Names the folder, unless it is the session's own. */
+  private readonly prefix: string
 
-  constructor(session: Session) {
+  constructor(session: Session, root: string) {
     this.session = session
+    this.prefix = root === session.header.cwd ? 'checkpoint' : `checkpoint of ${shown(root)}`
   }
 
   captureFailed(error: unknown): void {
@@ -47,6 +50,6 @@ export class Problems {
   }
 
   private show(text: string): void {
-    showProblem(this.session, 'checkpoint', `checkpoint: ${text}`)
+    showProblem(this.session, 'checkpoint', `${this.prefix}: ${text}`)
   }
 }

@@ -1,9 +1,9 @@
 // A rewind: ask, then guard, files, config and fork, in that order.
-import type { Session } from '@deepseek-ai/dsh-session'
+import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { GuardOptions, Restored, Skipped } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
+import { directoryOf } from '../host/directory.js'
 import { addNotice, forkAgent, retitle } from '../host/forks.js'
-import { appendIfSafe } from '../host/session-events.js'
 import { configAt, configChanges } from './config.js'
 import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceImpact } from './impact.js'
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
@@ -20,12 +20,20 @@ const QUESTIONS = {
 
 const UNCHANGED = 'Nothing was changed.'
 
-const summaryOf = ({ record, caveat }: Plan): string[] => [...recordSummary(record), ...(caveat ? [`WARNING: ${caveat}`] : [])]
+function summaryOf({ timeline, elsewhere }: Invocation, { record, caveat, workspace }: Plan): string[] {
+  const others = workspace ? elsewhere.map(({ root }) => root) : []
+  return [
+    ...recordSummary(record),
+    ...(caveat ? [`WARNING: ${caveat}`] : []),
+    ...section(`WARNING: this restores ${shown(timeline.root)} alone; the session has other checkpoints for`, others),
+  ]
+}
 
-export async function preview({ timeline, signal }: Invocation, plan: Plan): Promise<Outcome> {
+export async function preview(invocation: Invocation, plan: Plan): Promise<Outcome> {
+  const { timeline, signal } = invocation
   const { record, workspace = {} } = plan
   const impact = await timeline.store.preview(record.id, { ...workspace, signal })
-  const [first, ...summary] = summaryOf(plan)
+  const [first, ...summary] = summaryOf(invocation, plan)
   return success(`preview of ${first}`, ...summary, ...workspaceImpact(impact, workspace.exact === true))
 }
 
@@ -46,8 +54,6 @@ class Rewind {
   private readonly plan: Plan
   private readonly done: Rewound = { guard: null }
   private readonly lines: string[] = []
-  /** The optional parts of the `checkpoint/rewind` event. */
-  private readonly facts: Record<string, unknown> = {}
   private isPartial = false
 
   constructor(invocation: Invocation, plan: Plan) {
@@ -63,27 +69,28 @@ class Rewind {
     if (fork) await this.fork()
     // The browser shows only the start of the first line until the row is opened.
     const restored = `restored checkpoint #${shortId(record.id)}`
-    if (this.isPartial) return this.end('partial', `only partly ${restored}`, ...this.lines)
-    return this.end('restored', fork ? `${restored}; open the new session to go on` : restored, ...this.lines)
+    if (this.isPartial) return this.end(failure, `only partly ${restored}`, ...this.lines)
+    return this.end(success, fork ? `${restored}; open the new session to go on` : restored, ...this.lines)
   }
 
   private async confirm(): Promise<Outcome | undefined> {
     const { ctx, timeline, settings, signal } = this.invocation
     const { record, scope, workspace, config, fork } = this.plan
-    const lines = summaryOf(this.plan)
+    const lines = summaryOf(this.invocation, this.plan)
     if (workspace) {
       try {
         const { files, exact = false, recover } = workspace
         const impact = await timeline.store.preview(record.id, { files, exact, signal })
-        if (!exact && !recover && impact.obstacles.length > 0) return this.end('failed', ...obstacleSection(impact.obstacles), UNCHANGED)
+        if (!exact && !recover && impact.obstacles.length > 0) return this.end(failure, ...obstacleSection(impact.obstacles), UNCHANGED)
         lines.push(...workspaceImpact({ ...impact, interrupted: recover ? undefined : impact.interrupted }, exact))
       } catch (error) {
         const isUnknownPath = workspace.files && isCodedError(error) && error.code === 'NOT_FOUND'
-        if (isUnknownPath) return this.end('failed', shown(describeError(error)), UNCHANGED)
+        if (isUnknownPath) return this.end(failure, shown(describeError(error)), UNCHANGED)
         lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
       }
       if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
-      const isBusy = ctx.get('agents')?.list().some(({ status, session }) => status === 'running' && session.header.cwd === timeline.root)
+      const worksHere = (session: Agent['session']): boolean => [session.header.cwd, directoryOf(ctx, session)].includes(timeline.root)
+      const isBusy = ctx.get('agents')?.list().some(({ status, session }) => status === 'running' && worksHere(session))
       if (isBusy) lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
     }
     if (config) lines.push(...configImpact(record, settings.current))
@@ -95,7 +102,7 @@ class Rewind {
 
   private async refusal(question: string, approveLabel: string, lines: string[]): Promise<Outcome | undefined> {
     const verdict = await ask(this.invocation, question, approveLabel, lines)
-    return verdict.allowed ? undefined : this.end('denied', `cancelled: ${shown(verdict.reason)}. ${UNCHANGED}`)
+    return verdict.allowed ? undefined : this.end(failure, `cancelled: ${shown(verdict.reason)}. ${UNCHANGED}`)
   }
 
   /** The engine takes the guard. `unprotected` are the files that the user agreed to overwrite without one. */
@@ -116,7 +123,7 @@ class Rewind {
       const state = details.interrupted
         ? 'Some files were written, and neither config nor session was touched. Run "/rewind finish" to try the rest.'
         : UNCHANGED
-      return this.end('failed', `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`, ...names, state)
+      return this.end(failure, `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`, ...names, state)
     }
   }
 
@@ -132,7 +139,6 @@ class Rewind {
     timeline.startAfresh()
     const restored = await (recover ? store.recover(recover, options) : store.restore(this.plan.record.id, { ...options, files, exact }))
     if (restored.guard) await timeline.restoredUnder(restored.guard)
-    timeline.announcePruned(restored.pruned)
     return restored
   }
 
@@ -142,7 +148,6 @@ class Rewind {
     this.done.guard = restored.guard
     this.done.workspace = restored
     this.done.isSelective = this.plan.workspace?.files !== undefined
-    this.facts.workspace = { restored: restored.restored, mode }
     this.lines.push(
       `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
       ...section(`${kept.length} newer file(s) were kept`, kept),
@@ -161,7 +166,7 @@ class Rewind {
       this.done.guard = await timeline.captureGuard(signal)
     } catch (error) {
       const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
-      if (preRewindCheckpoint === 'require' || signal.aborted) return this.end('failed', `${problem}. ${UNCHANGED}`)
+      if (preRewindCheckpoint === 'require' || signal.aborted) return this.end(failure, `${problem}. ${UNCHANGED}`)
       this.lines.push(`warning: ${problem}`)
     }
     return undefined
@@ -175,7 +180,6 @@ class Rewind {
     try {
       const { durable } = await settings.replace(next)
       this.done.configChanged = true
-      this.facts.config = { durable }
       this.lines.push(...section(`config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`, changes))
     } catch (error) {
       this.phaseFailed('config', error)
@@ -187,7 +191,6 @@ class Rewind {
     const { record } = this.plan
     try {
       const child = await forkAgent(ctx, agent, { boundary: record.sessionBoundary, seq: record.seq ?? 0 })
-      this.facts.session = { childSessionId: child.id }
       this.lines.push(`session: replayed as child session ${child.id} (this session keeps its history)`)
       // The browser hides a session until its first turn, and reuses it for the workspace's next new one.
       if (record.sessionBoundary === undefined) this.lines.push('  it has no turns yet, so in the browser you reach it with "New Session"')
@@ -198,12 +201,12 @@ class Rewind {
   }
 
   /** A notice for the model and a title for the user. The child is usable without them. */
-  private async introduce(child: Session): Promise<void> {
-    const { ctx } = this.invocation
+  private async introduce(child: Agent): Promise<void> {
+    const { ctx, timeline } = this.invocation
     const { record } = this.plan
     try {
-      await addNotice(ctx, child, ...noticeOf(record, this.done))
-      retitle(ctx, child, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
+      await addNotice(ctx, child, ...noticeOf(record, timeline.root, this.done))
+      retitle(ctx, child.session, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
     } catch (error) {
       this.lines.push(`warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`)
     }
@@ -211,25 +214,14 @@ class Rewind {
 
   private phaseFailed(phase: 'config' | 'session', error: unknown): void {
     this.isPartial = true
-    this.facts[phase] = { error: describeError(error) }
     this.lines.push(`${phase}: failed (${shown(describeError(error))})`)
   }
 
-  private end(outcome: 'restored' | 'partial' | 'failed' | 'denied', ...lines: string[]): Outcome {
-    const { session } = this.invocation.timeline
+  private end(outcome: (...lines: string[]) => Outcome, ...lines: string[]): Outcome {
     const { guard } = this.done
-    appendIfSafe(session, 'checkpoint/rewind', {
-      checkpointId: this.plan.record.id,
-      sessionId: session.id,
-      outcome,
-      target: this.plan.scope,
-      preCheckpointId: guard ?? undefined,
-      error: outcome === 'failed' ? lines[0] : undefined,
-      ...this.facts,
-    })
     // What replaced an obstacle is an obstacle on the way back.
     const flag = this.plan.workspace?.exact ? ' --exact' : ''
     if (guard) lines.push(`rewind guard: ${guard} (run "/rewind ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`)
-    return outcome === 'restored' ? success(...lines) : failure(...lines)
+    return outcome(...lines)
   }
 }

@@ -1,6 +1,7 @@
+import { engineSettings } from '../checkpoint/settings.js'
 import { openStore } from '../checkpoint/store.js'
 import type { Store } from '../checkpoint/types.js'
-import { engineSettings, type Config } from './config.js'
+import type { Config } from './config.js'
 
 /** One open store for each workspace in use, shared by its sessions. */
 export class Stores {

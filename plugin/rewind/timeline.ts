@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { CaptureRequest, Captured, CheckpointRecord, Kind, Label, Pruned, Store, ToolCall } from '../checkpoint/types.js'
+import type { CaptureRequest, Captured, CheckpointRecord, Kind, Label, Store, ToolCall } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
-import { appendIfSafe } from '../host/session-events.js'
 import { ANY_TOOL, configToStore, type Config } from './config.js'
 import { isInStep, positionOf, promptOf } from './position.js'
 import { Problems } from './problems.js'
@@ -25,7 +24,7 @@ export interface Mutation {
   signal?: AbortSignal | undefined
 }
 
-/** The checkpoints of one session and its subagents. All work on them takes turns in one queue. */
+/** The checkpoints that one session and its subagents have of one folder. All work on them takes turns in one queue. */
 export class Timeline {
   readonly session: Session
   readonly root: string
@@ -44,7 +43,7 @@ export class Timeline {
     this.services = services
     this.session = session
     this.root = root
-    this.problems = new Problems(session)
+    this.problems = new Problems(session, root)
   }
 
   get store(): Store {
@@ -121,26 +120,20 @@ export class Timeline {
     }
   }
 
-  stepEnded(caller: Session, end: { turn: number; step: number; stepEndSeq: number }): void {
+  stepEnded(caller: Session, stepEndSeq: number): void {
     this.inBackground(async () => {
       this.attempted.delete(caller.id)
       if (caller !== this.session) return
       const ids = [...this.unbound]
       this.unbound.clear()
-      for (const id of ids) {
-        const record = await this.store.update(id, { stepEndSeq: end.stepEndSeq })
-        if (record) appendIfSafe(this.session, 'checkpoint/bound', { id, ...end })
-      }
+      for (const id of ids) await this.store.update(id, { stepEndSeq })
     })
   }
 
   turnEnded(): void {
     this.problems.turnEnded()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
-    this.inBackground(async () => {
-      const { pruned } = await this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime })
-      this.announcePruned(pruned, 'turnEnd')
-    })
+    this.inBackground(() => this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime }))
   }
 
   captureManually(note: string | undefined, signal: AbortSignal): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
@@ -180,9 +173,6 @@ export class Timeline {
     this.newest = { store, id: captured.id }
     if (isInStep(this.session, request.seq)) this.unbound.add(captured.id)
     this.problems.captureSucceeded(captured)
-    const { skipped: _skipped, unchanged: _unchanged, merged, pruned, warnings: _warnings, interrupted: _interrupted, ...record } = captured
-    if (!merged) this.announce(record)
-    this.announcePruned(pruned)
     return captured
   }
 
@@ -205,19 +195,10 @@ export class Timeline {
   /** Call in turn, after a restore wrote files. */
   async restoredUnder(guardId: string): Promise<void> {
     try {
-      this.announce(await this.store.find(guardId))
       await this.store.settle(guardId)
     } catch (error) {
       this.problems.tell(describeError(error))
     }
-  }
-
-  announcePruned(pruned: readonly Pruned[], cause?: 'turnEnd'): void {
-    for (const { ids, reason } of pruned) appendIfSafe(this.session, 'checkpoint/prune', { ids, reason: cause ?? reason })
-  }
-
-  private announce(record: CheckpointRecord): void {
-    appendIfSafe(this.session, 'checkpoint/snapshot', { ...record, cwd: this.root })
   }
 
   private async captureOrTell(request: CaptureRequest): Promise<void> {

@@ -1,15 +1,17 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Session } from '@deepseek-ai/dsh-session'
 import { codedError } from '../core/errors.js'
+import { directoryOf, movesOf } from '../host/directory.js'
 import { rootSessionOf } from '../host/sessions.js'
 import type { Config } from './config.js'
+import { Folders } from './folders.js'
 import { Stores } from './stores.js'
-import { Timeline, type TimelineServices } from './timeline.js'
+import type { Timeline, TimelineServices } from './timeline.js'
 
 /** The timelines of the open sessions, and the stores under them. */
 export class Timelines {
   readonly stores: Stores
-  private readonly open = new Map<Session, Timeline>()
+  private readonly open = new Map<Session, Folders>()
   private readonly unloading = new AbortController()
   private readonly services: TimelineServices
   private readonly ctx: Context
@@ -20,21 +22,40 @@ export class Timelines {
     this.services = { config, stores: this.stores, liveSessions: () => this.liveSessions(), lifetime: this.unloading.signal }
   }
 
-  /** A subagent shares the timeline of the session that it works for. A session with no workspace has none. */
-  of(session: Session | undefined): Timeline | undefined {
+  /** A subagent shares the timelines of the session that it works for. A session with no workspace has none. */
+  of(session: Session | undefined): Folders | undefined {
     if (!session || this.unloading.signal.aborted) return undefined
     const owner = rootSessionOf(this.ctx, session)
     const root = owner.header.cwd
     if (!root) return undefined
-    const timeline = this.open.get(owner) ?? new Timeline(this.services, owner, root)
-    this.open.set(owner, timeline)
-    return timeline
+    const folders = this.open.get(owner) ?? new Folders(this.services, owner, root)
+    this.open.set(owner, folders)
+    return folders
   }
 
-  require(session: Session | undefined): Timeline {
-    const timeline = this.of(session)
-    if (!timeline) throw codedError('NO_WORKSPACE', 'this session has no workspace (cwd) to checkpoint')
-    return timeline
+  /** The timeline of the folder that the agent is in now. */
+  async current(session: Session | undefined): Promise<Timeline> {
+    const folders = this.require(session)
+    return folders.at(directoryOf(this.ctx, session!) ?? folders.home.root)
+  }
+
+  /** The current one, and the workspace, in which the sandbox lets the agent write from anywhere. */
+  async writable(session: Session): Promise<Timeline[]> {
+    const folders = this.of(session)
+    return folders ? [...new Set([await this.current(session), folders.home])] : []
+  }
+
+  /** Those of every folder that the session has been in, before a restart too. The current one is first. */
+  async visited(session: Session, more: readonly string[] = []): Promise<Timeline[]> {
+    const folders = this.require(session)
+    for (const directory of [...movesOf(session), ...more]) await folders.at(directory)
+    return [...new Set([await this.current(session), ...folders.open])]
+  }
+
+  private require(session: Session | undefined): Folders {
+    const folders = this.of(session)
+    if (!folders) throw codedError('NO_WORKSPACE', 'this session has no workspace (cwd) to checkpoint')
+    return folders
   }
 
   liveSessions(): string[] {
@@ -42,13 +63,17 @@ export class Timelines {
   }
 
   async release(session: Session): Promise<void> {
-    await this.open.get(session)?.idle()
-    if (this.open.delete(session)) await this.stores.closeExcept([...this.open.values()].map(({ root }) => root))
+    await Promise.all(this.open.get(session)?.open.map(timeline => timeline.idle()) ?? [])
+    if (this.open.delete(session)) await this.stores.closeExcept(this.all().map(({ root }) => root))
   }
 
   async close(): Promise<void> {
     this.unloading.abort()
-    await Promise.all([...this.open.values()].map(timeline => timeline.idle()))
+    await Promise.all(this.all().map(timeline => timeline.idle()))
     await this.stores.closeExcept([])
+  }
+
+  private all(): Timeline[] {
+    return [...this.open.values()].flatMap(folders => folders.open)
   }
 }

@@ -75,7 +75,3 @@ export function* chunksOf({ blocks, unclosed = 0, chunks }: Reply): Generator<St
   }
   yield* chunks
 }
-
-export function finishWith(kind: 'error' | 'aborted', { code, message }: Failure): StreamChunk {
-  return { type: 'finish', reason: { kind, failure: { code, message } } }
-}

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Tape } from '../../binding.js'
 import { native } from '../core/native.js'
-import { hostVersion } from '../host/messages.js'
+import { hostVersion } from '../host/packages.js'
 import type { Reply } from './chunks.js'
 import type { Config } from './index.js'
 

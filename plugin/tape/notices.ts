@@ -3,7 +3,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-llm'
-import { senderOf } from '../host/messages.js'
+import { noticeIn, randomJobIdIn } from '../host/messages.js'
 import type { Agents } from './agents.js'
 import type { Core, Entry } from './core.js'
 import type { Pacer } from './pacer.js'
@@ -14,6 +14,8 @@ export class Notices {
   private readonly entries = new Map<string, Entry>()
   private readonly held = new WeakMap<Agent, UserMessage[]>()
   private readonly recorded: Set<string>
+  /** A job with a random id goes by the tool call that started it. */
+  private readonly jobNames = new Map<string, string>()
 
   constructor(ctx: Context, agents: Agents, core: Core, pacer: Pacer | undefined) {
     this.agents = agents
@@ -26,6 +28,12 @@ export class Notices {
       this.entries.set(agent.id, { notices: messages.flatMap(message => this.labelOf(message) ?? []), opensTurn: step === 1 })
       return { ...decision, messages }
     }, { global: true, prepend: true })
+    ctx.on('tools/execute', async (exec, next) => {
+      const result = await next()
+      const jobId = result.isError ? undefined : randomJobIdIn(result.value)
+      if (jobId) this.jobNames.set(jobId, exec.callId)
+      return result
+    }, { global: true })
     if (pacer) this.keepTurns(ctx, pacer)
   }
 
@@ -87,12 +95,9 @@ export class Notices {
   }
 
   private labelOf(message: UserMessage): string | undefined {
-    const sender = senderOf(message)
-    const [first] = message.content
-    if (sender === 'tool-jobs') return `job ${/^background job ([\w-]+)/.exec(first?.type === 'text' ? first.text : '')?.[1]}`
-    if (sender !== 'subagent-settled' && sender !== 'subagent-report') return undefined
-    const child = this.agents.of((message.source as { senderSessionId?: string }).senderSessionId)
-    return `${sender} ${child.name.split('/').at(-1)}`
+    const notice = noticeIn(message)
+    if (notice?.from === 'job') return `job ${this.jobNames.get(notice.jobId) ?? notice.jobId}`
+    return notice && `${notice.kind} ${this.agents.of(notice.sessionId).name.split('/').at(-1)}`
   }
 
   private nextStep(agent: Agent): Partial<Entry> {

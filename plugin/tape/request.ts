@@ -4,14 +4,11 @@ import type { ContentBlock, GenerateOptions, Message } from '@deepseek-ai/dsh-ll
 import type {} from '@deepseek-ai/dsh-system-prompt'
 import { stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
-import { senderOf } from '../host/messages.js'
+import { senderOf, toolResultIn } from '../host/messages.js'
+import { PRUNED, SPILLED } from '../host/vocabulary.js'
 import type { Core, Part } from './core.js'
 
 const OWN_SECTION = /^(?:dsh-retake|checkpoint-rewind):/
-
-// The host shortens a long result at a count of characters, so the cut moves with every path and timing before it.
-const PRUNED = '[... tool result middle pruned ...]'
-const SPILLED = ' Full formatted result stored at: '
 
 /** What a tool returned, before the host shortened it. */
 interface Returned {
@@ -64,28 +61,30 @@ export class Requests {
 
   private partOf(message: Message): Omit<Part, 'workspace'> {
     const texts = textsOf(message.content)
-    const [first] = message.content
     if (message.role === 'system') return { kind: 'system', texts: texts.map(text => this.withoutOwnSections(text)) }
     if (message.role === 'assistant') {
       for (const block of message.content) if (block.type === 'tool-call') this.toolCalls.set(block.id, { name: block.name, arguments: block.arguments })
       return { kind: 'assistant', texts }
     }
-    if (first?.type !== 'tool-result') {
-      return message.source.kind === 'user' ? { kind: 'user', texts } : { kind: 'context', name: senderOf(message), texts }
+    const result = toolResultIn(message)
+    if (!result) {
+      const name = senderOf(message)
+      return name === 'user' ? { kind: 'user', texts } : { kind: 'context', name, texts }
     }
     const returned = this.returned.get(message.id)
+    // The host shortens a long result at a count of characters, so the cut moves with every path and timing before it.
     const isShortened = texts.some(text => text.includes(PRUNED) || text.includes(SPILLED))
-    const { toolCallId: call, isError = false } = first
+    const { toolCallId: call, isError = false } = result
     return { kind: 'result', ...this.toolCalls.get(call), call, isError, texts: (isShortened && returned?.texts) || texts, value: returned?.value }
   }
 
   private keepReturned(sessionId: string, message: Message): void {
-    const [block] = message.content
-    if (block?.type !== 'tool-result' || this.returned.has(message.id)) return
-    const key = `${sessionId} ${block.toolCallId}`
+    const result = toolResultIn(message)
+    if (!result || this.returned.has(message.id)) return
+    const key = `${sessionId} ${result.toolCallId}`
     const raw = this.unlogged.get(key)
     this.unlogged.delete(key)
-    const logged = textsOf(block.content)
+    const logged = textsOf(result.content)
     const [, ...locators] = logged.join('\n').split(SPILLED)
     const texts = raw && locators.length > 0 ? [...raw.texts, locators.at(-1)!] : logged
     this.returned.set(message.id, { texts, value: raw?.value })

@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url'
 import { codedError } from '../core/errors.js'
 import type { Config } from '../tape/index.js'
 import { changesSince, survey, type ChangedFile } from './changes.js'
-import { launch, type Finished } from './launch.js'
-import type { ToolCall } from './observer.js'
+import { findHost, launch, type Finished } from './launch.js'
+import type { Observed, ToolCall } from './observer.js'
 
 export type { ChangedFile, ToolCall }
 
@@ -18,6 +18,8 @@ export interface AgentOptions extends Omit<Config, 'mode' | 'file'> {
   task: string
   /** Default: the variable `RETAKE_MODE`, or else replay. */
   mode?: 'replay' | 'record' | 'auto'
+  /** The host's program, or its command as an argv. Default: `RETAKE_DSH`, or else the project's own DSH, or else `dsh` on PATH. */
+  dsh?: string | readonly string[]
   /** Entries of a `--patch` file, such as the row of a plugin under test. */
   patch?: object[]
   /** Laid over the host's environment; `undefined` removes a variable. */
@@ -42,10 +44,12 @@ export interface AgentRun {
 
 /** The cassette's tool calls are executed, under the host's sandbox. */
 export async function runAgent(options: AgentOptions): Promise<AgentRun> {
-  const { cassette, fixture, task, mode = process.env.RETAKE_MODE || 'replay', patch = [], env, keepWorkspace, signal, ...config } = options
+  const { cassette, fixture, task, mode = process.env.RETAKE_MODE || 'replay', patch = [], env, keepWorkspace, signal, ...rest } = options
+  const { dsh = process.env.RETAKE_DSH || undefined, ...config } = rest
   const verb = new Map([['replay', ['replay']], ['record', ['record']], ['auto', ['replay', '--auto']]]).get(mode)
   if (!verb) throw codedError('INVALID_ARGUMENT', `the mode must be replay, record or auto, not "${mode}"`)
   if (typeof task !== 'string' || !task.trim()) throw codedError('INVALID_ARGUMENT', 'task must be the prompt to give the agent')
+  if (dsh !== undefined && !isCommand([dsh].flat())) throw codedError('INVALID_ARGUMENT', 'dsh must be a program, or a command as an array of strings')
   const file = pathOf('cassette', cassette)
   const source = fixture === undefined ? undefined : await folderAt(pathOf('fixture', fixture))
 
@@ -55,14 +59,18 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
     await (source ? cp(source, workspace, { recursive: true, verbatimSymlinks: true }) : mkdir(workspace))
     const before = await survey(workspace)
     const log = join(home, 'tool-calls.json')
-    const observer = { id: 'retake-observer', name: new URL('observer.js', import.meta.url).href, config: { log } }
+    const patched = idsIn(patch)
+    const observer = { id: 'retake-observer', name: new URL('observer.js', import.meta.url).href, config: { log, rows: patched } }
     // The package's own row only carries the web tab.
-    const rows = [{ id: 'dsh-retake', disabled: true }, ...patch, { id: 'tape', config }, { insert: [observer] }]
-    const finished = await launch({ args: [...verb, file], task, rows, workspace, home, env, signal })
+    const rows = [{ id: 'dsh-retake', disabled: true }, { id: 'retake-watchdog', config: { rows: patched } }, ...patch, { id: 'tape', config }, { insert: [observer] }]
+    const finished = await launch({ host: findHost(dsh), args: [...verb, file], task, rows, workspace, home, env, signal })
+    // A host that did not boot has left no log, and says why itself.
+    const observed = JSON.parse(await readFile(log, 'utf8').catch(() => '{}')) as Partial<Observed>
+    if (observed.failures?.length) throw codedError('ROW_FAILED', `${observed.failures.join(', and ')}\n${finished.stderr}`.trimEnd())
     throwIfRefused(finished, file)
     const run = {
       answer: finished.stdout.replace(/\n$/, ''),
-      toolCalls: JSON.parse(await readFile(log, 'utf8')) as ToolCall[],
+      toolCalls: observed.toolCalls ?? [],
       changedFiles: await changesSince(before, workspace),
       warnings: finished.stderr.match(/(?<=^retake: )(?!recorded \d|replayed \d).*/gm) ?? [],
       workspace,
@@ -74,12 +82,22 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
   }
 }
 
+/** The rows that a patch adds or changes. A test of a plugin must not pass without it. */
+function idsIn(patch: { id?: string; insert?: object[] }[]): string[] {
+  return patch.flatMap(({ id, insert = [] }) => [...(id === undefined ? [] : [id]), ...idsIn(insert)])
+}
+
+const isCommand = (argv: unknown[]): boolean => Boolean(argv[0]) && argv.every(word => typeof word === 'string')
+
 function throwIfRefused({ status, stderr }: Finished, file: string): void {
   const refusal = status === 0 ? null : /^retake: ([A-Z_]+): (.*)/ms.exec(stderr)
   if (!refusal) return
   const [, code, message] = refusal as unknown as [string, string, string]
   if (code === 'CASSETTE_MISSING') {
     throw codedError(code, `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`)
+  }
+  if (code === 'SPAWN_FAILED') {
+    throw codedError('CASSETTE_NO_HOST', `${message.trim()}; put dsh on PATH, or name it in the option dsh or the variable RETAKE_DSH`)
   }
   // A host that never reached the cassette, or did not finish with it, has said why.
   const cause = code === 'CASSETTE_NO_HOST' || code === 'CASSETTE_INCOMPLETE' ? `\n${stderr.slice(0, refusal.index)}` : ''

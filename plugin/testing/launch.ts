@@ -1,12 +1,13 @@
-// Starts the project's own DSH under `retake`, in a home that holds this package and nothing of the developer's.
+// Starts DSH under `retake`, in a home that holds this package and nothing of the developer's.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdir, symlink, writeFile } from 'node:fs/promises'
+import { cp, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
-import { codedError } from '../core/errors.js'
+import { nativeFile } from '../core/native.js'
+import { HEADLESS_BUNDLES, headlessArgs } from '../host/profiles.js'
 
 const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
 const retakeBin = fileURLToPath(new URL('../bin/retake.js', import.meta.url))
@@ -15,6 +16,8 @@ const retakeBin = fileURLToPath(new URL('../bin/retake.js', import.meta.url))
 const NOT_INHERITED = /^(?:DSH_|NODE_TEST_|VITEST|JEST_|NODE_V8_COVERAGE$|NODE_ENV$|TEST$|FORCE_COLOR$)/
 
 export interface Launch {
+  /** The command that stands for `dsh`. */
+  host: string[]
   args: string[]
   task: string
   rows: object[]
@@ -30,19 +33,16 @@ export interface Finished {
   stderr: string
 }
 
-export async function launch({ args, task, rows, workspace, home, env, signal }: Launch): Promise<Finished> {
+export async function launch({ host, args, task, rows, workspace, home, env, signal }: Launch): Promise<Finished> {
   const profile = join(home, 'profiles', 'headless')
-  const bundles = ['@deepseek-ai/dsh-base', '@deepseek-ai/dsh-headless', 'dsh-retake']
-  await mkdir(join(profile, 'node_modules'), { recursive: true })
-  await symlink(packageRoot, join(profile, 'node_modules', 'dsh-retake'), 'junction')
+  const bundles = [...HEADLESS_BUNDLES, 'dsh-retake']
+  await install(join(profile, 'node_modules', 'dsh-retake'))
   await writeFile(join(profile, 'package.json'), JSON.stringify({ private: true, dsh: { profile: { bundles } } }))
   await writeFile(join(profile, 'cordis.patch.yml'), JSON.stringify(rows))
 
   signal?.throwIfAborted()
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name)))
-  // The launcher and the profile each take one "--".
-  const words = task.startsWith('-') ? ['--', '--', task] : [task]
-  const child = spawn(process.execPath, [retakeBin, ...args, '--', process.execPath, findHost(), '--profile', 'headless', ...words], {
+  const child = spawn(process.execPath, [retakeBin, ...args, '--', ...host, ...headlessArgs(task)], {
     cwd: workspace,
     env: { ...inherited, DSH_AGENTS_HOME: join(home, 'agents'), DSH_TELEMETRY_DISABLED: '1', ...env, DSH_HOME: home },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -59,12 +59,24 @@ export async function launch({ args, task, rows, workspace, home, env, signal }:
   }
 }
 
-function findHost(): string {
+/** A copy, since the host lends its packages only to what really lies in the profile. */
+async function install(folder: string): Promise<void> {
+  const files = [...['dist', 'package.json', 'cordis.patch.yml'].map(name => join(packageRoot, name)), nativeFile]
+  for (const file of files) await cp(file, join(folder, basename(file)), { recursive: true })
+}
+
+/** The named command, or else the project's own DSH, or else the one on PATH. */
+export function findHost(named: string | readonly string[] | undefined): string[] {
+  if (named !== undefined) {
+    const [program, ...args] = [named].flat() as [string, ...string[]]
+    // The host starts in another folder.
+    return [basename(program) === program ? program : resolve(program), ...args]
+  }
   const require = createRequire(import.meta.url)
   try {
     const manifest = require.resolve('@deepseek-ai/dsh/package.json', { paths: [process.cwd(), packageRoot] })
-    return join(dirname(manifest), (require(manifest) as { bin: { dsh: string } }).bin.dsh)
-  } catch (cause) {
-    throw codedError('CASSETTE_NO_HOST', 'dsh-retake/testing needs the host: add @deepseek-ai/dsh to devDependencies', { cause })
+    return [process.execPath, join(dirname(manifest), (require(manifest) as { bin: { dsh: string } }).bin.dsh)]
+  } catch {
+    return ['dsh']
   }
 }

@@ -1,6 +1,7 @@
-// A row that lists the tool calls of a host for the test that started it.
+// A row that lists a host's tool calls, and the rows that did not load, for the test that started it.
 import { writeFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
+import { failedRows, rowsSettled } from '../host/rows.js'
 import { Agents } from '../tape/agents.js'
 
 export interface ToolCall {
@@ -13,9 +14,17 @@ export interface ToolCall {
   isError: boolean
 }
 
+export interface Observed {
+  toolCalls: ToolCall[]
+  /** Of rows that did not load. */
+  failures: string[]
+}
+
 export const name = 'dsh-retake/testing'
 
-export function apply(ctx: Context, { log }: { log: string }): void {
+export function apply(ctx: Context, { log, rows }: { log: string; rows: string[] }): void {
+  let failures: string[] = []
+  void rowsSettled(ctx).then(async () => (failures = await failedRows(ctx, rows)))
   const agents = new Agents(ctx)
   const calls = new Map<unknown, ToolCall>()
   ctx.on('tools/pre-execute', (exec, next) => {
@@ -26,5 +35,5 @@ export function apply(ctx: Context, { log }: { log: string }): void {
     const result = content.flatMap(block => (block.type === 'text' ? block.text : [])).join('\n')
     calls.set(exec.token, { agent: agents.of(exec.agent?.id).name, name: exec.name, arguments: exec.arguments, result, isError })
   }, { global: true })
-  process.once('exit', () => writeFileSync(log, JSON.stringify([...calls.values()])))
+  process.once('exit', () => writeFileSync(log, JSON.stringify({ toolCalls: [...calls.values()], failures } satisfies Observed)))
 }

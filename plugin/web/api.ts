@@ -1,6 +1,7 @@
 // What the Checkpoints tab can ask the host. Both sides are built from this file, and no method writes.
 import type { InvocationDescriptor, TypertSchema } from '@deepseek-ai/dsh-typert-protocol'
 import type { CheckpointRecord, Diff, Preview, Status, Totals } from '../checkpoint/types.js'
+import { codecOf } from '../host/browser.js'
 
 export const PACKAGE = 'dsh-retake'
 export const SERVICE = 'retakeTimeline'
@@ -52,8 +53,7 @@ export type Api = { [M in Method]: (request: Requests[M], signal: AbortSignal) =
 export const METHODS: readonly Method[] = ['workspaces', 'timeline', 'totals', 'diff', 'preview']
 
 export function describeMethod(method: Method, request: TypertSchema, reply: TypertSchema): InvocationDescriptor {
-  // Early hosts read `schema`, later ones call `create`.
-  const codec = (name: string, schema: TypertSchema) => ({ mode: 'strict' as const, typeSymbol: `${PACKAGE}#${method}${name}`, schema, create: () => schema })
+  const codec = (name: string, schema: TypertSchema) => codecOf(`${PACKAGE}#${method}${name}`, schema)
   return {
     id: `${PACKAGE}#${SERVICE}/${method}`,
     service: SERVICE,

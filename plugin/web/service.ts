@@ -1,10 +1,11 @@
 // The host's side of the Checkpoints tab.
 import type { Context } from '@deepseek-ai/cordis'
 import { TypertRemoteService } from '@deepseek-ai/dsh-typert-protocol'
+import { engineSettings } from '../checkpoint/settings.js'
 import { listWorkspaces, openStore } from '../checkpoint/store.js'
 import type { Store } from '../checkpoint/types.js'
 import { codedError, describeError } from '../core/errors.js'
-import { configAt, configChanges, engineSettings, type Config } from '../rewind/config.js'
+import { configAt, configChanges, type Config } from '../rewind/config.js'
 import { SERVICE, type Api, type Replies, type Requests } from './api.js'
 
 type Reader = Pick<Store, 'list' | 'find' | 'status' | 'totals' | 'diff' | 'preview'>

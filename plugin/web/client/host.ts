@@ -1,12 +1,8 @@
 // The parts of the host's browser runtime that the tab uses. Their typings need packages that are not published with it.
 import type { RemoteResult, TypertRemoteContribution } from '@deepseek-ai/dsh-typert-protocol'
 import type { ComponentType } from 'react'
+import type { HostSessions } from '../../host/browser.js'
 import type { Method, SERVICE } from '../api.js'
-
-export interface HostSessions {
-  byId: Record<string, { title?: string; cwd?: string; parentId?: string } | undefined>
-  current: string | undefined
-}
 
 /** What the host gives the component in a slot. */
 export interface SlotProps {

@@ -1,8 +1,9 @@
-// `dsh-retake/client`: adds the Checkpoints tab to Settings → Plugins.
+// `dsh-retake/client`: adds the Checkpoints tab to the host's settings.
 import { useMemo, useSyncExternalStore } from 'react'
+import type { HostSessions } from '../../host/browser.js'
 import { describeMethod, METHODS, PACKAGE, SERVICE, type Api } from '../api.js'
 import { EnvironmentContext } from './environment.js'
-import type { ClientContext, HostSessions, SlotProps } from './host.js'
+import type { ClientContext, SlotProps } from './host.js'
 import { en, type Messages } from './messages/en.js'
 import { zh } from './messages/zh.js'
 import base from './styles/base.css'
@@ -11,7 +12,7 @@ import timeline from './styles/timeline.css'
 import { Tab } from './tab.js'
 
 const SLOT = 'settings.plugins.tab'
-const NO_SESSIONS: HostSessions = { byId: {}, current: undefined }
+const NO_SESSIONS: HostSessions = { byId: {} }
 
 export const name = PACKAGE
 export const inject = ['slots', 'locale', 'remote']

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { openSessionOf } from '../../host/browser.js'
 import { useEnvironment } from './environment.js'
 import { visible } from './format.js'
 import { Empty, IconButton, Loaded, Select } from './parts.js'
@@ -9,7 +10,7 @@ import { Workspace } from './workspace.js'
 export function Tab() {
   const { api, t, useSessions } = useEnvironment()
   const workspaces = useLoad(signal => api.workspaces({}, signal), [])
-  const currentRoot = useSessions(({ byId, current }) => (current === undefined ? undefined : byId[current]?.cwd))
+  const currentRoot = useSessions(sessions => sessions.byId[openSessionOf(sessions) ?? '']?.cwd)
   const [chosen, setChosen] = useState(currentRoot)
 
   return (

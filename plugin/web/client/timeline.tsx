@@ -1,5 +1,6 @@
 import { memo, useMemo, useState, type KeyboardEvent } from 'react'
 import type { Totals } from '../../checkpoint/types.js'
+import { openSessionOf } from '../../host/browser.js'
 import { MAX_SPANS } from '../api.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { formatTime, oneLine } from './format.js'
@@ -45,7 +46,7 @@ export const SessionList = memo(function SessionList({ sessions, ...selection }:
 function SessionSection({ session, recent, ...selection }: Selection & { session: Session; recent: boolean }) {
   const { t, useSessions } = useEnvironment()
   const name = oneLine(useSessionName(session.id))
-  const isCurrent = useSessions(({ current }) => current !== undefined && current === session.id)
+  const isCurrent = useSessions(sessions => session.id !== undefined && session.id === openSessionOf(sessions))
   const [chosen, setOpen] = useState<boolean>()
   const open = chosen ?? (recent || isCurrent)
   return (

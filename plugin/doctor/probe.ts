@@ -1,0 +1,30 @@
+// The row with which `retake doctor` looks inside a profile. It says what has loaded, and ends the host.
+import { writeFileSync } from 'node:fs'
+import type { Context } from '@deepseek-ai/cordis'
+import { engineSettings } from '../checkpoint/settings.js'
+import { describeError, isCodedError } from '../core/errors.js'
+import { ownRows, rowsSettled } from '../host/rows.js'
+import { sessionConfiner } from '../host/sandbox.js'
+import type { Config } from '../rewind/config.js'
+
+export const name = 'dsh-retake/doctor'
+
+export function apply(ctx: Context): void {
+  void rowsSettled(ctx).then(async hasBooted => {
+    if (!hasBooted) return
+    const config = (ctx.get('retakeRewindConfig') as (() => Config) | undefined)?.()
+    const checkpoints = config && { snapshotDir: config.snapshotDir, settings: engineSettings(config) }
+    const [rows, sandbox] = await Promise.all([ownRows(ctx), sandboxState(ctx)])
+    writeFileSync(process.env.DSH_RETAKE_PROBE!, JSON.stringify({ rows, checkpoints, sandbox }))
+    process.exit(0)
+  })
+}
+
+async function sandboxState(ctx: Context): Promise<{ state: string; cause?: string }> {
+  try {
+    return { state: (await sessionConfiner(ctx, undefined)) ? 'confines' : 'unconfined' }
+  } catch (error) {
+    if (isCodedError(error) && error.code === 'SANDBOX_READ_ONLY') return { state: 'read-only' }
+    return { state: 'unavailable', cause: describeError((error as Error).cause ?? error) }
+  }
+}
