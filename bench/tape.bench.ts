@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { tempDir } from '../__test__/support/files.ts'
-import { createHost, dshBin } from '../__test__/support/host.ts'
+import { createHost } from '../__test__/support/host.ts'
 import { retake, run, type Finished, type RunOptions } from '../__test__/support/programs.ts'
 import { call } from '../__test__/support/scripted-model.ts'
 import { elapsedMs, printTable, takeTurns } from './measure.ts'
@@ -20,7 +20,7 @@ const host = await createHost(({ toolResults: { length: step } }) => {
   const file_path = `file${step >> 1}.js`
   return step % 2 === 0 ? call('write', { file_path, content: content(step) }) : call('read', { file_path })
 })
-const dsh = [process.execPath, dshBin, '--profile', 'headless', 'Write and read back many files.']
+const dsh = [...(await host.boot('headless')), 'Write and read back many files.']
 const folder = tempDir()
 const [cassette, half] = [join(folder, 'whole.cassette.jsonl'), join(folder, 'half.cassette.jsonl')]
 

@@ -21,12 +21,26 @@ test('/rewind bisect names the prompt and the call that broke it, and its comman
   const session = await brokenSession()
   const { text, questions } = await session.ok('/rewind bisect node check.js')
   assert.match(text, /\n {2}prompt: tidy up\n {2}call: bash sed -i "s\/\+\/-\/" sum\.js\n\n/)
-  assert.match(text, /\n-exports\.sum = \(a, b\) => a \+ b\n\+exports\.sum = \(a, b\) => a - b\n/)
+  assert.match(text, /\nChanged \(1\):\n {2}sum\.js \(\+1 -1\)\n/)
   assert.deepEqual([questions, text.match(/call:/g).length], [[], 1])
 
   await session.ok(/in DSH: (.*)$/.exec(text)[1], approve)
   assert.deepEqual([session.read('sum.js'), session.read('notes.md')], ['exports.sum = (a, b) => a + b\n', 'two\n'])
   await session.fails('/rewind bisect node check.js', /no break to find/)
+})
+
+test("no slash command puts a file's contents in the session's log, which the host sends to the model's provider", async () => {
+  const session = await rig.open({ 'notes.txt': 'private before\n' })
+  const before = await session.checkpoint()
+  session.edit({ 'notes.txt': 'private after\n' })
+  const later = await session.checkpoint()
+  await session.ok(`/rewind bisect sh -c "cat notes.txt; grep -q before notes.txt"`)
+  await session.fails('/rewind bisect sh -c "cat notes.txt; false"', /already fails/)
+  for (const line of ['', `diff ${before} ${later}`, `preview ${before}`, `workspace ${before}`, 'undo']) await session.ok(`/rewind ${line}`, approve)
+  await session.turn('Hello')
+  const sent = JSON.stringify(rig.host.model.requests.at(-1).body)
+  assert.match(sent, /notes\.txt \(\+1 -1\)/)
+  assert.doesNotMatch(sent, /private (before|after)/)
 })
 
 test('a change that the user made between turns is not blamed on the calls', async () => {
@@ -45,7 +59,7 @@ test('the model can bisect, and the sandbox keeps its command from writing anywh
   const command = ['sh', '-c', 'touch "$0/file"; node check.js', outside]
   await session.turn('what broke it?', call('checkpoint_bisect', { command, good: '' }), call('checkpoint_bisect', { command, good: 'zz' }), 'done')
   const [found, refused] = rig.host.model.requests.at(-1).toolResults.slice(-2)
-  assert.match(found, /first fails at checkpoint[^]*call: bash sed -i/)
+  assert.match(found, /first fails at checkpoint[^]*call: bash sed -i[^]*\n\+exports\.sum = \(a, b\) => a - b\n/)
   assert.match(refused, /NOT_FOUND/)
   assert.deepEqual(readdirSync(outside), [])
 })

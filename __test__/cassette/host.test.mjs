@@ -8,7 +8,7 @@ import { call } from '../support/scripted-model.ts'
 import { startWeb } from '../support/web-driver.ts'
 import { newFile, written } from './rig.mjs'
 
-const row = config => [{ id: 'subagent-cassette', config: { routeSubagentTool: true, ...config } }]
+const row = config => [{ id: 'subagent-cassette', config: { routeSubagentTool: true, ...config } }, { id: 'subagent', config: { maxDepth: 3 } }]
 
 /** The parent delegates the words after "Delegate", and the child "outer" delegates again. */
 async function delegatingHost(t) {
@@ -18,7 +18,7 @@ async function delegatingHost(t) {
     asked.push(task)
     const next = task === 'private outer' ? 'inner' : /^Delegate (\w+)/.exec(task)?.[1]
     if (!next) return `answer to ${task.split(' ').at(-1)}`
-    return toolResults.length === 0 ? call('subagent', { description: next, prompt: `private ${next}` }) : `heard ${toolResults[0]}`
+    return toolResults.length === 0 ? call('subagent', { description: next, prompt: `private ${next}` }) : `heard ${userTexts.findLast(text => /^(heard|answer)/.test(text))}`
   })
   t.after(host.close)
   return { host, childRequests: () => asked.splice(0).filter(task => task.startsWith('private')).length }
@@ -50,10 +50,30 @@ test('headless: the stock tool records through spawn and replays with no child; 
 test("headless: a tool row that names the provider finds it in the first turn, and the routed tool keeps its row's restrictions", async t => {
   const { host } = await delegatingHost(t)
   const [cwd, file] = [tempDir(), newFile()]
-  const tool = config => ({ id: 'tool-subagent', config: { toolName: 'subagent', maxDepth: 2, toolFilter: { deny: ['bash'] }, ...config } })
+  const tool = config => ({ id: 'tool-subagent', config: { toolName: 'subagent', maxDepth: 2, agentOptions: { maxTokens: 1000 }, ...config } })
   const recorded = await host.headless('Delegate leaf', { cwd, patch: [...row({ file, routeSubagentTool: false }), tool({ provider: 'cassette' })] })
   assert.deepEqual(recorded, { code: 0, stdout: 'heard answer to leaf\n', stderr: '' })
   assert.deepEqual(await host.headless('Delegate leaf', { cwd, patch: [...row({ mode: 'replay', file }), tool({ provider: 'spawn' })] }), recorded)
+})
+
+test('headless: as many children as the host allows record at once, in their own folders, and a call that makes a choice fails the run', async t => {
+  const help = args => ({ name: 'subagent', args: { description: 'help', prompt: 'Help', ...args } })
+  const folders = [...'abcdefgh']
+  const calls = { Many: folders.map(cwd => help({ cwd })), Swapped: folders.map(() => help({ cwd: 'a' })), Picky: [help({ model: 'other' })] }
+  const host = await createHost(({ userTexts, toolResults }) => {
+    if (userTexts.includes('Help')) return `in ${/directory: ".*\/(.)"/.exec(userTexts.join())[1]}`
+    return toolResults.length === 0 ? { toolCalls: calls[userTexts[0]] } : userTexts.filter(text => text.startsWith('in ')).toSorted().join()
+  })
+  t.after(host.close)
+  const [cwd, file] = [tempDir(Object.fromEntries(folders.map(name => [`${name}/file`, '']))), newFile()]
+  for (const mode of ['record', 'replay']) {
+    const stdout = `${folders.map(name => `in ${name}`)}\n`
+    assert.deepEqual(await host.headless('Many', { cwd, patch: row({ mode, file }) }), { code: 0, stdout, stderr: '' })
+  }
+  assert.equal((await host.headless('Swapped', { cwd, patch: row({ mode: 'replay', file }) })).code, 1)
+  const picky = await host.headless('Picky', { cwd, patch: row({ mode: 'record', file: newFile() }) })
+  assert.equal(picky.code, 1)
+  assert.match(picky.stderr, /INVALID_CONFIG: .*argument model/)
 })
 
 test('headless: an upstream that never comes is named', async t => {

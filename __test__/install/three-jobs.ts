@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { tempDir } from '../support/files.ts'
-import { createHost, dshBin, type Host } from '../support/host.ts'
+import { createHost, type Host } from '../support/host.ts'
 import { run, tempRepo, type Finished } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
 
@@ -32,7 +32,7 @@ export async function doesThreeJobs(install: (dsh: Host['dsh'], profile: string)
       assert.equal(finished.code, 0, finished.stdout + finished.stderr)
       return finished
     }
-    const agent = [join(tempDir(), 'fix.cassette.jsonl'), '--', process.execPath, dshBin, '--profile', 'headless', 'Fix add.']
+    const agent = [join(tempDir(), 'fix.cassette.jsonl'), '--', ...host.release.command(), '--profile', 'headless', 'Fix add.']
 
     await retake(tempRepo({ 'add.cjs': BUG }), 'record', ...agent)
     assert.match(host.model.requests.at(-1)!.toolResults.at(-1)!, /\bproven\b/i)

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { tempDir } from '../support/files.ts'
-import { createHost, dshBin } from '../support/host.ts'
+import { createHost } from '../support/host.ts'
 import { finished, git, start } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
 import { ADDS, BUG, calc, CHECK, FIX, plain, project, read, suite, until, worktrees } from './rig.mjs'
@@ -100,7 +100,7 @@ test('after kill -9 of the host, the next session recovers the lock and the work
   let step = check({ env: { HANG: '1' } })
   const host = await createHost(({ toolResults }) => (toolResults.length === 0 ? step : 'done'))
   t.after(host.close)
-  const child = start([process.execPath, dshBin, '--profile', 'headless', 'Prove it.'], { cwd, env: host.env })
+  const child = start([...(await host.boot('headless')), 'Prove it.'], { cwd, env: host.env })
   const ended = finished(child)
   await until(() => existsSync(join(cwd, '.git/worktrees')) && worktrees(cwd).some(tree => existsSync(join(tree, 'started'))))
   child.kill('SIGKILL')

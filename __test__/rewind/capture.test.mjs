@@ -77,12 +77,15 @@ test('what the user changes while the model thinks, and an excluded file that a 
 test("a subagent's work is rewound from the parent, step by step", async () => {
   const session = await rig.open({ a: '0' })
   const delegate = call('subagent', { description: 'Count up', prompt: 'Count', run_in_background: false })
-  await session.turn('Delegate it', delegate, bash('printf 1 > a'), bash('printf 2 > a'), 'counted', 'done')
+  // The parent goes on while the child works, and is woken when that has ended.
+  const counting = [bash('printf 1 > a'), bash('printf 2 > a'), 'counted']
+  const reply = ({ userTexts }) => (userTexts.includes('Count') ? counting.shift() : 'done')
+  await session.turn('Delegate it', delegate, reply, reply, reply, reply)
   const second = (await session.rows()).find(row => row.includes('printf 2'))
-  assert.match(second, /turn 1 step 1 .*prompt: "Delegate it"/)
+  assert.match(second, /turn 1 step [12] .*prompt: "Delegate it"/)
   await session.ok(`/rewind workspace ${idOf(second)}`, approve)
   assert.equal(session.read('a'), '1')
-  const { questions } = await session.ok('/rewind workspace step 1', approve)
+  const { questions } = await session.ok(`/rewind workspace ${idOf((await session.rows())[0])}`, approve)
   assert.equal(session.read('a'), '0')
   assert.doesNotMatch(questions[0].detail, /outside/)
 })
@@ -161,9 +164,8 @@ test('a manual checkpoint keeps its note though nothing changed, from the comman
 })
 
 test('the tool and the prompt section follow the settings', async () => {
-  const session = await rig.open()
   const offered = async () => {
-    await session.turn('Hello')
+    await (await rig.open()).turn('Hello')
     const { toolNames, system } = rig.host.model.requests.at(-1)
     return [toolNames.includes('checkpoint'), system.includes('/rewind')]
   }

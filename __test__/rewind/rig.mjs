@@ -15,13 +15,13 @@ export const idOf = row => /#([0-9a-f]{8})/.exec(row)[1]
 export const childOf = ({ text }) => /child session (\S+)/.exec(text)[1]
 export const guardOf = ({ text }) => /rewind guard: (\S+)/.exec(text)[1]
 
-export async function startRig(start = startHeadless, options = {}) {
+export async function startRig(start = startHeadless, options = {}, release = undefined) {
   const replies = []
   // A reply may be a function, which acts while the model "thinks".
   const host = await createHost(request => {
     const reply = replies.shift() ?? 'done'
     return typeof reply === 'function' ? reply(request) : reply
-  })
+  }, release)
   const rig = {
     host,
     driver: await start(host, options),
@@ -33,9 +33,11 @@ export async function startRig(start = startHeadless, options = {}) {
       const session = {
         id,
         cwd,
-        async turn(prompt, ...script) {
+        turn: (prompt, ...script) => session.turns(1, prompt, ...script),
+        /** For a script that queues more prompts. Web only, if there are more than one. */
+        async turns(count, prompt, ...script) {
           replies.push(...script)
-          await rig.driver.prompt(id, prompt)
+          await rig.driver.prompt(id, prompt, count)
           assert.deepEqual([replies.splice(0), host.model.errors.splice(0)], [[], []])
         },
         run: (line, answerer) => rig.driver.command(id, line, answerer),
@@ -58,9 +60,9 @@ export async function startRig(start = startHeadless, options = {}) {
       }
       return session
     },
-    /** Replaces the user's settings, as the Settings page does. Headless only. */
+    /** Replaces the user's settings, as the Settings page does. */
     configure: values => rig.driver.evaluate((ctx, section) => ctx.get('settings').replace('checkpoint-rewind', section), values),
-    config: () => rig.driver.evaluate(ctx => ctx.get('settings').get('checkpoint-rewind')),
+    config: () => rig.driver.evaluate(ctx => ctx.get('retakeRewindConfig')()),
     async restart(next = options) {
       const stopped = await rig.driver.stop()
       rig.driver = await start(host, next)

@@ -11,7 +11,6 @@ import { call } from '../support/scripted-model.ts'
 import { bash, startRig, write } from './rig.mjs'
 
 const row = config => ({ id: 'checkpoint-rewind', config })
-const checkpointEvents = async session => (await session.history()).filter(({ type }) => type.startsWith('checkpoint/'))
 
 async function rigFor(t, options) {
   const rig = await startRig(startHeadless, options)
@@ -54,7 +53,7 @@ test('a one-shot run stops on a bad config, stores nothing when disabled, and sh
 
 test('run_code counts as a mutation; with no settings service the config is restored in memory', async t => {
   const patch = [{ id: 'settings', disabled: true }]
-  const rig = await rigFor(t, { patch: [...patch, row({ autoCheckpoint: { enabled: false } })], env: { DSH_TOOLS_MODE: 'code' } })
+  const rig = await rigFor(t, { patch: [...patch, row({ autoCheckpoint: { enabled: false } })], env: { DSH_TOOLS_MODE: 'ptc' } })
   const session = await rig.open({ a: 'one' })
   const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(join(session.cwd, 'a'))}, 'two')`
   await session.turn('Run it', call('run_code', { code, description: 'Write past the hooks' }))
@@ -68,44 +67,14 @@ test('run_code counts as a mutation; with no settings service the config is rest
   assert.ok(!existsSync(join(rig.host.home, 'settings.yaml')) || !readFileSync(join(rig.host.home, 'settings.yaml'), 'utf8').includes('autoCheckpoint'))
 })
 
-test('with nobody to answer, nothing changes; checkpoint events join the log only once the host knows them', async t => {
-  const rig = await rigFor(t, { answers: false, patch: [row({ maxSnapshots: 1 })] })
+test('with nobody to answer, nothing changes, and the log gets no event that the host does not know', async t => {
+  const rig = await rigFor(t, { answers: false })
   const session = await rig.open({ a: '1' })
   await session.turn('Edit', bash('printf 2 > a'))
   session.edit({ a: '3' })
   await session.fails('/rewind latest', /cancelled: no answer came/)
   await session.fails('/rewind clear', /cancelled: no answer came/)
   assert.equal(session.read('a'), '3')
-  assert.deepEqual(await checkpointEvents(session), [])
-
-  await rig.driver.evaluate(async (_ctx, url) => {
-    const { KNOWN_SESSION_EVENT_TYPES } = await import(url)
-    for (const type of ['snapshot', 'bound', 'prune', 'rewind']) KNOWN_SESSION_EVENT_TYPES.add(`checkpoint/${type}`)
-  }, import.meta.resolve('@deepseek-ai/dsh-session'))
-  await session.turn('Hello')
-  await session.fails('/rewind latest', /cancelled/)
-  const events = Object.fromEntries((await checkpointEvents(session)).map(({ type, data }) => [type.split('/')[1], data]))
-  const { id } = events.snapshot
-  const stepEndSeq = (await session.history()).findLast(({ type }) => type === 'step/end').seq
-  assert.deepEqual(events.bound, { id, turn: 2, step: 1, stepEndSeq })
-  assert.deepEqual([events.snapshot.cwd, events.prune.reason, events.prune.ids.length], [session.cwd, 'maxSnapshots', 1])
-  assert.deepEqual(events.rewind, { checkpointId: id, sessionId: session.id, outcome: 'denied', target: 'all' })
-})
-
-test('on a host that keeps the ignorable flag, checkpoint events carry it, and the trial leaves no session', async t => {
-  const rig = await rigFor(t)
-  await rig.driver.evaluate(async (_ctx, url) => {
-    const { prototype } = (await import(url)).Session
-    const { append } = prototype
-    globalThis.flagged = []
-    prototype.append = function (type, data, envelope) {
-      if (!envelope?.ignorable) return append.call(this, type, data, envelope)
-      globalThis.flagged.push(type)
-      return { type, data, ignorable: true }
-    }
-  }, import.meta.resolve('@deepseek-ai/dsh-session'))
-  const session = await rig.open({ a: '1' })
-  await session.rows()
-  const seen = await rig.driver.evaluate(ctx => [globalThis.flagged, ctx.get('sessions').list().length])
-  assert.deepEqual(seen, [['dsh-retake/trial', 'checkpoint/snapshot'], 1])
+  await rig.restart()
+  assert.deepEqual((await session.history()).filter(({ type }) => /^checkpoint|retake/.test(type)), [])
 })

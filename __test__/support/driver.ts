@@ -1,4 +1,5 @@
 // What a test or a demo can do with a running host, whichever profile it is in.
+import type { Context } from '@deepseek-ai/cordis'
 import type { AskUserQuestionAnswerItem, AskUserQuestionItem } from '@deepseek-ai/dsh-user-questions'
 import type { Finished, RunOptions } from './programs.ts'
 
@@ -32,11 +33,13 @@ export interface DriverOptions extends Pick<RunOptions, 'env'> {
 export interface Driver {
   /** Starts a session in `cwd` and gives its id. */
   openSession(cwd: string): Promise<string>
-  /** Sends a prompt and waits for the end of its turn. A saved session is resumed first. */
-  prompt(sessionId: string, text: string): Promise<void>
+  /** Sends a prompt and waits for the end of its turn, or of that many `turns`. A saved session is resumed first. */
+  prompt(sessionId: string, text: string, turns?: number): Promise<void>
   /** Runs a slash command. Its questions are cancelled unless `answerer` says otherwise. */
   command(sessionId: string, line: string, answerer?: Answerer): Promise<CommandOutcome>
   history(sessionId: string): Promise<LoggedEvent[]>
+  /** Runs `work` inside the host. It travels as source text, so it sees only its arguments. */
+  evaluate<Args extends unknown[], T>(work: (ctx: Context, ...args: Args) => T, ...args: Args): Promise<Awaited<T>>
   /** Shuts the host down in good order. Safe to call twice. */
   stop(): Promise<Finished>
 }

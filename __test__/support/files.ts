@@ -11,12 +11,15 @@ process.once('exit', () => {
 })
 
 /** A new folder, by its real path, that is removed when the process ends. */
-export function tempDir(files: Record<string, string | Uint8Array> = {}): string {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'retake-test-')))
+export function tempDir(files: Record<string, string | Uint8Array> = {}, parent = tmpdir()): string {
+  const folder = realpathSync(mkdtempSync(join(parent, 'retake-test-')))
   temporary.push(folder)
   writeFiles(folder, files)
   return folder
 }
+
+/** Like a user's own folders, and unlike `/tmp`, a sandboxed command can read it but not write in it. */
+export const visibleTempDir = (files?: Record<string, string | Uint8Array>): string => tempDir(files, '/var/tmp')
 
 export function writeFiles(folder: string, files: Record<string, string | Uint8Array>): void {
   for (const [path, content] of Object.entries(files)) {

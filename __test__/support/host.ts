@@ -3,36 +3,61 @@ import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { projectRoot, tempDir } from './files.ts'
+import { projectRoot, tempDir, visibleTempDir } from './files.ts'
 import { run, type Finished, type RunOptions } from './programs.ts'
+import { CURRENT, sandboxedNodeFolder, type Release } from './releases.ts'
 import { startScriptedModel, type Script, type ScriptedModel } from './scripted-model.ts'
 
-export const dshBin = join(projectRoot, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
-const PATH = [join(projectRoot, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
+const PATH = [sandboxedNodeFolder(), join(projectRoot, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
 
 export interface Host {
+  release: Release
   /** Its `$DSH_HOME`, a temporary folder. */
   home: string
   model: ScriptedModel
   /** What a process needs in order to be this host; pass it as `env`. */
   env: NodeJS.ProcessEnv
+  /** The command that boots `profile`, with the bundle installed. `patch` holds the entries of a `--patch` file. */
+  boot(profile: string, patch?: object[]): Promise<string[]>
+  /** Sets the patch that every profile of this home reads. */
+  patchHome(patch: object[]): void
   /** Runs `dsh ARGS`. */
   dsh(args: string[], options?: RunOptions): Promise<Finished>
-  /** Runs one task in `cwd`. `patch` holds the entries of a `--patch` file. */
+  /** Runs one task in `cwd`. */
   headless(task: string, options: RunOptions & { cwd: string; patch?: object[] }): Promise<Finished>
   close(): Promise<void>
 }
 
 /** A host of its own for one test, whose only model is `script`. */
-export async function createHost(script: Script): Promise<Host> {
+export async function createHost(script: Script, release: Release = CURRENT): Promise<Host> {
   assert.ok('withResolvers' in Promise, `the host cannot run on Node ${process.version}; start this through npm`)
-  const home = tempDir()
-  cpSync(join(await installation(), 'home'), home, { recursive: true, verbatimSymlinks: true })
+  const home = visibleTempDir()
   const model = await startScriptedModel(script)
-  const env = { PATH, DSH_HOME: home, DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url, DEEPSEEK_SEARCH_BASE_URL: model.url }
-  const dsh: Host['dsh'] = (args, options) => run([process.execPath, dshBin, ...args], { ...options, env: { ...env, ...options?.env } })
-  const headless: Host['headless'] = (task, options) => dsh(['--profile', 'headless', ...patchArgs(options.patch), task], options)
-  return { home, model, env, dsh, headless, close: model.close }
+  const env = { PATH, DSH_HOME: home, DEEPSEEK_API_KEY: 'dummy', ...modelEnv(model) }
+  const runAsHost = (argv: string[], options?: RunOptions): Promise<Finished> => run(argv, { ...options, env: { ...env, ...options?.env } })
+
+  async function boot(profile: string, patch?: object[]): Promise<string[]> {
+    const template = await installedProfile(release, profile)
+    const folder = join(home, 'profiles', profile)
+    if (!existsSync(folder)) cpSync(template, folder, { recursive: true, verbatimSymlinks: true })
+    return [...release.command(profile), '--profile', profile, ...patchArgs(patch)]
+  }
+
+  return {
+    release,
+    home,
+    model,
+    env,
+    boot,
+    patchHome: patch => writeFileSync(join(home, 'cordis.patch.yml'), JSON.stringify(patch)),
+    dsh: (args, options) => runAsHost([...release.command(), ...args], options),
+    headless: async (task, options) => runAsHost([...(await boot('headless', options.patch)), task], options),
+    close: model.close,
+  }
+}
+
+function modelEnv({ url }: ScriptedModel): NodeJS.ProcessEnv {
+  return { DEEPSEEK_BASE_URL: url, DEEPSEEK_SEARCH_BASE_URL: url, DSH_TELEMETRY_OTLP_URL: url }
 }
 
 export function patchArgs(patch: object[] = []): string[] {
@@ -44,39 +69,42 @@ export function patchArgs(patch: object[] = []): string[] {
 
 /** The tarball that `npm pack` makes of the current build. */
 export async function packedTarball(): Promise<string> {
-  return join(await installation(), 'dsh-retake.tgz')
+  const folder = await oncePerBuild('tarball', async staging => {
+    const packed = await run(['npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', staging], { cwd: projectRoot })
+    assert.equal(packed.code, 0, packed.stderr)
+    renameSync(join(staging, readdirSync(staging)[0]!), join(staging, 'dsh-retake.tgz'))
+  })
+  return join(folder, 'dsh-retake.tgz')
 }
 
-let installed: Promise<string> | undefined
-const installation = (): Promise<string> => (installed ??= install())
+async function installedProfile(release: Release, profile: string): Promise<string> {
+  const tarball = await packedTarball()
+  const home = await oncePerBuild(`${release.version}-${profile}`, async staging => {
+    const model = await startScriptedModel(() => undefined)
+    const env = { PATH, DSH_HOME: staging, ...modelEnv(model), pnpm_config_offline: 'true', pnpm_config_update_notifier: 'false' }
+    const argv = [...release.command(profile), 'plugin', '--profile', profile, 'add', tarball]
+    const added = await run(argv, { cwd: tempDir(), env }).finally(model.close)
+    assert.equal(added.code, 0, added.stdout + added.stderr)
+    const telemetryOff = profile === 'sdk-minimal' ? [] : [{ id: 'session-telemetry-otel', disabled: true }]
+    writeFileSync(join(staging, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify([...telemetryOff, ...release.patch(profile)]))
+  })
+  return join(home, 'profiles', profile)
+}
 
-/** Packs and installs once for each build; test files in other processes reuse the result. */
-async function install(): Promise<string> {
+/** A folder that `fill` makes once for each build; test files in other processes reuse it. */
+async function oncePerBuild(name: string, fill: (staging: string) => Promise<void>): Promise<string> {
   const build = createHash('sha256')
-  for (const file of ['target/native.stamp', 'target/dist.stamp', 'package.json', 'cordis.patch.yml']) build.update(readFileSync(join(projectRoot, file)))
+  const inputs = ['target/native.stamp', 'target/dist.stamp', 'package.json', 'cordis.patch.yml', '__test__/support/releases.ts']
+  for (const file of inputs) build.update(readFileSync(join(projectRoot, file)))
   const buildId = build.digest('hex').slice(0, 16)
   const cache = join(projectRoot, 'target', 'installed')
-  const ready = join(cache, buildId)
+  const ready = join(cache, `${buildId}-${name}`)
   if (existsSync(ready)) return ready
 
   mkdirSync(cache, { recursive: true })
-  for (const name of readdirSync(cache)) if (!name.startsWith(buildId)) rmSync(join(cache, name), { recursive: true, force: true })
+  for (const stale of readdirSync(cache)) if (!stale.startsWith(buildId)) rmSync(join(cache, stale), { recursive: true, force: true })
   const staging = mkdtempSync(`${ready}-`)
-  const packed = await run(['npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', staging], { cwd: projectRoot })
-  assert.equal(packed.code, 0, packed.stderr)
-  const tarball = join(staging, 'dsh-retake.tgz')
-  renameSync(join(staging, packed.stdout.trim()), tarball)
-
-  const model = await startScriptedModel(() => undefined)
-  try {
-    const env = { PATH, DSH_HOME: join(staging, 'home'), DEEPSEEK_BASE_URL: model.url }
-    for (const profile of ['headless', 'web']) {
-      const added = await run([process.execPath, dshBin, 'plugin', '--profile', profile, 'add', tarball], { cwd: tempDir(), env })
-      assert.equal(added.code, 0, added.stdout + added.stderr)
-    }
-  } finally {
-    await model.close()
-  }
+  await fill(staging)
   try {
     renameSync(staging, ready)
   } catch (error) {

@@ -5,6 +5,7 @@ import { test } from 'node:test'
 import { fingerprint } from 'dsh-retake'
 import { fixtures, tempDir } from '../support/files.ts'
 import { retake, start } from '../support/programs.ts'
+import { OLDEST } from '../support/releases.ts'
 import { assertFailed, machine, newCassette, recordsOf, released } from './rig.mjs'
 
 const cassette = (...words) => retake(['cassette', ...words])
@@ -32,7 +33,7 @@ function forged(change) {
 }
 
 test('a released cassette still replays, with its rules, its child and its ids', async t => {
-  const there = await machine(t, { files: { 'runners.txt': readFileSync(join(fixtures, 'tape', 'project', 'runners.txt')) } })
+  const there = await machine(t, { release: OLDEST, files: { 'runners.txt': readFileSync(join(fixtures, 'tape', 'project', 'runners.txt')) } })
   const { code, stdout, stderr } = await there.replay(released, 'Survey.')
   assert.deepEqual([code, stdout], [0, 'surveyed\n'], stderr)
   assert.equal(there.read('note.txt').split(' ')[0], /T\d+/.exec(there.read('ticket.txt'))[0])
@@ -75,7 +76,7 @@ test('verify refuses a cut, an edit, a reordering, a duplicate member and an unk
     [forged(({ step }) => (step(2).step = token)), /step: has the wrong type or value; restore/],
     [forged(({ step }) => (step(2).request.parts[0] = [0, 9999])), /range outside its base/],
     [forged(({ step }) => (step(2).request.base = 7)), /request.base is not an earlier call/],
-    [forged(({ records }) => (records[0].normaliser = 2)), /normaliser is not 1; upgrade/],
+    [forged(({ records }) => (records[0].normaliser = 3)), /normaliser is unknown here; upgrade/],
   ]
   for (const [file, cause] of damaged) assertFailed(await cassette('verify', file), 1, /CASSETTE_FORMAT/, cause)
 })

@@ -40,7 +40,9 @@ test('a run with real test runners replays in another folder, home and day, from
   })
   const here = await machine(t, { script, files })
   const file = newCassette()
-  assertPassed(await here.record(file, 'Fix it.', { flags: ['--request-storage', 'full'] }), `Fixed ${here.cwd}/add.cjs.`)
+  // In the sandbox, each command would get a temp folder of its own.
+  const unconfined = { DSH_PERMISSION_MODE: 'danger-full-access' }
+  assertPassed(await here.record(file, 'Fix it.', { flags: ['--request-storage', 'full'], env: unconfined }), `Fixed ${here.cwd}/add.cjs.`)
   const results = here.host.model.requests.at(-1).toolResults
   assert.equal(results[2].match(/fail 1|1 failed \| 1 passed|1 failed, 1 passed/g).length, 4, results[2])
   assert.match(results.at(-1), /Full formatted result stored at/)
@@ -53,8 +55,11 @@ test('a run with real test runners replays in another folder, home and day, from
   writeFileSync(file, `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`)
 
   const there = await machine(t, { files: Object.fromEntries(Object.entries(files).toReversed()), folder: 'a rather longer 项目' })
-  const env = { NODE_OPTIONS: `--import=${join(projectRoot, '__test__', 'tape', 'next-year.mjs')}`, TZ: 'Asia/Tokyo', CI: 'true' }
-  assertPassed(await there.replay(file, 'Fix it.', { flags: ['--show-diff'], env }), `Fixed ${there.cwd}/add.cjs.`)
+  const nextYear = join(projectRoot, '__test__', 'tape', 'next-year.mjs')
+  const env = { ...unconfined, NODE_OPTIONS: `--import=${nextYear}`, TZ: 'Asia/Tokyo', CI: 'true' }
+  // The wheel ignores NODE_OPTIONS, but evaluates this before it loads the row.
+  const patch = [{ id: 'tape', disabled: { __jsExpr: `(process.getBuiltinModule('module').createRequire('/')(${JSON.stringify(nextYear)}), false)` } }]
+  assertPassed(await there.replay(file, 'Fix it.', { flags: ['--show-diff'], env, patch }), `Fixed ${there.cwd}/add.cjs.`)
   assert.equal(there.read('add.cjs'), here.read('add.cjs'))
   assert.match(there.read('aimed.txt'), new RegExp(`^${there.home} [0-9a-f]{8}\n$`))
   assert.notEqual(there.read('aimed.txt').slice(-9), here.read('aimed.txt').slice(-9))
@@ -140,7 +145,7 @@ test('in code mode, timings are normalised though the program prints them as str
   const code = "const ran = await tools.bash({ command: 'node --test --test-reporter=spec; pwd', description: 'Test' }); console.log(ran); return ran"
   const script = agents({ 'Test.': [call('run_code', { description: 'Test', code }), 'tested'] })
   const files = name => ({ 'a.test.cjs': `require('node:test')('${name}', () => {})` })
-  const [file, env] = [newCassette(), { DSH_TOOLS_MODE: 'code' }]
+  const [file, env] = [newCassette(), { DSH_TOOLS_MODE: 'ptc' }]
   assertPassed(await (await machine(t, { script, files: files('adds') })).record(file, 'Test.', { env, flags: ['--request-storage', 'full'] }), 'tested')
   assertPassed(await (await machine(t, { files: files('adds'), folder: 'elsewhere' })).replay(file, 'Test.', { env, flags: ['--show-diff'] }), 'tested')
   assertFailed(await (await machine(t, { files: files('sums') })).replay(file, 'Test.', { env }), 2, /\(run_code\) differs/)

@@ -2,12 +2,13 @@
 import { join } from 'node:path'
 import { runAgent } from 'dsh-retake/testing'
 import { projectRoot } from '../support/files.ts'
+import { CURRENT } from '../support/releases.ts'
 import { call, startScriptedModel } from '../support/scripted-model.ts'
 
 const example = join(projectRoot, 'examples', 'fix-a-test')
 const runTests = call('bash', { command: 'node --test --test-reporter=spec', description: 'Run the tests' })
-const model = await startScriptedModel(({ system, toolResults }) => {
-  const file_path = `${/working directory is (.*)\.$/m.exec(system)[1]}/total.js`
+const model = await startScriptedModel(({ userTexts, toolResults }) => {
+  const file_path = `${/working directory: "(.*)"\.$/m.exec(userTexts.join('\n'))[1]}/total.js`
   return [
     { text: 'First I will see how the test fails.', ...runTests },
     call('read', { file_path }),
@@ -17,4 +18,4 @@ const model = await startScriptedModel(({ system, toolResults }) => {
   ][toolResults.length]
 })
 const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url }
-await runAgent({ mode: 'record', cassette: join(example, 'fix.cassette.jsonl'), fixture: join(example, 'project'), task: 'Fix the failing test.', env }).finally(model.close)
+await runAgent({ dsh: CURRENT.command(), mode: 'record', cassette: join(example, 'fix.cassette.jsonl'), fixture: join(example, 'project'), task: 'Fix the failing test.', env }).finally(model.close)

@@ -1,12 +1,15 @@
 import assert from 'node:assert/strict'
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { runAgent } from 'dsh-retake/testing'
 import { projectRoot, tempDir } from '../support/files.ts'
-import { run } from '../support/programs.ts'
+import { run, sealedEnv } from '../support/programs.ts'
+import { CURRENT, sandboxedNodeFolder } from '../support/releases.ts'
 import { startScriptedModel } from '../support/scripted-model.ts'
 import { agents, bash, newCassette } from './rig.mjs'
+
+process.env.RETAKE_DSH = sealedEnv.RETAKE_DSH = CURRENT.command()[0]
 
 const example = join(projectRoot, 'examples', 'fix-a-test')
 
@@ -64,15 +67,30 @@ test('runAgent records when asked, reports changes, and rejects a replay that di
   assert.deepEqual([idle.answer, idle.changedFiles], ['rested', []])
 })
 
-test('runAgent passes on why a host did not start', async () => {
-  const row = join(tempDir({ 'row.mjs': "export const apply = () => new Promise((_, fail) => setTimeout(fail, 500, new Error('the plugin under test broke')))" }), 'row.mjs')
+test('runAgent passes on why the plugin under test did not load', async () => {
+  const row = join(tempDir({ 'row.mjs': "export function apply() { throw new Error('the plugin under test broke') }" }), 'row.mjs')
   const options = { cassette: join(example, 'fix.cassette.jsonl'), task: 'Fix the failing test.', patch: [{ insert: [{ id: 'broken', name: row }] }] }
-  await assert.rejects(runAgent(options), { code: /^CASSETTE_(INCOMPLETE|NO_HOST)$/, message: /the plugin under test broke/ })
+  await assert.rejects(runAgent(options), { code: 'ROW_FAILED', message: /the plugin under test broke/ })
+})
+
+test('runAgent takes the dsh on PATH in a project that has none, and says what to do without one', async () => {
+  const cwd = tempDir()
+  const shipped = readdirSync(projectRoot).filter(name => /^(dist|package\.json|cordis\.patch\.yml|retake\..*\.node)$/.test(name))
+  for (const name of shipped) cpSync(join(projectRoot, name), join(cwd, 'node_modules', 'dsh-retake', name), { recursive: true })
+  cpSync(example, cwd, { recursive: true })
+  const bin = tempDir()
+  const env = { RETAKE_DSH: undefined, PATH: [bin, sandboxedNodeFolder(), '/usr/bin', '/bin'].join(delimiter) }
+  const runTest = () => run([process.execPath, '--test', 'agent.node.test.mjs'], { cwd, env })
+  assert.match((await runTest()).stdout, /put dsh on PATH[^]*CASSETTE_NO_HOST/)
+  symlinkSync(CURRENT.command()[0], join(bin, 'dsh'))
+  const { code, stdout } = await runTest()
+  assert.equal(code, 0, stdout)
 })
 
 test('runAgent refuses bad options before it starts anything', async () => {
   const good = { cassette: newCassette(), task: 'Go.' }
   await assert.rejects(runAgent({ ...good, mode: 'live' }), { code: 'INVALID_ARGUMENT' })
+  await assert.rejects(runAgent({ ...good, dsh: [] }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ ...good, task: '' }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ task: 'Go.' }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ ...good, fixture: join(tempDir(), 'none') }), { code: 'NOT_FOUND' })

@@ -5,12 +5,13 @@ import { delimiter, join } from 'node:path'
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core'
 import type { DriverOptions } from '../support/driver.ts'
 import { createHost, type Host } from '../support/host.ts'
+import { CURRENT, type Release } from '../support/releases.ts'
 import type { Script } from '../support/scripted-model.ts'
 import { startWeb, type WebDriver } from '../support/web-driver.ts'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
 const QUIET = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync']
-const PATIENCE_MS = 120_000
+const PATIENCE_MS = 60_000
 
 const onPath = (process.env.PATH ?? '').split(delimiter).flatMap(folder => NAMES.map(name => join(folder, name)))
 const executablePath = (process.env.RETAKE_BROWSER ? [process.env.RETAKE_BROWSER] : onPath).find(existsSync)
@@ -29,9 +30,9 @@ export interface Site {
   close(): Promise<void>
 }
 
-export async function startSite(script: Script, options?: DriverOptions): Promise<Site> {
-  const host = await createHost(script)
-  writeFileSync(join(host.home, 'settings.yaml'), "ui-onboarding: { welcomeNoticeVersion: '2026-08-13.1' }\n")
+export async function startSite(script: Script, options?: DriverOptions, release: Release = CURRENT): Promise<Site> {
+  const host = await createHost(script, release)
+  if (release !== CURRENT) writeFileSync(join(host.home, 'settings.yaml'), "ui-onboarding: { welcomeNoticeVersion: '2026-08-13.1' }\n")
   const web = await startWeb(host, options).catch(async (error: unknown) => {
     await host.close()
     throw error
@@ -45,7 +46,9 @@ export async function startSite(script: Script, options?: DriverOptions): Promis
     const page = await browser.newPage({ ...defaults, reducedMotion: 'reduce', ...contextOptions })
     page.setDefaultTimeout(PATIENCE_MS)
     page.on('pageerror', error => faults.push(String(error.stack)))
-    page.on('request', request => /^https?:/.test(request.url()) && !request.url().startsWith(web.url) && faults.push(`asked for ${request.url()}`))
+    page.on('request', request => /^https?:/.test(request.url()) && !request.url().startsWith(new URL(web.url).origin) && faults.push(`asked for ${request.url()}`))
+    // On a machine with no network, the page would not connect even to its own host.
+    await page.addInitScript(() => Object.defineProperty(navigator, 'onLine', { value: true }))
     await page.goto(web.url)
     // With no GPU, the blur behind the host's dialogs costs more than all else on the page.
     await page.addStyleTag({ content: '@media (prefers-reduced-motion) { * { backdrop-filter: none !important } }' })
@@ -61,9 +64,16 @@ export async function startSite(script: Script, options?: DriverOptions): Promis
   return { host, web, visit, close }
 }
 
-export async function openTab(page: Page): Promise<Locator> {
-  await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
-  await page.getByRole('button', { name: /^(Plugins|插件)$/ }).click()
+export async function openTab(page: Page, release: Release = CURRENT): Promise<Locator> {
+  const settings = { name: /^(Settings|设置)/ }
+  if (release === CURRENT) {
+    await page.getByText(/^(More|更多)$/).click()
+    await page.getByRole('menuitem', settings).click()
+    await page.getByRole('button', { name: /^(Built-in plugins|内置插件)$/ }).click()
+  } else {
+    await page.getByRole('button', settings).click()
+    await page.getByRole('button', { name: /^(Plugins|插件)$/ }).click()
+  }
   await page.getByRole('tab', { name: /^(Checkpoints|检查点)$/ }).click()
   return page.locator('.rt-tab')
 }

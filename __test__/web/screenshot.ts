@@ -15,7 +15,7 @@ try {
   await web.command(sessionId, '/checkpoint note Tests pass here')
   await web.prompt(sessionId, PROMPTS.cents)
   await web.command(sessionId, '/rewind workspace step 3 --files src/tax.js', approve)
-  await web.call('session.rename', { sessionId, title: 'Discount codes' })
+  await web.request('session/rename', { sessionId, title: 'Discount codes' })
 
   const page = await visit({ viewport: { width: 1400, height: 800 }, deviceScaleFactor: 1.5, reducedMotion: 'no-preference' })
   await page.getByText('Discount codes').first().click()

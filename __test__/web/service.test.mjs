@@ -14,7 +14,7 @@ async function startService(t, patch) {
   t.after(host.close)
   const web = await startWeb(host, { patch })
   t.after(web.stop)
-  return { host, web, ask: (method, request) => web.call(`retakeTimeline/${method}`, { args: { request } }) }
+  return { host, web, ask: (method, request) => web.call(`retakeTimeline/${method}`, { request }) }
 }
 
 const storeDirOf = host => join(host.home, 'dsh-checkpoint-rewind')

@@ -26,7 +26,7 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   }
 
   async function send(text) {
-    await page.locator('textarea:enabled').fill(text)
+    await page.locator('[contenteditable=true]').fill(text)
     await page.keyboard.press('Enter')
   }
 
@@ -42,7 +42,7 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await site.web.prompt(sessionId, PROMPTS.quantities)
     await site.web.prompt(sessionId, PROMPTS.cents)
     await site.web.command(sessionId, '/checkpoint note all in cents')
-    await site.web.call('session.rename', { sessionId, title: 'Checkout' })
+    await site.web.request('session/rename', { sessionId, title: 'Checkout' })
     stampsBefore = stamps()
     page = await site.visit()
     await page.getByText('Checkout').first().click()

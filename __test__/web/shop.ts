@@ -92,9 +92,8 @@ const TURNS = new Map<string, Reply[]>([
 ])
 
 /** Plays the turn of the latest prompt, and answers any other prompt with "Ready." */
-export const shopAgent: Script = ({ body: { messages } }) => {
-  const start = messages.findLastIndex(({ role, content }) => role === 'assistant' && /^(Done|Ready)\.$/.test(String(content))) + 1
-  const turn = messages.slice(start)
-  const replies = [...TURNS].find(([prompt]) => JSON.stringify(turn).includes(`"${prompt}"`))?.[1]
+export const shopAgent: Script = ({ transcript }) => {
+  const turn = transcript.slice(transcript.findLastIndex(({ role, text }) => role === 'assistant' && /^(Done|Ready)\.$/.test(text)) + 1)
+  const replies = [...TURNS].find(([prompt]) => turn.some(({ text }) => text === prompt))?.[1]
   return replies ? (replies[turn.filter(({ role }) => role === 'tool').length] ?? 'Done.') : 'Ready.'
 }

@@ -27,7 +27,7 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   const file = name => tab.getByRole('region', { name, exact: true })
   const refresh = () => tab.getByRole('button', { name: 'Refresh' }).click()
-  const configure = patch => site.web.call('settings.update', { ns: 'checkpoint-rewind', patch }).then(refresh)
+  const configure = patch => site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), patch).then(refresh)
 
   async function show(root) {
     if (await tab.locator('.rt-details').count()) await tab.getByRole('button', { name: 'Close' }).click()
@@ -49,7 +49,8 @@ describe('the Checkpoints tab', needsBrowser, () => {
   }
 
   before(async () => {
-    site = await startSite(() => 'Ready.', { patch: [{ id: 'checkpoint-rewind', config: { snapshotDir, diffRenderer: 'side-by-side' } }] })
+    site = await startSite(() => 'Ready.')
+    await site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), { snapshotDir, diffRenderer: 'side-by-side' })
     page = await site.visit()
   })
   afterEach(t => picture(page, t.name))

@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { approve } from '../../__test__/support/driver.ts'
 import { writeFiles } from '../../__test__/support/files.ts'
 import { startHeadless } from '../../__test__/support/headless-driver.ts'
-import { createHost } from '../../__test__/support/host.ts'
 import { tempRepo } from '../../__test__/support/programs.ts'
+import { demoHost } from './host.ts'
 import { bash, inOrder, read, shop, type Say } from './sample.ts'
 
 const CLEAN_UP = 'git checkout -- . && git clean -fdq'
@@ -14,7 +14,7 @@ const uncommitted = { 'total.js': `// An hour of work.\n${shop['total.js']}`, 'n
 export async function showRewind(say: Say): Promise<void> {
   const cwd = tempRepo(shop)
   writeFiles(cwd, uncommitted)
-  const host = await createHost(inOrder(bash(CLEAN_UP, 'Tidy up'), 'The folder is clean.'))
+  const host = await demoHost(inOrder(bash(CLEAN_UP, 'Tidy up'), 'The folder is clean.'))
   const driver = await startHeadless(host)
   try {
     const session = await driver.openSession(cwd)

@@ -5,7 +5,7 @@ import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { tempDir } from '../../__test__/support/files.ts'
-import { createHost, dshBin } from '../../__test__/support/host.ts'
+import { createHost } from '../../__test__/support/host.ts'
 import { finished, retake, retakeBin, sealedEnv } from '../../__test__/support/programs.ts'
 import { call } from '../../__test__/support/scripted-model.ts'
 import { lockOf, repair } from './cassettes.ts'
@@ -24,7 +24,7 @@ const host = await createHost(({ toolResults: { length } }) => {
 })
 const file = join(tempDir(), 'run.cassette.jsonl')
 const draft = `${file}.partial`
-const agent = [file, '--', process.execPath, dshBin, '--profile', 'headless', 'Write the files.']
+const agent = [file, '--', ...(await host.boot('headless')), 'Write the files.']
 
 async function recordAndKill(killer: Killer): Promise<void> {
   firstRequest = Promise.withResolvers()
