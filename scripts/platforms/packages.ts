@@ -12,6 +12,11 @@ interface Manifest {
   [field: string]: unknown
 }
 
+interface Packed {
+  filename: string
+  files: { path: string }[]
+}
+
 export const packageFolder = join(root, 'target', 'packages')
 
 const readManifest = (folder: string): Manifest => JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'))
@@ -23,7 +28,7 @@ export function tarballName(platform?: string): string {
 
 /** The checkout's manifest cannot name the platform packages: `npm ci` fails on a version that is not published yet. */
 export function packMain(destination: string): string {
-  const { scripts: _scripts, devDependencies: _devDependencies, napi: _napi, ...manifest } = readManifest('.')
+  const { scripts: _scripts, devDependencies: _devDependencies, allowScripts: _allowScripts, napi: _napi, ...manifest } = readManifest('.')
   const optionalDependencies = Object.fromEntries(targets.map(({ platform }) => [`${manifest.name}-${platform}`, manifest.version]))
   const paths = npmPack(root, '--dry-run').files.map(({ path }) => path)
   return pack({ ...manifest, optionalDependencies }, destination, staging => {
@@ -69,6 +74,8 @@ function pack(manifest: Manifest, destination: string, fill: (staging: string) =
   }
 }
 
-function npmPack(cwd: string, ...args: string[]): { filename: string; files: { path: string }[] } {
-  return JSON.parse(execFileSync('npm', ['pack', '--json', '--ignore-scripts', ...args], { cwd, encoding: 'utf8' }))[0]
+function npmPack(cwd: string, ...args: string[]): Packed {
+  const report = execFileSync('npm', ['pack', '--json', '--ignore-scripts', ...args], { cwd, encoding: 'utf8' })
+  // A list up to npm 11; from npm 12, an object keyed by package name.
+  return Object.values<Packed>(JSON.parse(report))[0]!
 }
