@@ -1,6 +1,6 @@
 // Tools that a checkout does not bring, installed once into a cache folder that all checkouts share.
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { run } from '../steps.mjs'
@@ -17,6 +17,16 @@ export function cached(name: string, packages: string[], install: (folder: strin
   install(folder)
   writeFileSync(marker, packages.join('\n'))
   return folder
+}
+
+/** The files of one release of an npm package, with no dependencies and no script run. */
+export function fromNpm(release: string): string {
+  const folder = cached('npm', [release], folder => {
+    mkdirSync(folder)
+    run('npm', ['pack', '--silent', '--pack-destination', folder, release])
+    run('tar', ['-xzf', join(folder, readdirSync(folder)[0]!), '-C', folder])
+  })
+  return join(folder, 'package')
 }
 
 function fromCondaForge(name: string, packages: string[]): string {
