@@ -23,25 +23,26 @@ jobs:
     # .ci/run installs Debian's packages.
     container:
       image: rust:1.95-bookworm
-      options: --init
+      # bubblewrap makes namespaces and mounts /proc, which Docker's seccomp, AppArmor and masked paths each forbid.
+      options: --init --privileged
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y python3-pip python3-venv && rustup component add clippy rustfmt
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 20
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   audit:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: EmbarkStudios/cargo-deny-action@v2
@@ -54,15 +55,15 @@ jobs:
       matrix:
         platform: [linux-x64-gnu, linux-arm64-gnu, linux-x64-musl]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: npm run cross -- ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary-${{ matrix.platform }}
           path: npm/${{ matrix.platform }}/*.node
@@ -80,17 +81,17 @@ jobs:
     env:
       MACOSX_DEPLOYMENT_TARGET: '11.0'
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - run: rustup toolchain install 1.95.0 --profile minimal --no-self-update && rustup default 1.95.0
       - run: npm run build
       - if: runner.os == 'macOS'
         run: cargo test --locked
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary-${{ matrix.platform }}
           path: retake.${{ matrix.platform }}.node
@@ -101,20 +102,20 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: binary-*
           path: ${{ runner.temp }}/binaries
           merge-multiple: true
       - run: for folder in npm/*; do cp "$RUNNER_TEMP/binaries/retake.${folder#npm/}.node" "$folder"; done
       - run: npm run cross -- --prebuilt
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: packages
           path: target/packages/*.tgz
@@ -143,14 +144,14 @@ jobs:
         npm install --offline ../packages/dsh-retake-[0-9]*.tgz ../packages/dsh-retake-${{ matrix.platform }}-*.tgz &&
         node ../../__test__/install/smoke.mjs
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: packages
           path: target/packages
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: ${{ matrix.node }}
       - if: matrix.platform != 'linux-x64-musl'
@@ -164,22 +165,22 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     environment: npm
+    # Trusted publishing: npm takes this job's identity in place of a token. It knows this file and the environment by name.
     permissions:
       id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: packages
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
+          # Its npm is newer than 11.5.1, the first with trusted publishing.
           node-version: 24
+          check-latest: true
+          package-manager-cache: false
       # The main package goes last, so that it never names a binary that is not there. A rerun skips what is published.
       - name: Publish with provenance
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "\${NODE_AUTH_TOKEN}"
           version=${GITHUB_REF_NAME#v}
           main=dsh-retake-$version.tgz
           test -f "$main" || { echo "the tag $GITHUB_REF_NAME is not the version in package.json" >&2; exit 1; }
