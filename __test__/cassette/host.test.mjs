@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { test } from 'node:test'
 import { loadCassette } from 'dsh-retake/cassette/format'
 import { tempDir } from '../support/files.ts'
+import { startHeadless } from '../support/headless-driver.ts'
 import { createHost } from '../support/host.ts'
 import { call } from '../support/scripted-model.ts'
 import { startWeb } from '../support/web-driver.ts'
@@ -74,6 +75,30 @@ test('headless: as many children as the host allows record at once, in their own
   const picky = await host.headless('Picky', { cwd, patch: row({ mode: 'record', file: newFile() }) })
   assert.equal(picky.code, 1)
   assert.match(picky.stderr, /INVALID_CONFIG: .*argument model/)
+})
+
+test('a fork replays though the turns that it inherits name an earlier child', async t => {
+  const host = await createHost(({ userTexts, toolResults }) => {
+    if (userTexts.includes('Part 2')) return 'did part 2'
+    if (userTexts.includes('Part 1')) return 'did part 1'
+    const turn = userTexts.filter(text => text === 'Go').length
+    return toolResults.length < turn ? call(turn === 1 ? 'subagent' : 'subagent_fork', { description: 'help', prompt: `Part ${turn}` }) : 'done'
+  })
+  t.after(host.close)
+  const [cwd, file] = [tempDir(), newFile()]
+  for (const mode of ['record', 'replay']) {
+    const patch = [
+      ...row({ mode, file, upstreamProvider: 'fork' }),
+      { id: 'tool-subagent-fork', config: { provider: 'cassette', toolName: 'subagent_fork' } },
+    ]
+    const driver = await startHeadless(host, { patch })
+    t.after(driver.stop)
+    const session = await driver.openSession(cwd)
+    for (const prompt of ['Go', 'Go']) await driver.prompt(session, prompt)
+    assert.match(JSON.stringify(await driver.history(session)), /did part 2/)
+    const { code, stderr } = await driver.stop()
+    assert.deepEqual([code, stderr], [0, ''], mode)
+  }
 })
 
 test('headless: an upstream that never comes is named', async t => {

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { after, test } from 'node:test'
 import { bash, childOf, idOf, rowsOf, startRig, write } from '../rewind/rig.mjs'
 import { approve } from '../support/driver.ts'
-import { tempDir } from '../support/files.ts'
+import { tempDir, visibleTempDir } from '../support/files.ts'
 import { git, retake, tempRepo } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
 
@@ -63,7 +63,7 @@ test('a subfolder stays under the checkpoints of its workspace, unless they leav
   const session = await inRepository({ 'src/a.txt': 'one\n', '.gitignore': 'scratch/\n' })
   session.edit({ 'scratch/notes.txt': 'mine\n' })
   await session.turn('Go down', cd('src'), bash('echo two > a.txt'))
-  assert.doesNotMatch((await session.ok('/rewind')).text, /where the agent is/)
+  assert.doesNotMatch((await session.ok('/rewind')).text, /^rewind: in /)
   assert.match((await session.ok('/rewind bisect grep -qx one a.txt')).text, /src\/a\.txt \(\+1 -1\)/)
 
   await session.turn('Go aside', cd('../scratch'), bash('rm notes.txt'))
@@ -80,6 +80,28 @@ test('a subagent that is given another folder is checkpointed there', async () =
   assert.equal(read(other, 'a.txt'), 'two\n')
   await session.ok(`/rewind workspace ${rowWith(await session.ok('/rewind'), 'echo two')}`, approve)
   assert.equal(read(other, 'a.txt'), 'one\n')
+})
+
+test('a folder that the agent can only read is not copied, and is not what a rewind restores', async () => {
+  const session = await rig.open({ 'a.txt': 'one\n' })
+  const other = visibleTempDir({ 'private.txt': 'private' })
+  await session.ok('/permission workspace-write')
+  await session.turn('Look there', bash('echo two > a.txt'), cd(other), bash('ls'))
+  assert.equal((await retake(['checkpoint', 'list', '--json'], { cwd: other, env: rig.host.env })).stdout.trim(), '[]')
+  await session.ok('/rewind workspace step 1', approve)
+  assert.equal(session.read('a.txt'), 'one\n')
+})
+
+test('a subfolder of another folder stays under its checkpoints after a restart, and a deleted one leaves no trace', async () => {
+  const session = await rig.open({ 'gone/a.txt': '' })
+  const other = tempDir({ 'src/a.txt': '', 'top.txt': 'one\n' })
+  await session.turn('Wander', cd('gone'), cd('..'), bash('rm -r gone'), cd(other), bash('true'), cd('src'))
+  await rig.restart()
+  await session.turn('Reach up', bash('echo two > ../top.txt'))
+  const listed = await session.ok('/rewind')
+  assert.deepEqual(listed.text.match(/(?<=in )\/\S+(?=: )/g), [other, session.cwd])
+  await session.ok(`/rewind workspace ${idOf(rowsOf(listed)[0])}`, approve)
+  assert.equal(read(other, 'top.txt'), 'one\n')
 })
 
 test('the user is told of a folder that cannot be protected', async t => {

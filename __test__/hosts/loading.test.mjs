@@ -54,12 +54,19 @@ test('a cassette row with a bad value fails the run', async t => {
   assert.deepEqual(host.model.requests, [])
 })
 
-test('the doctor names what is left out, gives JSON, and changes neither the store nor the settings', async t => {
+test('the doctor names what is left out, gives JSON, and changes no store, cassette or setting', async t => {
   const { host, doctor } = await installed(t)
   await host.boot('web')
   const settings = join(host.home, 'settings.yaml')
   writeFileSync(settings, 'checkpoint-rewind: { listLimit: 3 }\n')
+  const cassettes = tempDir({ 'kept.jsonl': 'kept' })
+  host.patchHome([
+    { id: 'subagent-cassette', config: { mode: 'record', writeMode: 'truncate', file: join(cassettes, 'kept.jsonl') } },
+    { id: 'tape', config: { mode: 'record', file: join(cassettes, 'run.jsonl') } },
+  ])
   const { code, stdout } = await doctor(['--json'])
+  host.patchHome([])
+  assert.deepEqual([readdirSync(cassettes), readFileSync(join(cassettes, 'kept.jsonl'), 'utf8')], [['kept.jsonl'], 'kept'])
   assert.equal(code, 0, stdout)
   const { ok, checks } = JSON.parse(stdout)
   const topics = profile => checks.filter(check => check.profile === profile).map(({ topic }) => topic)

@@ -39,3 +39,14 @@ test('in the web profile a write is listed and rewound, and the child can be pro
   assert.equal(child.read('a.txt'), 'three\n')
   for (const resumed of [session, child]) await resumed.turn('Still there?')
 })
+
+test('the child of a rewind keeps the model that the user picked', async () => {
+  const session = await rig.open({ 'a.txt': 'one\n' })
+  await session.turn('Hello')
+  const [began, picked] = [rig.host.model.requests.at(-1).body.model, 'deepseek-v4-pro']
+  await rig.driver.request('session/selectModel', { sessionId: session.id, provider: 'deepseek-official', model: picked })
+  await session.turn('Spoil it', bash('echo two > a.txt'))
+  const child = rig.attach(childOf(await session.ok('/rewind step 1', approve)), session.cwd)
+  await child.turn('Do better')
+  assert.deepEqual([began === picked, rig.host.model.requests.at(-1).body.model], [false, picked])
+})

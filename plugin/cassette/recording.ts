@@ -22,6 +22,11 @@ type Admitted = Omit<InteractionBody, 'timing' | 'published' | 'local' | 'outcom
 
 type Ending = { result: SubagentResult } | { error: unknown }
 
+const unrecorded = new WeakSet<Error>()
+
+/** Whether this error kept a call, or its result, out of the cassette. Any other is the upstream's, and is recorded. */
+export const isUnrecorded = (error: unknown): boolean => error instanceof Error && unrecorded.has(error)
+
 /** Passes each call to the upstream untouched, and writes down how it ended before the caller hears of it. */
 export class RecordingSubagentProvider implements SubagentProvider {
   readonly name: string
@@ -53,7 +58,13 @@ export class RecordingSubagentProvider implements SubagentProvider {
   }
 
   async start(request: ResolvedSubagentStartRequest): Promise<SubagentRun> {
-    const admitted = this.admit(request)
+    let admitted: Admitted
+    try {
+      admitted = this.admit(request)
+    } catch (error) {
+      if (error instanceof Error) unrecorded.add(error)
+      throw error
+    }
     const { promise: finished, resolve: finish } = Promise.withResolvers<void>()
     this.unfinished.add(finished)
     void finished.then(() => this.unfinished.delete(finished))
@@ -125,6 +136,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
       const { value, count } = await this.redact(ending.result)
       return [ending, { kind: 'result', result: value, redactions: count }]
     } catch (error) {
+      if (error instanceof Error) unrecorded.add(error)
       return this.outcomeOf({ error }, errorKind)
     }
   }

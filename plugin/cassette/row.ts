@@ -5,11 +5,13 @@ import type { SubagentProvider } from '@deepseek-ai/dsh-subagent'
 import { describeError } from '../core/errors.js'
 import { failOnExit, warnUser } from '../host/exit.js'
 import { finishWith } from '../host/messages.js'
+import { probeFile } from '../host/profiles.js'
 import { rowsSettled } from '../host/rows.js'
 import { routeSubagentTool } from '../host/subagent-tool.js'
 import { DEFAULT_FILE, settle, type Config, type Settings } from './config.js'
 import { CassetteError, CassetteFormatError, CassetteRecordedError } from './errors.js'
 import { install, type CassetteHandle } from './install.js'
+import { isUnrecorded } from './recording.js'
 
 /** How long the boot waits for the host's subagents and for the upstream, so that the first turn finds us registered. They may still come later. */
 const BOOT_PATIENCE_MS = 2000
@@ -23,6 +25,7 @@ export const inject: string[] = []
 export async function apply(ctx: Context, config: Config = {}): Promise<() => Promise<void>> {
   if (config.mode === 'off') return async () => {}
   const settings = settle({ ...config, mode: config.mode ?? 'record', file: config.file ?? DEFAULT_FILE })
+  if (probeFile()) return async () => {}
   // Without the launcher, the process is someone's test or program, and its exit status is theirs.
   const launched = ctx.get('appExit') !== undefined
   const report = reporter(launched)
@@ -133,7 +136,8 @@ function reporter(launched: boolean): Report {
 }
 
 function isUpstreamError(error: unknown, { mode }: Settings): boolean {
-  return error instanceof CassetteRecordedError || (mode === 'record' && !(error instanceof CassetteError))
+  if (mode === 'replay') return error instanceof CassetteRecordedError
+  return !(error instanceof CassetteError) && !isUnrecorded(error)
 }
 
 /** The host shows a provider's error to the model alone, and exits 0. */

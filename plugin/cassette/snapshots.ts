@@ -2,7 +2,7 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
 import { snapshot } from '../core/json-text.js'
-import { completedTurns, inheritedMessages } from '../host/inherited-history.js'
+import { inheritedFrom } from '../host/inherited-history.js'
 import { placementOf } from '../host/subagents.js'
 import type { NormalizedRequest } from './types.js'
 
@@ -18,8 +18,7 @@ export function normalizeRequest(request: SubagentStartRequest): NormalizedReque
 export function parentContextOf(request: SubagentStartRequest, inherits: boolean): object {
   const { parent } = request
   const { cwd, origin, delegationDepth, agentPreset } = parent.session.header
-  const prefix = inherits ? completedTurns(parent) : []
-  const { system, tools } = prefix.findLast(event => event.type === 'request/header')?.data.header ?? {}
+  const { system, tools, messages } = inherits ? inheritedFrom(parent) : {}
   const composition = defined({ ...servicesOf(parent), system, tools })
   const value = defined({
     options: parent.options,
@@ -27,7 +26,7 @@ export function parentContextOf(request: SubagentStartRequest, inherits: boolean
     composition: Object.keys(composition).length > 0 ? composition : undefined,
     // Format 1 has no room for these in a request.
     child: placementOf(request),
-    inheritedMessages: inherits ? inheritedMessages(prefix) : undefined,
+    inheritedMessages: messages,
   })
   return { kind: 'dsh-subagent/parent-context', value: snapshot(value, 'subagent parent context') }
 }

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import { engineSettings } from '../checkpoint/settings.js'
 import { describeError, isCodedError } from '../core/errors.js'
+import { probeFile } from '../host/profiles.js'
 import { ownRows, rowsSettled } from '../host/rows.js'
 import { sessionConfiner } from '../host/sandbox.js'
 import type { Config } from '../rewind/config.js'
@@ -15,7 +16,7 @@ export function apply(ctx: Context): void {
     const config = (ctx.get('retakeRewindConfig') as (() => Config) | undefined)?.()
     const checkpoints = config && { snapshotDir: config.snapshotDir, settings: engineSettings(config) }
     const [rows, sandbox] = await Promise.all([ownRows(ctx), sandboxState(ctx)])
-    writeFileSync(process.env.DSH_RETAKE_PROBE!, JSON.stringify({ rows, checkpoints, sandbox }))
+    writeFileSync(probeFile()!, JSON.stringify({ rows, checkpoints, sandbox }))
     process.exit(0)
   })
 }

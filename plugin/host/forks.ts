@@ -47,7 +47,7 @@ export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): 
       ...(agentPreset && { agentPreset }),
       ...(isSeededByCount ? { isSeeded: true } : { seedLength: seed.length }),
     },
-    agentOptions: parent.options,
+    agentOptions: optionsInUse(parent),
     setup: async scope => void (await service(ctx, 'agentPresets')?.mount(scope, agentPreset)),
   })
   // A prompt that was queued during a kept turn would run again, and redo what is being undone.
@@ -64,6 +64,16 @@ function seedOf(events: readonly SessionEvent[], { boundary = -1, seq }: ForkPoi
   while (end < Math.min(seq, events.length) && events[end]!.type !== 'turn/start') end++
   while (['agent/inbox/spliced', 'command/run'].includes(events[end - 1]?.type ?? '')) end--
   return events.slice(0, end)
+}
+
+/** An agent's options name the model that it began with. The user may have picked another since. */
+function optionsInUse({ options, session }: Agent): Agent['options'] {
+  type Choice = { provider: string; model: string; reasoningEffort?: string }
+  const event = eventsOf(session).findLast(({ type }) => type === 'request/header' || (type as string) === 'model/selection')
+  if (!event) return options
+  const { provider, model, reasoningEffort } = (event.type === 'request/header' ? event.data.header.config : event.data) as Choice
+  const { reasoningEffort: _earlier, ...others } = options as Partial<Choice>
+  return { ...others, provider, model, ...(reasoningEffort && { reasoningEffort }) }
 }
 
 /** A blank session may switch presets, which its header does not show. */

@@ -1,5 +1,6 @@
 // What the messages of a conversation are, whichever way the host writes them.
 import type { ContentBlock, Message, StreamChunk } from '@deepseek-ai/dsh-llm'
+import { stringify } from '../core/json-text.js'
 import { JOB_NOTICE } from './vocabulary.js'
 
 const AGENT_NOTICES = ['subagent-settled', 'subagent-report', 'agent-message']
@@ -43,4 +44,16 @@ export function randomJobIdIn(value: unknown): string | undefined {
 /** The chunk that ends a model call without a reply. For the root agent, an error fails the turn and a headless run. */
 export function finishWith(kind: 'error' | 'aborted', { code, message }: { code: string; message: string }): StreamChunk {
   return { type: 'finish', reason: { kind, failure: { code, message } } }
+}
+
+/** Every text of some content. It follows nested results without recursing. */
+export function textsOf(content: readonly ContentBlock[]): string[] {
+  const texts: string[] = []
+  const pending = content.toReversed()
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    if (block.type === 'tool-result') for (const inner of block.content.toReversed()) pending.push(inner)
+    else if (block.type === 'tool-call') texts.push(block.name, block.arguments)
+    else texts.push('text' in block ? block.text : stringify(block))
+  }
+  return texts
 }

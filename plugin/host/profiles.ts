@@ -11,3 +11,6 @@ export const WITHOUT_APP = [
   // From 0.2, which has this service, the row moves the user's settings.yaml into the first profile that boots.
   { id: 'settings', disabled: { __jsExpr: "Boolean(ctx.get('profileContext'))" } },
 ]
+
+/** Set while `retake doctor` boots the profile: the file in which its probe answers. No row may then open a cassette. */
+export const probeFile = (): string | undefined => process.env.DSH_RETAKE_PROBE

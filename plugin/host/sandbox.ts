@@ -1,10 +1,12 @@
 // The session's sandbox policy, for commands that the core starts. The host confines nothing by itself.
+import { tmpdir } from 'node:os'
 import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@deepseek-ai/dsh-sandbox-policy'
 import type { Session } from '@deepseek-ai/dsh-session'
 import type { Confiner } from '../../binding.js'
 import { codedError, describeError } from '../core/errors.js'
 import { native } from '../core/native.js'
+import { isWithin } from '../core/paths.js'
 
 /** Stands for the command, so that one wrapper serves every command in a folder. */
 const PLACEHOLDER = 'retake-command'
@@ -52,4 +54,12 @@ export async function sessionConfiner(ctx: Context, session: Session | undefined
 
 function unavailable(cause: string): Error {
   return codedError('SANDBOX_UNAVAILABLE', `commands cannot be confined here, so none was run (${cause}); ask the user to set up a sandbox`, { cause })
+}
+
+/** Whether the sandbox lets a session's tools write in `folder`. A call may ask the user for more. */
+export function mayWriteIn(ctx: Context, session: Session, folder: string, callArguments?: unknown): boolean {
+  const policy = ctx.get('sandboxPolicy')?.resolve({ session })
+  if (!policy || policy.mode === 'danger-full-access') return true
+  if ((callArguments as { sandbox_permissions?: unknown } | null | undefined)?.sandbox_permissions) return true
+  return [policy.workspaceRoot, tmpdir(), '/tmp'].some(root => isWithin(root, folder))
 }

@@ -4,6 +4,7 @@ import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
 import { engineSettings } from '../checkpoint/settings.js'
 import { cancellable } from '../core/cancel.js'
 import { native } from '../core/native.js'
+import { isWithin } from '../core/paths.js'
 import { directoryOf } from '../host/directory.js'
 import { sessionConfiner } from '../host/sandbox.js'
 import { showingCode } from '../host/tool-errors.js'
@@ -25,7 +26,8 @@ async function search({ ctx, settings, agent, signal, timeline }: Invocation, op
   const place = JSON.stringify({ root: timeline.root, snapshotDir: config.snapshotDir, settings: engineSettings(config) })
   // The agent may be in a subfolder, and names paths from there.
   const directory = directoryOf(ctx, agent.session) ?? timeline.root
-  const fromAgent = (path: string): string => (directory === timeline.root ? path : resolve(directory, path))
+  const isBelow = directory !== timeline.root && isWithin(timeline.root, directory)
+  const fromAgent = (path: string): string => (isBelow ? resolve(directory, path) : path)
   const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
   const request = JSON.stringify({ ...options, ...paths, sessionId: timeline.session.id })
   return JSON.parse(await cancellable(signal, canceller => native.bisect(place, request, showsContents, canceller, confiner))) as Found
@@ -73,9 +75,9 @@ export function bisectTool(row: Row): ToolDefinition {
     presentCall: ({ command }) => ({ card: 'generic', title: `Bisect: ${command.join(' ')}`, kind: 'execute' }),
     execute: ({ good, bad, timeout_ms: timeoutMs, ...rest }, { agent, signal }) =>
       showingCode(async () => {
-        const invocation = await invoke(row, agent, signal)
         // Models often send an empty string for a parameter that they mean to omit.
-        const { firstBad, lastGood, ...found } = await search(invocation, { ...rest, good: good || undefined, bad: bad || undefined, timeoutMs }, true)
+        const options = { ...rest, good: good || undefined, bad: bad || undefined, timeoutMs }
+        const { firstBad, lastGood, ...found } = await search(await invoke(row, agent, signal, { verb: 'bisect', options }), options, true)
         return { ...found, ...(firstBad && lastGood && { firstBad: { id: firstBad }, lastGood: { id: lastGood } }) }
       }),
   })

@@ -1,11 +1,7 @@
-import { isAbsolute, relative, sep } from 'node:path'
 import type { Session } from '@deepseek-ai/dsh-session'
+import { isWithin } from '../core/paths.js'
+import { movesOf } from '../host/directory.js'
 import { Timeline, type TimelineServices } from './timeline.js'
-
-function isWithin(root: string, path: string): boolean {
-  const below = relative(root, path)
-  return below.split(sep)[0] !== '..' && !isAbsolute(below)
-}
 
 /** One session's timelines: that of its workspace, and one for each place beyond it that its agents have worked in. */
 export class Folders {
@@ -14,12 +10,15 @@ export class Folders {
   private readonly byRoot = new Map<string, Timeline>()
   private readonly byDirectory = new Map<string, Promise<Timeline>>()
   private readonly services: TimelineServices
+  /** A folder's root may be one that was found before it, so folders are looked up in the order of the visits. */
+  private lastLookup: Promise<unknown> = Promise.resolve()
 
   constructor(services: TimelineServices, session: Session, root: string) {
     this.services = services
     this.home = new Timeline(services, session, root)
     this.byRoot.set(root, this.home)
     this.byDirectory.set(root, Promise.resolve(this.home))
+    for (const directory of movesOf(session)) void this.at(directory)
   }
 
   get open(): Timeline[] {
@@ -28,8 +27,11 @@ export class Folders {
 
   /** The timeline that protects work in `directory`. */
   at(directory: string): Promise<Timeline> {
-    const found = this.byDirectory.get(directory) ?? this.find(directory)
+    const known = this.byDirectory.get(directory)
+    if (known) return known
+    const found = this.lastLookup.then(() => this.find(directory))
     this.byDirectory.set(directory, found)
+    this.lastLookup = found
     return found
   }
 

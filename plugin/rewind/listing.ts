@@ -17,7 +17,7 @@ export async function list({ timeline, elsewhere, settings, signal }: Invocation
   const { listLimit } = settings.current
   const lines = await listOf(timeline, listLimit, signal)
   if (elsewhere.length === 0) return success(...lines)
-  const parts = [`in ${shown(timeline.root)}, where the agent is: ${lines.join('\n')}`]
+  const parts = [`in ${shown(timeline.root)}: ${lines.join('\n')}`]
   for (const other of elsewhere) {
     const otherLines = await listOf(other, listLimit, signal).catch((error: unknown) => [shown(describeError(error))])
     parts.push(`in ${shown(other.root)}: ${otherLines.filter(line => line !== HOW_TO_RESTORE).join('\n')}`)

@@ -1,7 +1,7 @@
 // What the model of a forked session is told.
 import type { CheckpointRecord, Restored } from '../checkpoint/types.js'
 import type { NoticeSource } from '../host/forks.js'
-import { placeOf, section } from './text.js'
+import { placeOf, section, shown } from './text.js'
 
 export const NOTICE_KIND = 'dsh-checkpoint-rewind'
 
@@ -13,12 +13,13 @@ export interface Rewound {
   configChanged?: boolean
 }
 
-export function noticeOf(record: CheckpointRecord, root: string, { guard, workspace, isSelective, configChanged }: Rewound): [NoticeSource, string] {
+export function noticeOf(record: CheckpointRecord, root: string, otherRoots: string[], { guard, workspace, isSelective, configChanged }: Rewound): [NoticeSource, string] {
   const lines = [
     `The user rewound to checkpoint ${record.id} (${placeOf(record)}). This session holds the turns that had ended by then.`,
     workspace && !isSelective
       ? `The workspace was restored from that checkpoint: ${workspace.restored} file(s) were written.`
       : `The workspace was ${workspace ? 'only partly' : 'not'} restored, so its files may hold changes that this conversation does not show.`,
+    ...section(`That is the folder ${shown(root)} alone. These were left as they are, and may hold changes that this conversation does not show`, otherRoots),
     ...section('Files that were restored', workspace?.paths ?? []),
     ...section('Files newer than the checkpoint were kept', workspace?.kept ?? []),
     ...section('Files that were moved out of the workspace', workspace?.setAside ?? []),

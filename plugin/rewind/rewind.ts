@@ -202,10 +202,10 @@ class Rewind {
 
   /** A notice for the model and a title for the user. The child is usable without them. */
   private async introduce(child: Agent): Promise<void> {
-    const { ctx, timeline } = this.invocation
+    const { ctx, timeline, elsewhere } = this.invocation
     const { record } = this.plan
     try {
-      await addNotice(ctx, child, ...noticeOf(record, timeline.root, this.done))
+      await addNotice(ctx, child, ...noticeOf(record, timeline.root, elsewhere.map(({ root }) => root), this.done))
       retitle(ctx, child.session, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
     } catch (error) {
       this.lines.push(`warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`)

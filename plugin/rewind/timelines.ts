@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Session } from '@deepseek-ai/dsh-session'
 import { codedError } from '../core/errors.js'
 import { directoryOf, movesOf } from '../host/directory.js'
+import { mayWriteIn } from '../host/sandbox.js'
 import { rootSessionOf } from '../host/sessions.js'
 import type { Config } from './config.js'
 import { Folders } from './folders.js'
@@ -39,10 +40,12 @@ export class Timelines {
     return folders.at(directoryOf(this.ctx, session!) ?? folders.home.root)
   }
 
-  /** The current one, and the workspace, in which the sandbox lets the agent write from anywhere. */
-  async writable(session: Session): Promise<Timeline[]> {
+  /** The workspace's, since the agent can write there from anywhere, and the current one unless it can only read there. */
+  async writable(session: Session, callArguments?: unknown): Promise<Timeline[]> {
     const folders = this.of(session)
-    return folders ? [...new Set([await this.current(session), folders.home])] : []
+    if (!folders) return []
+    const current = await this.current(session)
+    return current !== folders.home && mayWriteIn(this.ctx, session, current.root, callArguments) ? [current, folders.home] : [folders.home]
   }
 
   /** Those of every folder that the session has been in, before a restart too. The current one is first. */

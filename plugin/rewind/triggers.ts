@@ -30,7 +30,7 @@ export function installTriggers(ctx: Context, timelines: Timelines, config: () =
       return
     } else if (event.type === 'step/start') {
       folders.home.stepStarted()
-      void timelines.current(session).then(timeline => timeline === folders.home || timeline.stepStarted())
+      void timelines.writable(session).then(([current]) => current === folders.home || current?.stepStarted())
     } else {
       for (const timeline of folders.open) timeline.turnEnded()
     }
@@ -52,7 +52,7 @@ export function installTriggers(ctx: Context, timelines: Timelines, config: () =
       const caller = agent.session
       const [call, isNested] = [summarizeCall(exec), exec.parent !== undefined]
       let run = next
-      for (const timeline of await timelines.writable(caller)) {
+      for (const timeline of await timelines.writable(caller, exec.arguments)) {
         if (isListed || mutationTools.includes(ANY_TOOL)) timeline.beforeMutation({ caller, triggerTool: name, signal })
         await timeline.idle(signal)
         const inner = run

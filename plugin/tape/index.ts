@@ -1,5 +1,6 @@
 // The row that records a host's model calls, or answers them from a recording.
 import type { Context } from '@deepseek-ai/cordis'
+import { probeFile } from '../host/profiles.js'
 
 export interface Config {
   /** Default: off, until `retake record` or `retake replay` starts the host. */
@@ -29,5 +30,5 @@ export const name = 'dsh-retake/tape'
 export async function apply(ctx: Context, config?: Config | null): Promise<void> {
   if (!process.env.DSH_RETAKE_TAPE && (config?.mode ?? 'off') === 'off') return
   const { Run } = await import('./run.js')
-  await Run.start(ctx, config ?? {})
+  if (!probeFile()) await Run.start(ctx, config ?? {})
 }

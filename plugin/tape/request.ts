@@ -1,10 +1,9 @@
 // Cuts a request into parts, and hands the core only those that it has not seen.
 import type { Context } from '@deepseek-ai/cordis'
-import type { ContentBlock, GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
+import type { GenerateOptions, Message } from '@deepseek-ai/dsh-llm'
 import type {} from '@deepseek-ai/dsh-system-prompt'
-import { stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
-import { senderOf, toolResultIn } from '../host/messages.js'
+import { senderOf, textsOf, toolResultIn } from '../host/messages.js'
 import { PRUNED, SPILLED } from '../host/vocabulary.js'
 import type { Core, Part } from './core.js'
 
@@ -99,16 +98,4 @@ function cached<Key>(cache: { get(key: Key): number | undefined; set(key: Key, v
   const handle = cache.get(key) ?? make()
   cache.set(key, handle)
   return handle
-}
-
-/** Follows nested results without recursing. */
-function textsOf(content: readonly ContentBlock[]): string[] {
-  const texts: string[] = []
-  const pending = content.toReversed()
-  for (let block = pending.pop(); block; block = pending.pop()) {
-    if (block.type === 'tool-result') for (const inner of block.content.toReversed()) pending.push(inner)
-    else if (block.type === 'tool-call') texts.push(block.name, block.arguments)
-    else texts.push('text' in block ? block.text : stringify(block))
-  }
-  return texts
 }

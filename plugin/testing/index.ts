@@ -68,9 +68,10 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
     const observed = JSON.parse(await readFile(log, 'utf8').catch(() => '{}')) as Partial<Observed>
     if (observed.failures?.length) throw codedError('ROW_FAILED', `${observed.failures.join(', and ')}\n${finished.stderr}`.trimEnd())
     throwIfRefused(finished, file)
+    if (!observed.toolCalls) throw codedError('ROW_FAILED', `the row that lists the tool calls did not load\n${finished.stderr}`.trimEnd())
     const run = {
       answer: finished.stdout.replace(/\n$/, ''),
-      toolCalls: observed.toolCalls ?? [],
+      toolCalls: observed.toolCalls,
       changedFiles: await changesSince(before, workspace),
       warnings: finished.stderr.match(/(?<=^retake: )(?!recorded \d|replayed \d).*/gm) ?? [],
       workspace,

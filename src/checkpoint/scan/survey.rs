@@ -51,7 +51,7 @@ impl Workspace {
     /// Another checkout has its own, and so has a folder that lies outside or is left out.
     pub fn other_root_for(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let folder = real_path(folder)?;
-        let Some(path) = RelPath::below(&self.root, &folder) else { return Ok(Some(folder)) };
+        let Some(path) = RelPath::below(&self.root, &folder) else { return Ok(Some(project_around(folder))) };
         let mut inside = folder.ancestors().take_while(|above| *above != self.root);
         if let Some(checkout) = inside.find(|above| above.join(".git").exists()) {
             let nested = Workspace::open(checkout, Some(&self.snapshot_dir), self.settings.clone(), &self.cancel)?;
@@ -64,6 +64,13 @@ impl Workspace {
         let is_held = listing.path == path && listing.hidden.is_none();
         Ok((!is_held).then_some(folder))
     }
+}
+
+/// The checkout that `folder` is in, unless that is a whole home folder.
+fn project_around(folder: PathBuf) -> PathBuf {
+    let home = std::env::home_dir().unwrap_or_default();
+    let top = folder.ancestors().take_while(|above| !home.starts_with(above)).find(|above| above.join(".git").exists());
+    top.map(Path::to_path_buf).unwrap_or(folder)
 }
 
 fn walk(workspace: &Workspace, reach: Reach, named: &[Vec<u8>]) -> Result<Listing> {
