@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { chmodSync, cpSync, readdirSync, statfsSync, truncateSync } from 'node:fs'
+import { chmodSync, readdirSync, statfsSync, statSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { zstdCompressSync } from 'node:zlib'
-import { fixtures, projectRoot, tempDir } from '../support/files.ts'
+import { projectRoot, tempDir } from '../support/files.ts'
 import { retakeBin, run, sealedEnv, tempRepo } from '../support/programs.ts'
-import { picture, posixOnly, reasons, setUp, sha256, sql } from './support.mjs'
+import { picture, posixOnly, setUp, sha256, sql } from './support.mjs'
 
 const digest = content => Buffer.from(sha256(content), 'hex')
 const spoil = (database, content) => sql(database, 'UPDATE objects SET data = ? WHERE digest = ?', zstdCompressSync('evil'), digest(content))
@@ -74,28 +74,38 @@ for (const size of [0, 100, 10_000]) {
 test('a store from a later release is refused and left as it is', async () => {
   const { store, snapshotDir, database } = setUp({ a: '1' })
   await store.capture()
-  sql(database(), 'PRAGMA user_version = 2')
+  sql(database(), 'PRAGMA user_version = 3')
   const before = picture(snapshotDir)
   await assert.rejects(store.capture(), { code: 'STORE_TOO_NEW' })
   assert.deepEqual(picture(snapshotDir), before)
 })
 
-test('a store of format 1 opens and restores', posixOnly, async () => {
-  const { store, root, cli, database } = setUp()
-  await store.capture()
-  cpSync(join(fixtures, 'checkpoint', 'store-1.db'), database())
-  const [record] = await store.list()
-  assert.deepEqual([record.note, record.sessionId, record.calls], ['format 1', 'fixture', [{ name: 'bash', summary: 'ls' }]])
-  const { skipped } = await store.restore(record.id)
-  assert.deepEqual([reasons(skipped), (await cli(['verify'])).code], [{ node_modules: 'excluded' }, 0])
-  assert.deepEqual(picture(root), {
-    chunked: `file 644 ${sha256('0123456789'.repeat(60_000))}`,
-    empty: 'folder 700',
-    link: 'link src/run.sh',
-    src: 'folder 755',
-    'src/run.sh': `file 755 ${sha256('echo ok\n')}`,
-  })
+test('a record that cannot be read costs only its description', async () => {
+  const { store, read, write, database } = setUp()
+  const ids = []
+  for (const content of ['0', '1', '2']) ids.push((await (write({ a: content }), store.capture({ note: content }))).id)
+  sql(database(), "UPDATE records SET json = '{' WHERE position = 2")
+  assert.deepEqual((await store.list()).map(({ id }) => id), ids)
+  for (const [index, id] of ids.entries()) assert.equal((await store.restore(id), read('a')), String(index))
 })
+
+for (const lost of [1, 4096, 100_000]) {
+  test(`a tail cut by ${lost} bytes costs only the file that lay there`, async () => {
+    const { store, cli, read, write, database } = setUp({ a: 'first' })
+    const first = await store.capture({ note: 'first' })
+    write({ a: 'second', large: randomBytes(500_000) })
+    const second = await store.capture()
+    truncateSync(database(), statSync(database()).size - lost)
+    write({ a: 'third', large: 'gone' })
+    assert.deepEqual([(await store.restore(first.id), read('a')), (await store.find(first.id)).note], ['first', 'first'])
+    if (lost === 1) return
+    const { code, stdout, stderr } = await cli(['restore', second.id, '--yes', '--skip-damaged'])
+    assert.equal(read('large'), 'gone')
+    // The folder's own listing may have been in the tail too.
+    if (read('a') === 'second') assert.deepEqual([code, /large \(damaged\)/.test(stdout)], [2, true], stdout + stderr)
+    else assert.notEqual(code, 0)
+  })
+}
 
 test('a store that cannot grow fails the capture and the restore, and changes nothing', posixOnly, async () => {
   const { store, root, place, write } = setUp({ a: '1' })
@@ -118,7 +128,7 @@ test('a restore that needs more space than the disk has is refused before any wr
   size.writeBigUInt64LE(BigInt(blocks) * BigInt(bsize))
   const tree = Buffer.concat([Buffer.from('huge\0f\xa4\x01', 'latin1'), size, digest('1')])
   sql(database(), 'INSERT INTO objects VALUES (?, ?, 0, ?)', digest(tree), tree.length, zstdCompressSync(tree))
-  const [{ id }] = sql(database(), "UPDATE records SET json = json_set(json, '$.tree', ?) RETURNING id", sha256(tree))
+  const [{ id }] = sql(database(), "UPDATE records SET json = json_set(json, '$.tree', ?), tree = ? RETURNING id", sha256(tree), digest(tree))
   await assert.rejects(store.restore(id), { code: 'DISK_FULL' })
   assert.deepEqual(readdirSync(root), ['a'])
 })
@@ -135,7 +145,7 @@ test('without privileges: read-only folders are restored, and unreadable things 
 })
 
 test('a damaged list of tracked files hides none of them', async () => {
-  const { store, database } = setUp(tempRepo({ 'build/tracked.js': '' }))
+  const { store, database } = setUp(tempRepo({ 'build/tracked.js': '' }), { excludeGlobs: ['build'] })
   // The list is cached only once the index is older than a scan.
   while ((await store.capture(), sql(database(), 'SELECT 1 FROM tracked')).length === 0);
   const [{ data }] = sql(database(), 'SELECT data FROM tracked')

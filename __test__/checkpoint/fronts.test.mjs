@@ -48,13 +48,13 @@ test('a diff does not answer "no changes" for a mistyped path, or a file that ou
 })
 
 test('what no checkpoint holds is named by a diff, and flagged by a restore once it is gone', async () => {
-  const { store, cli, at, write } = setUp({ a: '1', 'bin/x': '1', 'src/build/y': '1' })
+  const { store, cli, at, write } = setUp({ a: '1', 'bin/x': '1', 'src/build/y': '1', '.gitignore': 'bin/\nbuild/\n' })
   const { id } = await store.capture()
   write({ 'bin/x': '2' })
-  assert.equal((await cli(['diff', id, '--file', 'bin/x'])).stdout, '0 files changed, +0 -0.\nNot compared (1):\n  bin (excluded)\n')
+  assert.equal((await cli(['diff', id, '--file', 'bin/x'])).stdout, '0 files changed, +0 -0.\nNot compared (1):\n  bin (ignored)\n')
   rmSync(at('src'), { recursive: true })
-  assert.deepEqual((await store.preview(id)).gone, [{ path: 'src/build', reason: 'excluded' }])
-  assert.match((await cli(['restore', id, '--yes'])).stdout, /\nWARNING: gone.*\n {2}src\/build \(excluded\)\n.*left alone \(1\):\n {2}bin /)
+  assert.deepEqual((await store.preview(id)).gone, [{ path: 'src/build', reason: 'ignored' }])
+  assert.match((await cli(['restore', id, '--yes'])).stdout, /\nWARNING: gone.*\n {2}src\/build \(ignored\)\n.*left alone \(1\):\n {2}bin /)
 })
 
 test('an empty list names its folder or session, and a folder above that has checkpoints', async () => {

@@ -14,7 +14,7 @@ test('ignored and excluded paths are named, and a restore leaves them alone', as
   const { store, settings, write, read } = setUp({
     '.gitignore': 'out/\n*.log\n.env\n!keep.log\n',
     '.env': '1', 'out/a': '1', 'large.log': Buffer.alloc(2 ** 20 + 1), 'small.log': Buffer.alloc(2 ** 20), 'keep.log': '1', 'x/node_modules/a': '1',
-  })
+  }, { excludeGlobs: ['node_modules', 'dist'] })
   const { id, skipped } = await store.capture()
   assert.deepEqual(reasons(skipped), { 'large.log': 'ignored', out: 'ignored', 'x/node_modules': 'excluded' })
   write({ '.gitignore': '', 'out/a': '2', 'out/b': '2', 'dist/new': '2' })
@@ -53,7 +53,7 @@ test('no rule hides a tracked file, from the moment that it is added', async () 
 })
 
 test('no rule hides a path that a write tool names, before or after the capture', posixOnly, async () => {
-  const { store, at, read, write } = setUp({ 'dist/a': '1', 'dist/b': '1', 'build/c': '1', plain: '1' })
+  const { store, at, read, write } = setUp({ 'dist/a': '1', 'dist/b': '1', 'build/c': '1', plain: '1' }, { excludeGlobs: ['dist', 'build'] })
   symlinkSync('dist/a', at('alias'))
   for (const path of ['dist', '../outside']) await assert.rejects(store.capture({ paths: [path] }), { code: 'INVALID_ARGUMENT', message: /not a file/ })
   const { id, skipped } = await store.capture({ kind: 'mutation', paths: [at('alias'), '../outside'] })
@@ -67,7 +67,7 @@ test('no rule hides a path that a write tool names, before or after the capture'
 })
 
 test("a path named late joins the session's earlier checkpoints as it was before the first write", async () => {
-  const { store, read, write } = setUp({ a: '1', 'build/config.js': 'mine' })
+  const { store, read, write } = setUp({ a: '1', 'build/config.js': 'mine' }, { excludeGlobs: ['build'] })
   const other = await store.capture({ sessionId: 'other' })
   const first = await store.capture({ sessionId: 's' })
   write({ a: '2' })

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { createHash } from 'node:crypto'
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
@@ -52,5 +53,45 @@ for (let seed = 1; seed <= 12; seed++) {
       assert.deepEqual(picture(root), exact ? wanted : { ...now, ...wanted })
     }
     assert.equal((await store.diff((await store.capture()).id)).files.length, 0)
+  })
+}
+
+for (let seed = 1; seed <= 10; seed++) {
+  test(`under random turns, notes, large files and quotas, every promised state restores exactly (seed ${seed})`, posixOnly, async () => {
+    const random = seeded(seed)
+    const quotas = { maxSnapshots: random.pick([1, 3, undefined]), maxSnapshotBytes: random.pick([1024, 600_000, 2_000_000]) }
+    const { store, root, write, settings } = setUp({}, quotas)
+    const incompressible = () => createHash('shake256', { outputLength: 100_000 }).update(random.text('0123456789', 12)).digest()
+    const sessions = ['one', 'two'].map(sessionId => ({ sessionId, turn: 0 }))
+    const pictures = new Map()
+    const [promised, turnStarts, taken] = [[], [], []]
+    for (let turns = 0; turns < 13; turns++) {
+      const session = random.pick(sessions)
+      session.turn++
+      for (let step = 1, steps = 1 + random.below(5); step <= steps; step++) {
+        const note = random.below(8) === 0 ? 'noted' : undefined
+        const { id } = await store.capture({ ...session, kind: 'auto', step, note })
+        pictures.set(id, picture(root))
+        taken.push(id)
+        if (step === 1) turnStarts.push(id)
+        if (note || (step === 1 && session.turn === 1)) promised.push(id)
+        for (let edits = random.below(3); edits > 0; edits--) edit(random, root)
+        if (random.below(2) === 0) write({ [`large${random.below(3)}`]: incompressible() })
+        await store.settle(id)
+      }
+      await store.prune()
+    }
+    const latest = JSON.stringify(pictures.get(taken.at(-1)))
+    const beforeLatestChanges = taken.findLast(id => JSON.stringify(pictures.get(id)) !== latest)
+    promised.push(taken.at(-1), beforeLatestChanges, ...turnStarts.slice(-10))
+
+    const kept = await store.list()
+    const gaps = kept.reduce((sum, { prunedBefore = 0 }) => sum + prunedBefore, 0)
+    assert.equal(kept.length + gaps, pictures.size)
+    Object.assign(settings, { maxSnapshots: 1000, maxSnapshotBytes: 2 ** 30 })
+    for (const id of new Set([...promised, ...kept.filter(({ evicted }) => !evicted).map(record => record.id)])) {
+      await store.restore(id, { exact: true })
+      assert.deepEqual(picture(root), pictures.get(id))
+    }
   })
 }

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { tempDir } from '../support/files.ts'
 import { git, tempRepo } from '../support/programs.ts'
-import { diskBytes, linuxOnly, manyFiles, picture, reasons, setUp } from './support.mjs'
+import { CACHE_TAG, diskBytes, linuxOnly, manyFiles, picture, reasons, setUp } from './support.mjs'
 
 test('a file changed with sed -i comes back', linuxOnly, async () => {
   const { store, at, read } = setUp({ a: 'one\n' })
@@ -41,7 +41,7 @@ test('a store full of NULs says so and captures afresh, and the next workspace i
   await assert.rejects(damaged.store.restore(old.id), { code: 'STORE_DAMAGED' })
   const fresh = await damaged.store.capture()
   assert.deepEqual(fresh.warnings.map(warning => warning.code), ['STORE_DAMAGED'])
-  assert.deepEqual(readFileSync(join(fresh.warnings[0].message.split('moved to ')[1], 'store.db')), nuls)
+  assert.deepEqual(readFileSync(join(fresh.warnings[0].message.split('copy is in ')[1], 'store.db')), nuls)
   damaged.write({ a: '3' })
   await damaged.store.restore(fresh.id)
   assert.equal(damaged.read('a'), '2')
@@ -82,9 +82,9 @@ test('it works with no git on PATH, and says when git was needed', async () => {
   assert.equal((await cli(['restore', JSON.parse(created.stdout).id, '--yes'], { env })).code, 0)
   assert.deepEqual([read('a'), created.stderr], ['1', ''])
 
-  const inRepository = await setUp(tempRepo({ 'build/a': '1' })).cli(['create'], { env })
+  const inRepository = await setUp(tempRepo({ 'build/a': '1', 'build/CACHEDIR.TAG': CACHE_TAG })).cli(['create'], { env })
   assert.match(inRepository.stderr, /SPAWN_FAILED: tracked files in .* may have been skipped/)
-  assert.match(inRepository.stdout, /build \(excluded\)/)
+  assert.match(inRepository.stdout, /build \(generated\)/)
 })
 
 test("undoing one chat flags the other chat's edit", async () => {
@@ -150,7 +150,7 @@ test('a large file that changes at every step stays within the quota and out of 
     assert.deepEqual(reasons((await store.capture()).skipped), { larger: 'too-large' })
     assert.ok(diskBytes(snapshotDir) <= quota + 1000)
   }
-  assert.equal((await store.list()).length, 4)
+  assert.deepEqual((await store.list()).map(({ evicted = 0 }) => evicted), [...Array(16).fill(1), 0, 0, 0, 0])
   assert.deepEqual(picture(at('.git')), before)
 })
 

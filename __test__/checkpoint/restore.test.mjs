@@ -103,7 +103,7 @@ test('a workspace that has outgrown the limits can still be restored, and that u
 })
 
 test('a selection restores only its files and folders, and a wrong one nothing', async () => {
-  const { store, root, at, read, write } = setUp({ a: '1', ab: '1', 'src/b': '1', 'gone/c': '1', 'gone/d': '1', 'dist/e': '1' })
+  const { store, root, at, read, write } = setUp({ a: '1', ab: '1', 'src/b': '1', 'gone/c': '1', 'gone/d': '1', 'dist/e': '1' }, { excludeGlobs: ['dist'] })
   const { id } = await store.capture()
   write({ a: '2', ab: '2', 'src/b': '2', 'src/new': '2', other: '2' })
   rmSync(at('gone'), { recursive: true })

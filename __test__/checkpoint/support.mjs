@@ -14,6 +14,8 @@ export const posixOnly = { skip: process.platform === 'win32' }
 export const linuxOnly = { skip: process.platform !== 'linux' }
 export const withStrace = { skip: spawnSync('strace', ['-o', '/dev/null', 'true']).status !== 0 && 'needs strace' }
 
+export const CACHE_TAG = 'Signature: 8a477f597d28d172789f06886806bc55\n'
+
 export const sha256 = bytes => createHash('sha256').update(bytes).digest('hex')
 
 /** A workspace with a store of its own. `settings` can be changed between calls. */

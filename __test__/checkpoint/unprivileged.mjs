@@ -1,6 +1,6 @@
 // Run by damage.test.mjs. Root may read and write anything, so it gives that up once the engine is loaded.
 import assert from 'node:assert/strict'
-import { chmodSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openWorkspace } from '../../dist/index.js'
 
@@ -30,6 +30,23 @@ try {
   chmodSync(at('later'), 0o400)
   await workspace.restore(id, { exact: true })
   assert.deepEqual([readFileSync(at('locked/a'), 'utf8'), statSync(at('locked')).mode & 0o777, statSync(at('secret')).size], ['1', 0o555, 1])
+
+  const setWritable = bits => {
+    for (const name of readdirSync(process.env.DSH_HOME, { recursive: true })) {
+      const path = join(process.env.DSH_HOME, name)
+      chmodSync(path, (statSync(path).mode & 0o500) | bits)
+    }
+  }
+  chmodSync(at('later'), 0o600)
+  writeFileSync(at('later'), '3')
+  setWritable(0)
+  try {
+    assert.equal((await workspace.list())[0].id, id)
+    assert.deepEqual((await workspace.diff(id)).files.map(({ hunks }) => hunks[0].lines.filter(line => line[0] !== '\\')), [['-1', '+3']])
+    await assert.rejects(workspace.capture(), { code: 'PERMISSION_DENIED' })
+  } finally {
+    setWritable(0o200)
+  }
 
   chmodSync(process.env.DSH_HOME, 0)
   await assert.rejects(workspace.list(), { code: 'PERMISSION_DENIED' }).finally(() => chmodSync(process.env.DSH_HOME, 0o700))

@@ -9,7 +9,7 @@ export interface Abortable {
 
 /** What a checkpoint holds and how many are kept. A key left out has its default. */
 export interface Limits {
-  /** Names and paths to leave out. They never hide a tracked file or one that a write tool named. */
+  /** Names and paths to leave out. They never hide a tracked file or one that a write tool named. Default: none. */
   excludeGlobs?: readonly string[] | undefined
   /** Keep ignored files of up to 1 MiB, such as `.env`, that lie outside ignored folders. Default: true. */
   keepIgnoredFiles?: boolean | undefined
@@ -21,9 +21,9 @@ export interface Limits {
   maxFiles?: number | undefined
   /** More content than this fails the capture with LIMIT_EXCEEDED. Default: 2 GiB. */
   maxTotalBytes?: number | undefined
-  /** Checkpoints kept per session. Default: 50. */
+  /** Behind this many states of a session, the steps inside turns are dropped. Default: no limit. */
   maxSnapshots?: number | undefined
-  /** The size of this workspace's store above which the oldest checkpoints go. Default: 512 MiB. */
+  /** The size of this workspace's store above which older in-between states lose their large files. Default: 512 MiB. */
   maxSnapshotBytes?: number | undefined
 }
 
@@ -100,10 +100,15 @@ export interface CheckpointRecord extends Label {
   after?: string
   /** How many records, of any session, were pruned or cleared between this one and the next. */
   prunedAfter?: number
+  /** How many records of its own session were pruned just before it. */
+  prunedBefore?: number
+  /** How many large files the byte quota has taken out of it. It still holds the others. */
+  evicted?: number
 }
 
 export type SkipReason =
   | 'ignored' | 'excluded' | 'too-large' | 'unreadable' | 'special' | 'changing' | 'too-deep' | 'protected' | 'over-limit'
+  | 'generated' | 'history' | 'checkout' | 'database' | 'evicted' | 'damaged' | 'in-use'
 
 export interface Skipped {
   path: string
@@ -130,6 +135,8 @@ export interface Warning {
 
 export interface Pruned {
   ids: string[]
+  /** Checkpoints that stay, but no longer hold some large files. */
+  thinned?: string[]
   reason: 'maxSnapshots' | 'maxSnapshotBytes'
 }
 
@@ -145,6 +152,8 @@ export interface CaptureRequest extends Label, Retention, Abortable {
 
 export interface Captured extends CheckpointRecord {
   skipped: Skipped[]
+  /** Those of `skipped` that look like work or data, which no build would bring back. */
+  unprotected: Skipped[]
   /** The files equal those of this session's previous checkpoint. */
   unchanged: boolean
   /**
@@ -191,6 +200,8 @@ export interface Preview {
   unprotected: Skipped[]
   /** Files to be written or moved that changed outside the tool calls of the checkpoint's session. See `settle`. */
   outside: string[]
+  /** Files to be written or moved that a running program holds open, where the system can tell. */
+  inUse: { path: string; pid: number; program: string }[]
   interrupted?: Interrupted
 }
 
@@ -321,7 +332,7 @@ export interface Store {
   diff(from: string, to?: string, options?: DiffOptions): Promise<Diff>
   /** For a timeline: what changed between each pair of `tree` or `after` values; null where one is not in our store. */
   totals(pairs: readonly (readonly [string, string])[], options?: Abortable): Promise<(Totals | null)[]>
-  prune(options?: Retention & Abortable): Promise<{ pruned: Pruned[]; freedBytes: number }>
+  prune(options?: Retention & Abortable): Promise<{ pruned: Pruned[]; freedBytes: number; warnings: Warning[] }>
   /** Drops one session's checkpoints, or all of this workspace, and resolves to their ids. Pinned ones stay. */
   clear(options?: { sessionId?: string | undefined } & Abortable): Promise<string[]>
   status(options?: Abortable): Promise<Status>

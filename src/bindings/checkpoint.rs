@@ -46,7 +46,15 @@ pub(super) fn open(place: &str, cancel: &Cancel) -> Result<Workspace> {
     Workspace::open(&root, snapshot_dir.as_deref(), settings, cancel)
 }
 
-fn answer(workspace: &Workspace, request: Request) -> Result<String> {
+fn answer(place: &str, request: Request, cancel: &Cancel) -> Result<String> {
+    let Place { root, snapshot_dir, settings } = from_json("workspace options", place)?;
+    let mut workspace = Workspace::at(&root, snapshot_dir.as_deref(), settings, cancel)?;
+    match &request {
+        // These go on with a checkpoint that was just taken, whatever its calls have done to the folder.
+        Request::Include { .. } | Request::Update { .. } | Request::Settle { .. } => {}
+        Request::Capture(request) => workspace.prepare_capture(request.label.session_id.as_deref())?,
+        _ => workspace.locate_store(false)?,
+    }
     match request {
         Request::Open {} => to_json(&workspace.check_known()?),
         Request::Capture(request) => to_json(&workspace.capture(&request)?),
@@ -76,7 +84,7 @@ pub fn checkpoint_call<'env>(
     canceller: &Canceller,
 ) -> napi::Result<Object<'env>> {
     let cancel = canceller.flag();
-    spawn(env, move || answer(&open(&place, &cancel)?, from_json("arguments", &request)?))
+    spawn(env, move || answer(&place, from_json("arguments", &request)?, &cancel))
 }
 
 #[napi]

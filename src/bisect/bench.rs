@@ -99,6 +99,10 @@ impl<'a> Bench<'a> {
         if let Some(same_files) = self.trial_of(index) {
             return Ok(same_files.verdict);
         }
+        // Without some of its files, a state could fail for that reason alone.
+        if self.states[index].0.as_ref().is_some_and(|record| record.evicted.is_some()) {
+            return Ok(Verdict::Untestable);
+        }
         let rewritten = self.furnish(tree)?;
         let id = self.states[index].id().to_owned();
         let mut missing = self.mirror.skipped().to_vec();

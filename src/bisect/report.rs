@@ -36,6 +36,8 @@ pub struct Step {
     pub restored: Option<String>,
     /// Checkpoints that followed, whose prompts and calls are no longer known.
     pub pruned_after: u64,
+    /// How many of its files the quota has taken, so that it was not tested.
+    pub evicted: u64,
     /// Files that changed after the calls had ended.
     pub outside: Vec<RelPath>,
     pub untestable: bool,
@@ -52,6 +54,8 @@ pub struct Report {
     pub last_good: Option<String>,
     pub runs: usize,
     pub states: usize,
+    /// Checkpoints that were pruned just before the oldest state.
+    pub pruned_before: u64,
     pub steps: Vec<Step>,
     pub diff: Option<Diff>,
     pub rewind: Option<String>,
@@ -86,6 +90,7 @@ pub fn compile(
         last_good: None,
         runs: bench.trials.len(),
         states: states.len(),
+        pruned_before: states[0].0.as_ref().and_then(|record| record.pruned_before).unwrap_or(0),
         steps: Vec::new(),
         diff: None,
         rewind: None,
@@ -141,6 +146,7 @@ fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable
         calls: label.calls.unwrap_or_default(),
         restored: record.guard_for.clone(),
         pruned_after,
+        evicted: record.evicted.unwrap_or(0),
         outside: changed.into_iter().flat_map(|diff| diff.files).map(|file| file.path).collect(),
         untestable,
         overlapping: false,

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::prune::{self, Pruned, Quota};
+use super::location::is_vacant;
+use super::prune::{Pruned, Pruner, Quota};
 use super::record::{Kind, Label, Record, Warning};
 use super::restore::{Interrupted, Journal};
 use super::scan::{self, Reach, Snapshot};
@@ -28,6 +29,8 @@ pub struct Captured {
     #[serde(flatten)]
     pub record: Record,
     pub skipped: Vec<Skipped>,
+    /// Those of `skipped` that their owner would want to know about.
+    pub unprotected: Vec<Skipped>,
     /// The files equal those of this session's previous checkpoint.
     pub unchanged: bool,
     /// That previous record was reused.
@@ -46,7 +49,13 @@ pub struct PinnedTree {
 }
 
 impl Workspace {
-    /// Complete or not at all. A damaged store is set aside, with a warning, and a new one started.
+    /// Call before a capture. One that is its session's first here begins new work, even in an empty folder.
+    pub fn prepare_capture(&mut self, session: Option<&str>) -> Result<()> {
+        let begins = is_vacant(&self.root) && (session.is_none() || self.list(session)?.is_empty());
+        self.locate_store(begins)
+    }
+
+    /// Complete or not at all. A damaged store is mended, with a warning.
     pub fn capture(&self, request: &CaptureRequest) -> Result<Captured> {
         Folder::open(&self.root).at("open the workspace", &self.root)?;
         // A write tool may name anything, and still needs its checkpoint.
@@ -61,30 +70,23 @@ impl Workspace {
         }
         let lease = Lease::acquire(&self.folder, &self.cancel)?;
         let attempt = || self.capture_in(&Store::open(&lease, &self.root)?, request);
-        match attempt() {
-            Err(damage) if damage.code == STORE_DAMAGED => {
-                let aside = lease.set_aside()?;
-                let mut captured = attempt()?;
-                let message = format!(
-                    "the checkpoint store was damaged, so earlier checkpoints are gone; it was moved to {}",
-                    aside.display()
-                );
-                captured.warnings.push(Warning { code: STORE_DAMAGED, message });
-                Ok(captured)
-            }
-            outcome => outcome,
-        }
+        let mut captured = match attempt() {
+            // The damage has put the store under suspicion, so the next attempt mends it.
+            Err(damage) if damage.code == STORE_DAMAGED => attempt()?,
+            outcome => outcome?,
+        };
+        self.claim_root()?;
+        captured.warnings.extend(self.notice.clone());
+        Ok(captured)
     }
 
     fn capture_in(&self, store: &Store, request: &CaptureRequest) -> Result<Captured> {
-        if store.suspect {
-            store.check_pages()?;
-            store.records()?;
-        }
+        store.check_writable()?;
         let provider = if request.label.kind == Some(Kind::Guard) { Provider::Copy } else { self.settings.provider };
         let reference = (provider == Provider::Git).then(|| git_commit::create(self)).transpose()?;
         self.name_paths(store, &request.paths)?;
         let Snapshot { tree, mut warnings, .. } = self.scan(store, None)?;
+        warnings.extend(store.take_salvage_notice()?);
         let mut record =
             Record { provider, reference, ..Record::new(request.label.clone()).holding(&tree, store.added_bytes()) };
 
@@ -101,21 +103,19 @@ impl Workspace {
 
         let quota = Quota::in_force(&self.settings, Some(store))?;
         quota.remember(store)?;
-        let mut pruner = prune::Pruner::new(store, quota, &request.live_sessions, [&record.id])?;
-        pruner.trim_session(record.label.session_id.as_deref())?;
+        // A capture that adds no state has nothing to make room for.
+        let mut pruner =
+            (!unchanged).then(|| Pruner::new(store, quota, &request.live_sessions, [&record.id])).transpose()?;
+        if let Some(pruner) = &mut pruner {
+            pruner.trim_session(record.label.session_id.as_deref())?;
+        }
         let interrupted = Journal::interrupted(store)?;
         store.commit_scan(&self.cancel)?;
 
-        let pruned = pruner.finish_quietly(&mut warnings);
-        Ok(Captured {
-            record,
-            skipped: tree.skipped(&RelPath::default()),
-            unchanged,
-            merged,
-            pruned,
-            warnings,
-            interrupted,
-        })
+        let pruned = pruner.map(|pruner| pruner.finish_quietly(&mut warnings)).unwrap_or_default();
+        let skipped = tree.skipped(&RelPath::default());
+        let unprotected = skipped.iter().filter(|skipped| skipped.may_be_of_value()).cloned().collect();
+        Ok(Captured { record, skipped, unprotected, unchanged, merged, pruned, warnings, interrupted })
     }
 
     /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
@@ -124,7 +124,8 @@ impl Workspace {
             let now = Some(self.scan(store, None)?.tree.digest);
             Ok(std::mem::replace(&mut record.after, now) != now)
         };
-        self.amend(id, settle).map(drop)
+        // If the calls have replaced the folder, it is still the same project.
+        self.amend(id, settle)?.map_or(Ok(()), |_| self.claim_root())
     }
 
     /// Stores the workspace as it is now, without making a checkpoint of it.

@@ -2,10 +2,13 @@
 
 mod capture;
 mod compare;
+mod database;
 mod diff;
 mod git_commit;
 mod include;
+mod inventory;
 mod legacy;
+mod location;
 mod mirror;
 mod prune;
 mod record;
@@ -19,14 +22,15 @@ mod workspace;
 
 pub use capture::{CaptureRequest, Captured, PinnedTree};
 pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Side, Summary};
+pub use inventory::{Inventory, Standing, StoreEntry};
 pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
 pub use record::{Label, Record, ToolCall, Warning};
 pub use restore::{Action, Guard, GuardOptions, Interrupted, Preview, Recovery, Restored, Selection};
 pub use scan::Survey;
 pub use settings::Settings;
-pub use store::Pin;
-pub use tree::{Digest, Skipped};
+pub use store::{Pin, STORE_DAMAGED};
+pub use tree::{Digest, SkipReason, Skipped};
 pub use verify::{Damaged, Verified};
 pub use workspace::{Workspace, list_workspaces};
 

@@ -122,6 +122,12 @@ pub struct Record {
     /// How many records, of any session, were dropped between this one and the next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pruned_after: Option<u64>,
+    /// How many records of this one's session were pruned just before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pruned_before: Option<u64>,
+    /// How many of its files the quota has taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evicted: Option<u64>,
 }
 
 impl Record {
@@ -145,7 +151,20 @@ impl Record {
             guard_for: None,
             after: None,
             pruned_after: None,
+            pruned_before: None,
+            evicted: None,
         }
+    }
+
+    /// Stands for a record whose text is damaged. Its note also keeps it from being pruned.
+    pub(super) fn without_description(
+        id: String,
+        session_id: Option<String>,
+        tree: Digest,
+        after: Option<Digest>,
+    ) -> Self {
+        let note = Some("its description is damaged, but its files can be restored".into());
+        Self { id, time: 0, tree: Some(tree), after, ..Self::new(Label { session_id, note, ..Label::default() }) }
     }
 
     pub(super) fn holding(self, tree: &Tree, added_bytes: u64) -> Self {
@@ -182,7 +201,7 @@ impl Record {
         }
         let position = Label { turn, step, seq, step_end_seq, session_boundary, ..Label::default() };
         let since = self.since.or(Some(Since { time: self.time, position }));
-        Self { id: self.id, added_bytes: self.added_bytes, since, ..next }
+        Self { id: self.id, added_bytes: self.added_bytes, since, pruned_before: self.pruned_before, ..next }
     }
 }
 

@@ -4,22 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, INVALID_CONFIG, Result};
 
-const DEFAULT_EXCLUDES: &[&str] = &[
-    "node_modules",
-    ".git",
-    ".dsh",
-    "dist",
-    "build",
-    "Library",
-    "Temp",
-    "Logs",
-    "obj",
-    "bin",
-    ".vs",
-    ".idea",
-    "UserSettings",
-];
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
@@ -52,7 +36,7 @@ impl Default for Settings {
         Self {
             provider: Provider::Copy,
             git_bin: "git".into(),
-            exclude_globs: DEFAULT_EXCLUDES.iter().map(|&glob| glob.into()).collect(),
+            exclude_globs: Vec::new(),
             keep_ignored_files: true,
             verify_by_hash: false,
             max_file_bytes: 100 << 20,

@@ -61,12 +61,29 @@ pub enum SkipReason {
     TooDeep,
     Protected,
     OverLimit,
+    /// A folder that marks itself as a cache, a virtual environment or installed packages.
+    Generated,
+    /// A version control system's own data.
+    History,
+    /// Another checkout, which merely lies inside the workspace.
+    Checkout,
+    /// The data folder of a database server, or a file of a database that is not held whole.
+    Database,
+    /// It was held, until the quota took its content.
+    Evicted,
+    /// It was held, but the store has lost it.
+    Damaged,
+    /// Only in a restore: a database that a running program has open.
+    InUse,
 }
 
 /// Stored by position in these lists, which may only grow at the end.
-const REASONS: [SkipReason; 9] = {
+const REASONS: [SkipReason; 15] = {
     use SkipReason::*;
-    [Ignored, Excluded, TooLarge, Unreadable, Special, Changing, TooDeep, Protected, OverLimit]
+    [
+        Ignored, Excluded, TooLarge, Unreadable, Special, Changing, TooDeep, Protected, OverLimit, Generated, History,
+        Checkout, Database, Evicted, Damaged,
+    ]
 };
 const KINDS: [FileKind; 4] = [FileKind::File, FileKind::Link, FileKind::Folder, FileKind::Special];
 
@@ -78,7 +95,12 @@ impl SkipReason {
 
     /// Left out by a rule, which a tracked or named path overrides.
     pub fn is_rule(self) -> bool {
-        matches!(self, Self::Ignored | Self::Excluded)
+        matches!(self, Self::Ignored | Self::Excluded | Self::Generated | Self::Checkout | Self::Database)
+    }
+
+    /// Never written, though a checkpoint from before the rule may hold it.
+    pub fn is_never_restored(self) -> bool {
+        matches!(self, Self::History | Self::Checkout)
     }
 }
 
@@ -177,8 +199,12 @@ impl Tree {
         Self { digest, files, bytes, has_skipped: entries.iter().any(|(_, node)| skips(node)), entries }
     }
 
+    pub fn entry(&self, name: &[u8]) -> Option<&Entry> {
+        self.entries.binary_search_by(|(other, _)| other[..].cmp(name)).ok().map(|index| &self.entries[index])
+    }
+
     pub fn get(&self, name: &[u8]) -> Option<&Node> {
-        self.entries.binary_search_by(|(other, _)| other[..].cmp(name)).ok().map(|index| &self.entries[index].1)
+        self.entry(name).map(|(_, node)| node)
     }
 
     /// The node at `path`, or the skipped one that hides it.

@@ -52,6 +52,7 @@ impl Workspace {
     }
 
     fn verify_in(&self, store: &Store, report: &mut Verified) -> Result<()> {
+        report.note(store.check_nothing_was_lost())?;
         report.note(store.check_pages())?;
         let mut sound = HashSet::new();
         for (digest, _) in store.objects()? {

@@ -1,17 +1,18 @@
 //! A folder, the place of its checkpoints, and the operations that only touch records.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
 
 use serde::Serialize;
 
+use super::location::{Known, STORES, store_folder};
 use super::record::{self, Label, Record, Warning};
 use super::restore::{Interrupted, Journal};
 use super::settings::Settings;
-use super::store::{Lease, Pin, ROOT_FILE, Store};
-use super::tree::{Digest, Tree};
+use super::store::{Lease, Pin, STORE_DAMAGED, Store};
+use super::tree::Tree;
 use super::{legacy, prune};
 use crate::cancel::Cancel;
 use crate::error::{Error, INVALID_ARGUMENT, INVALID_CONFIG, NOT_FOUND, Result};
@@ -19,7 +20,6 @@ use crate::fs::{RelPath, dsh_home, native_path, real_path, unspell};
 use crate::git::Git;
 
 const DEFAULT_SNAPSHOT_DIR: &str = "dsh-checkpoint-rewind";
-const STORES: &str = "workspaces";
 const PROGRESS_STEP: u64 = 1000;
 
 type Progress = Box<dyn Fn(&str) + Send + Sync>;
@@ -34,6 +34,8 @@ pub struct Workspace {
     pub(super) protected: Vec<RelPath>,
     pub(super) settings: Settings,
     pub(super) cancel: Cancel,
+    /// For the user, if finding the store has changed which one it is.
+    pub notice: Option<Warning>,
     progress: Option<Progress>,
 }
 
@@ -51,7 +53,7 @@ pub struct Status {
 }
 
 /// As the plugin's setting: the default if empty, and if relative then under `$DSH_HOME` when that is set.
-fn resolve_snapshot_dir(configured: Option<&Path>) -> Result<PathBuf> {
+pub(super) fn resolve_snapshot_dir(configured: Option<&Path>) -> Result<PathBuf> {
     let has_home = env::var_os("DSH_HOME").is_some_and(|home| !home.is_empty());
     real_path(&match configured.filter(|path| !path.as_os_str().is_empty()) {
         None => dsh_home()?.join(DEFAULT_SNAPSHOT_DIR),
@@ -60,24 +62,22 @@ fn resolve_snapshot_dir(configured: Option<&Path>) -> Result<PathBuf> {
     })
 }
 
-fn store_folder(snapshot_dir: &Path, root: &Path) -> PathBuf {
-    snapshot_dir.join(STORES).join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
-}
-
 /// The roots of all workspaces with a store under `snapshot_dir`, or with records of the old plugin.
 pub fn list_workspaces(snapshot_dir: Option<&Path>) -> Result<BTreeSet<String>> {
-    let snapshot_dir = resolve_snapshot_dir(snapshot_dir)?;
-    let root_of = |store: fs::DirEntry| {
-        let root = native_path(&fs::read(store.path().join(ROOT_FILE)).ok()?).into_owned();
-        (store_folder(&snapshot_dir, &root) == store.path()).then_some(root)
-    };
-    let ours = fs::read_dir(snapshot_dir.join(STORES)).into_iter().flatten().flatten().filter_map(root_of);
+    let stores = Known::all(&resolve_snapshot_dir(snapshot_dir)?);
+    let ours = stores.into_iter().filter(|known| !known.is_retired).map(|known| known.root);
     Ok(ours.chain(legacy::roots()).map(|root| root.display().to_string()).collect())
 }
 
 impl Workspace {
-    /// Writes nothing. `root` need not exist.
+    /// `root` need not exist. It writes nothing, unless a store has to follow its folder.
     pub fn open(root: &Path, snapshot_dir: Option<&Path>, settings: Settings, cancel: &Cancel) -> Result<Self> {
+        let mut workspace = Self::at(root, snapshot_dir, settings, cancel)?;
+        workspace.locate_store(false).map(|()| workspace)
+    }
+
+    /// With the store that has this path, whichever folder is there now.
+    pub fn at(root: &Path, snapshot_dir: Option<&Path>, settings: Settings, cancel: &Cancel) -> Result<Self> {
         cancel.check()?;
         settings.check()?;
         if root.as_os_str().is_empty() {
@@ -91,7 +91,16 @@ impl Workspace {
             return Err(Error::new(INVALID_CONFIG, message));
         }
         let folder = store_folder(&snapshot_dir, &root);
-        Ok(Self { root, snapshot_dir, folder, protected, settings, cancel: cancel.clone(), progress: None })
+        Ok(Self {
+            root,
+            snapshot_dir,
+            folder,
+            protected,
+            settings,
+            cancel: cancel.clone(),
+            notice: None,
+            progress: None,
+        })
     }
 
     /// `show` gets a line of status now and then during long work.
@@ -117,7 +126,10 @@ impl Workspace {
 
     /// Oldest first, the old plugin's included.
     pub fn list(&self, session: Option<&str>) -> Result<Vec<Record>> {
-        let records = self.if_stored(|store| self.records(Some(store)))?;
+        let records = self.if_stored(|store| match self.records(Some(store))? {
+            none if none.is_empty() => store.check_nothing_was_lost().map(|()| none),
+            records => Ok(records),
+        })?;
         let mut records = records.map_or_else(|| self.records(None), Ok)?;
         records.retain(|record| session.is_none() || record.label.session_id.as_deref() == session);
         Ok(records)
@@ -131,7 +143,7 @@ impl Workspace {
     /// Sets the given fields, but appends calls. `None` if the record is gone.
     pub fn update(&self, id: &str, fields: Label) -> Result<Option<Record>> {
         self.amend(id, |_, record| {
-            record.label.update(fields);
+            record.label.update(fields.clone());
             Ok(true)
         })
     }
@@ -167,7 +179,7 @@ impl Workspace {
 
     pub fn status(&self) -> Result<Status> {
         let describe = |store: Option<&Store>| {
-            let fault = legacy::fault();
+            let unlisted = legacy::fault().map(|cause| Warning::new("old checkpoints are not listed", &cause));
             Ok(Status {
                 root: self.root.display().to_string(),
                 folder: self.folder.display().to_string(),
@@ -175,28 +187,32 @@ impl Workspace {
                 used_bytes: store.map_or(Ok(0), Store::used_bytes)?,
                 quota_bytes: prune::Quota::in_force(&self.settings, store)?.max_snapshot_bytes,
                 interrupted: store.map_or(Ok(None), Journal::interrupted)?,
-                warnings: fault.iter().map(|cause| Warning::new("old checkpoints are not listed", cause)).collect(),
+                warnings: unlisted.into_iter().chain(store.map_or(Ok(None), Store::salvage_notice)?).collect(),
             })
         };
         self.if_stored(|store| describe(Some(store)))?.map_or_else(|| describe(None), Ok)
     }
 
-    pub(super) fn with_store<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+    pub(super) fn with_store<T>(&self, mut work: impl FnMut(&Store) -> Result<T>) -> Result<T> {
         let lease = Lease::acquire(&self.folder, &self.cancel)?;
-        work(&Store::open(&lease, &self.root)?)
+        let store = Store::open(&lease, &self.root)?;
+        match work(&store) {
+            // Opening it again rebuilds it. An error with details came after a restore had begun to write.
+            Err(damage) if damage.code == STORE_DAMAGED && damage.details.is_none() && store.check_pages().is_err() => {
+                drop(store);
+                work(&Store::open(&lease, &self.root)?)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Like [`Self::with_store`], but creates none.
-    pub(super) fn if_stored<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn if_stored<T>(&self, work: impl FnMut(&Store) -> Result<T>) -> Result<Option<T>> {
         Store::exists(&self.folder).then(|| self.with_store(work)).transpose()
     }
 
     /// Saves one of our own records if `edit` says that it changed it. `None` if there is no such record.
-    pub(super) fn amend(
-        &self,
-        id: &str,
-        edit: impl FnOnce(&Store, &mut Record) -> Result<bool>,
-    ) -> Result<Option<Record>> {
+    pub(super) fn amend(&self, id: &str, edit: impl Fn(&Store, &mut Record) -> Result<bool>) -> Result<Option<Record>> {
         let amended = self.if_stored(|store| {
             let mut record = match self.find_in(store, id) {
                 Ok(record) if !record.legacy => record,
@@ -222,7 +238,11 @@ impl Workspace {
     }
 
     pub(super) fn find_in(&self, store: &Store, id: &str) -> Result<Record> {
-        store.record(id)?.map_or_else(|| record::pick(self.records(Some(store))?, id), Ok)
+        let found = store.record(id)?.map_or_else(|| record::pick(self.records(Some(store))?, id), Ok);
+        if found.as_ref().is_err_and(|cause| cause.code == NOT_FOUND) {
+            store.check_nothing_was_lost()?;
+        }
+        found
     }
 
     /// A record's files. The old plugin's are copied into the store's open transaction first.

@@ -8,8 +8,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::cancel::Cancel;
-use crate::error::{IoContext, Result};
+use crate::error::{Code, IoContext, Result};
 use crate::terminal;
+
+pub const CONFIRMATION_REQUIRED: Code = Code("CONFIRMATION_REQUIRED");
 
 /// Prints a line on stdout. A reader that has left, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<()> {

@@ -6,6 +6,7 @@ mod console;
 mod doctor;
 mod redact;
 mod repro;
+mod store;
 mod tape;
 
 use clap::{Parser, Subcommand};
@@ -47,6 +48,8 @@ enum Command {
     Redact(redact::Args),
     /// Prove that a test fails without a fix and passes with it
     Repro(repro::Args),
+    /// List what checkpoints and proofs take on disk, and remove what is abandoned
+    Store(store::Args),
     /// Check that each profile loads the bundle, and that this folder is protected; exits 2 if not
     Doctor(doctor::Args),
 }
@@ -59,6 +62,7 @@ fn dispatch(command: Command, probe_patch: String, cancel: &Cancel) -> Result<An
         Command::Cassette(args) => cassette::run(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
         Command::Repro(args) => repro::run(args, cancel),
+        Command::Store(args) => store::run(args, cancel),
         Command::Doctor(args) => doctor::run(args, probe_patch, cancel),
     }
 }

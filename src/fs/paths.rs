@@ -21,6 +21,15 @@ pub fn dsh_home() -> Result<PathBuf> {
     }
 }
 
+/// The size of the files below `path`, following no link. What cannot be read counts as nothing.
+pub fn bytes_below(path: &Path) -> u64 {
+    let size = |entry: fs::DirEntry| match entry.metadata() {
+        Ok(found) if found.is_dir() => bytes_below(&entry.path()),
+        found => found.map_or(0, |found| found.len()),
+    };
+    fs::read_dir(path).into_iter().flatten().flatten().map(size).sum()
+}
+
 /// The absolute, link-free place that a write to `path` would reach, whether or not it exists yet.
 pub fn real_path(path: &Path) -> Result<PathBuf> {
     let mut links_left = MAX_LINKS;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
+use crate::fs::hand_to_owner;
 
 pub const LOCK_BUSY: Code = Code("LOCK_BUSY");
 
@@ -18,7 +19,9 @@ impl KernelLock {
     /// `None` while another holder, in this process or another, excludes us.
     pub fn try_acquire(path: &Path) -> Result<Option<Self>> {
         let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.at("open the lock", path)?;
+        // Whoever may only read what the lock guards must wait for its writers too.
+        let file = file.or_else(|cause| File::open(path).map_err(|_| cause)).at("open the lock", path)?;
+        hand_to_owner(path);
         match file.try_lock() {
             Ok(()) => Ok(Some(Self(file))),
             Err(TryLockError::WouldBlock) => Ok(None),

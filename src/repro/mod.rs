@@ -6,6 +6,7 @@ mod checkpoint_base;
 mod cleanup;
 mod frozen;
 mod inspect;
+mod inventory;
 mod judge;
 mod markdown;
 mod originals;
@@ -26,6 +27,7 @@ mod words;
 
 pub use cleanup::{Cleaned, cleanup};
 pub use inspect::{Query, show};
+pub use inventory::RunEntry;
 pub use prove::prove;
 pub use report::Report;
 pub use request::{Request, Stage};

@@ -14,7 +14,7 @@ use super::report::Trees;
 use super::verdict::{Reason, Verdict};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
-use crate::fs::{create_private_dir, dsh_home, real_path, sync_dir, write_atomic};
+use crate::fs::{create_private_dir, dsh_home, real_path, sync_dir, write_atomic, write_owned};
 use crate::git::Repository;
 use crate::json::{Digest, Document};
 use crate::lock::OwnedLock;
@@ -51,10 +51,7 @@ impl Store {
         let workspace = real_path(&place.workspace)?;
         fs::read_dir(&workspace).at("open the workspace", &workspace)?;
         let repository = Repository::discover(&workspace, cancel)?;
-        let root = match &place.store_dir {
-            Some(folder) => real_path(folder)?,
-            None => real_path(&dsh_home()?.join("dsh-retake-repro"))?,
-        };
+        let root = root_of(place.store_dir.as_deref())?;
         // A worktree there would find the checkout's own packages and settings above itself.
         if root.starts_with(&repository.top) {
             let message =
@@ -128,11 +125,23 @@ impl Store {
 
     /// Every run in the store, whatever its repository.
     pub fn runs(&self) -> Vec<Run> {
-        let names = fs::read_dir(self.root.join("runs")).into_iter().flatten().flatten();
-        let mut ids: Vec<_> = names.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        ids.sort();
-        ids.into_iter().filter(|id| is_run_id(id)).map(|id| self.at(id)).collect()
+        runs_in(&self.root)
     }
+}
+
+pub fn root_of(store_dir: Option<&Path>) -> Result<PathBuf> {
+    match store_dir {
+        Some(folder) => real_path(folder),
+        None => real_path(&dsh_home()?.join("dsh-retake-repro")),
+    }
+}
+
+/// Oldest first.
+pub fn runs_in(root: &Path) -> Vec<Run> {
+    let names = fs::read_dir(root.join("runs")).into_iter().flatten().flatten();
+    let mut ids: Vec<_> = names.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    ids.sort();
+    ids.into_iter().filter(|id| is_run_id(id)).map(|id| Run { folder: root.join("runs").join(&id), id }).collect()
 }
 
 fn is_run_id(text: &str) -> bool {
@@ -225,7 +234,7 @@ impl Run {
         let payload = json!(state);
         let envelope = json!({ "version": VERSION, "sha256": digest(&payload.to_string()), "payload": payload });
         write_atomic(&self.folder.join("state.json"), format!("{envelope:#}\n").as_bytes())?;
-        fs::write(self.folder.join("revision"), format!("{}\n", state.revision)).at("write in", &self.folder)
+        write_owned(&self.folder.join("revision"), format!("{}\n", state.revision).as_bytes())
     }
 
     pub fn keep(&self, state: &mut State, name: &str, bytes: &[u8]) -> Result<()> {

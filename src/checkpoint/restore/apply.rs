@@ -39,6 +39,10 @@ impl<'a> Writer<'a> {
         match step {
             Step::Write { node, found } => self.write(folder, own, name, path, node, *found),
             Step::SetAside => self.aside.take(folder, name, path),
+            Step::Remove { found } if still_holds(folder, name, found).is_some() => {
+                folder.remove_file(name).map_err(self.failed("remove", path))
+            }
+            Step::Remove { .. } => self.aside.take(folder, name, path),
             Step::Enter { missing, mode, steps } => {
                 let child = if *missing {
                     folder.ensure_child(name, mode.map_or(0o777, |mode| mode | 0o700))

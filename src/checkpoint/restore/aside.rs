@@ -34,7 +34,10 @@ impl Aside {
 }
 
 fn place_for_folder(parent: &Folder, name: &[u8]) -> io::Result<Folder> {
-    parent.ensure_child(&free_name(parent, name, |stat| stat.kind == FileKind::Folder)?, 0o700)
+    let name = free_name(parent, name, |stat| stat.kind == FileKind::Folder)?;
+    let folder = parent.ensure_child(&name, 0o700)?;
+    parent.copy_owner(&name, &parent.own_stat()?);
+    Ok(folder)
 }
 
 /// `name`, or a numbered one if something that will not do has it. A resumed restore may set one path aside twice.

@@ -49,6 +49,7 @@ impl<'a> Preflight<'a> {
                     self.grow(self.check_content(Some(node))?);
                     self.growth -= self.check_content(*found)?;
                 }
+                Step::Remove { found } => self.growth -= self.check_content(Some(found))?,
                 Step::Enter { missing, mode, steps } => {
                     let path = path.join(native_path(name));
                     let child =

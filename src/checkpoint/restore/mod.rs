@@ -3,6 +3,7 @@
 mod apply;
 mod aside;
 mod check;
+mod databases;
 mod journal;
 mod plan;
 mod preview;
@@ -25,12 +26,13 @@ use self::survey::Survey;
 use super::prune::{Pruned, Pruner, Quota};
 use super::record::{Kind, Label, Record, Warning};
 use super::store::Store;
-use super::tree::Skipped;
+use super::tree::{SkipReason, Skipped};
 use super::{Workspace, some_of, unique_name};
 use crate::error::{Code, Error, IoContext, NOT_FOUND, Result};
 use crate::fs::{Folder, RelPath};
 
 const RESTORE_OBSTACLE: Code = Code("RESTORE_OBSTACLE");
+const DATABASE_IN_USE: Code = Code("DATABASE_IN_USE");
 const GUARD_INCOMPLETE: Code = Code("GUARD_INCOMPLETE");
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -40,6 +42,9 @@ pub struct Selection {
     pub files: Option<Vec<String>>,
     /// Move obstacles and newer files aside.
     pub exact: bool,
+    /// Leave alone what the store has lost, instead of restoring nothing.
+    #[serde(skip)]
+    pub skip_damaged: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -105,7 +110,7 @@ impl Workspace {
         let recovered = self.if_stored(|store| {
             store.make_durable()?;
             let Journal { restore, files, .. } = Journal::read(store)?.ok_or_else(none)?;
-            let selection = Selection { files, exact: restore.exact || how == Recovery::Undo };
+            let selection = Selection { files, exact: restore.exact || how == Recovery::Undo, skip_damaged: false };
             let survey = match (how, &restore.guard) {
                 (Recovery::Finish, _) => Survey::take(self, store, &restore.target, &selection, None)?,
                 (Recovery::Undo, Some(guard)) => {
@@ -133,7 +138,7 @@ impl Workspace {
         resumes: bool,
     ) -> Result<Restored> {
         let id = survey.record.id.clone();
-        let (steps, outline) = survey.plan(self)?;
+        let (steps, outline) = survey.plan(self, store)?;
         refuse_if_unsafe(&outline, selection, options)?;
         Preflight::run(self, store, &steps)?;
 
@@ -183,7 +188,15 @@ impl Workspace {
             Error::new(cause.code, message).with_details(json!({ "guard": guard, "interrupted": true }))
         })?;
 
+        self.claim_root()?;
         let mut warnings = survey.now.warnings.clone();
+        let in_use: Vec<_> = outline.skipped.iter().filter(|it| it.reason == SkipReason::InUse).collect();
+        if !in_use.is_empty() {
+            let names = some_of(in_use.iter().map(|it| it.path.to_string()));
+            let message =
+                format!("not restored, since a running program has it open: {names}; stop it and restore again");
+            warnings.push(Warning { code: DATABASE_IN_USE, message });
+        }
         Ok(Restored {
             pruned: pruner.finish_quietly(&mut warnings),
             id,

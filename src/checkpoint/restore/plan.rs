@@ -22,6 +22,10 @@ pub enum Step<'a> {
         found: Option<&'a Node>,
     },
     SetAside,
+    /// Take away a file that the guard holds.
+    Remove {
+        found: &'a Node,
+    },
     /// Work inside a folder, making it if it is `missing`, and then give it `mode`.
     Enter {
         missing: bool,
@@ -72,6 +76,10 @@ pub struct Rules<'a> {
     /// Git knows only whether a file is executable, so other bits stay as they are.
     pub git_modes: bool,
     pub protected: &'a [RelPath],
+    /// Repositories inside the project whose history has moved on since the checkpoint.
+    pub other_checkouts: &'a [RelPath],
+    pub is_database: &'a dyn Fn(&Node) -> bool,
+    pub is_in_use: &'a dyn Fn(&RelPath) -> bool,
 }
 
 pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a>, Outline) {
@@ -79,25 +87,32 @@ pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a
     (planner.folder(Some(current), Some(target), &RelPath::default()), planner.outline)
 }
 
-struct Planner<'r> {
-    rules: &'r Rules<'r>,
-    outline: Outline,
+pub(super) struct Planner<'r> {
+    pub rules: &'r Rules<'r>,
+    pub outline: Outline,
 }
 
 impl Planner<'_> {
     fn folder<'a>(&mut self, current: Option<&'a Tree>, target: Option<&'a Tree>, folder: &RelPath) -> Steps<'a> {
         // What leaves goes first: on a disk that ignores case, a newer `readme` is in the way of `README`.
         let (mut leaving, mut steps) = (Steps::new(), Steps::new());
+        let databases = self.databases_in(current, target);
         for (name, found, wanted) in pair(current, target) {
             let path = folder.join(name);
-            if !self.rules.filter.touches(&path) {
+            if !self.rules.filter.touches(&path) || databases.iter().any(|database| database.has(name)) {
                 continue;
             }
             match (found, wanted) {
                 (found, Some(&Node::Skipped { reason, kind })) => {
-                    let is_gone = found.is_none() && kind != FileKind::Special;
-                    self.outline.gone.extend(is_gone.then(|| Skipped { path: path.clone(), reason }));
-                    self.skip(path, reason);
+                    self.leave(path, reason, found.is_none() && kind != FileKind::Special)
+                }
+                (Some(&Node::Skipped { reason, .. }), _)
+                    if reason.is_never_restored() || reason == SkipReason::Database =>
+                {
+                    self.skip(path, reason)
+                }
+                _ if found != wanted && self.rules.other_checkouts.contains(&path) => {
+                    self.skip(path, SkipReason::Checkout)
                 }
                 _ if self.rules.protected.contains(&path) => self.skip(path, SkipReason::Protected),
                 (Some(found), None) => leaving.extend(self.newer(found, path).into_iter().map(|step| (name, step))),
@@ -116,7 +131,18 @@ impl Planner<'_> {
             }
         }
         leaving.extend(steps);
+        leaving.extend(databases.iter().flat_map(|database| self.database(database, folder)));
         leaving
+    }
+
+    pub(super) fn leave(&mut self, path: RelPath, reason: SkipReason, is_gone: bool) {
+        self.outline.gone.extend(is_gone.then(|| Skipped { path: path.clone(), reason }));
+        self.skip(path, reason);
+    }
+
+    /// Whether an entry that the target lacks is to be set aside.
+    pub(super) fn would_leave(&self, path: &RelPath, found: &Node) -> bool {
+        self.rules.exact && self.rules.filter.covers(path) && (self.rules.is_newer)(path, found)
     }
 
     fn skip(&mut self, path: RelPath, reason: SkipReason) {
@@ -167,7 +193,7 @@ impl Planner<'_> {
     /// Files leave one by one, so that a `.git` or anything skipped among them stays where it is.
     fn newer<'a>(&mut self, found: &'a Node, path: RelPath) -> Vec<Step<'a>> {
         let covered = self.rules.filter.covers(&path);
-        let leaves = self.rules.exact && covered && (self.rules.is_newer)(&path, found);
+        let leaves = self.would_leave(&path, found);
         match found {
             Node::Folder { tree, .. } => {
                 let steps = self.folder(Some(tree), None, &path);

@@ -12,17 +12,27 @@ use crate::checkpoint::Workspace;
 use crate::checkpoint::compare::{Filter, compare};
 use crate::checkpoint::record::{Kind, Record};
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::Tree;
+use crate::checkpoint::tree::{SkipReason, Tree};
 use crate::error::Result;
-use crate::fs::RelPath;
+use crate::fs::{Holder, RelPath};
 
 #[derive(Debug, Serialize)]
+pub struct InUse {
+    pub path: RelPath,
+    #[serde(flatten)]
+    pub holder: Holder,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub id: String,
     #[serde(flatten)]
     pub outline: Outline,
     /// Files to be written or moved that changed outside the tool calls of the checkpoint's session.
     pub outside: Vec<RelPath>,
+    /// Files that a running program has open: those to be written or moved, and databases that therefore stay.
+    pub in_use: Vec<InUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interrupted: Option<Interrupted>,
 }
@@ -32,13 +42,23 @@ impl Workspace {
     pub fn preview(&self, id: &str, selection: &Selection) -> Result<Preview> {
         self.with_store(|store| {
             let survey = Survey::take(self, store, id, selection, None)?;
-            let (_, outline) = survey.plan(self)?;
+            let (_, outline) = survey.plan(self, store)?;
             let changed = changed_outside(store, &survey.record, &survey.now.tree)?;
             let affected = outline.changes.iter().map(|change| &change.path).chain(&outline.set_aside);
-            let mut outside: Vec<_> = affected.filter(|path| changed.contains(*path)).cloned().collect();
+            let mut outside: Vec<_> = affected.clone().filter(|path| changed.contains(*path)).cloned().collect();
             outside.sort();
             outside.dedup();
-            Ok(Preview { id: survey.record.id.clone(), outline, outside, interrupted: Journal::interrupted(store)? })
+            let staying = outline.skipped.iter().filter(|it| it.reason == SkipReason::InUse).map(|it| &it.path);
+            let held_open =
+                |path: &RelPath| Some(InUse { path: path.clone(), holder: survey.holder_of(self, path)?.clone() });
+            let in_use = affected.chain(staying).filter_map(held_open).collect();
+            Ok(Preview {
+                id: survey.record.id.clone(),
+                outline,
+                outside,
+                in_use,
+                interrupted: Journal::interrupted(store)?,
+            })
         })
     }
 }
@@ -53,6 +73,10 @@ fn changed_outside(store: &Store, target: &Record, now: &Arc<Tree>) -> Result<Ha
     records.retain(|record| record.label.session_id == target.label.session_id);
     let mut records = records.iter().skip_while(|record| record.id != target.id).peekable();
     while let Some(record) = records.next() {
+        // Across a gap, calls that are no longer known may have made the change.
+        if records.peek().is_some_and(|next| next.pruned_before.is_some()) {
+            continue;
+        }
         let was_idle = record.label.calls.as_ref().is_none_or(Vec::is_empty) && record.kind() != Kind::Guard;
         let Some(settled) = record.after.or(record.tree.filter(|_| was_idle)) else { continue };
         let next =

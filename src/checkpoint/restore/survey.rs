@@ -1,11 +1,15 @@
 //! The two ends of a restore: the checkpoint, and the workspace as it is now.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use super::Selection;
 use super::journal::Journal;
 use super::plan::{self, Outline, Rules, Steps};
 use crate::checkpoint::compare::Filter;
+use crate::checkpoint::database::{Header, SMALLEST_PAGE};
 use crate::checkpoint::record::{Record, Warning};
 use crate::checkpoint::scan::{self, Reach, Snapshot};
 use crate::checkpoint::settings::Provider;
@@ -13,7 +17,7 @@ use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Node, Tree};
 use crate::checkpoint::{Workspace, legacy};
 use crate::error::{Error, LIMIT_EXCEEDED, NOT_FOUND, Result};
-use crate::fs::RelPath;
+use crate::fs::{Holder, RelPath, holders_below};
 
 pub struct Survey {
     pub record: Record,
@@ -23,6 +27,7 @@ pub struct Survey {
     exact: bool,
     /// When undoing a restore: its target. Only what that restore created is taken away.
     undone: Option<Arc<Tree>>,
+    holders: OnceCell<HashMap<RelPath, Holder>>,
 }
 
 impl Survey {
@@ -34,16 +39,24 @@ impl Survey {
         undone: Option<Arc<Tree>>,
     ) -> Result<Self> {
         let record = workspace.find_in(store, id)?;
-        let target = workspace.tree_of(store, &record)?;
+        let target = match record.tree {
+            Some(tree) if selection.skip_damaged => store.sound_part_of(tree, &workspace.cancel)?,
+            _ => workspace.tree_of(store, &record)?,
+        };
         let chosen = selection.files.as_deref().map(|files| workspace.select(files)).transpose()?;
         if let Some(chosen) = chosen.as_ref().filter(|_| undone.is_none()) {
             check_held(&record, &target, chosen)?;
         }
         let now = look(workspace, store, &target)?;
-        Ok(Self { record, now, target, chosen, exact: selection.exact, undone })
+        Ok(Self { record, now, target, chosen, exact: selection.exact, undone, holders: OnceCell::new() })
     }
 
-    pub fn plan(&self, workspace: &Workspace) -> Result<(Steps<'_>, Outline)> {
+    /// A running program that has the file open.
+    pub fn holder_of(&self, workspace: &Workspace, path: &RelPath) -> Option<&Holder> {
+        self.holders.get_or_init(|| holders_below(&workspace.root)).get(path)
+    }
+
+    pub fn plan(&self, workspace: &Workspace, store: &Store) -> Result<(Steps<'_>, Outline)> {
         let from_git = self.record.legacy && self.record.provider == Provider::Git;
         let tracked = (from_git && self.exact).then(|| legacy::tracked_now(workspace)).transpose()?;
         let is_newer = |path: &RelPath, node: &Node| match (&self.undone, &tracked) {
@@ -55,6 +68,17 @@ impl Survey {
             _ if self.record.legacy => !matches!(node, Node::Link { .. }) && node.totals().0 > 0,
             _ => true,
         };
+        // Content that cannot be read fails the check that follows the plan.
+        let is_database = |node: &Node| match node {
+            Node::File { size, digest, .. } if *size > 0 && size.is_multiple_of(SMALLEST_PAGE) => {
+                store.first_piece(*digest).is_ok_and(|start| Header::of(&start) != Header::Other)
+            }
+            _ => false,
+        };
+        // One that the user names is theirs to restore.
+        let is_chosen = |clone: &RelPath| self.chosen.iter().flatten().any(|path| path.after(clone).is_some());
+        let mut other_checkouts = self.now.clones.clone();
+        other_checkouts.retain(|clone| !is_chosen(clone) && has_moved_since(workspace, clone, self.record.time));
         let filter = Filter(self.chosen.as_deref());
         let rules = Rules {
             filter,
@@ -62,9 +86,19 @@ impl Survey {
             is_newer: &is_newer,
             git_modes: from_git,
             protected: &workspace.protected,
+            other_checkouts: &other_checkouts,
+            is_database: &is_database,
+            is_in_use: &|path| self.holder_of(workspace, path).is_some(),
         };
         Ok(plan::plan(&self.now.tree, &self.target, &rules))
     }
+}
+
+/// Whether somebody has made, committed in or switched the repository at `path` since `time`.
+fn has_moved_since(workspace: &Workspace, path: &RelPath, time: i64) -> bool {
+    let git = workspace.root.join(path.native()).join(".git");
+    let changed_at = |name: &str| git.join(name).metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
+    ["HEAD", "logs/HEAD"].into_iter().filter_map(changed_at).any(|changed| changed.as_millis() as i64 > time)
 }
 
 fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {
@@ -77,7 +111,12 @@ fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> 
 /// A workspace that was deleted, or has outgrown the limits, can still be restored.
 fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Snapshot> {
     if !workspace.root.exists() {
-        return Ok(Snapshot { tree: store.put_tree(Vec::new())?, leftovers: Vec::new(), warnings: Vec::new() });
+        return Ok(Snapshot {
+            tree: store.put_tree(Vec::new())?,
+            clones: Vec::new(),
+            leftovers: Vec::new(),
+            warnings: Vec::new(),
+        });
     }
     match workspace.scan(store, Some(target)) {
         Err(cause) if cause.code == LIMIT_EXCEEDED => {

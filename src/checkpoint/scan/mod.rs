@@ -1,9 +1,12 @@
 //! Turns the workspace into a stored tree: first a walk that only looks, so that limits stop it early, then the reads.
 
 mod cache;
+mod databases;
+mod evidence;
 mod read;
 mod rules;
 mod survey;
+mod tally;
 mod tracked;
 mod walk;
 
@@ -18,6 +21,7 @@ use self::cache::{FOLDERS, KnownTree, Row, is_settled};
 use self::read::Sealer;
 use self::rules::Excludes;
 pub use self::survey::Survey;
+use self::tally::Tally;
 pub use self::tracked::PathSet;
 use self::tracked::TRACKED;
 use super::Workspace;
@@ -50,14 +54,19 @@ pub struct Reach<'a> {
 
 pub struct Snapshot {
     pub tree: Arc<Tree>,
+    /// Repositories that lie inside the project's own, and are no submodule of it.
+    pub clones: Vec<RelPath>,
     pub leftovers: Vec<RelPath>,
     pub warnings: Vec<Warning>,
 }
 
 /// A folder that has been walked.
+#[derive(Default)]
 struct Listing {
     path: RelPath,
     items: Vec<(Vec<u8>, Item)>,
+    /// The names of the databases among them that are held with companions.
+    databases: Vec<Vec<u8>>,
     /// Some file in it or below must be read.
     has_unread: bool,
     known_tree: Option<KnownTree>,
@@ -81,14 +90,14 @@ struct Scan<'a> {
     /// The two caches, which are empty when they are not to be trusted.
     folders: HashMap<Vec<u8>, Vec<u8>>,
     tracked: HashMap<Vec<u8>, Vec<u8>>,
-    entries_seen: AtomicU64,
-    bytes_seen: AtomicU64,
+    tally: Tally,
     notes: Mutex<Notes>,
 }
 
 #[derive(Default)]
 struct Notes {
     visited: HashSet<Vec<u8>>,
+    clones: Vec<RelPath>,
     leftovers: Vec<RelPath>,
     warnings: Vec<Warning>,
     /// For the cache of tracked paths: a repository's folder, the stat of its index, and the row.
@@ -104,8 +113,7 @@ impl<'a> Scan<'a> {
             named: PathSet::new(named.iter().map(Vec::as_slice).collect()),
             folders: HashMap::new(),
             tracked: HashMap::new(),
-            entries_seen: AtomicU64::new(0),
-            bytes_seen: AtomicU64::new(0),
+            tally: Tally::default(),
             notes: Mutex::default(),
         })
     }
@@ -158,7 +166,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
     }
     let sealer = Sealer { scan: &scan, store, start, files_read: AtomicU64::new(0) };
     let tree = in_pool(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
-    let Notes { visited, leftovers, warnings, tracked } =
+    let Notes { visited, clones, leftovers, warnings, tracked } =
         scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
     for path in cached_paths.iter().filter(|path| !visited.contains(*path)) {
         store.forget_cached(FOLDERS, path)?;
@@ -166,7 +174,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
     for (folder, _, row) in tracked.iter().filter(|(_, index, _)| is_settled(index, &start)) {
         store.set_cached(TRACKED, folder.as_bytes(), row)?;
     }
-    Ok(Snapshot { tree, leftovers, warnings })
+    Ok(Snapshot { tree, clones, leftovers, warnings })
 }
 
 /// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.

@@ -1,26 +1,40 @@
 //! Reads the files that the cache does not vouch for, and stores each folder's tree.
 
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::{self, ErrorKind, Seek};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
+use super::databases::header_of;
 use super::walk::skip_for;
 use super::{Item, Listing, Scan, map_all};
+use crate::checkpoint::database::{self, Header, SMALLEST_PAGE};
 use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
 use crate::error::Result;
-use crate::fs::{FileKind, Folder, RelPath, Stat};
+use crate::fs::{FileKind, Folder, RelPath, Stat, may_change_unseen};
 
 /// How often a file that changes while it is read is tried before it is skipped.
 const ATTEMPTS: usize = 4;
 
-/// A node, and for a file the stat that its content was read under.
-type Sealed = Option<(Node, Option<Stat>)>;
+/// What is known of a file whose content is in the store.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    /// The stat that its content was read under.
+    pub stat: Stat,
+    /// Whether an equal stat will show that the content is still the same.
+    is_cacheable: bool,
+    /// Found out only for a file that was read.
+    is_database: bool,
+}
 
-fn file_node(stat: Stat, digest: Digest) -> Sealed {
-    Some((Node::File { mode: stat.mode, size: stat.size, digest }, Some(stat)))
+/// `None` for an entry that has gone.
+pub(super) type Sealed = Option<(Node, Option<Seen>)>;
+
+fn file_node(seen: Seen, digest: Digest) -> Sealed {
+    Some((Node::File { mode: seen.stat.mode, size: seen.stat.size, digest }, Some(seen)))
 }
 
 pub(super) struct Sealer<'a> {
@@ -34,18 +48,30 @@ pub(super) struct Sealer<'a> {
 impl Sealer<'_> {
     /// `folder` is open only if something in it must be read.
     pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
-        let Listing { path, items, has_unread, known_tree, .. } = listing;
+        let Listing { path, mut items, mut databases, has_unread, known_tree, .. } = listing;
+        let is_member = |name: &[u8], main: &[u8]| name == main || database::main_of(name) == Some(main);
+        let is_unread =
+            |main: &[u8]| items.iter().any(|(name, item)| is_member(name, main) && matches!(item, Item::File(_, None)));
+        databases.retain(|main| is_unread(main));
+        items.retain(|(name, _)| !databases.iter().any(|main| is_member(name, main)));
         let is_slow = has_unread || items.iter().any(|(_, item)| matches!(item, Item::Folder(..)));
         let seal = |(name, item): (Vec<u8>, Item)| Ok((self.seal_item(folder, &path, &name, item)?, name));
-        let sealed = map_all(items, if is_slow { 1 } else { usize::MAX }, seal)?;
+        let mut sealed = map_all(items, if is_slow { 1 } else { usize::MAX }, seal)?;
+        // One that had no companion when its folder was listed may have had one while it was read.
+        let is_database = |sealed: &Sealed| matches!(sealed, Some((_, Some(Seen { is_database: true, .. }))));
+        databases.extend(sealed.iter().filter(|(sealed, _)| is_database(sealed)).map(|(_, name)| name.clone()));
+        for (folder, main) in folder.into_iter().flat_map(|folder| databases.iter().map(move |main| (folder, main))) {
+            sealed.retain(|(_, name)| !is_member(name, main));
+            sealed.extend(self.read_database(folder, main)?);
+            sealed.sort_by(|(_, one), (_, other)| one.cmp(other));
+        }
 
         let old = self.scan.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
         let mut entries = Vec::with_capacity(sealed.len());
         let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
         for (sealed, name) in sealed {
-            let Some((node, stat)) = sealed else { continue };
-            if let (Node::File { digest, .. }, Some(stat)) = (&node, stat.filter(|stat| is_settled(stat, &self.start)))
-            {
+            let Some((node, seen)) = sealed else { continue };
+            if let (Node::File { digest, .. }, Some(Seen { stat, is_cacheable: true, .. })) = (&node, seen) {
                 row.add(&name, &stat, *digest);
             }
             entries.push((name, node));
@@ -71,7 +97,9 @@ impl Sealer<'_> {
         match item {
             Item::Gone => Ok(None),
             Item::Done(node) => Ok(Some((node, None))),
-            Item::File(stat, Some(digest)) => Ok(file_node(stat, digest)),
+            Item::File(stat, Some(digest)) => {
+                Ok(file_node(Seen { stat, is_cacheable: true, is_database: false }, digest))
+            }
             Item::File(_, None) => self.read(open(), name)?.or_else(|cause| failed(cause, FileKind::File)),
             Item::Folder(mode, listing) => match listing.has_unread.then(|| open().child(name)).transpose() {
                 Ok(child) => Ok(Some((Node::Folder { mode, tree: self.seal(*listing, child.as_ref())? }, None))),
@@ -81,7 +109,7 @@ impl Sealer<'_> {
     }
 
     /// The inner error is the file's; the outer one is the store's.
-    fn read(&self, folder: &Folder, name: &[u8]) -> Result<io::Result<Sealed>> {
+    pub(super) fn read(&self, folder: &Folder, name: &[u8]) -> Result<io::Result<Sealed>> {
         let skip = |reason| Ok(Ok(Some((Node::Skipped { reason, kind: FileKind::File }, None))));
         self.scan.workspace.report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
         for _ in 0..ATTEMPTS {
@@ -93,13 +121,30 @@ impl Sealer<'_> {
             if before.size > self.scan.workspace.settings.max_file_bytes {
                 return skip(SkipReason::TooLarge);
             }
+            // Asked first: a writer that comes later must open the file, and its first write then sets the times.
+            let is_cacheable = is_settled(&before, &self.start) && !may_change_unseen(&file, &before, &self.start);
+            let header = match header_if_paged(&file, before.size) {
+                Ok(Header::Fossil) => return skip(SkipReason::History),
+                Ok(header) => header,
+                Err(cause) => return Ok(Err(cause)),
+            };
+            let seen = Seen { stat: before, is_cacheable, is_database: header == Header::Database };
             let stored = self.store.put_content(&file, before.size, &self.scan.workspace.cancel)?;
             match stored.and_then(|digest| Ok((digest, Stat::of(&file)?))) {
-                Ok((digest, after)) if after == before => return Ok(Ok(file_node(before, digest))),
+                Ok((digest, after)) if after == before => return Ok(Ok(file_node(seen, digest))),
                 Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Ok(Err(cause)),
                 _ => {}
             }
         }
         skip(SkipReason::Changing)
     }
+}
+
+/// Leaves the file at its start.
+fn header_if_paged(mut file: &File, size: u64) -> io::Result<Header> {
+    if size == 0 || !size.is_multiple_of(SMALLEST_PAGE) {
+        return Ok(Header::Other);
+    }
+    let header = header_of(file)?;
+    file.rewind().map(|()| header)
 }

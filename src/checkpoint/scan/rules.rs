@@ -1,20 +1,16 @@
 //! The patterns that leave paths out: `excludeGlobs`, git's ignore files, and a recording's working files.
 
-use std::collections::HashMap;
 use std::io::Read;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::Arc;
 
+use gix_glob::pattern::Case;
+use gix_glob::{Pattern, wildmatch};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::error::{Error, INVALID_CONFIG, Result};
 use crate::fs::{FileKind, Folder, RelPath, native_path};
 
 const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
-const MAX_COMPILED: usize = 1024;
-
-/// Compiling an ignore file takes longer than scanning a small project.
-static COMPILED: LazyLock<Mutex<HashMap<Vec<u8>, Arc<Gitignore>>>> = LazyLock::new(Mutex::default);
 
 /// Only `*`, `?` and `**` are special. A pattern with no slash is a name at any depth; any other starts at the root.
 pub struct Excludes {
@@ -51,11 +47,23 @@ impl Excludes {
 
 #[derive(Clone)]
 struct IgnoreFile {
-    rules: Arc<Gitignore>,
+    rules: Arc<[Pattern]>,
     /// The folder of the workspace that it governs.
     folder: RelPath,
     /// For a file above the workspace: the way from it down to the root.
     lead: RelPath,
+}
+
+impl IgnoreFile {
+    /// Whether the last pattern that matches ignores `path`, which starts at this file's folder.
+    fn opinion(&self, path: &[u8], is_folder: bool) -> Option<bool> {
+        let name_start = memchr::memrchr(b'/', path).map(|slash| slash + 1);
+        let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
+        let matches = |rule: &&Pattern| {
+            rule.matches_repo_relative_path(path.into(), name_start, Some(is_folder), Case::Sensitive, mode)
+        };
+        self.rules.iter().rev().find(matches).map(|rule| !rule.is_negative())
+    }
 }
 
 /// The ignore files in force in one folder. The deepest that has an opinion decides.
@@ -69,7 +77,7 @@ impl Ignores {
         let read =
             source.open_file(name).and_then(|(file, _)| file.take(MAX_IGNORE_FILE_BYTES + 1).read_to_end(&mut text));
         if read.is_ok_and(|length| length as u64 <= MAX_IGNORE_FILE_BYTES) {
-            self.0.extend(compile(text).map(|rules| IgnoreFile { rules, folder: folder.clone(), lead: lead.clone() }));
+            self.0.push(IgnoreFile { rules: parse(&text), folder: folder.clone(), lead: lead.clone() });
         }
     }
 
@@ -83,19 +91,18 @@ impl Ignores {
     pub fn matches(&self, path: &RelPath, is_folder: bool) -> bool {
         let opinion = |file: &IgnoreFile| {
             let below = path.after(&file.folder)?;
-            let found = if file.lead.is_root() {
-                file.rules.matched(native_path(below), is_folder)
-            } else {
-                file.rules.matched(file.lead.join(below).native(), is_folder)
-            };
-            (!found.is_none()).then(|| found.is_ignore())
+            file.opinion(file.lead.join(below).as_bytes(), is_folder)
         };
         self.0.iter().rev().find_map(opinion).unwrap_or(false)
     }
 
     /// Whether files above the workspace ignore the workspace itself, as a home folder's `*` does.
     pub fn hide_root(&self) -> bool {
-        self.0.iter().any(|file| file.rules.matched_path_or_any_parents(file.lead.native(), true).is_ignore())
+        self.0.iter().any(|file| {
+            let lead = file.lead.as_bytes();
+            let ends = memchr::memchr_iter(b'/', lead).chain([lead.len()]);
+            ends.into_iter().any(|end| file.opinion(&lead[..end], true) == Some(true))
+        })
     }
 }
 
@@ -106,21 +113,15 @@ pub fn is_being_recorded(folder: &Folder, name: &[u8]) -> bool {
     lock.is_some_and(|lock| lock.kind == FileKind::Folder)
 }
 
-fn compile(text: Vec<u8>) -> Option<Arc<Gitignore>> {
-    let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(rules) = compiled().get(&text) {
-        return Some(rules.clone());
-    }
-    let mut builder = GitignoreBuilder::new(".");
-    for line in String::from_utf8_lossy(&text).trim_start_matches('\u{feff}').lines() {
-        // Git passes over a line that it cannot parse.
-        let _ = builder.add_line(None, line);
-    }
-    let rules = Arc::new(builder.build().ok().filter(|rules| !rules.is_empty())?);
-    let mut compiled = compiled();
-    if compiled.len() >= MAX_COMPILED {
-        compiled.clear();
-    }
-    compiled.insert(text, rules.clone());
-    Some(rules)
+fn parse(text: &[u8]) -> Arc<[Pattern]> {
+    let lines = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|byte| *byte == b'\n');
+    let lines = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).filter(|line| !line.starts_with(b"#"));
+    lines.filter_map(|line| gix_glob::parse(without_trailing_spaces(line))).collect()
+}
+
+/// A backslash keeps the space after it.
+fn without_trailing_spaces(line: &[u8]) -> &[u8] {
+    let end = line.iter().rposition(|byte| *byte != b' ').map_or(0, |last| last + 1);
+    let backslashes = line[..end].iter().rev().take_while(|byte| **byte == b'\\').count();
+    &line[..line.len().min(end + backslashes % 2)]
 }

@@ -71,6 +71,13 @@ impl Repository {
         Ok(path.after(&self.folder).is_some_and(|below| tracked.reaches(below)))
     }
 
+    /// Whether it holds the workspace's own files, and knows nothing of the repository at `path`.
+    pub fn merely_surrounds(&self, path: &RelPath, scan: &Scan) -> Result<bool> {
+        let is_submodule = self.tracks(path, scan)?;
+        Ok(!is_submodule
+            && self.tracked.get().is_some_and(|tracked| tracked.as_ref().is_ok_and(|set| !set.0.is_empty())))
+    }
+
     fn list(&self, scan: &Scan) -> Result<PathSet> {
         let Some(index) = index_stat(&self.top) else { return Ok(PathSet::default()) };
         let known = scan.tracked.get(self.folder.as_bytes());

@@ -1,26 +1,27 @@
 //! Decides, for each entry, whether a checkpoint holds it. The first line that applies wins:
 //!
-//! 1. `.git` is passed over; the store, `$DSH_HOME` and a recording under way are skipped as protected.
-//! 2. A path that git tracks, a write tool named or the target holds is exempt from the next two lines.
+//! 1. `.git` is passed over. The store, `$DSH_HOME`, a recording under way and version history are skipped.
+//! 2. A path that git tracks, a write tool named or the target holds is exempt from the next three lines.
 //! 3. A match of `excludeGlobs` is skipped.
 //! 4. A match of an ignore file is skipped, unless it is a small file outside ignored folders.
-//! 5. What is special, too large, too deep or unreadable is skipped.
+//! 5. A folder is skipped on the [evidence](super::evidence) of its contents.
+//! 6. What is special, too large, too deep or unreadable is skipped.
+//! 7. The companions of a database fare as it does.
 
 use std::borrow::Cow;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::cache::Row;
+use super::evidence::{Contents, is_history_name};
 use super::rules::{Ignores, is_being_recorded};
 use super::tracked::Repository;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::tree::{MAX_DEPTH, Node, SkipReason, Tree, is_git_name};
-use crate::error::{Error, LIMIT_EXCEEDED, Result};
+use crate::error::{Error, INVALID_CONFIG, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat};
-use crate::terminal;
 
 const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
 /// A folder's entries are looked at in batches of at least this many, which is worth another thread's while.
@@ -64,15 +65,25 @@ impl Scan<'_> {
             }
             context.repository = Some(Arc::new(Repository::new(here, top.into())));
         }
-        let names = folder.names().map_err(|cause| self.failure(&RelPath::default(), &cause))?;
-        self.walk(folder, names, RelPath::default(), context)
+        let names = sorted_names(folder).map_err(|cause| self.failure(&RelPath::default(), &cause))?;
+        if (Contents { folder, names: &names }).is_history() {
+            let message = format!("{} is version history, which is never rewound; work in a checkout", root.display());
+            return Err(Error::new(INVALID_CONFIG, message));
+        }
+        let walked = self.walk(folder, names, RelPath::default(), context);
+        self.workspace.cancel.check()?;
+        self.tally.check(self.workspace).and(walked)
     }
 
     fn walk(&self, folder: &Folder, mut names: Vec<Vec<u8>>, path: RelPath, mut context: Context) -> Result<Listing> {
-        names.sort_unstable();
         let position = |names: &[Vec<u8>], name: &[u8]| names.binary_search_by(|other| other[..].cmp(name)).ok();
         if let Some(git) = position(&names, b".git") {
             names.remove(git);
+            if let Some(outer) = context.repository.as_ref().filter(|_| !path.is_root())
+                && outer.merely_surrounds(&path, self)?
+            {
+                self.note(|notes| notes.clones.push(path.clone()));
+            }
             context.ignores = Cow::default();
             context.ignores.to_mut().add_private(folder, &path, &RelPath::default());
             context.repository = Some(Arc::new(Repository::new(path.clone(), self.workspace.root.join(path.native()))));
@@ -87,13 +98,16 @@ impl Scan<'_> {
             let next = goal.names().nth(context.depth);
             names.retain(|name| Some(&name[..]) == next);
         }
-        self.count(names.len() as u64, 0)?;
+        self.workspace.cancel.check()?;
         let known = self.folders.get(path.as_bytes()).and_then(|row| Row::parse(row)).unwrap_or_default();
 
         let look = |name: Vec<u8>| self.look(folder, &path, &name, &context, &known).map(|item| (name, item));
         let mut items = map_all(names, BATCH, look)?;
-        let sizes = items.iter().map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
-        self.count(0, sizes.sum())?;
+        let databases = self.join_companions(folder, &mut items, &known);
+        if !self.reach.target_only {
+            let sizes = items.iter().map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
+            self.tally.add(self.workspace, &path, items.len() as u64, sizes.sum())?;
+        }
 
         let below: Vec<_> = items.iter_mut().filter(|(_, item)| matches!(item, Item::Folder(..))).collect();
         below.into_par_iter().try_for_each(|(name, item)| self.enter(folder, name, item, &context))?;
@@ -102,24 +116,35 @@ impl Scan<'_> {
             Item::File(_, digest) => digest.is_none(),
             Item::Folder(_, listing) => listing.has_unread,
         });
-        Ok(Listing { path, items, has_unread, known_tree: known.tree, hidden: context.hidden })
+        Ok(Listing { path, items, databases, has_unread, known_tree: known.tree, hidden: context.hidden })
     }
 
     /// Fills in a folder's listing.
     fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, above: &Context) -> Result<()> {
         let Item::Folder(_, listing) = item else { return Ok(()) };
+        let path = std::mem::take(&mut listing.path);
+        let (names, folder) = match parent.child(name).and_then(|folder| Ok((sorted_names(&folder)?, folder))) {
+            Ok(opened) => opened,
+            Err(cause) => {
+                *item = self.unseen(&path, cause, FileKind::Folder)?;
+                return Ok(());
+            }
+        };
+        let evidence = Contents { folder: &folder, names: &names }.reason(name);
+        if let Some(reason) = evidence
+            && (reason == SkipReason::History || !self.is_exempt(reason, &path, name, above)?)
+        {
+            *item = Item::Done(Node::Skipped { reason, kind: FileKind::Folder });
+            return Ok(());
+        }
         let context = Context {
             ignores: Cow::Borrowed(&above.ignores),
             repository: above.repository.clone(),
-            hidden: listing.hidden,
+            hidden: evidence.or(listing.hidden),
             target: above.target.and_then(|tree| tree.get(name)?.tree()),
             depth: above.depth + 1,
         };
-        let path = std::mem::take(&mut listing.path);
-        match parent.child(name).and_then(|folder| Ok((folder.names()?, folder))) {
-            Ok((names, folder)) => **listing = self.walk(&folder, names, path, context)?,
-            Err(cause) => *item = self.unseen(&path, cause, FileKind::Folder)?,
-        }
+        **listing = self.walk(&folder, names, path, context)?;
         Ok(())
     }
 
@@ -141,7 +166,8 @@ impl Scan<'_> {
         Ok(match (stat.kind, hidden) {
             _ if is_git_name(name) || self.workspace.protected.iter().any(is_protected) => skip(SkipReason::Protected),
             _ if is_being_recorded(folder, name) => skip(SkipReason::Protected),
-            (_, Some(reason)) if !self.is_exempt(&path(), name, context)? => skip(reason),
+            _ if is_history_name(name) => skip(SkipReason::History),
+            (_, Some(reason)) if !self.is_exempt(reason, &path(), name, context)? => skip(reason),
             (FileKind::Special, _) => skip(SkipReason::Special),
             (FileKind::File, _) if stat.size > self.workspace.settings.max_file_bytes => skip(SkipReason::TooLarge),
             (FileKind::File, _) => Item::File(stat, known.digest(name, &stat)),
@@ -150,10 +176,9 @@ impl Scan<'_> {
                 Err(cause) => self.unseen(&path(), cause, FileKind::Link)?,
             },
             (FileKind::Folder, _) if context.depth >= MAX_DEPTH => skip(SkipReason::TooDeep),
-            (FileKind::Folder, _) => Item::Folder(
-                stat.mode,
-                Box::new(Listing { path: path(), items: Vec::new(), has_unread: false, known_tree: None, hidden }),
-            ),
+            (FileKind::Folder, _) => {
+                Item::Folder(stat.mode, Box::new(Listing { path: path(), hidden, ..Listing::default() }))
+            }
         })
     }
 
@@ -172,7 +197,14 @@ impl Scan<'_> {
         }
     }
 
-    fn is_exempt(&self, path: &RelPath, name: &[u8], context: &Context) -> Result<bool> {
+    fn is_exempt(&self, reason: SkipReason, path: &RelPath, name: &[u8], context: &Context) -> Result<bool> {
+        match reason {
+            // The agent's own write there is its to take back.
+            SkipReason::Checkout => return Ok(self.named.reaches(path.as_bytes())),
+            // Some of a server's files, out of step with the rest, are worse than none.
+            SkipReason::Database => return Ok(false),
+            _ => {}
+        }
         let in_target =
             context.target.and_then(|tree| tree.get(name)).is_some_and(|node| !matches!(node, Node::Skipped { .. }));
         if in_target || self.reach.target_only {
@@ -181,22 +213,10 @@ impl Scan<'_> {
         Ok(self.named.reaches(path.as_bytes())
             || context.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(path, self))?)
     }
+}
 
-    fn count(&self, entries: u64, bytes: u64) -> Result<()> {
-        self.workspace.cancel.check()?;
-        let settings = &self.workspace.settings;
-        let seen = self.entries_seen.fetch_add(entries, Relaxed) + entries;
-        self.workspace.report(seen, entries, "files seen");
-        let excess = if self.reach.target_only {
-            return Ok(());
-        } else if seen > settings.max_files {
-            format!("{} files and folders (maxFiles)", settings.max_files)
-        } else if self.bytes_seen.fetch_add(bytes, Relaxed) + bytes > settings.max_total_bytes {
-            format!("{} (maxTotalBytes)", terminal::bytes(settings.max_total_bytes))
-        } else {
-            return Ok(());
-        };
-        let advice = "work in a project's own folder, exclude what is large, or raise the limit";
-        Err(Error::new(LIMIT_EXCEEDED, format!("{} holds more than {excess}; {advice}", self.workspace.root.display())))
-    }
+fn sorted_names(folder: &Folder) -> io::Result<Vec<Vec<u8>>> {
+    let mut names = folder.names()?;
+    names.sort_unstable();
+    Ok(names)
 }

@@ -14,6 +14,8 @@ use crate::fs::RelPath;
 /// Beyond this many, the paths named longest ago are forgotten.
 const MAX_NAMED: i64 = 20_000;
 
+const POSITION_OF: &str = "(SELECT position FROM records WHERE id = ?1)";
+
 /// What pruning needs of a record.
 pub struct Head {
     pub id: String,
@@ -27,31 +29,58 @@ fn to_json(value: &impl Serialize) -> String {
 }
 
 impl Store<'_> {
-    fn parsed<T: DeserializeOwned>(&self, query: &str, params: impl rusqlite::Params) -> Result<Vec<T>> {
-        let parse =
-            |json: &String| serde_json::from_str(json).map_err(|cause| self.damaged(&format!("a record: {cause}")));
-        self.rows(query, params, |row| row.get::<_, String>(0))?.iter().map(parse).collect()
+    /// A record whose text is damaged keeps its id, session and files, which stand in columns of their own too.
+    fn records_where(&self, condition: &str, params: impl rusqlite::Params) -> Result<Vec<Record>> {
+        let read = |row: &rusqlite::Row| {
+            let bytes = |column| row.get_ref(column).ok()?.as_bytes().ok();
+            let text = |column| String::from_utf8(bytes(column)?.to_vec()).ok();
+            let digest = |column| Some(Digest(bytes(column)?.try_into().ok()?));
+            let (id, tree) = (text(0), digest(2));
+            let whole = bytes(4).and_then(|json| serde_json::from_slice::<Record>(json).ok());
+            Ok(match whole.filter(|record| record.tree.is_some()) {
+                Some(record) if tree.is_none() || (record.tree == tree && Some(&record.id) == id.as_ref()) => {
+                    Some(record)
+                }
+                _ => id.zip(tree).map(|(id, tree)| Record::without_description(id, text(1), tree, digest(3))),
+            })
+        };
+        let query = format!("SELECT id, session, tree, after, json FROM records WHERE {condition}");
+        Ok(self.rows(&query, params, read)?.into_iter().flatten().collect())
     }
 
     /// Oldest first.
     pub fn records(&self) -> Result<Vec<Record>> {
-        self.parsed("SELECT json FROM records ORDER BY position", [])
+        self.records_where("1 ORDER BY position", [])
     }
 
     pub fn record(&self, id: &str) -> Result<Option<Record>> {
-        Ok(self.parsed("SELECT json FROM records WHERE id = ?", [id])?.pop())
+        Ok(self.records_where("id = ?", [id])?.pop())
     }
 
     pub fn newest_record(&self, session: Option<&str>) -> Result<Option<Record>> {
-        Ok(self.parsed("SELECT json FROM records WHERE session IS ? ORDER BY position DESC LIMIT 1", [session])?.pop())
+        Ok(self.records_where("session IS ? ORDER BY position DESC LIMIT 1", [session])?.pop())
     }
 
     /// Oldest first.
     pub fn heads(&self) -> Result<Vec<Head>> {
-        self.rows("SELECT id, session, tree, after FROM records ORDER BY position", [], |row| {
-            let trees = std::iter::once(Digest(row.get(2)?)).chain(row.get::<_, Option<_>>(3)?.map(Digest)).collect();
-            Ok(Head { id: row.get(0)?, session: row.get(1)?, trees })
-        })
+        let read = |row: &rusqlite::Row| {
+            let digest = |column| row.get(column).ok().map(Digest);
+            let head = |(id, tree)| {
+                let trees = std::iter::once(tree).chain(digest(3)).collect();
+                Head { id, session: row.get(1).unwrap_or_default(), trees }
+            };
+            Ok(row.get(0).ok().zip(digest(2)).map(head))
+        };
+        let heads = self.rows("SELECT id, session, tree, after FROM records ORDER BY position", [], read)?;
+        if heads.iter().all(Option::is_some) {
+            return Ok(heads.into_iter().flatten().collect());
+        }
+        // A damaged column must not make its record's files look unused.
+        let head = |record: Record| {
+            let trees = record.tree.into_iter().chain(record.after).collect();
+            Head { id: record.id, session: record.label.session_id, trees }
+        };
+        Ok(self.records()?.into_iter().map(head).collect())
     }
 
     /// Adds the record as the newest, or changes it where it stands.
@@ -62,8 +91,20 @@ impl Store<'_> {
         self.change(statement, (&record.id, &record.label.session_id, tree, after, to_json(record))).map(drop)
     }
 
-    /// Drops the record, and notes the gap on the one before it.
+    /// Drops the record, and notes the gap on the one before it and on the next of its session.
     pub fn delete_record(&self, id: &str) -> Result<()> {
+        let Some(gone) = self.record(id)? else { return Ok(()) };
+        let session = &gone.label.session_id;
+        let next = format!("position > {POSITION_OF} AND session IS ?2 ORDER BY position LIMIT 1");
+        if let Some(next) = self.records_where(&next, (id, session))?.pop() {
+            let gap = next.pruned_before.unwrap_or(0) + 1 + gone.pruned_before.unwrap_or(0);
+            self.put_record(&Record { pruned_before: Some(gap), ..next })?;
+        }
+        // The state after the earlier calls was this one's, and would keep its files in the store.
+        let previous = format!("position < {POSITION_OF} AND session IS ?2 ORDER BY position DESC LIMIT 1");
+        if let Some(previous) = self.records_where(&previous, (id, session))?.pop().filter(|it| it.after == gone.tree) {
+            self.put_record(&Record { after: None, ..previous })?;
+        }
         self.remove_record(id, 1)
     }
 
@@ -74,16 +115,18 @@ impl Store<'_> {
 
     fn remove_record(&self, id: &str, lost: u64) -> Result<()> {
         let gap = lost + self.record(id)?.and_then(|record| record.pruned_after).unwrap_or(0);
-        let before = "SELECT json FROM records WHERE position < (SELECT position FROM records WHERE id = ?)
-            ORDER BY position DESC LIMIT 1";
-        if let Some(record) = self.parsed::<Record>(before, [id])?.pop().filter(|_| gap > 0) {
+        let before = format!("position < {POSITION_OF} ORDER BY position DESC LIMIT 1");
+        if let Some(record) = self.records_where(&before, [id])?.pop().filter(|_| gap > 0) {
             self.put_record(&Record { pruned_after: Some(record.pruned_after.unwrap_or(0) + gap), ..record })?;
         }
         self.change("DELETE FROM records WHERE id = ?", [id]).map(drop)
     }
 
+    /// One that is damaged counts as never set.
     pub fn fact<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        Ok(self.parsed::<Option<T>>("SELECT json FROM facts WHERE key = ?", [key])?.pop().flatten())
+        let read = |row: &rusqlite::Row| Ok(row.get::<_, String>(0).ok());
+        let json = self.rows("SELECT json FROM facts WHERE key = ?", [key], read)?.pop().flatten();
+        Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
     }
 
     pub fn set_fact(&self, key: &str, value: &impl Serialize) -> Result<()> {
@@ -110,11 +153,17 @@ impl Store<'_> {
     }
 
     pub fn set_cached(&self, table: &'static str, path: &[u8], data: &[u8]) -> Result<()> {
+        if self.is_read_only() {
+            return Ok(());
+        }
         let statement = format!("INSERT INTO {table} VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET data = ?2");
         self.change(&statement, (path, data)).map(drop)
     }
 
     pub fn forget_cached(&self, table: &'static str, path: &[u8]) -> Result<()> {
+        if self.is_read_only() {
+            return Ok(());
+        }
         self.change(&format!("DELETE FROM {table} WHERE path = ?"), [path]).map(drop)
     }
 }

@@ -4,31 +4,36 @@
 
 mod catalog;
 mod objects;
+mod pages;
 mod pins;
+mod salvage;
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, Params, Row};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row};
 
-pub use self::catalog::Head;
 pub use self::objects::Object;
 pub use self::pins::Pin;
+use super::prune::Quota;
+use super::record::Record;
 use super::tree::{Digest, Tree};
 use crate::cancel::Cancel;
 use crate::error::{Code, DISK_FULL, Error, IO_ERROR, IoContext, PERMISSION_DENIED, Result};
-use crate::fs::{Stat, create_private_dir, write_atomic};
+use crate::fs::{Stat, create_private_dir, hand_to_owner, write_atomic, write_owned};
 use crate::lock::KernelLock;
 
 pub const STORE_DAMAGED: Code = Code("STORE_DAMAGED");
 const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
 
-const VERSION: i64 = 1;
-const DATABASE: &str = "store.db";
+/// Format 2 has more reasons for skipping a path, which a reader of format 1 would take for damage.
+const VERSION: i64 = 2;
+pub const DATABASE: &str = "store.db";
 const JOURNAL: &str = "store.db-journal";
 /// Names the workspace. It is written after the schema, so an empty database beside it has been damaged.
 pub const ROOT_FILE: &str = "root";
@@ -45,7 +50,7 @@ const SCHEMA: &str = "
     CREATE TABLE tracked (path BLOB PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE named (path BLOB PRIMARY KEY);
     CREATE TABLE facts (key TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
-    PRAGMA user_version = 1;
+    PRAGMA user_version = 2;
     COMMIT;";
 
 /// Without `temp_store`, SQLite may put pages of users' files in the system's temp folder.
@@ -68,19 +73,6 @@ impl Lease {
         let lock = KernelLock::acquire(&folder.join("lock"), LOCK_PATIENCE, cancel)?;
         Ok(Self { folder: folder.into(), _lock: lock })
     }
-
-    /// Moves the database out of the way, for a new one to take its place, and says where to.
-    pub fn set_aside(&self) -> Result<PathBuf> {
-        let aside = self.folder.join(format!("damaged-{}", super::unique_name()));
-        create_private_dir(&aside)?;
-        for name in [ROOT_FILE, JOURNAL, DATABASE, SUSPECT_FILE] {
-            let path = self.folder.join(name);
-            if path.symlink_metadata().is_ok() {
-                fs::rename(&path, aside.join(name)).at("move", &path)?;
-            }
-        }
-        Ok(aside)
-    }
 }
 
 /// Always inside a transaction: what is not committed is undone when it is dropped.
@@ -91,7 +83,11 @@ pub struct Store<'lease> {
     connection: Mutex<Connection>,
     trees: Mutex<HashMap<Digest, Arc<Tree>>>,
     added_bytes: AtomicU64,
+    /// Present if the store cannot be written: what a look at the workspace would have added, by `chunked`, `data` and `size`.
+    unsaved: Option<Mutex<Unsaved>>,
 }
+
+type Unsaved = HashMap<Digest, (bool, Vec<u8>, i64)>;
 
 impl<'lease> Store<'lease> {
     /// A folder that cannot be entered may hold one, and opening it names the cause.
@@ -99,8 +95,55 @@ impl<'lease> Store<'lease> {
         [DATABASE, ROOT_FILE].iter().any(|name| folder.join(name).try_exists().unwrap_or(true))
     }
 
+    /// A database whose own structure is damaged is rebuilt first.
     pub fn open(lease: &'lease Lease, root: &Path) -> Result<Self> {
+        match Self::open_as_it_is(lease, root) {
+            Err(damage) if damage.code == STORE_DAMAGED && is_writable(&lease.folder) => {
+                lease.salvage()?;
+                Self::open_as_it_is(lease, root)
+            }
+            opened => opened,
+        }
+    }
+
+    fn open_as_it_is(lease: &'lease Lease, root: &Path) -> Result<Self> {
         let folder = &lease.folder;
+        let store = Self::connect(folder, !is_writable(folder))?;
+        let named = folder.join(ROOT_FILE).exists();
+        let version = store.number("PRAGMA user_version")?;
+        match version {
+            1..=VERSION => {}
+            0 if named => return Err(store.damaged("its database is empty")),
+            0 => store.create_schema()?,
+            ..0 => return Err(store.damaged("its format number is negative")),
+            _ => {
+                let path = folder.join(DATABASE);
+                let message =
+                    format!("{} has format {version}, from a later release; upgrade dsh-retake", path.display());
+                return Err(Error::new(STORE_TOO_NEW, message));
+            }
+        }
+        store.begin()?;
+        if store.is_read_only() {
+            return Ok(store);
+        }
+        if !named {
+            write_atomic(&folder.join(ROOT_FILE), root.as_os_str().as_encoded_bytes())?;
+        }
+        if store.suspect {
+            store.check_pages()?;
+        }
+        if version == 1 {
+            match store.migrate() {
+                // Format 1 can be read as it is.
+                Err(cause) if cause.code == DISK_FULL => return Self::connect(folder, true)?.begun(),
+                migrated => migrated?,
+            }
+        }
+        Ok(store)
+    }
+
+    fn connect(folder: &'lease Path, read_only: bool) -> Result<Self> {
         let path = folder.join(DATABASE);
         if path.is_symlink() {
             return Err(damaged(folder, "its database is a link"));
@@ -108,34 +151,65 @@ impl<'lease> Store<'lease> {
         if !path.exists() {
             write_atomic(&path, b"")?;
         }
-        let store = Self {
+        let access = if read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
+        let connection = Connection::open_with_flags(&path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX);
+        Ok(Self {
             folder,
             suspect: folder.join(SUSPECT_FILE).exists(),
-            connection: Mutex::new(Connection::open(&path).map_err(|cause| explain(folder, &cause))?),
+            connection: Mutex::new(connection.map_err(|cause| explain(folder, &cause))?),
             trees: Mutex::default(),
             added_bytes: AtomicU64::new(0),
-        };
-        let named = folder.join(ROOT_FILE).exists();
-        match store.number("PRAGMA user_version")? {
-            VERSION => {}
-            0 if named => return Err(store.damaged("its database is empty")),
-            0 => store.run(SCHEMA)?,
-            ..0 => return Err(store.damaged("its format number is negative")),
-            version => {
-                let message =
-                    format!("{} has format {version}, from a later release; upgrade dsh-retake", path.display());
-                return Err(Error::new(STORE_TOO_NEW, message));
-            }
+            unsaved: read_only.then(Mutex::default),
+        })
+    }
+
+    fn create_schema(&self) -> Result<()> {
+        self.run(SCHEMA)
+    }
+
+    fn begin(&self) -> Result<()> {
+        self.run(SETTINGS)
+    }
+
+    fn begun(self) -> Result<Self> {
+        self.begin().map(|()| self)
+    }
+
+    /// From format 1, which noted a gap only on the record before it, and cached files that were mapped for writing.
+    fn migrate(&self) -> Result<()> {
+        let records = self.records()?;
+        for (record, next) in
+            records.iter().zip(records.iter().skip(1)).filter(|(record, _)| record.pruned_after.is_some())
+        {
+            self.put_record(&Record { pruned_before: record.pruned_after, ..next.clone() })?;
         }
-        if !named {
-            write_atomic(&folder.join(ROOT_FILE), root.as_os_str().as_encoded_bytes())?;
+        Quota::forget_old_default(self)?;
+        self.run("DELETE FROM folders; PRAGMA user_version = 2")?;
+        self.commit()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.unsaved.is_some()
+    }
+
+    fn unsaved(&self) -> Option<MutexGuard<'_, Unsaved>> {
+        Some(self.unsaved.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn check_writable(&self) -> Result<()> {
+        if !self.is_read_only() {
+            return Ok(());
         }
-        store.run(SETTINGS)?;
-        Ok(store)
+        let advice = "check its owner, its permissions and the free space";
+        Err(Error::new(
+            PERMISSION_DENIED,
+            format!("the checkpoint store {} can only be read; {advice}", self.folder.display()),
+        ))
     }
 
     /// Makes later commits outlast a power cut even in the moment after they return. Call it before any write.
     pub fn make_durable(&self) -> Result<()> {
+        self.check_writable()?;
         self.run("COMMIT; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; BEGIN")
     }
 
@@ -175,12 +249,16 @@ impl<'lease> Store<'lease> {
     /// The time as the store's file system would stamp a write now.
     pub fn clock(&self) -> Result<Stat> {
         let path = self.folder.join("clock");
+        if self.is_read_only() {
+            return fs::File::open(self.folder.join(DATABASE)).and_then(|file| Stat::of(&file)).at("read", self.folder);
+        }
         // Overwriting in place needs no free space.
         let touched =
             fs::OpenOptions::new().write(true).create(true).truncate(false).open(&path).and_then(|mut file| {
                 std::io::Write::write_all(&mut file, b"\n")?;
                 Stat::of(&file)
             });
+        hand_to_owner(&path);
         touched.at("write", &path)
     }
 
@@ -225,9 +303,20 @@ impl<'lease> Store<'lease> {
     }
 }
 
+/// A store that has no database yet counts as writable, and making one names any fault.
+fn is_writable(folder: &Path) -> bool {
+    let is_denied = |name: &str| {
+        let opened = fs::OpenOptions::new().write(true).open(folder.join(name));
+        opened.is_err_and(|cause| matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem))
+    };
+    !is_denied(DATABASE) && !is_denied(JOURNAL)
+}
+
 fn damaged(folder: &Path, fault: &str) -> Error {
-    let _ = fs::File::create_new(folder.join(SUSPECT_FILE));
-    let advice = "take a new checkpoint, which repairs it or starts a new one";
+    if !folder.join(SUSPECT_FILE).exists() {
+        let _ = write_owned(&folder.join(SUSPECT_FILE), b"");
+    }
+    let advice = "a new checkpoint repairs it, and \"retake checkpoint restore --skip-damaged\" restores what is sound";
     Error::new(STORE_DAMAGED, format!("the checkpoint store {} is damaged ({fault}); {advice}", folder.display()))
 }
 

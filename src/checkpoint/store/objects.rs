@@ -11,13 +11,18 @@ use zstd::bulk::{Compressor, Decompressor};
 
 use super::{STORE_DAMAGED, Store};
 use crate::cancel::Cancel;
-use crate::checkpoint::tree::{self, Digest, Entry, Node, Stored, Tree};
-use crate::error::{IoContext, Result};
+use crate::checkpoint::tree::{self, Digest, Entry, Node, SkipReason, Stored, Tree};
+use crate::error::{DISK_FULL, Error, IoContext, Result};
+use crate::fs::{FileKind, Folder};
+use crate::terminal;
 
 /// The smallest, usual and largest chunk. Anything longer than the largest has at least two.
 const FILE_CHUNKS: [usize; 3] = [16 << 10, 64 << 10, 256 << 10];
 /// Finer, so that one edit in a folder of thousands of files stores little.
 const TREE_CHUNKS: [usize; 3] = [1 << 10, 4 << 10, 16 << 10];
+const BYTES_PER_SPACE_CHECK: u64 = 8 << 20;
+/// A disk counts as nearly full with less free than this, or than a fiftieth of its size if that is less.
+const DISK_RESERVE: u64 = 256 << 20;
 const COMPRESSION_LEVEL: i32 = 1;
 
 thread_local! {
@@ -38,17 +43,39 @@ impl Store<'_> {
     }
 
     fn lacks(&self, digest: Digest) -> Result<bool> {
-        Ok(self.suspect || !self.has(digest)?)
+        Ok((self.suspect && !self.is_read_only()) || !self.has(digest)?)
     }
 
-    fn insert(&self, digest: Digest, size: u64, chunked: bool, data: &[u8]) -> Result<()> {
-        self.added_bytes.fetch_add(data.len() as u64, Ordering::Relaxed);
+    pub(super) fn insert(&self, digest: Digest, size: u64, chunked: bool, data: &[u8]) -> Result<()> {
+        if let Some(mut unsaved) = self.unsaved() {
+            unsaved.insert(digest, (chunked, data.to_vec(), size as i64));
+            return Ok(());
+        }
+        let before = self.added_bytes.fetch_add(data.len() as u64, Ordering::Relaxed);
+        if before / BYTES_PER_SPACE_CHECK != (before + data.len() as u64) / BYTES_PER_SPACE_CHECK {
+            self.check_space()?;
+        }
         let row = (digest.0, size as i64, chunked, data);
         if self.suspect {
             self.delete_object(digest)?;
         }
         // Unlike a conflict that aborts or replaces, one that is ignored needs no statement journal.
         self.change("INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)", row).map(drop)
+    }
+
+    /// Checkpoints must not take the last room from the work that they protect.
+    fn check_space(&self) -> Result<()> {
+        let disk = Folder::open(self.folder).at("open", self.folder)?;
+        match disk.free_bytes().zip(disk.disk_bytes()) {
+            Some((free, size)) if free < DISK_RESERVE.min(size / 50) => {
+                let (folder, free) = (self.folder.display(), terminal::bytes(free));
+                Err(Error::new(
+                    DISK_FULL,
+                    format!("the disk of {folder} is nearly full ({free} left); free some space and try again"),
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn put_piece(&self, bytes: &[u8]) -> Result<Digest> {
@@ -113,7 +140,8 @@ impl Store<'_> {
     /// Whether it is a list of chunks, and that list or its unchecked bytes.
     fn fetch(&self, digest: Digest) -> Result<(bool, Vec<u8>)> {
         let read = |row: &rusqlite::Row| Ok((row.get::<_, bool>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?));
-        match self.rows("SELECT chunked, data, size FROM objects WHERE digest = ?", [digest.0], read)?.pop() {
+        let stored = self.rows("SELECT chunked, data, size FROM objects WHERE digest = ?", [digest.0], read)?.pop();
+        match stored.or_else(|| self.unsaved()?.get(&digest).cloned()) {
             None => Err(self.damaged(&format!("object {digest} is missing"))),
             Some((true, list, _)) => Ok((true, list)),
             Some((false, data, size)) => {
@@ -126,6 +154,14 @@ impl Store<'_> {
 
     pub fn chunks(&self, digest: Digest) -> Result<Vec<Digest>> {
         Ok(self.fetch(digest)?.1.as_chunks().0.iter().copied().map(Digest).collect())
+    }
+
+    /// The start of some content, unchecked.
+    pub fn first_piece(&self, digest: Digest) -> Result<Vec<u8>> {
+        match self.fetch(digest)? {
+            (true, list) => list.first_chunk().map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(Digest(*chunk))?.1)),
+            (false, bytes) => Ok(bytes),
+        }
     }
 
     /// Hands the content to `sink` piece by piece. Only success at the end shows that the pieces were right.
@@ -155,7 +191,8 @@ impl Store<'_> {
     }
 
     pub fn has(&self, digest: Digest) -> Result<bool> {
-        Ok(!self.rows("SELECT 1 FROM objects WHERE digest = ?", [digest.0], |_| Ok(()))?.is_empty())
+        let is_unsaved = self.unsaved().is_some_and(|unsaved| unsaved.contains_key(&digest));
+        Ok(is_unsaved || !self.rows("SELECT 1 FROM objects WHERE digest = ?", [digest.0], |_| Ok(()))?.is_empty())
     }
 
     /// One folder's entries.
@@ -176,6 +213,28 @@ impl Store<'_> {
         let tree = Arc::new(Tree::new(digest, self.entries(digest)?.into_iter().map(load).collect::<Result<_>>()?));
         trees().insert(digest, tree.clone());
         Ok(tree)
+    }
+
+    /// A tree in which each file and folder that the store has lost is skipped as damaged.
+    pub fn sound_part_of(&self, digest: Digest, cancel: &Cancel) -> Result<Arc<Tree>> {
+        let mut entries = Vec::new();
+        for (name, stored) in self.entries(digest)? {
+            let (kind, checked) = match stored {
+                Stored::Folder { mode, digest } => {
+                    (FileKind::Folder, self.sound_part_of(digest, cancel).map(|tree| Node::Folder { mode, tree }))
+                }
+                Stored::Leaf(node @ Node::File { digest, .. }) => {
+                    (FileKind::File, self.stream(digest, |_| cancel.check()).map(|()| node))
+                }
+                Stored::Leaf(node) => (node.kind(), Ok(node)),
+            };
+            let node = match checked {
+                Err(cause) if cause.code == STORE_DAMAGED => Node::Skipped { reason: SkipReason::Damaged, kind },
+                checked => checked?,
+            };
+            entries.push((name, node));
+        }
+        Ok(Arc::new(Tree::new(Digest::of(&Tree::encode(&entries)), entries)))
     }
 
     pub fn objects(&self) -> Result<Vec<(Digest, Object)>> {

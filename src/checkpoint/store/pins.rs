@@ -27,6 +27,10 @@ impl Drop for Pin {
 impl Store<'_> {
     /// `what` is a record's id or a tree's digest.
     pub fn pin(&self, what: &str) -> Result<Pin> {
+        // Whoever can only read the store cannot keep its owner from pruning.
+        if self.is_read_only() {
+            return Ok(Pin { path: PathBuf::new(), lock: None });
+        }
         let folder = self.folder.join("pins");
         create_private_dir(&folder)?;
         let path = folder.join(format!("{}.{}", hex::encode(what), uuid::Uuid::new_v4().simple()));

@@ -93,7 +93,9 @@ pub fn describe_bisect(report: &Report, contents: Contents) -> String {
         .line((timeouts > 0).then(|| format!("Timed out, which counts as failing: {}.", count(timeouts, "run"))))
         .line(report.network.then(|| "The command was allowed the network.".into()));
     if report.verdict == Conclusion::NeverPasses {
-        summary = summary.skipped("Not in that checkpoint", &report.missing);
+        let gap = (report.pruned_before > 0)
+            .then(|| format!("gap: {} pruned before it", count(report.pruned_before, "checkpoint")));
+        summary = summary.line(gap).skipped("Not in that checkpoint", &report.missing);
     } else if let Some(diff) = &report.diff {
         let newly: Vec<_> = report.missing.iter().filter(|path| diff.skipped.contains(path)).cloned().collect();
         summary = summary.skipped("Not in the failing state, which may be why it fails; try --include", &newly);
@@ -137,6 +139,7 @@ fn names_and_counts(report: &Report) -> Option<String> {
 
 fn describe_step(step: &Step) -> String {
     let remark = match step {
+        Step { evicted: 1.., .. } => ", which no longer holds all its files and was not tested",
         Step { untestable: true, .. } => ", which could not be tested",
         Step { overlapping: true, .. } => ", and still running at the last good state",
         _ => "",

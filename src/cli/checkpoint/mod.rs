@@ -12,7 +12,9 @@ use clap::Subcommand;
 use super::Answer;
 use super::console::{self, Progress};
 use crate::cancel::Cancel;
-use crate::checkpoint::{CaptureRequest, DiffOptions, Label, Settings, Warning, Workspace, list_workspaces};
+use crate::checkpoint::{
+    CaptureRequest, DiffOptions, Label, STORE_DAMAGED, Settings, Warning, Workspace, list_workspaces,
+};
 use crate::error::{IoContext, Result};
 use crate::terminal;
 
@@ -42,8 +44,8 @@ struct Common {
 #[derive(clap::Args)]
 #[command(next_help_heading = "What is captured and kept")]
 struct Limits {
-    /// Leave out this name or path, unless git tracks it. Repeatable; it replaces the whole default list
-    #[arg(long, global = true, value_name = "GLOB", default_values_t = Settings::default().exclude_globs)]
+    /// Leave out this name or path, unless git tracks it. Repeatable
+    #[arg(long, global = true, value_name = "GLOB")]
     exclude: Vec<String>,
     /// Leave out small ignored files, such as .env
     #[arg(long, global = true)]
@@ -60,7 +62,7 @@ struct Limits {
     /// Fail on more content
     #[arg(long, global = true, value_name = "N", default_value_t = Settings::default().max_total_bytes)]
     max_total_bytes: u64,
-    /// Checkpoints kept per session [default: as at the last capture, at first 50]
+    /// Newest states kept per session, besides turn starts and notes [default: as at the last capture, at first all]
     #[arg(long, global = true, value_name = "N")]
     max_snapshots: Option<u64>,
     /// Size of this workspace's store [default: as at the last capture, at first 536870912]
@@ -184,12 +186,20 @@ impl Session {
 }
 
 pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
-    let session = Session::open(common, cancel)?;
+    let mut session = Session::open(common, cancel)?;
+    let captures = matches!(command, Command::Create { .. });
+    if captures {
+        session.workspace.prepare_capture(None)?;
+    } else {
+        session.warn(session.workspace.notice.as_slice());
+    }
     let workspace = &session.workspace;
     // A store that cannot be read is the command's own to report, or to replace.
     if let Ok(status) = workspace.status() {
-        session.warn(&status.warnings);
-        if status.checkpoints == 0 && !matches!(command, Command::Create { .. }) {
+        // A capture tells of a damaged store itself.
+        session
+            .warn(&status.warnings.into_iter().filter(|it| !captures || it.code != STORE_DAMAGED).collect::<Vec<_>>());
+        if status.checkpoints == 0 && !captures {
             session.point_upwards();
         }
         if let Some(interrupted) = status.interrupted.filter(|_| !matches!(command, Command::Recover(_))) {
@@ -225,7 +235,11 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
             let verified = workspace.verify()?;
             return session.report(&verified, text::verified).map(|()| answer(verified.ok));
         }
-        Command::Prune => session.report(&workspace.prune(&[])?, text::pruned)?,
+        Command::Prune => {
+            let report = workspace.prune(&[])?;
+            session.warn(&report.warnings);
+            session.report(&report, text::pruned)?
+        }
     }
     Ok(Answer::Yes)
 }

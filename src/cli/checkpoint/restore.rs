@@ -4,11 +4,9 @@ use clap::ValueEnum;
 
 use super::{Session, text};
 use crate::cancel::Cancel;
-use crate::checkpoint::{Guard, GuardOptions, Recovery, Restored, Selection};
+use crate::checkpoint::{Guard, GuardOptions, Recovery, Restored, Selection, SkipReason};
 use crate::cli::{Answer, console};
-use crate::error::{Code, Error, Result};
-
-const CONFIRMATION_REQUIRED: Code = Code("CONFIRMATION_REQUIRED");
+use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -20,6 +18,9 @@ pub struct Target {
     /// Move newer files, and anything in the way, to a folder in the store
     #[arg(long)]
     exact: bool,
+    /// In a damaged store, leave alone the files that are lost, and restore the rest
+    #[arg(long)]
+    skip_damaged: bool,
 }
 
 #[derive(clap::Args)]
@@ -55,14 +56,22 @@ pub struct RecoverArgs {
 
 impl Target {
     fn selection(&self) -> Selection {
-        Selection { files: (!self.files.is_empty()).then(|| self.files.clone()), exact: self.exact }
+        Selection {
+            files: (!self.files.is_empty()).then(|| self.files.clone()),
+            exact: self.exact,
+            skip_damaged: self.skip_damaged,
+        }
     }
 }
 
 impl Consent {
     fn ask(&self, question: &str, cancel: &Cancel) -> Result<bool> {
-        let refusal =
-            || Error::new(CONFIRMATION_REQUIRED, "nothing was restored: there is no terminal to ask on, so pass --yes");
+        let refusal = || {
+            Error::new(
+                console::CONFIRMATION_REQUIRED,
+                "nothing was restored: there is no terminal to ask on, so pass --yes",
+            )
+        };
         if self.yes { Ok(true) } else { console::confirm(question, cancel)?.ok_or_else(refusal) }
     }
 
@@ -83,7 +92,9 @@ impl Consent {
             restore(&GuardOptions { guard: Guard::Warn, unprotected, ..GuardOptions::default() })
         })?;
         session.warn(&restored.warnings);
-        session.report(&restored, |restored| text::restored(restored, &session.place)).map(|()| Answer::Yes)
+        let is_partial = restored.skipped.iter().any(|it| matches!(it.reason, SkipReason::InUse | SkipReason::Damaged));
+        session.report(&restored, |restored| text::restored(restored, &session.place))?;
+        Ok(if is_partial { Answer::No } else { Answer::Yes })
     }
 }
 

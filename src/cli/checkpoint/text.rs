@@ -51,9 +51,12 @@ impl Text {
     }
 
     fn pruned(self, pruned: &[Pruned]) -> Self {
-        pruned.iter().fold(self, |text, Pruned { ids, reason }| {
+        pruned.iter().fold(self, |text, Pruned { ids, thinned, reason }| {
             let heading = format!("Pruned beyond {reason}, a limit that holds until a capture sets another");
-            text.list(&heading, ids.iter().map(|id| short(id)))
+            text.list(&heading, ids.iter().map(|id| short(id))).list(
+                &format!("No longer holding some large files, because of {reason}"),
+                thinned.iter().map(|id| short(id)),
+            )
         })
     }
 
@@ -67,15 +70,15 @@ impl Text {
     }
 }
 
-pub(super) fn count(number: u64, noun: &str) -> String {
+pub(in crate::cli) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub(super) fn short(id: &str) -> &str {
+pub(in crate::cli) fn short(id: &str) -> &str {
     id.get(..8).unwrap_or(id)
 }
 
-fn local_time(milliseconds: i64) -> String {
+pub(in crate::cli) fn local_time(milliseconds: i64) -> String {
     let time = Timestamp::from_millisecond(milliseconds).unwrap_or_default();
     time.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
@@ -106,6 +109,7 @@ pub fn list(records: &[Record]) -> String {
             record.guard_for.as_ref().map(|target| format!("before restoring {}", short(target))),
             label.prompt.as_ref().map(|prompt| format!("\"{prompt}\"")),
             call.map(|call| format!("then {} {}", call.name, call.summary.as_deref().unwrap_or_default())),
+            record.evicted.map(|files| format!("{} no longer held", count(files, "large file"))),
             record.legacy.then(|| "from dsh-checkpoint-rewind".into()),
         ];
         let about = about.into_iter().flatten().collect::<Vec<_>>().join("; ");
@@ -115,15 +119,18 @@ pub fn list(records: &[Record]) -> String {
             .trim_end()
             .into()
     };
-    Text(records.iter().map(row).collect()).finish()
+    let gap = |record: &Record| Some(format!("  … gap: {} pruned here", count(record.pruned_before?, "checkpoint")));
+    Text(records.iter().flat_map(|record| gap(record).into_iter().chain([row(record)])).collect()).finish()
 }
 
-pub fn preview(Preview { id, outline, outside, .. }: &Preview, exact: bool) -> String {
+pub fn preview(Preview { id, outline, outside, in_use, .. }: &Preview, exact: bool) -> String {
     let paths =
         |action| outline.changes.iter().filter(move |change| change.action == action).map(|change| &change.path);
     let obstacles = outline.obstacles.iter().map(|it| format!("{} ({}, was {})", it.path, it.found, it.wanted));
+    let open = in_use.iter().map(|it| format!("{} ({}, process {})", it.path, it.holder.program, it.holder.pid));
     let files = count(outline.changes.len() as u64, "file");
     Text::new(format!("Restoring {} writes {files} and leaves {} unchanged.", short(id), outline.unchanged))
+        .list("WARNING: open in a running program, which would not see the change; a database stays as it is", open)
         .list("Overwrite", paths(Action::Overwrite))
         .list("Create", paths(Action::Create))
         .list("Folders to make or set the mode of", &outline.folders)

@@ -213,6 +213,10 @@ impl Folder {
         Some(blocks.saturating_mul(space.f_frsize))
     }
 
+    pub fn disk_bytes(&self) -> Option<u64> {
+        sys::fstatvfs(&self.0).ok().map(|space| space.f_blocks.saturating_mul(space.f_frsize))
+    }
+
     pub fn sync(&self) -> io::Result<()> {
         Ok(sys::fsync(&self.0)?)
     }

@@ -236,6 +236,10 @@ impl Folder {
         None
     }
 
+    pub fn disk_bytes(&self) -> Option<u64> {
+        None
+    }
+
     pub fn sync(&self) -> io::Result<()> {
         Ok(())
     }

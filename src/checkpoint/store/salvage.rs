@@ -1,0 +1,116 @@
+//! Builds a new database from all that is sound in a damaged one.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::Path;
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::pages::{Column, each_row};
+use super::{DATABASE, JOURNAL, Lease, STORE_DAMAGED, Store};
+use crate::cancel::Cancel;
+use crate::checkpoint::record::{Record, Warning};
+use crate::checkpoint::tree::Digest;
+use crate::error::{Error, IoContext, Result};
+use crate::fs::create_private_dir;
+
+/// The fact that holds what to tell the user, until a capture has.
+const NOTICE: &str = "salvaged";
+
+impl Lease {
+    /// The old database stays in place until the new one is whole, so a crash here costs nothing.
+    pub(super) fn salvage(&self) -> Result<()> {
+        let (database, workshop) = (self.folder.join(DATABASE), self.folder.join("salvage"));
+        let aside = self.folder.join(format!("damaged-{}", crate::checkpoint::unique_name()));
+        let _ = fs::remove_dir_all(&workshop);
+        create_private_dir(&workshop)?;
+        let store = Store::connect(&workshop, false)?;
+        store.create_schema()?;
+        store.begin()?;
+        // A link leads out of the store, and is never followed.
+        if database.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            store.copy_rows(&database)?;
+            store.copy_facts(&database);
+        }
+        let count = store.records()?.len();
+        let notice = format!(
+            "the checkpoint store was damaged, and {count} checkpoint(s) were saved from it; \"retake checkpoint verify\" \
+             names any files that they have lost, and the damaged copy is in {}",
+            aside.display()
+        );
+        store.set_fact(NOTICE, &notice)?;
+        store.commit()?;
+        drop(store);
+
+        create_private_dir(&aside)?;
+        if self.folder.join(JOURNAL).exists() {
+            fs::rename(self.folder.join(JOURNAL), aside.join(JOURNAL)).at("move the journal of", &database)?;
+        }
+        if database.symlink_metadata().is_ok() {
+            let kept = aside.join(DATABASE);
+            fs::hard_link(&database, &kept).or_else(|_| fs::rename(&database, &kept)).at("move", &database)?;
+        }
+        fs::rename(workshop.join(DATABASE), &database).at("replace", &database)?;
+        fs::remove_dir_all(&workshop).at("remove", &workshop)
+    }
+}
+
+impl Store<'_> {
+    fn copy_rows(&self, database: &Path) -> Result<()> {
+        let mut records = BTreeMap::new();
+        let copy = |position: i64, columns: &[Column]| match *columns {
+            [Column::Blob(digest), Column::Integer(size), Column::Integer(chunked), Column::Blob(data)] => {
+                digest.try_into().map_or(Ok(()), |digest| self.insert(Digest(digest), size as u64, chunked == 1, data))
+            }
+            [Column::Null, Column::Text(id), ref session, Column::Blob(tree), _, Column::Text(json)] => {
+                let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+                let session = if let Column::Text(session) = session { Some(text(session)) } else { None };
+                let bare = || Some(Record::without_description(text(id), session, Digest(tree.try_into().ok()?), None));
+                records
+                    .extend(serde_json::from_slice(json).ok().or_else(bare).map(|record: Record| (position, record)));
+                Ok(())
+            }
+            [Column::Blob(path)] => self.change("INSERT OR IGNORE INTO named VALUES (?)", [path]).map(drop),
+            _ => Ok(()),
+        };
+        File::open(database).and_then(|file| each_row(&file, copy)).at("read", database)??;
+        self.drop_unsound(&Cancel::default())?;
+        records.values().try_for_each(|record| self.put_record(record))?;
+        for record in records.values() {
+            if !record.tree.map_or(Ok(false), |tree| self.has(tree))? {
+                self.delete_record(&record.id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// They lie in one page near the file's start, which SQLite can usually still read.
+    fn copy_facts(&self, database: &Path) {
+        let read = || -> rusqlite::Result<Vec<(String, String)>> {
+            let old = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            // This makes it overlook a cut tail.
+            old.execute_batch("PRAGMA writable_schema = ON")?;
+            old.prepare("SELECT key, json FROM facts")?.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+        };
+        for fact in read().unwrap_or_default() {
+            let _ = self.change("INSERT OR IGNORE INTO facts VALUES (?, ?)", fact);
+        }
+    }
+
+    pub fn salvage_notice(&self) -> Result<Option<Warning>> {
+        Ok(self.fact(NOTICE)?.map(|message| Warning { code: STORE_DAMAGED, message }))
+    }
+
+    /// For a reader who has found nothing, and must not conclude that there never was anything.
+    pub fn check_nothing_was_lost(&self) -> Result<()> {
+        self.salvage_notice()?.map_or(Ok(()), |notice| Err(Error::new(notice.code, notice.message)))
+    }
+
+    pub fn take_salvage_notice(&self) -> Result<Option<Warning>> {
+        let notice = self.salvage_notice()?;
+        if notice.is_some() {
+            self.set_fact(NOTICE, &())?;
+        }
+        Ok(notice)
+    }
+}

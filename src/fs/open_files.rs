@@ -1,0 +1,67 @@
+//! What other programs have open. Only Linux tells.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{RelPath, Stat};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Holder {
+    pub pid: u32,
+    pub program: String,
+}
+
+/// A process for each file below `root` that one has open, among the processes that this user may look into.
+pub fn holders_below(root: &Path) -> HashMap<RelPath, Holder> {
+    let mut holders = HashMap::new();
+    let processes = cfg!(target_os = "linux").then(|| std::fs::read_dir("/proc").ok()).flatten();
+    for process in processes.into_iter().flatten().flatten() {
+        let Some(pid) = process.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
+        for descriptor in std::fs::read_dir(process.path().join("fd")).into_iter().flatten().flatten() {
+            let target = std::fs::read_link(descriptor.path()).ok().filter(|target| target.starts_with(root));
+            if let Some(path) = target.and_then(|target| RelPath::below(root, &target)) {
+                let program = std::fs::read_to_string(process.path().join("comm")).unwrap_or_default();
+                holders.insert(path, Holder { pid, program: program.trim_end().into() });
+            }
+        }
+    }
+    holders
+}
+
+/// Whether the file could change with no change of its times, as it does through a mapped page that is already dirty.
+///
+/// The kernel grants a read lease only on a file that nobody has open or mapped for writing.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
+    use std::os::fd::AsRawFd;
+    const F_SETSIG: libc::c_int = 10;
+    /// Well past the half minute in which the kernel writes a dirty page back. The next write then sets the times.
+    const WRITE_BACK_NANOSECONDS: i64 = 120_000_000_000;
+
+    // SAFETY: the descriptor is open, and these commands take an integer and touch no memory.
+    let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) } == 0;
+    // A writer that comes during the lease raises a signal. The usual one would end this process; this one is ignored.
+    if control(F_SETSIG, libc::SIGURG) && control(libc::F_SETLEASE, libc::F_RDLCK) {
+        control(libc::F_SETLEASE, libc::F_UNLCK);
+        return false;
+    }
+    let has_writer = std::io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN) && has_local_leases(file);
+    // There is no lease on another user's file, or on some file systems.
+    has_writer || stat.ctime > now.mtime - WRITE_BACK_NANOSECONDS
+}
+
+/// NFS and SMB refuse a lease whenever the server has not delegated the file.
+#[cfg(target_os = "linux")]
+fn has_local_leases(file: &File) -> bool {
+    const NETWORK_FILE_SYSTEMS: [u32; 3] = [0x6969, 0xff53_4d42, 0xfe53_4d42];
+    rustix::fs::fstatfs(file).is_ok_and(|system| !NETWORK_FILE_SYSTEMS.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn may_change_unseen(_file: &File, _stat: &Stat, _now: &Stat) -> bool {
+    false
+}
