@@ -59,6 +59,24 @@ test('an ignored worktree has checkpoints of its own, and a proof runs in it', a
   assert.equal(read(worktree, 'add.cjs'), BUGGY['add.cjs'])
 })
 
+test('a rewind into the turn that entered a worktree goes on there, and any session of the project can name its checkpoints', async () => {
+  const session = await inRepository(BUGGY)
+  const worktree = join(session.cwd, '.agents', 'worktrees', 'fix')
+  git(session.cwd, 'worktree', 'add', '-q', worktree)
+  await session.turn('Fix it', cd(worktree), bash('echo broken > add.cjs'))
+  const [inWorktree] = (await session.ok('/rewind')).text.split(`\nin ${session.cwd}: `)
+  const id = rowWith({ text: inWorktree }, 'echo broken')
+  const child = rig.attach(childOf(await session.ok(`/rewind ${id}`, approve)), session.cwd)
+
+  await rig.restart()
+  await child.turn('Go on', bash('echo again > add.cjs'))
+  assert.deepEqual([read(worktree, 'add.cjs'), session.read('add.cjs')], ['again\n', BUGGY['add.cjs']])
+  assert.equal(rig.host.model.requests.at(-1).userTexts.filter(text => text.includes('The user rewound')).length, 1)
+
+  await rig.attach(await rig.driver.openSession(session.cwd), session.cwd).ok(`/rewind workspace ${id}`, approve)
+  assert.equal(read(worktree, 'add.cjs'), BUGGY['add.cjs'])
+})
+
 test('a subfolder stays under the checkpoints of its workspace, unless they leave it out', async () => {
   const session = await inRepository({ 'src/a.txt': 'one\n', '.gitignore': 'scratch/\n' })
   session.edit({ 'scratch/notes.txt': 'mine\n' })

@@ -84,13 +84,18 @@ test('the doctor finds each way of being unprotected, and says what to do', asyn
   const { host, doctor, bundle } = await installed(t)
   assertFinds(await doctor(['--dsh', 'no-such-dsh']), /there is no program no-such-dsh\n +Install DSH/)
   assertFinds(await doctor([], { DSH_HOME: tempDir() }), /has no profile in .*\n +Set DSH_HOME/)
-  assertFinds(await doctor(['--profile', 'acp']), /not among its bundles.*\n +Run: .* plugin --profile acp add/)
+  assertFinds(await doctor(['--profile', 'acp']), /no such profile.*\n +Check the spelling.* plugin --profile acp add/)
   assertFinds(await doctor([], { PATH: tempDir() }), /no working sandbox.*\n +On Linux, install bubblewrap/, /git does not run.*\n +Install git/)
 
   const withConfig = config => (host.patchHome([{ id: 'checkpoint-rewind', config }]), doctor())
   assertFinds(await withConfig({ enabled: false }), /checkpoints are turned off\n +Take "enabled: false"/, /is not protected/)
   assertFinds(await withConfig({ maxFiles: 1 }), /cannot be protected: LIMIT_EXCEEDED/)
   assertFinds(await withConfig({ snapshotDir: '/dev/null/store' }), /the store cannot be used/, /is not protected/)
+  host.patchHome([
+    { id: 'checkpoint-rewind', maxFiles: 5, config: { mutationTools: ['Bash'], autoCheckpoint: { enabled: false, interval: 1 } } },
+    { id: 'checkpoint-rewnd', config: {} },
+  ])
+  assertFinds(await doctor(), /no config key autoCheckpoint.interval;/, /no checkpoint before a shell command/, /ignores maxFiles/, /row checkpoint-rewnd, which does not/)
 
   host.patchHome([])
   const manifest = JSON.parse(readFileSync(join(bundle, 'package.json'), 'utf8'))

@@ -1,10 +1,13 @@
 // What a rewind does not do, or does beyond what was asked, is said before and after.
 import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { after, beforeEach, test } from 'node:test'
 import { openWorkspace } from 'dsh-retake'
+import { openStore } from '../../dist/checkpoint/store.js'
 import { approve } from '../support/driver.ts'
 import { tempDir } from '../support/files.ts'
+import { call } from '../support/scripted-model.ts'
 import { bash, childOf, startRig } from './rig.mjs'
 
 const rig = await startRig()
@@ -12,6 +15,7 @@ after(rig.close)
 beforeEach(() => rig.configure({}))
 
 test('an excluded folder that a rewind leaves alone is named in the question and in the result', async () => {
+  await rig.configure({ excludeGlobs: ['bin'] })
   const session = await rig.open({ a: '1', 'bin/tool': '1' })
   await session.turn('Edit', bash('printf 2 > a; printf 2 > bin/tool'))
   const { questions, text } = await session.ok('/rewind workspace step 1', approve)
@@ -20,6 +24,7 @@ test('an excluded folder that a rewind leaves alone is named in the question and
 })
 
 test('an excluded folder that was deleted is flagged as lost, in the question and in the result', async () => {
+  await rig.configure({ excludeGlobs: ['bin'] })
   const session = await rig.open({ 'bin/tool': '1' })
   const id = await session.checkpoint()
   await session.turn('Tidy up', bash('rm -r bin'))
@@ -107,4 +112,46 @@ test('a workspace that was deleted comes back', async () => {
   rmSync(session.cwd, { recursive: true })
   await session.ok(`/rewind ${id}`, approve)
   assert.equal(session.read('src/a'), '1')
+})
+
+test('a session says once what of value is not protected, and nothing of build output', async () => {
+  const session = await rig.open({ '.gitignore': 'dev.db\ndist/\n', 'dev.db': Buffer.alloc(2 ** 21), 'dist/app.js': '' })
+  await session.turn('Edit', bash('printf 1 > a'), bash('printf 2 > a'))
+  await session.turn('Edit on', bash('printf 3 > a'))
+  const said = (await session.history()).filter(({ type }) => type === 'command/done').map(({ data }) => data.text)
+  assert.deepEqual(said, ['checkpoint: not protected, so a rewind cannot bring back: dev.db (ignored)'])
+})
+
+test('the question flags a background job and the file that it holds open', { skip: process.platform !== 'linux' }, async () => {
+  const session = await rig.open({ log: 'old' })
+  const job = call('bash', { command: 'exec 3> log; echo new >&3; while [ ! -e stop ]; do sleep 0.1; done', description: 'Serve', run_in_background: true })
+  await session.turn('Serve', job, bash('until grep -q new log; do sleep 0.1; done'))
+  const { questions } = await session.fails('/rewind workspace step 1', /cancelled/, () => ({ selected: [] }))
+  assert.match(questions[0].detail, /open in a running program.*\n {2}log \(\w+, process \d+\)[^]*a background job is still running/)
+})
+
+test('the list shows where checkpoints were pruned', async () => {
+  await rig.configure({ maxSnapshots: 1 })
+  const session = await rig.open({ a: '0' })
+  await session.turn('Edit', ...[1, 2, 3, 4].map(step => bash(`printf ${step} > a`)))
+  assert.match((await session.ok('/rewind')).text, /turn 1 step 1 .*\n… 2 checkpoints pruned here\n#.* turn 1 step 4 /)
+})
+
+test('only "/rewind config" restores settings, and it brings back no former default', async () => {
+  await rig.configure({ maxSnapshots: 2 })
+  const session = await rig.open({ a: '1' })
+  const id = await session.checkpoint()
+  await rig.configure({})
+  const count = async () => (await rig.config()).maxSnapshots
+  for (const line of [`/rewind ${id}`, '/rewind undo']) assert.equal((await session.ok(line, approve), await count()), 'unlimited')
+  assert.match((await session.ok(`/rewind config ${id}`, approve)).questions[0].detail, /for every workspace/)
+  assert.equal(await count(), 2)
+  session.edit({ a: 'mine' })
+  await session.ok('/rewind undo', approve)
+  assert.deepEqual([await count(), session.read('a')], ['unlimited', 'mine'])
+
+  const store = openStore({ root: session.cwd, snapshotDir: join(rig.host.home, 'dsh-checkpoint-rewind') })
+  const old = await store.capture({ sessionId: session.id, config: { maxSnapshots: 50, listLimit: 4 } })
+  await session.ok(`/rewind config ${old.id}`, approve)
+  assert.deepEqual([await count(), (await rig.config()).listLimit], ['unlimited', 4])
 })

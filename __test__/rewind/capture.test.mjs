@@ -105,8 +105,7 @@ test('a failed capture is shown once a turn, blocks no tool, and ends with its c
   assert.deepEqual(await problemsIn(session), [problems[0], problems[0]])
 
   await rig.configure({ maxFileBytes: 10 })
-  session.edit({ c: 'longer than ten bytes' })
-  await session.turn('Again', bash('echo 4 > a'), bash('echo 5 > a'))
+  await session.turn('Again', bash('echo longer than ten bytes > c'), bash('echo 5 > a'))
   assert.deepEqual((await problemsIn(session)).slice(2), ['checkpoint: 1 path(s) were skipped and cannot be rewound:\n  c (too-large)'])
   assert.doesNotMatch((await session.ok('/rewind')).text, /warning/)
 })
@@ -206,7 +205,7 @@ test('list, diff and ids reach only this session, and the end of a turn prunes',
 
   // Seventeen ids cannot all begin with a different digit.
   await rig.configure({ listLimit: 100 })
-  for (let count = 0; count < 15; count++) await session.checkpoint()
+  for (let count = 0; count < 15; count++) await (session.edit({ edited: String(count) }), session.ok('/checkpoint'))
   const ids = (await session.rows()).map(idOf)
   const twin = ids.find((id, index) => ids.findIndex(earlier => earlier[0] === id[0]) < index)
   await session.fails(`/rewind ${twin[0]}`, new RegExp(`AMBIGUOUS_ID.*${twin}`), approve)
@@ -216,7 +215,7 @@ test('list, diff and ids reach only this session, and the end of a turn prunes',
   assert.equal((await session.rows()).length, 17)
   await rig.configure({ ...NO_AUTO, maxSnapshots: 3 })
   await session.turn('Hello')
-  assert.deepEqual((await session.rows()).map(idOf), ids.slice(-3))
+  assert.deepEqual((await session.rows()).map(idOf), [first, second, ...ids.slice(-3)])
 })
 
 test('clear asks, then drops this session; --all drops every workspace', async () => {

@@ -46,10 +46,11 @@ test("the old plugin's checkpoint is listed and restores all three states, and i
 
   const child = childOf(await session.ok('/rewind step 1', approve))
   assert.equal(session.read('a.txt'), 'then')
+  assert.match((await session.ok(`/rewind diff ${id} latest`)).text, /a\.txt \(changed/)
+  await session.ok(`/rewind config ${id}`, approve)
   const { listLimit, snapshotDir, mutationTools } = await rig.config()
   assert.deepEqual([listLimit, snapshotDir, mutationTools], [7, '', ['*']])
   assert.equal((await rig.driver.history(child)).filter(({ type }) => type === 'turn/end').length, 1)
-  assert.match((await session.ok(`/rewind diff ${id} latest`)).text, /a\.txt \(changed/)
 
   const { text, questions } = await session.ok('/rewind clear', approve)
   for (const said of [questions[0].detail, text]) assert.match(said, /1 checkpoint\(s\) of dsh-checkpoint-rewind are only hidden/)

@@ -205,7 +205,7 @@ test('step N is the state before the newest step N, also where later steps chang
   await session.turn('Second', 'no edit')
   await session.ok('/rewind workspace step 2', approve)
   assert.equal(session.read('a'), '1')
-  const turnsKept = async outcome => (await rig.driver.history(childOf(outcome))).filter(({ type }) => type === 'turn/end').length
+  const turnsKept = async outcome => (await rig.driver.history(childOf(outcome))).filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user').length
   assert.equal(await turnsKept(await session.ok('/rewind step 3', approve)), 0)
   assert.equal(session.read('a'), '2')
   assert.equal(await turnsKept(await session.ok('/rewind step 1', approve)), 1)

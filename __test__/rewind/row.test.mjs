@@ -8,7 +8,7 @@ import { tempDir } from '../support/files.ts'
 import { startHeadless } from '../support/headless-driver.ts'
 import { createHost } from '../support/host.ts'
 import { call } from '../support/scripted-model.ts'
-import { bash, startRig, write } from './rig.mjs'
+import { bash, idOf, startRig, write } from './rig.mjs'
 
 const row = config => ({ id: 'checkpoint-rewind', config })
 
@@ -18,12 +18,12 @@ async function rigFor(t, options) {
   return rig
 }
 
-test('the config has the defaults of the old plugin and refuses what it refused', async () => {
+test('the config has its defaults, and refuses what the old plugin refused', async () => {
   const { Config } = await import('dsh-retake/rewind')
   const { maxSnapshots, maxSnapshotBytes, listLimit, preRewindCheckpoint, autoCheckpoint } = Config({})
   assert.deepEqual(
     [maxSnapshots, maxSnapshotBytes, listLimit, preRewindCheckpoint, autoCheckpoint],
-    [50, 536870912, 10, 'warn', { enabled: true, intervalMinutes: 0 }],
+    ['unlimited', 536870912, 10, 'warn', { enabled: true, intervalMinutes: 0 }],
   )
   const bad = {
     provider: ['svn'], gitBin: [''], maxSnapshots: [0, 1.5, NaN], maxSnapshotBytes: [1023], pruneOnTurnEnd: ['yes'], mutationTools: [[''], 'bash'],
@@ -61,8 +61,10 @@ test('run_code counts as a mutation; with no settings service the config is rest
   assert.match((await session.rows())[0], /\[mutation\].*trigger: run_code/)
 
   await rig.restart({ patch })
-  const { text } = await session.ok('/rewind latest', approve)
+  const id = idOf((await session.rows())[0])
+  await session.ok(`/rewind ${id}`, approve)
   assert.equal(session.read('a'), 'one')
+  const { text } = await session.ok(`/rewind config ${id}`, approve)
   assert.match(text, /config: restored in memory only.*\n {2}autoCheckpoint/)
   assert.ok(!existsSync(join(rig.host.home, 'settings.yaml')) || !readFileSync(join(rig.host.home, 'settings.yaml'), 'utf8').includes('autoCheckpoint'))
 })

@@ -148,7 +148,7 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   test('/rewind goes from its question to a prompt in the forked child', async () => {
     await step('write src/money.js').click()
     await tab.getByLabel('Restore', { exact: true }).check()
-    await tab.getByLabel('Files, conversation and config').check()
+    await tab.getByLabel('Files and conversation').check()
     await eventually(() => texts(tab.locator('.rt-paths')), ['2 newer files stay scripts/to-cents.js src/money.js'])
     await tab.getByLabel('Move newer files aside').check()
     await tab.getByText(/paths would be moved out of the workspace/).waitFor()

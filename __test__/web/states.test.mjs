@@ -1,5 +1,6 @@
 // The tab on stores that are empty, slow, broken, odd and large.
 import assert from 'node:assert/strict'
+import { randomBytes } from 'node:crypto'
 import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach, before, describe, test } from 'node:test'
@@ -169,15 +170,21 @@ describe('the Checkpoints tab', needsBrowser, () => {
     await configure({ workspaceRestore: 'restore' })
   })
 
-  test('shows the settings that changed, and that a full rewind would bring back', async () => {
+  test('shows the settings that changed', async () => {
     await showChange({ 'a.txt': 'old' }, root => writeFiles(root, { 'a.txt': 'new' }), { config: { maxSnapshots: 7 } })
-    const listed = () => texts(tab.locator('.rt-paths'))
-    assert.deepEqual(await listed(), ['1 checkpoint setting changed maxSnapshots: 7 → 50'])
-    await tab.getByLabel('Restore', { exact: true }).check()
-    await tab.locator('.rt-command').waitFor()
-    assert.deepEqual(await listed(), [])
-    await tab.getByLabel('Files, conversation and config').check()
-    assert.deepEqual(await listed(), ['1 checkpoint setting to restore maxSnapshots: 50 → 7'])
+    assert.deepEqual(await texts(tab.locator('.rt-paths')), ['1 checkpoint setting changed maxSnapshots: 7 → "unlimited"'])
+  })
+
+  test('shows where checkpoints were pruned, and which have lost large files', async () => {
+    const root = tempDir()
+    const store = openStore({ root, snapshotDir, settings: () => ({ maxSnapshots: 3, maxSnapshotBytes: 1024 }) })
+    for (let step = 1; step <= 6; step++) {
+      writeFiles(root, { large: randomBytes(100_000) })
+      await store.capture({ sessionId: 'session-1', kind: 'auto', turn: 1, step })
+    }
+    await store.close()
+    await show(root)
+    await tab.locator('li', { hasText: '1 large file no longer held' }).getByText('2 checkpoints pruned here').waitFor()
   })
 
   test('warns of a restore that was killed half way', posix, async () => {
@@ -196,8 +203,8 @@ describe('the Checkpoints tab', needsBrowser, () => {
     assert.match(await tab.getByRole('alert').innerText(), new RegExp(`#${id.slice(0, 8)} was interrupted[^]*/rewind finish.*/rewind undo`))
   })
 
-  test('does not call the deletion of an excluded folder "no change"', async () => {
-    const root = tempDir({ 'bin/tool': 'x', 'dist/out': 'x' })
+  test('does not call the deletion of an ignored folder "no change"', async () => {
+    const root = tempDir({ '.gitignore': 'bin/\ndist/\n', 'bin/tool': 'x', 'dist/out': 'x' })
     const store = openStore({ root, snapshotDir })
     await store.capture({ note: 'with bin' })
     rmSync(join(root, 'bin'), { recursive: true })
@@ -205,9 +212,9 @@ describe('the Checkpoints tab', needsBrowser, () => {
     await show(root)
     await tab.locator('.rt-step', { hasText: '1 path not compared' }).click()
     await tab.getByText('No differences in the files that checkpoints hold').waitFor()
-    assert.deepEqual(await texts(tab.locator('.rt-paths')), ['2 paths not compared bin excluded dist excluded'])
+    assert.deepEqual(await texts(tab.locator('.rt-paths')), ['2 paths not compared bin ignored dist ignored'])
     await tab.getByLabel('Restore', { exact: true }).check()
-    await eventually(() => texts(tab.locator('.rt-paths[data-tone=warn] li')), ['bin excluded'])
+    await eventually(() => texts(tab.locator('.rt-paths[data-tone=warn] li')), ['bin ignored'])
   })
 
   test('says that a store is damaged, lets another workspace be picked, and recovers after a capture', async () => {
@@ -246,7 +253,7 @@ describe('the Checkpoints tab', needsBrowser, () => {
     await tab.getByRole('region', { name: 'Command line' }).waitFor()
     await tab.getByLabel('Restore', { exact: true }).check()
     await tab.getByRole('checkbox', { name: 'b.txt' }).uncheck()
-    assert.equal(await tab.getByLabel('Files, conversation and config').count(), 0)
+    assert.equal(await tab.getByLabel('Files and conversation').count(), 0)
 
     const outcome = await site.web.command(await site.web.openSession(root), await tab.locator('.rt-command code').textContent(), approve)
     assert.equal(outcome.kind, 'success', outcome.text)

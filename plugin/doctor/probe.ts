@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { engineSettings } from '../checkpoint/settings.js'
 import { describeError, isCodedError } from '../core/errors.js'
 import { probeFile } from '../host/profiles.js'
-import { ownRows, rowsSettled } from '../host/rows.js'
+import { allRowIds, misplacedKeys, ownRows, rowsSettled } from '../host/rows.js'
 import { sessionConfiner } from '../host/sandbox.js'
 import type { Config } from '../rewind/config.js'
 
@@ -15,8 +15,11 @@ export function apply(ctx: Context): void {
     if (!hasBooted) return
     const config = (ctx.get('retakeRewindConfig') as (() => Config) | undefined)?.()
     const checkpoints = config && { snapshotDir: config.snapshotDir, settings: engineSettings(config) }
+    // A host with no app soon takes its services down, so these are read before any wait.
+    const mistakes = [...((ctx.get('retakeRewindMistakes') as string[] | undefined) ?? []), ...misplacedKeys(ctx)]
+    const ids = allRowIds(ctx)
     const [rows, sandbox] = await Promise.all([ownRows(ctx), sandboxState(ctx)])
-    writeFileSync(probeFile()!, JSON.stringify({ rows, checkpoints, sandbox }))
+    writeFileSync(probeFile()!, JSON.stringify({ rows, ids, mistakes, checkpoints, sandbox }))
     process.exit(0)
   })
 }

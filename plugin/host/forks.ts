@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { createUserMessage, type MessageSource } from '@deepseek-ai/dsh-llm'
+import { createUserMessage, type MessageSource, type UserMessage } from '@deepseek-ai/dsh-llm'
 import { SessionId, type Session, type SessionEvent } from '@deepseek-ai/dsh-session'
 import { codedError } from '../core/errors.js'
+import { followMoves } from './directory.js'
 import { eventsOf } from './sessions.js'
 
 interface WebServices {
@@ -55,6 +56,7 @@ export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): 
   const workspaces = service(ctx, 'workspaceRegistry')?.list() ?? []
   const home = workspaces.find(({ sessionIds }) => sessionIds.includes(session.id)) ?? workspaces.find(({ path }) => path === cwd)
   await home?.attachSession(child.id)
+  await followMoves(ctx, child, session, point.seq)
   return child
 }
 
@@ -63,7 +65,17 @@ function seedOf(events: readonly SessionEvent[], { boundary = -1, seq }: ForkPoi
   let end = boundary + 1
   while (end < Math.min(seq, events.length) && events[end]!.type !== 'turn/start') end++
   while (['agent/inbox/spliced', 'command/run'].includes(events[end - 1]?.type ?? '')) end--
-  return events.slice(0, end)
+  const kept = events.slice(0, end)
+  return boundary < 0 ? [...kept, ...emptyTurn(kept.length)] : kept
+}
+
+/** The browser hides a session that has had no turn, and from 0.2 offers no way to open it. */
+function emptyTurn(seq: number): SessionEvent[] {
+  const time = Date.now()
+  return [
+    { type: 'turn/start', seq, time, data: { turn: 1 } },
+    { type: 'turn/end', seq: seq + 1, time, data: { turn: 1, reason: { kind: 'completed' } } },
+  ]
 }
 
 /** An agent's options name the model that it began with. The user may have picked another since. */
@@ -82,11 +94,10 @@ function presetOf(session: Session): string | undefined {
   return (selected?.data as { agentPreset?: string } | undefined)?.agentPreset ?? session.header.agentPreset
 }
 
-/** A child that inherited no title gets one from its first prompt, as any session does. */
-export function retitle(ctx: Context, child: Session, rewrite: (inherited: string) => string): void {
+export function retitle(ctx: Context, child: Session, parent: Session, rewrite: (title: string) => string): void {
   const titles = service(ctx, 'sessionTitle')
-  const inherited = titles?.get(child)?.title
-  if (inherited) titles?.rename(child, rewrite(inherited))
+  const title = (titles?.get(child) ?? titles?.get(parent))?.title
+  if (title) titles?.rename(child, rewrite(title))
 }
 
 /** Newer hosts refuse the kind `plugin`, and every host accepts a producer's own. */
@@ -106,11 +117,25 @@ export async function addNotice(ctx: Context, agent: Agent, source: NoticeSource
   await ctx.sessions.flush(session)
 }
 
-/** Also one that still waits for the session's first turn. */
+/** A host empties every inbox as it stops, so a notice that was waiting for the first prompt is queued again. */
+export function keepNoticesWaiting(ctx: Context, kind: string): void {
+  ctx.on('agent/created', ({ agent }) => {
+    const notice = lastNoticeMessage(agent.session, kind)
+    if (!notice || eventsOf(agent.session).some(({ type }) => type === 'request/header')) return
+    const isWaiting = agent.inbox.nextStep.some(({ source }) => source.kind === kind)
+    if (!isWaiting) agent.inject(createUserMessage({ content: notice.content, source: notice.source }))
+  })
+}
+
+/** Also one that still waits for the session's first prompt. */
 export function lastNotice(session: Session, kind: string): NoticeSource | undefined {
+  return lastNoticeMessage(session, kind)?.source as NoticeSource | undefined
+}
+
+function lastNoticeMessage(session: Session, kind: string): UserMessage | undefined {
   const messages = eventsOf(session).flatMap(event => {
     if (event.type === 'user/message') return event.data
     return event.type === 'agent/inbox/spliced' ? event.data.inserted : []
   })
-  return messages.findLast(({ source }) => source.kind === kind)?.source as NoticeSource | undefined
+  return messages.findLast(({ source }) => source.kind === kind)
 }

@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { describeError } from '../core/errors.js'
 
 const ACTIVE = 2
+const ENTRY_KEYS = ['id', 'name', 'config', 'disabled', 'group', 'inject', 'intercept', 'isolate']
 
 interface Entry {
   options: { id: string; name: string }
@@ -17,7 +18,9 @@ interface Loader {
 
 export type Row = { id: string; state: 'loaded' | 'disabled' } | { id: string; state: 'failed'; cause: string }
 
+const isOwn = ({ options }: Entry): boolean => /^dsh-retake(\/|$)/.test(options.name)
 const loaderOf = (ctx: Context): Loader | undefined => ctx.get('loader') as Loader | undefined
+const entriesOf = (ctx: Context): Entry[] => [...(loaderOf(ctx)?.entries() ?? [])]
 
 /**
  * Resolves once no row is loading; a row must not await it as it loads. It gives false if the boot has failed, as it
@@ -35,9 +38,16 @@ export async function rowsSettled(ctx: Context): Promise<boolean> {
 
 /** The bundle's rows, and any others that `ids` names. */
 export function ownRows(ctx: Context, ids: readonly string[] = []): Promise<Row[]> {
-  const entries = [...(loaderOf(ctx)?.entries() ?? [])]
-  const isWanted = ({ options }: Entry): boolean => /^dsh-retake(\/|$)/.test(options.name) || ids.includes(options.id)
-  return Promise.all(entries.filter(isWanted).map(rowOf))
+  return Promise.all(entriesOf(ctx).filter(entry => isOwn(entry) || ids.includes(entry.options.id)).map(rowOf))
+}
+
+export const allRowIds = (ctx: Context): string[] => entriesOf(ctx).map(({ options }) => options.id)
+
+/** The host passes over a key beside `config` without a word. */
+export function misplacedKeys(ctx: Context): string[] {
+  return entriesOf(ctx).filter(isOwn).flatMap(({ options }) =>
+    Object.keys(options).filter(key => !ENTRY_KEYS.includes(key)).map(key => `the row ${options.id} ignores ${key}; put it under config`),
+  )
 }
 
 /** One phrase for each of those that has failed. */

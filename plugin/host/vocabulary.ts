@@ -11,6 +11,8 @@ export const READ_ONLY_TOOLS: ReadonlySet<string> = new Set(
 /** The arguments that say most about a call, the most telling first. */
 export const TELLING_ARGUMENTS = ['file_path', 'path', 'command', 'description', 'code', 'text', 'prompt']
 
+export const SHELL_TOOLS = ['bash', 'pwsh']
+
 export const SUBAGENT_TOOL = 'subagent'
 
 /** Stands for the middle of a long result. */

@@ -11,6 +11,7 @@ import { showingCode } from '../host/tool-errors.js'
 import type { BisectOptions } from './bisect-grammar.js'
 import { failure, success, type Invocation, type Outcome, type Row } from './invocation.js'
 import { invoke } from './locate.js'
+import { shown } from './text.js'
 
 interface Found {
   text: string
@@ -36,7 +37,9 @@ async function search({ ctx, settings, agent, signal, timeline }: Invocation, op
 /** A command's result joins the session's log, which the host may send to the model's provider. So it shows no contents. */
 export async function bisect(invocation: Invocation, options: BisectOptions): Promise<Outcome> {
   const { verdict, text } = await search(invocation, options, false)
-  return verdict === 'found' ? success(text) : failure(text)
+  const { root, session } = invocation.timeline
+  const where = root === session.header.cwd ? [] : [`Run retake in ${shown(root)}, whose checkpoints these are.`]
+  return (verdict === 'found' ? success : failure)(text, ...where)
 }
 
 /** A replay re-aims the members named `id`. */

@@ -16,7 +16,7 @@ export function registerCommands(row: Row): void {
   row.ctx.inject(['commands'], ({ commands }) => {
     commands.register({
       name: 'rewind',
-      description: 'List checkpoints, or bring back the files, config and conversation of one',
+      description: 'List checkpoints, or bring back the files and conversation of one',
       input: { hint: REWIND_HINT },
       handler: ({ agent, rawInput, signal }) => respond(row, 'rewind', { agent, signal }, () => parseRewind(rawInput)),
     })

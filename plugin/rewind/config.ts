@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import z from '@deepseek-ai/schemastery'
 import type { CheckpointRecord } from '../checkpoint/types.js'
+import { SHELL_TOOLS } from '../host/vocabulary.js'
 
 /** The config of the `checkpoint-rewind` row. Each key is described in docs/reference/rewind.md. */
 export interface Config {
@@ -8,7 +9,7 @@ export interface Config {
   provider: 'auto' | 'git' | 'copy'
   gitBin: string
   snapshotDir: string
-  maxSnapshots: number
+  maxSnapshots: number | 'unlimited'
   maxSnapshotBytes: number
   pruneOnTurnEnd: boolean
   mutationTools: string[]
@@ -33,8 +34,14 @@ export interface Config {
 export const ANY_TOOL = '*'
 
 const MIB = 1024 * 1024
+const STORED_VERSION = 2
+
+/** A config of version 1 holds these defaults as if they had been chosen. Bringing them back would lose work. */
+const FORMER_DEFAULTS: Partial<Config> = {
+  maxSnapshots: 50,
+  excludeGlobs: 'node_modules .git .dsh dist build Library Temp Logs obj bin .vs .idea UserSettings'.split(' '),
+}
 const OLD_MUTATION_TOOLS = ['bash', 'write', 'edit', 'str_replace_editor', 'pwsh', 'terminal_send']
-const EXCLUDE_GLOBS = 'node_modules .git .dsh dist build Library Temp Logs obj bin .vs .idea UserSettings'.split(' ')
 
 const integer = (least: number, most = Number.MAX_SAFE_INTEGER): z<number> => z.number().step(1).min(least).max(most)
 const names = (): z<string[]> => z.array(z.string().min(1).required())
@@ -44,11 +51,11 @@ export const Config: z<Config> = z.object({
   provider: z.union(['auto', 'git', 'copy']).default('auto').description('git keeps tracked files as git objects.'),
   gitBin: z.string().min(1).default('git').description('The git program.'),
   snapshotDir: z.string().default('').description('Where checkpoints are kept. Empty: under $DSH_HOME.'),
-  maxSnapshots: integer(1).default(50).description('Checkpoints kept per session.'),
+  maxSnapshots: z.union([integer(1), 'unlimited']).default('unlimited').description('States per session behind which steps are thinned.'),
   maxSnapshotBytes: integer(1024).default(512 * MIB).description('Bytes of storage per workspace.'),
   pruneOnTurnEnd: z.boolean().default(true).description('Prune when a turn ends.'),
   mutationTools: names().default([ANY_TOOL]).description('Tools to checkpoint before. *: any that may write.'),
-  excludeGlobs: names().default(EXCLUDE_GLOBS).description('Left out, unless tracked or named by a write tool.'),
+  excludeGlobs: names().default([]).description('Left out, unless tracked or named by a write tool.'),
   confirmVia: z.union(['auto', 'userQuestions', 'approval']).default('auto').description('How a rewind asks.'),
   listLimit: integer(1, 100).default(10).description('Checkpoints that /rewind lists.'),
   preRewindCheckpoint: z.union(['warn', 'require', 'off']).default('warn').description('The guard that undoes a rewind.'),
@@ -74,12 +81,14 @@ const knownKeysOf = (config: object): Partial<Config> => Object.fromEntries(Obje
 
 /** What a checkpoint keeps of the config: our keys alone, so that a stray value in the row is never stored. */
 export function configToStore(config: Config): Record<string, unknown> {
-  return knownKeysOf(config)
+  return { ...knownKeysOf(config), version: STORED_VERSION }
 }
 
 /** The config that a rewind to `record` brings back. Keys that the record lacks stay as they are. */
 export function configAt(record: CheckpointRecord, current: Config): Config {
-  const stored = knownKeysOf(record.config ?? {})
+  const isFormerDefault = ([key, value]: [string, unknown]): boolean =>
+    record.config?.version === undefined && isDeepStrictEqual(value, FORMER_DEFAULTS[key as keyof Config])
+  const stored = knownKeysOf(Object.fromEntries(Object.entries(record.config ?? {}).filter(entry => !isFormerDefault(entry))))
   // The old plugin stored its default list as if it had been chosen; bringing that back would unguard run_code.
   if (record.legacy && isDeepStrictEqual(stored.mutationTools, OLD_MUTATION_TOOLS)) delete stored.mutationTools
   // Under another `snapshotDir`, the guard that undoes the rewind could not be found.
@@ -92,4 +101,19 @@ export function configChanges(from: Config, to: Config): string[] {
     .filter(isConfigKey)
     .filter(key => !isDeepStrictEqual(from[key], to[key]))
     .map(key => `${key}: ${JSON.stringify(from[key])} → ${JSON.stringify(to[key])}`)
+}
+
+/** What the schema lets through, though it cannot be what the user meant. */
+export function configMistakes(given: Config): string[] {
+  const { autoCheckpoint, mutationTools, snapshotDir } = Config(structuredClone(given))
+  const strays = [
+    ...Object.keys(given).filter(key => !isConfigKey(key)),
+    ...Object.keys(autoCheckpoint).filter(key => !Object.hasOwn(Config.dict!.autoCheckpoint!.dict!, key)).map(key => `autoCheckpoint.${key}`),
+  ]
+  const guardsShell = autoCheckpoint.enabled || [ANY_TOOL, ...SHELL_TOOLS].some(tool => mutationTools.includes(tool))
+  return [
+    ...(strays.length > 0 ? [`has no config key ${strays.join(' or ')}; check the spelling`] : []),
+    ...(guardsShell ? [] : [`takes no checkpoint before a shell command; turn autoCheckpoint on, or add ${SHELL_TOOLS[0]} to mutationTools`]),
+    ...(snapshotDir.startsWith('~') ? ['takes the ~ in snapshotDir for the name of a folder; write the path in full'] : []),
+  ]
 }

@@ -3,7 +3,7 @@ import type { CheckpointRecord, Obstacle, Preview } from '../checkpoint/types.js
 import { native } from '../core/native.js'
 import { configAt, configChanges, type Config } from './config.js'
 import { interruptedText } from './problems.js'
-import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
+import { callsText, evictedText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
 
 export function recordSummary(record: CheckpointRecord): string[] {
   const { id, kind, provider, time, files, bytes, note, prompt, calls, guardFor } = record
@@ -12,6 +12,7 @@ export function recordSummary(record: CheckpointRecord): string[] {
     `${kind} · provider ${provider} · ${placeOf(record)} · ${localTime(time)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
     ...(guardFor ? [`taken before the rewind to #${shortId(guardFor)}`] : []),
     ...(record.legacy && provider === 'git' ? ['WARNING: dsh-checkpoint-rewind kept tracked files only, so untracked ones stay as they are'] : []),
+    ...(record.evicted ? [`WARNING: ${evictedText(record.evicted)}`] : []),
     ...(note ? [`note: ${note}`] : []),
     ...(prompt ? [`prompt: "${prompt}"`] : []),
     ...(calls?.length ? [`taken before: ${callsText(calls)}`] : []),
@@ -19,13 +20,15 @@ export function recordSummary(record: CheckpointRecord): string[] {
 }
 
 export function workspaceImpact(preview: Preview, exact: boolean): string[] {
-  const { changes, folders, unchanged, kept, setAside, obstacles, skipped, gone, unprotected, outside, interrupted } = preview
+  const { changes, folders, unchanged, kept, setAside, obstacles, skipped, gone, unprotected, outside, inUse, interrupted } = preview
   const written = changes.map(({ path, action }) => (action === 'create' ? `${path} (missing now)` : path))
+  const holders = inUse.map(({ path, program, pid }) => `${path} (${program}, process ${pid})`)
   const heading = `workspace: would overwrite ${changes.length} file(s)`
   return [
     ...(interrupted ? [`warning: ${interruptedText(interrupted)}`] : []),
     ...section(`WARNING: ${outside.length} file(s) changed outside this agent's tool calls, and would be rewound too`, outside),
     ...section(`WARNING: ${unprotected.length} file(s) would be overwritten that no guard can hold`, unprotected.map(withReason)),
+    ...section(`WARNING: ${inUse.length} file(s) are open in a running program; stop it first, as a database that is open is not restored`, holders),
     ...(written.length > 0 ? section(heading, written) : [heading]),
     ...section(`${folders.length} folder(s) would be made or given back their mode`, folders),
     `${unchanged} file(s) are unchanged and would not be touched`,
@@ -43,7 +46,7 @@ export function obstacleSection(obstacles: readonly Obstacle[]): string[] {
 
 export function configImpact(record: CheckpointRecord, current: Config): string[] {
   const changes = configChanges(current, configAt(record, current))
-  return changes.length > 0 ? section(`config: ${changes.length} key(s) would change`, changes) : ['config: unchanged']
+  return changes.length > 0 ? section(`config: ${changes.length} key(s) would change, for every workspace`, changes) : ['config: unchanged']
 }
 
 export function sessionImpact({ sessionBoundary }: CheckpointRecord): string {

@@ -2,16 +2,16 @@
 import type { CheckpointRecord, Diff } from '../checkpoint/types.js'
 import { describeError } from '../core/errors.js'
 import { native } from '../core/native.js'
-import { configAt, configChanges } from './config.js'
+import { configAt, configChanges, isConfigKey } from './config.js'
 import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
 import { interruptedText } from './problems.js'
 import { resolveTarget } from './targets.js'
-import { callsText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
+import { callsText, evictedText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
 import type { Timeline } from './timeline.js'
 
 const HOW_TO_RESTORE =
-  'run "/rewind <id>" to restore files, config and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first'
+  'run "/rewind <id>" to restore files and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first'
 
 export async function list({ timeline, elsewhere, settings, signal }: Invocation): Promise<Outcome> {
   const { listLimit } = settings.current
@@ -40,7 +40,7 @@ async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal
   const hidden = records.length - newest.length
   return [
     `${plural(newest.length, 'checkpoint')} (newest last):`,
-    ...newest.map(row),
+    ...newest.flatMap(record => [...(record.prunedBefore ? [`… ${plural(record.prunedBefore, 'checkpoint')} pruned here`] : []), row(record)]),
     HOW_TO_RESTORE,
     ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s); raise listLimit to see them`] : []),
     ...alerts,
@@ -55,6 +55,7 @@ function row(record: CheckpointRecord): string {
     triggerTool && `trigger: ${triggerTool}`,
     plural(files, 'file'),
     native.formatBytes(bytes),
+    record.evicted && evictedText(record.evicted),
     tree && `tree ${shortId(tree)}`,
     `session: ${sessionBoundary === undefined ? 'fresh' : 'replayable'}`,
     note && `note: ${note}`,
@@ -102,7 +103,7 @@ export async function capture({ timeline, signal }: Invocation, text: string | u
     merged && note === undefined ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}` : `captured #${id}`,
     `kind: ${kind} · provider: ${provider} · ${placeOf(captured)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
     `session cursor: seq ${seq} · workspace tree: ${tree}`,
-    `config snapshot: ${Object.keys(config).length} key(s)`,
+    `config snapshot: ${Object.keys(config).filter(isConfigKey).length} key(s)`,
     ...(captured.note ? [`note: ${shown(captured.note)}`] : []),
     ...skippedSection(skipped),
     `run "/rewind ${shortId(id)}" to return here`,

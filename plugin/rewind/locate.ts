@@ -1,12 +1,14 @@
 // Which of a session's folders a command acts on: the one that the agent is in, unless the command points to another.
 import type { Agent } from '@deepseek-ai/dsh-agent'
+import { listWorkspaces } from '../checkpoint/store.js'
 import type { CheckpointRecord } from '../checkpoint/types.js'
 import { codedError } from '../core/errors.js'
+import { isWithin } from '../core/paths.js'
 import { lastNotice } from '../host/forks.js'
 import type { Command } from './grammar.js'
 import type { Invocation, Row } from './invocation.js'
 import { NOTICE_KIND } from './notice.js'
-import { shown } from './text.js'
+import { SHORT_ID_LENGTH, shown } from './text.js'
 import type { Timeline } from './timeline.js'
 
 interface Folder {
@@ -22,7 +24,7 @@ export async function invoke(row: Row, agent: Agent | undefined, signal: AbortSi
   const { session } = agent!
   // The rewind that made this session may have been of a folder which it has not been in.
   const rewoundRoot = lastNotice(session, NOTICE_KIND)?.root
-  const visited = await row.timelines.visited(session, rewoundRoot ? [rewoundRoot] : [])
+  const visited = await row.timelines.visited(session, [...(rewoundRoot ? [rewoundRoot] : []), ...(await innerHolders(row, current, command, signal))])
   const invocation = { ...row, agent: agent!, signal }
   if (visited.length === 1) return { ...invocation, timeline: current, elsewhere: [] }
 
@@ -32,6 +34,20 @@ export async function invoke(row: Row, agent: Agent | undefined, signal: AbortSi
   const [writable] = await row.timelines.writable(session)
   const timeline = namedBy(command, folders, rewoundRoot) ?? (inUse.includes(current) ? current : (writable ?? current))
   return { ...invocation, timeline, elsewhere: inUse.filter(other => other !== timeline) }
+}
+
+/** The folders inside this one that have the checkpoint, such as a worktree in which another session worked. */
+async function innerHolders({ settings, timelines }: Row, current: Timeline, command: Command, signal: AbortSignal): Promise<string[]> {
+  const prefix = idIn(command) ?? ''
+  if (prefix.length < SHORT_ID_LENGTH) return []
+  const roots = await listWorkspaces(settings.current.snapshotDir, { signal }).catch(() => [])
+  const holders: string[] = []
+  for (const root of roots.filter(other => other !== current.root && isWithin(current.root, other))) {
+    const store = timelines.stores.openUnshared(root)
+    if (await store.find(prefix, { signal }).catch(() => false)) holders.push(root)
+    await store.close()
+  }
+  return holders
 }
 
 /** A folder whose store cannot be read must not keep the others from being restored. */

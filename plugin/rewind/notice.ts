@@ -8,12 +8,11 @@ export const NOTICE_KIND = 'dsh-checkpoint-rewind'
 export interface Rewound {
   guard: string | null
   workspace?: Restored
-  /** Only the files that the user named were restored. */
+  /** Only some of the files were restored. */
   isSelective?: boolean
-  configChanged?: boolean
 }
 
-export function noticeOf(record: CheckpointRecord, root: string, otherRoots: string[], { guard, workspace, isSelective, configChanged }: Rewound): [NoticeSource, string] {
+export function noticeOf(record: CheckpointRecord, root: string, otherRoots: string[], { guard, workspace, isSelective }: Rewound): [NoticeSource, string] {
   const lines = [
     `The user rewound to checkpoint ${record.id} (${placeOf(record)}). This session holds the turns that had ended by then.`,
     workspace && !isSelective
@@ -23,7 +22,6 @@ export function noticeOf(record: CheckpointRecord, root: string, otherRoots: str
     ...section('Files that were restored', workspace?.paths ?? []),
     ...section('Files newer than the checkpoint were kept', workspace?.kept ?? []),
     ...section('Files that were moved out of the workspace', workspace?.setAside ?? []),
-    ...(configChanged ? ['The config of the checkpoint plugin was restored.'] : []),
     ...(guard ? [`The state before the rewind is kept as guard checkpoint ${guard}; the user can return to it with /rewind undo.`] : []),
     'Earlier tool results may be stale: read a file again before you rely on it.',
   ]

@@ -8,12 +8,14 @@ import { NOTICE_KIND } from './notice.js'
 import { foreignTarget, isEarlierThanAsked, resolveTarget } from './targets.js'
 import { shortId } from './text.js'
 
+/** The `triggerTool` of a guard that was taken before the settings were restored. */
+export const CONFIG_REWIND = 'rewind config'
+
 export interface Plan {
   record: CheckpointRecord
   scope: Scope
   /** Absent if the files are to stay. */
   workspace?: Selection & { recover?: 'finish' | 'undo' }
-  config: boolean
   fork: boolean
   /** Why this may not be the checkpoint that the user has in mind. */
   caveat?: string
@@ -24,7 +26,7 @@ export async function planRestore(invocation: Invocation, command: { scope: Scop
   const { scope, target } = command
   const covers = (state: Scope): boolean => scope === state || scope === 'all'
   const workspace = covers('workspace') && { workspace: selectionOf(invocation, command) }
-  const states = { ...workspace, config: covers('config'), fork: covers('session') }
+  const states = { ...workspace, fork: covers('session') }
   const { session } = timeline
   const all = await timeline.inTurn(() => timeline.store.list({ signal }))
   const foreign = foreignTarget(target, all, session)
@@ -39,7 +41,7 @@ export async function planRestore(invocation: Invocation, command: { scope: Scop
   return { record, scope, ...states, ...(isEarlierThanAsked(target, record, session) && { caveat }) }
 }
 
-/** The files and config of the last guard. The session that was rewound is still there, so nothing is forked. */
+/** Takes back what the last rewind restored. The session that was rewound is still there, so nothing is forked. */
 export async function planUndo(invocation: Invocation, flags: Flags): Promise<Plan> {
   const { timeline, signal } = invocation
   const records = await timeline.list(signal)
@@ -54,7 +56,8 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
     const isGone = isCodedError(error) && error.code === 'NOT_FOUND'
     throw isGone ? codedError('NOT_FOUND', `nothing to undo: the guard ${id} has been pruned or cleared`) : error
   })
-  return { record, scope: 'all', workspace: selectionOf(invocation, flags), config: true, fork: false }
+  if (record.triggerTool === CONFIG_REWIND) return { record, scope: 'config', fork: false }
+  return { record, scope: 'all', workspace: selectionOf(invocation, flags), fork: false }
 }
 
 export async function planFinish(invocation: Invocation): Promise<Plan> {
@@ -64,7 +67,7 @@ export async function planFinish(invocation: Invocation): Promise<Plan> {
 }
 
 async function recovery({ timeline, signal }: Invocation, id: string, workspace: NonNullable<Plan['workspace']>): Promise<Plan> {
-  return { record: await timeline.store.find(id, { signal }), scope: 'workspace', workspace, config: false, fork: false }
+  return { record: await timeline.store.find(id, { signal }), scope: 'workspace', workspace, fork: false }
 }
 
 function selectionOf({ settings }: Invocation, { files, exact }: Flags): Selection {

@@ -1,8 +1,10 @@
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Captured, Interrupted } from '../checkpoint/types.js'
+import type { Captured, Interrupted, Skipped, Warning } from '../checkpoint/types.js'
 import { describeError } from '../core/errors.js'
 import { showProblem } from '../host/session-events.js'
 import { isSurprise, section, shortId, shown, withReason } from './text.js'
+
+const NAMES_AT_OPENING = 5
 
 export function interruptedText({ target, guard }: Interrupted): string {
   const undo = guard ? ', or "/rewind undo" to take it back' : ''
@@ -14,6 +16,7 @@ export class Problems {
   /** Why the last capture failed, until one succeeds. */
   captureFailure: string | undefined
   private isFailureTold = false
+  private hasCaptured = false
   private readonly told = new Set<string>()
   private readonly session: Session
   /** Names the folder, unless it is the session's own. */
@@ -34,14 +37,29 @@ export class Problems {
     this.isFailureTold = false
   }
 
-  captureSucceeded({ skipped, warnings, interrupted }: Captured): void {
+  captureSucceeded({ skipped, unprotected, warnings, interrupted }: Captured): void {
     this.captureFailure = undefined
     this.isFailureTold = false
-    for (const { code, message } of warnings) this.tell(`${code}: ${message}`)
+    this.warn(warnings)
+    if (!this.hasCaptured) this.tellUnprotected(unprotected)
+    this.hasCaptured = true
     if (interrupted) this.tell(interruptedText(interrupted))
     const missing = skipped.filter(isSurprise).map(withReason).filter(name => !this.told.has(name))
     for (const name of missing) this.told.add(name)
     if (missing.length > 0) this.show(section(`${missing.length} path(s) were skipped and cannot be rewound`, missing).join('\n'))
+  }
+
+  private tellUnprotected(unprotected: Skipped[]): void {
+    const names = unprotected.map(withReason)
+    if (names.length === 0) return
+    for (const name of names) this.told.add(name)
+    const more = names.length > NAMES_AT_OPENING ? ` and ${names.length - NAMES_AT_OPENING} more ("retake doctor" lists them)` : ''
+    const text = `not protected, so a rewind cannot bring back: ${shown(names.slice(0, NAMES_AT_OPENING).join(', '))}${more}`
+    showProblem(this.session, 'checkpoint', `${this.prefix}: ${text}`, 'success')
+  }
+
+  warn(warnings: Warning[]): void {
+    for (const { code, message } of warnings) this.tell(`${code}: ${message}`)
   }
 
   tell(text: string): void {

@@ -1,14 +1,15 @@
-// A rewind: ask, then guard, files, config and fork, in that order.
+// A rewind: ask, then guard, then the files and a fork, or else the settings.
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { GuardOptions, Restored, Skipped } from '../checkpoint/types.js'
 import { describeError, isCodedError } from '../core/errors.js'
 import { directoryOf } from '../host/directory.js'
 import { addNotice, forkAgent, retitle } from '../host/forks.js'
+import { hasRunningJob } from '../host/jobs.js'
 import { configAt, configChanges } from './config.js'
 import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceImpact } from './impact.js'
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
 import { noticeOf, type Rewound } from './notice.js'
-import type { Plan } from './plans.js'
+import { CONFIG_REWIND, type Plan } from './plans.js'
 import { section, shortId, shown, skippedSection, withReason } from './text.js'
 
 const QUESTIONS = {
@@ -62,10 +63,10 @@ class Rewind {
   }
 
   async run(): Promise<Outcome> {
-    const { workspace, config, fork, record } = this.plan
+    const { scope, workspace, fork, record } = this.plan
     const stopped = (await this.confirm()) ?? (await (workspace ? this.restoreFiles() : this.guardOnly()))
     if (stopped) return stopped
-    if (config) await this.restoreConfig()
+    if (scope === 'config') await this.restoreConfig()
     if (fork) await this.fork()
     // The browser shows only the start of the first line until the row is opened.
     const restored = `restored checkpoint #${shortId(record.id)}`
@@ -75,7 +76,7 @@ class Rewind {
 
   private async confirm(): Promise<Outcome | undefined> {
     const { ctx, timeline, settings, signal } = this.invocation
-    const { record, scope, workspace, config, fork } = this.plan
+    const { record, scope, workspace, fork } = this.plan
     const lines = summaryOf(this.invocation, this.plan)
     if (workspace) {
       try {
@@ -90,10 +91,11 @@ class Rewind {
       }
       if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
       const worksHere = (session: Agent['session']): boolean => [session.header.cwd, directoryOf(ctx, session)].includes(timeline.root)
-      const isBusy = ctx.get('agents')?.list().some(({ status, session }) => status === 'running' && worksHere(session))
-      if (isBusy) lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
+      const agents = ctx.get('agents')?.list().filter(({ session }) => worksHere(session)) ?? []
+      if (agents.some(({ status }) => status === 'running')) lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
+      if (agents.some(agent => hasRunningJob(ctx, agent))) lines.push('WARNING: a background job is still running in this workspace, and may change the files again')
     }
-    if (config) lines.push(...configImpact(record, settings.current))
+    if (scope === 'config') lines.push(...configImpact(record, settings.current))
     if (fork) lines.push(sessionImpact(record))
     if (settings.current.preRewindCheckpoint === 'off') lines.push('WARNING: preRewindCheckpoint is off, so this cannot be undone')
     const [question, approveLabel] = QUESTIONS[scope]
@@ -121,7 +123,7 @@ class Rewind {
       }
       this.done.guard = details.guard ?? null
       const state = details.interrupted
-        ? 'Some files were written, and neither config nor session was touched. Run "/rewind finish" to try the rest.'
+        ? 'Some files were written, and the session was not touched. Run "/rewind finish" to try the rest.'
         : UNCHANGED
       return this.end(failure, `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`, ...names, state)
     }
@@ -147,7 +149,8 @@ class Rewind {
     const mode = this.plan.workspace?.exact ? 'exact' : 'restore'
     this.done.guard = restored.guard
     this.done.workspace = restored
-    this.done.isSelective = this.plan.workspace?.files !== undefined
+    this.isPartial = restored.skipped.some(({ reason }) => reason === 'in-use')
+    this.done.isSelective = this.isPartial || this.plan.workspace?.files !== undefined
     this.lines.push(
       `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
       ...section(`${kept.length} newer file(s) were kept`, kept),
@@ -163,7 +166,7 @@ class Rewind {
     const { preRewindCheckpoint } = settings.current
     if (preRewindCheckpoint === 'off') return undefined
     try {
-      this.done.guard = await timeline.captureGuard(signal)
+      this.done.guard = await timeline.captureGuard(this.plan.scope === 'config' ? CONFIG_REWIND : 'rewind', signal)
     } catch (error) {
       const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
       if (preRewindCheckpoint === 'require' || signal.aborted) return this.end(failure, `${problem}. ${UNCHANGED}`)
@@ -179,7 +182,6 @@ class Rewind {
     if (changes.length === 0) return void this.lines.push('config: unchanged')
     try {
       const { durable } = await settings.replace(next)
-      this.done.configChanged = true
       this.lines.push(...section(`config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`, changes))
     } catch (error) {
       this.phaseFailed('config', error)
@@ -192,8 +194,8 @@ class Rewind {
     try {
       const child = await forkAgent(ctx, agent, { boundary: record.sessionBoundary, seq: record.seq ?? 0 })
       this.lines.push(`session: replayed as child session ${child.id} (this session keeps its history)`)
-      // The browser hides a session until its first turn, and reuses it for the workspace's next new one.
-      if (record.sessionBoundary === undefined) this.lines.push('  it has no turns yet, so in the browser you reach it with "New Session"')
+      const directory = directoryOf(ctx, child.session)
+      if (directory && directory !== child.session.header.cwd) this.lines.push(`  it works in ${shown(directory)}`)
       await this.introduce(child)
     } catch (error) {
       this.phaseFailed('session', error)
@@ -202,11 +204,11 @@ class Rewind {
 
   /** A notice for the model and a title for the user. The child is usable without them. */
   private async introduce(child: Agent): Promise<void> {
-    const { ctx, timeline, elsewhere } = this.invocation
+    const { ctx, agent, timeline, elsewhere } = this.invocation
     const { record } = this.plan
     try {
       await addNotice(ctx, child, ...noticeOf(record, timeline.root, elsewhere.map(({ root }) => root), this.done))
-      retitle(ctx, child.session, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
+      retitle(ctx, child.session, agent.session, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
     } catch (error) {
       this.lines.push(`warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`)
     }
@@ -221,7 +223,8 @@ class Rewind {
     const { guard } = this.done
     // What replaced an obstacle is an obstacle on the way back.
     const flag = this.plan.workspace?.exact ? ' --exact' : ''
-    if (guard) lines.push(`rewind guard: ${guard} (run "/rewind ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`)
+    const command = this.plan.scope === 'config' ? '/rewind config' : '/rewind'
+    if (guard) lines.push(`rewind guard: ${guard} (run "${command} ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`)
     return outcome(...lines)
   }
 }

@@ -1,16 +1,19 @@
 // All that the row does when it is on.
 import type { Context } from '@deepseek-ai/cordis'
 import { warnUser } from '../host/exit.js'
-import { LiveSettings } from '../host/settings.js'
+import { keepNoticesWaiting } from '../host/forks.js'
+import { LiveSettings, unboxed } from '../host/settings.js'
 import { registerCommands } from './commands.js'
-import { Config, isConfigKey } from './config.js'
+import { Config, configMistakes } from './config.js'
+import { NOTICE_KIND } from './notice.js'
 import { Timelines } from './timelines.js'
 import { offerToModel } from './tools.js'
 import { installTriggers } from './triggers.js'
 
 export function start(ctx: Context, name: string, rowConfig: Config): void {
-  const strays = Object.keys(rowConfig).filter(key => !isConfigKey(key))
-  if (strays.length > 0) warnUser(`the row ${name} has no config key ${strays.join(' or ')}; check the spelling`)
+  const mistakes = configMistakes(unboxed(rowConfig)).map(mistake => `the row ${name} ${mistake}`)
+  for (const mistake of mistakes) warnUser(mistake)
+  ctx.provide('retakeRewindMistakes', mistakes)
   const settings = new LiveSettings(ctx, name, Config, rowConfig)
   const current = (): Config => settings.current
   const timelines = new Timelines(ctx, current)
@@ -19,6 +22,7 @@ export function start(ctx: Context, name: string, rowConfig: Config): void {
   ctx.provide('retakeRewindConfig', current)
 
   installTriggers(ctx, timelines, current)
+  keepNoticesWaiting(ctx, NOTICE_KIND)
   registerCommands({ ctx, settings, timelines })
   offerToModel({ ctx, settings, timelines })
 }

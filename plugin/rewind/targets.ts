@@ -41,7 +41,7 @@ function beforeStep(step: number, records: readonly CheckpointRecord[], session:
   const [found] = records
     .filter(record => record.kind !== 'guard' && ((record.since ?? record).seq ?? 0) <= end)
     .toSorted((a, b) => reach(b) - reach(a))
-  if (!found) throw notFound(`no checkpoint at or before step ${step}`)
+  if (!found) throw notFound(`this folder has no checkpoint at or before step ${step}`)
   if ((found.seq ?? 0) <= end) return found
   return { ...found, ...positionOf(session, end), prompt: promptOf(session, end), calls: undefined }
 }

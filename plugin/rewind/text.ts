@@ -1,5 +1,5 @@
 // Small pieces of the plain text that commands print. Whatever came from a file, a user or a model goes through `shown`.
-import type { CheckpointRecord, Skipped, ToolCall } from '../checkpoint/types.js'
+import type { CheckpointRecord, Skipped, SkipReason, ToolCall } from '../checkpoint/types.js'
 import { native } from '../core/native.js'
 
 export const SHORT_ID_LENGTH = 8
@@ -11,6 +11,7 @@ export const shown = (text: string): string => native.escapeText(text)
 export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH)
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 export const withReason = ({ path, reason }: Skipped): string => `${path} (${reason})`
+export const evictedText = (count: number): string => `${plural(count, 'large file')} no longer held`
 const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${summary}` : name)
 
 /** The last calls: any before them that were merged into the same checkpoint changed nothing. */
@@ -30,10 +31,10 @@ export function placeOf({ turn, step }: CheckpointRecord): string {
   return turn === undefined ? 'session start' : `turn ${turn} step ${step}`
 }
 
-/** Left out against the user's wishes, unlike what their ignore rules and `excludeGlobs` name. */
-export function isSurprise({ reason }: Skipped): boolean {
-  return reason !== 'ignored' && reason !== 'excluded' && reason !== 'protected'
-}
+const EXPECTED: readonly SkipReason[] = ['ignored', 'excluded', 'protected', 'generated', 'history', 'checkout']
+
+/** Left out against the user's wishes, unlike what their rules name and what no restore should touch. */
+export const isSurprise = ({ reason }: Skipped): boolean => !EXPECTED.includes(reason)
 
 export function skippedSection(skipped: readonly Skipped[], gone: readonly Skipped[] = []): string[] {
   const isGone = new Set(gone.map(({ path }) => path))

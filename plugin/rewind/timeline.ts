@@ -133,7 +133,10 @@ export class Timeline {
   turnEnded(): void {
     this.problems.turnEnded()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
-    this.inBackground(() => this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime }))
+    this.inBackground(async () => {
+      const { warnings } = await this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime })
+      this.problems.warn(warnings)
+    })
   }
 
   captureManually(note: string | undefined, signal: AbortSignal): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
@@ -177,9 +180,9 @@ export class Timeline {
   }
 
   /** For a rewind that writes no file. No call follows it, so whatever changes next is someone else's doing. */
-  captureGuard(signal: AbortSignal): Promise<string> {
+  captureGuard(triggerTool: string, signal: AbortSignal): Promise<string> {
     return this.inTurn(async () => {
-      const { id } = await this.capture({ ...this.label('guard', 'rewind'), signal })
+      const { id } = await this.capture({ ...this.label('guard', triggerTool), signal })
       this.startAfresh()
       this.inBackground(() => this.store.settle(id))
       return id

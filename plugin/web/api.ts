@@ -44,7 +44,7 @@ export interface Replies {
   timeline: Timeline
   totals: (Totals | null)[]
   diff: Diff & WithConfig
-  preview: Preview & WithConfig
+  preview: Preview
 }
 
 export type Method = keyof Requests

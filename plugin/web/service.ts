@@ -47,10 +47,7 @@ export class TimelineService extends TypertRemoteService implements Api {
   }
 
   preview({ root, id, exact }: Requests['preview'], signal: AbortSignal): Promise<Replies['preview']> {
-    return this.read(root, signal, async (store, current) => ({
-      ...(await store.preview(id, { exact, signal })),
-      config: configChanges(current, configAt(await store.find(id, { signal }), current)),
-    }))
+    return this.read(root, signal, store => store.preview(id, { exact, signal }))
   }
 
   /** Absent while the `checkpoint-rewind` row is off. */

@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,6 +21,10 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Deserialize)]
 struct Probed {
     rows: Vec<Row>,
+    /// Of every row, the host's own too.
+    ids: Vec<String>,
+    /// Settings that load, but cannot be what the user meant.
+    mistakes: Vec<String>,
     /// Absent unless checkpoints are on.
     checkpoints: Option<Checkpoints>,
     sandbox: Sandbox,
@@ -89,6 +95,12 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     let folder = profiles_folder()?.join(name);
     let install = install_command(host, name);
     let mut checks = vec![Topic::Host.ok(format!("DSH {}", host.version))];
+    if !folder.is_dir() {
+        let advice = format!("Check the spelling, or make it with: {install}");
+        checks
+            .push(Topic::Bundle.fail(format!("there is no such profile in {}", profiles_folder()?.display()), advice));
+        return Ok((checks, None));
+    }
     let manifest = manifest_in(&folder);
     if !manifest["dsh"]["profile"]["bundles"].as_array().is_some_and(|bundles| bundles.contains(&PACKAGE.into())) {
         let finding = format!("{PACKAGE} is not among its bundles, so nothing is checkpointed");
@@ -98,12 +110,11 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     let installed = manifest_in(&folder.join("node_modules").join(PACKAGE));
     let bundle = format!("{PACKAGE} {}", installed["version"].as_str().unwrap_or("(not installed)"));
 
-    let patch = folder.join("cordis.patch.yml");
-    let patches = format!("{} or {}", patch.display(), dsh_home()?.join("cordis.patch.yml").display());
+    let patch_files = [folder.join("cordis.patch.yml"), dsh_home()?.join("cordis.patch.yml")];
+    let patches = format!("{} or {}", patch_files[0].display(), patch_files[1].display());
     let (probed, printed) = host.probe::<Probed>(name)?;
-    let Some(Probed { rows, checkpoints, sandbox }) = probed else {
-        let advice =
-            format!("Correct or disable the row that it names, in {patches}. If it names {PACKAGE}, run: {install}");
+    let Some(Probed { rows, ids, mut mistakes, checkpoints, sandbox }) = probed else {
+        let advice = format!("Correct or disable what it names, in {patches}. If it names {PACKAGE}, run: {install}");
         checks.push(Topic::Rows.fail(format!("the profile does not boot: {}", printed.cause()), advice));
         return Ok((checks, None));
     };
@@ -121,8 +132,24 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
         checks.push(Topic::Bundle.fail(format!("this retake command is {VERSION}"), advice));
     }
     checks.extend(check_rows(&rows, checkpoints.is_some(), &patches, &install));
+    mistakes.extend(patch_files.iter().flat_map(|file| misspelled_ids(file, &ids)));
+    checks.extend(mistakes.into_iter().map(|mistake| Topic::Rows.fail(mistake, format!("Correct it in {patches}."))));
     checks.push(check_sandbox(sandbox));
     Ok((checks, checkpoints))
+}
+
+/// The host drops a patch of a row that it does not have, without a word.
+fn misspelled_ids(patch_file: &Path, known: &[String]) -> Vec<String> {
+    static LIKE_OURS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"#.*|\bid"?: *["']?((?:checkpoint|retake|dsh-retake|subagent-cas)[\w-]*)"#)
+            .expect("a valid pattern")
+    });
+    let text = fs::read_to_string(patch_file).unwrap_or_default();
+    let named = LIKE_OURS.captures_iter(&text).filter_map(|found| Some(found.get(1)?.as_str().to_owned()));
+    named
+        .filter(|id| !known.contains(id))
+        .map(|id| format!("a patch names the row {id}, which does not exist"))
+        .collect()
 }
 
 fn check_rows(rows: &[Row], takes_checkpoints: bool, patches: &str, install: &str) -> Vec<Check> {

@@ -5,7 +5,7 @@ import type { Preferences } from '../api.js'
 import { rewindCommand } from './command.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { formatBytes, oneLine } from './format.js'
-import { Choice, ConfigChanges, Loaded, Path, PathList, usePaging } from './parts.js'
+import { Choice, Loaded, Path, PathList, usePaging } from './parts.js'
 import type { Step } from './steps.js'
 import { useLoad } from './use-load.js'
 
@@ -44,7 +44,6 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
               <Warnings preview={narrowed(preview, plan.files)} exact={exact} />
               <TickList preview={preview} ticked={ticked} onChange={selective ? setUnticked : undefined} />
               {!selective && changes.length > 0 && <p className="rt-dim">{t.allOrNone[exact ? 'exact' : 'setting']}</p>}
-              {scope === 'all' && <ConfigChanges title={t.settingsRestored(preview.config.length)} lines={preview.config} />}
               <LeftAlone preview={narrowed(preview, plan.files)} />
             </>
           )}
@@ -68,6 +67,7 @@ function narrowed(preview: Preview, files: string[] | undefined): Preview {
     ...preview,
     obstacles: preview.obstacles.filter(({ path }) => reached.has(path)),
     unprotected: preview.unprotected.filter(({ path }) => reached.has(path)),
+    inUse: preview.inUse.filter(({ path }) => reached.has(path)),
     folders: preview.folders.filter(path => reached.has(path)),
   }
 }
@@ -79,13 +79,16 @@ function useReasons(skipped: Skipped[]) {
   return skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))
 }
 
-function Warnings({ preview: { obstacles, unprotected, gone, setAside }, exact }: { preview: Preview; exact: boolean }) {
+function Warnings({ preview: { obstacles, unprotected, gone, setAside, inUse, skipped }, exact }: { preview: Preview; exact: boolean }) {
   const { t } = useEnvironment()
+  const evicted = skipped.filter(({ reason }) => reason === 'evicted').map(({ path }) => path)
   const blocking = exact ? [] : obstacles.map(({ path, found, wanted }) => ({ path, remark: t.obstacle(t.types[found], t.types[wanted]) }))
   return (
     <>
       <PathList warn title={t.obstacles(blocking.length)} items={blocking} />
       <PathList warn title={t.unprotected(unprotected.length)} items={useReasons(unprotected)} />
+      <PathList warn title={t.inUse(inUse.length)} items={inUse.map(({ path, program, pid }) => ({ path, remark: t.heldBy(oneLine(program), pid) }))} />
+      <PathList warn title={t.evicted(evicted.length)} items={plain(evicted)} />
       <PathList warn title={t.gone(gone.length)} items={useReasons(gone)} />
       <PathList warn title={t.setAside(setAside.length)} items={exact ? plain(setAside) : []} />
     </>

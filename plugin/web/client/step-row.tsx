@@ -38,6 +38,7 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
             </span>
           )}
           {note && <bdi className="rt-note" title={note}>{oneLine(note)}</bdi>}
+          {step.evicted !== undefined && <span className="rt-dim">{t.evicted(step.evicted)}</span>}
           {step.editedAfterwards && <span className="rt-dim" title={t.editedAfterwardsHint}>{t.editedAfterwards}</span>}
         </span>
         {totals && (
@@ -47,6 +48,7 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
           </span>
         )}
       </button>
+      {step.prunedBefore !== undefined && <p className="rt-gap rt-dim">{t.pruned(step.prunedBefore)}</p>}
     </li>
   )
 })

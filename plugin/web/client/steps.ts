@@ -29,7 +29,8 @@ export function sessionsOf(checkpoints: readonly Checkpoint[]): Session[] {
     if (!sessions.has(sessionId)) sessions.set(sessionId, [])
     const steps = sessions.get(sessionId)!
     const next = steps.at(-1)
-    const end = next ? next.tree : after
+    // Across a gap, the next checkpoint also holds the work of the steps that were pruned.
+    const end = next && !(next.prunedBefore && after) ? next.tree : after
     const editedAfterwards = Boolean(calls?.length && after && end && after !== end)
     steps.push({ ...checkpoint, next, span: tree && end ? [tree, end] : undefined, editedAfterwards })
   }

@@ -108,13 +108,17 @@ pub fn is_timed(sender: &str, version: Version) -> bool {
     version >= Version::V2 && sender == "time-context"
 }
 
-/// The random ids of background jobs, where the host names one as such. In code mode a program prints the member.
-pub fn job_ids(text: &str, version: Version) -> impl Iterator<Item = Range<usize>> {
-    static JOB: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?:\bjob |\bjobId\\?"?: ?\\?['"])([a-z]+-[0-9a-f]{16})\b|\b((?:bash|pwsh)-[0-9a-f]{16})\b"#)
+/// The random ids of background jobs and the commit of a new worktree, where the host names them as such.
+/// In code mode a program prints the member.
+pub fn generated_ids(text: &str, version: Version) -> impl Iterator<Item = Range<usize>> {
+    static ID: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(concat!(
+            r#"(?:\bjob |\bjobId\\?"?: ?\\?['"])([a-z]+-[0-9a-f]{16})\b|\b((?:bash|pwsh)-[0-9a-f]{16})\b"#,
+            r#"|\bbaseCommit\\?"?: ?\\?['"]([0-9a-f]{40,64})\b"#,
+        ))
     });
     let searched = if version >= Version::V2 { text } else { "" };
-    JOB.captures_iter(searched).filter_map(|found| Some(found.get(1).or(found.get(2))?.range()))
+    ID.captures_iter(searched).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()))
 }
 
 /// The result of a search, with only the files whose heading `is_kept`.

@@ -117,7 +117,7 @@ impl Normaliser {
         let text = self.without_ignored(text);
         self.ids.learn_from(&text);
         if source.output() != Output::FileContent {
-            host::job_ids(&text, self.version).for_each(|range| self.ids.learn(&text[range]));
+            host::generated_ids(&text, self.version).for_each(|range| self.ids.learn(&text[range]));
         }
         self.with_placeholders(&text, source, places)
     }

@@ -192,6 +192,7 @@ fn each_version_keeps_its_own_rules() {
         normal_with(Version::V2),
         ("started background job ⟦id⟧\nCurrent DeepSeek Harness Web GUI URL".into(), true)
     );
+    assert_eq!(normal(&format!(r#"{{"baseCommit":"{}"}}"#, "1a".repeat(20))), r#"{"baseCommit":"⟦id⟧"}"#);
     // A hash in a file's name is no job.
     assert_eq!(normal("app-0123456789abcdef"), "app-0123456789abcdef");
 }
