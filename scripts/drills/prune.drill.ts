@@ -4,7 +4,7 @@ import { cpSync, rmSync } from 'node:fs'
 import { tempDir } from '../../__test__/support/files.ts'
 import { Killer } from './killer.ts'
 import { answer, count, drill, random } from './rig.ts'
-import { assertRestores, assertVerifies, at, capture, contents, edit, withWorkspace, type Contents } from './trees.ts'
+import { assertRestores, assertVerifies, at, contents, edit, withWorkspace, type Contents } from './trees.ts'
 
 const TAKEN = 12
 const KEPT = 3
@@ -14,7 +14,7 @@ await drill('kill -9 during a prune', async () => {
   const states = new Map<string, Contents>()
   for (let taken = 0; taken < TAKEN; taken++) {
     edit(place.root, 120, 1 << 20)
-    states.set(await capture(place, `${taken}`), contents(place.root))
+    states.set((await withWorkspace(place, workspace => workspace.capture())).id, contents(place.root))
   }
   const newest = [...states.keys()].slice(-KEPT)
   const unpruned = tempDir()

@@ -34,8 +34,8 @@ impl Lease {
         }
         let count = store.records()?.len();
         let notice = format!(
-            "the checkpoint store was damaged, and {count} checkpoint(s) were saved from it; \"retake checkpoint verify\" \
-             names any files that they have lost, and the damaged copy is in {}",
+            "the checkpoint store was damaged, and {count} checkpoint(s) were saved from it; take a new checkpoint to go \
+             on. \"retake checkpoint verify\" names any files that they have lost, and the damaged copy is in {}",
             aside.display()
         );
         store.set_fact(NOTICE, &notice)?;
