@@ -77,3 +77,11 @@ test("a server's data folder is left out whole, and named", async () => {
   const { store } = setUp({ 'pg/PG_VERSION': '17', 'pg/global/pg_control': '', 'pg/base/1': '' })
   assert.deepEqual(reasons((await store.capture()).unprotected), { pg: 'database' })
 })
+
+test('an encrypted database, which shows no header, does not meet a newer log either', async () => {
+  const { store, write } = setUp({ 'a.db': Buffer.alloc(4096, 1) })
+  const { id } = await store.capture()
+  write({ 'a.db': Buffer.alloc(8192, 2), 'a.db-wal': 'newer' })
+  const { paths, setAside } = await store.restore(id)
+  assert.deepEqual([paths, setAside], [['a.db'], ['a.db-wal']])
+})

@@ -11,8 +11,10 @@ const newest = folder => git(folder, 'log', '-1', '--format=%s').trim()
 
 test('untracked source is held under any name', async () => {
   const folders = ['bin', 'src/bin', 'scripts/build', 'dist', 'obj', 'Library', 'Temp', 'Logs', 'target', 'venv', 'vendor', 'docs/node_modules', '.idea']
+  folders.push('src/db', 'src/format', 'src/hooks', 'src/locks', 'legacy/CVSROOT', 'api/HEAD', 'api/objects', 'api/refs', 'service/app')
   const { store, root, write } = setUp(tempRepo({ a: '1' }))
   write(Object.fromEntries(folders.map(folder => [`${folder}/work.txt`, folder])))
+  write({ 'service/pyvenv.cfg': '', 'states/CURRENT': '', 'states/LOCK': '', 'states/LOG': '' })
   const [before, { id, skipped }] = [picture(root), await store.capture()]
   git(root, 'clean', '-fdxq')
   await store.restore(id)

@@ -74,7 +74,7 @@ for (let seed = 1; seed <= 10; seed++) {
         pictures.set(id, picture(root))
         taken.push(id)
         if (step === 1) turnStarts.push(id)
-        if (note || (step === 1 && session.turn === 1)) promised.push(id)
+        if (note) promised.push(id)
         for (let edits = random.below(3); edits > 0; edits--) edit(random, root)
         if (random.below(2) === 0) write({ [`large${random.below(3)}`]: incompressible() })
         await store.settle(id)

@@ -87,3 +87,14 @@ test('a restore prunes neither its target nor its guard', async () => {
   const { guard } = await workspace.store.restore(records[2].id, { label: { sessionId: 's', turn: 1 } })
   assert.deepEqual([ids(await workspace.store.list()), workspace.read('a')], [[records[0].id, records[2].id, records[5].id, guard], '1'])
 })
+
+test('many closed sessions do not outgrow the quota, and an open one keeps its start', async () => {
+  const { store, write } = setUp({}, { maxSnapshotBytes: 1_600_000 })
+  for (let session = 0; session < 25; session++) {
+    write({ large: randomBytes(100_000) })
+    await store.capture({ sessionId: String(session), turn: 1, step: 1, liveSessions: ['0'] })
+  }
+  const records = await store.list()
+  assert.ok((await store.status()).usedBytes <= 1_600_000)
+  assert.deepEqual([records.length, [records[0], ...records.slice(-10)].filter(({ evicted }) => evicted)], [25, []])
+})

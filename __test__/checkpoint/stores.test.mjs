@@ -1,8 +1,10 @@
 // Whose a store is, who can use it, and how it is removed.
 import assert from 'node:assert/strict'
-import { chownSync, cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { chownSync, cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { setTimeout } from 'node:timers/promises'
 import { fixtures, tempDir, writeFiles } from '../support/files.ts'
 import { git, retake, tempRepo } from '../support/programs.ts'
 import { picture, posixOnly, reasons, setUp, sha256, sql } from './support.mjs'
@@ -24,6 +26,60 @@ for (const [kind, make] of [['repository', tempRepo], ['plain folder', tempDir]]
     assert.equal(moved.read('a'), 'mine')
   })
 }
+
+const STARTER = { LICENSE: 'MIT', '.gitignore': '.env', 'tsconfig.json': '{}', 'main.ts': 'export {}' }
+
+function cloneOf(upstream, root = join(tempDir(), 'clone')) {
+  git(upstream, 'clone', '-q', '.', root)
+  return root
+}
+
+test('a new clone at the old path keeps the checkpoints, and so does the project that was moved from there', posixOnly, async () => {
+  const upstream = tempRepo(STARTER)
+  const old = setUp(cloneOf(upstream))
+  const { id } = await old.store.capture()
+  const moved = setUp(join(tempDir(), 'moved'), {}, old.snapshotDir)
+  renameSync(old.root, moved.root)
+  cloneOf(upstream, old.root)
+  await old.store.capture({ note: 'in the clone' })
+  assert.deepEqual([(await ids(old))[0], (await ids(moved))[0]], [id, id])
+})
+
+test("neither another clone nor a project from the same template gets a deleted project's checkpoints", posixOnly, async () => {
+  const upstream = tempRepo(STARTER)
+  const older = cloneOf(upstream)
+  const mine = setUp(cloneOf(upstream))
+  const backup = join(tempDir(), 'backup')
+  cpSync(mine.root, backup, { recursive: true, preserveTimestamps: true })
+  await setTimeout(20)
+  const { id } = await mine.store.capture()
+  rmSync(mine.root, { recursive: true })
+  for (const other of [older, backup]) assert.deepEqual(await ids(setUp(other, {}, mine.snapshotDir)), [])
+  renameSync(tempRepo(STARTER), mine.root)
+  assert.deepEqual(await ids(mine), [])
+  await assert.rejects(mine.store.find(id), { code: 'NOT_FOUND', message: /earlier project.*retake store attach/ })
+})
+
+test('checkpoints follow a move to another disk, and the old path can still be brought back', posixOnly, async () => {
+  const old = setUp(STARTER)
+  await setTimeout(20)
+  const { id } = await old.store.capture()
+  await setTimeout(20)
+  const moved = setUp(join(tempDir(), 'moved'), {}, old.snapshotDir)
+  execFileSync('cp', ['-a', old.root, moved.root])
+  rmSync(old.root, { recursive: true })
+  assert.deepEqual([await ids(moved), (await old.store.restore(id)).restored], [[id], 4])
+})
+
+test('store clean spares a project that has left a link behind', posixOnly, async () => {
+  const workspace = setUp(STARTER)
+  const { id } = await workspace.store.capture()
+  const moved = join(tempDir(), 'moved')
+  renameSync(workspace.root, moved)
+  symlinkSync(moved, workspace.root)
+  await retake(['store', 'clean', '--yes', '--store', workspace.snapshotDir])
+  assert.deepEqual(await ids(workspace), [id])
+})
 
 test('a deleted folder comes back, also after another project has had its path', posixOnly, async () => {
   const workspace = setUp(tempRepo({ a: 'mine' }))
@@ -116,6 +172,13 @@ test('a full store of format 1 opens whole, shows its gap and forgets the old co
   for (let count = 0; count < 52; count++) await (write({ a: `new ${count}` }), store.capture({ sessionId: 'fixture', turn: 1 }))
   for (const { id, step = 'noted' } of records) assert.equal((await store.restore(id), read('a')), String(step))
   assert.equal((await cli(['verify'])).code, 0)
+})
+
+test('a store of format 1 with a cut tail is migrated too', async () => {
+  const { store, database } = await fromFixture('store-1-full.db')
+  truncateSync(database(), lstatSync(database()).size - 4096)
+  assert.ok((await store.list()).length > 30)
+  assert.ok(JSON.parse(sql(database(), "SELECT json FROM facts WHERE key = 'quota'")[0].json).maxSnapshots > 50)
 })
 
 test('a store of format 2 opens and restores', async () => {

@@ -58,7 +58,7 @@ export function openStore({ root, snapshotDir, settings }: StoreOptions): Native
     recover: (how, { signal, ...options } = {}) => call('recover', { how, options }, signal),
     diff: (from, to, { signal, ...options } = {}) => call('diff', { from, to, options }, signal),
     totals: (pairs, { signal } = {}) => call('totals', { pairs }, signal),
-    prune: ({ liveSessions = [], signal } = {}) => call('prune', { liveSessions }, signal),
+    prune: ({ liveSessions = [], thorough = true, signal } = {}) => call('prune', { liveSessions, thorough }, signal),
     clear: ({ sessionId, signal } = {}) => call('clear', { sessionId }, signal),
     status: ({ signal } = {}) => call('status', {}, signal),
     otherRootFor: folder => call('otherRootFor', { folder }),

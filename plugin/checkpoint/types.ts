@@ -141,7 +141,7 @@ export interface Pruned {
 }
 
 export interface Retention {
-  /** Their newest checkpoints survive the byte quota. */
+  /** Their first and newest checkpoints survive the byte quota. */
   liveSessions?: readonly string[] | undefined
 }
 
@@ -332,7 +332,8 @@ export interface Store {
   diff(from: string, to?: string, options?: DiffOptions): Promise<Diff>
   /** For a timeline: what changed between each pair of `tree` or `after` values; null where one is not in our store. */
   totals(pairs: readonly (readonly [string, string])[], options?: Abortable): Promise<(Totals | null)[]>
-  prune(options?: Retention & Abortable): Promise<{ pruned: Pruned[]; freedBytes: number; warnings: Warning[] }>
+  /** Unless `thorough` (the default), unused objects may stay in a store that is within its quota. */
+  prune(options?: { thorough?: boolean } & Retention & Abortable): Promise<{ pruned: Pruned[]; freedBytes: number; warnings: Warning[] }>
   /** Drops one session's checkpoints, or all of this workspace, and resolves to their ids. Pinned ones stay. */
   clear(options?: { sessionId?: string | undefined } & Abortable): Promise<string[]>
   status(options?: Abortable): Promise<Status>

@@ -42,7 +42,7 @@ async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal
     `${plural(newest.length, 'checkpoint')} (newest last):`,
     ...newest.flatMap(record => [...(record.prunedBefore ? [`… ${plural(record.prunedBefore, 'checkpoint')} pruned here`] : []), row(record)]),
     HOW_TO_RESTORE,
-    ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s); raise listLimit to see them`] : []),
+    ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s), from the session's first, #${shortId(records[0]!.id)}; raise listLimit to see them`] : []),
     ...alerts,
   ]
 }

@@ -41,7 +41,8 @@ export class Problems {
     this.captureFailure = undefined
     this.isFailureTold = false
     this.warn(warnings)
-    if (!this.hasCaptured) this.tellUnprotected(unprotected)
+    // Later on, such a path is an ignored database that has outgrown the size for small files, for instance.
+    this.tellUnprotected(this.hasCaptured ? unprotected.filter(({ reason }) => reason === 'ignored') : unprotected)
     this.hasCaptured = true
     if (interrupted) this.tell(interruptedText(interrupted))
     const missing = skipped.filter(isSurprise).map(withReason).filter(name => !this.told.has(name))
@@ -50,7 +51,7 @@ export class Problems {
   }
 
   private tellUnprotected(unprotected: Skipped[]): void {
-    const names = unprotected.map(withReason)
+    const names = unprotected.map(withReason).filter(name => !this.told.has(name))
     if (names.length === 0) return
     for (const name of names) this.told.add(name)
     const more = names.length > NAMES_AT_OPENING ? ` and ${names.length - NAMES_AT_OPENING} more ("retake doctor" lists them)` : ''

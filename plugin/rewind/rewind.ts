@@ -149,7 +149,7 @@ class Rewind {
     const mode = this.plan.workspace?.exact ? 'exact' : 'restore'
     this.done.guard = restored.guard
     this.done.workspace = restored
-    this.isPartial = restored.skipped.some(({ reason }) => reason === 'in-use')
+    this.isPartial = restored.skipped.some(({ reason }) => reason === 'in-use' || reason === 'evicted')
     this.done.isSelective = this.isPartial || this.plan.workspace?.files !== undefined
     this.lines.push(
       `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,

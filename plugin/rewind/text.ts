@@ -39,9 +39,12 @@ export const isSurprise = ({ reason }: Skipped): boolean => !EXPECTED.includes(r
 export function skippedSection(skipped: readonly Skipped[], gone: readonly Skipped[] = []): string[] {
   const isGone = new Set(gone.map(({ path }) => path))
   const present = skipped.filter(({ path }) => !isGone.has(path)).toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
+  const isPassedOver = ({ reason }: Skipped): boolean => reason === 'in-use' || reason === 'checkout'
+  const [passedOver, unheld] = [present.filter(isPassedOver), present.filter(path => !isPassedOver(path))]
   return [
     ...section(`WARNING: ${gone.length} path(s) are gone and not in the checkpoint, so it cannot bring them back`, gone.map(withReason)),
-    ...section(`${present.length} path(s) are not in the checkpoint, and a restore leaves them alone`, present.map(withReason)),
+    ...section(`${unheld.length} path(s) are not in the checkpoint, and a restore leaves them alone`, unheld.map(withReason)),
+    ...section('left alone; stop the program that has a database open, or name a clone with --files', passedOver.map(withReason)),
   ]
 }
 

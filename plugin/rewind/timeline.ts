@@ -134,7 +134,7 @@ export class Timeline {
     this.problems.turnEnded()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
     this.inBackground(async () => {
-      const { warnings } = await this.store.prune({ liveSessions: this.services.liveSessions(), signal: this.services.lifetime })
+      const { warnings } = await this.store.prune({ liveSessions: this.services.liveSessions(), thorough: false, signal: this.services.lifetime })
       this.problems.warn(warnings)
     })
   }

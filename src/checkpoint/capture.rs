@@ -20,7 +20,7 @@ pub struct CaptureRequest {
     pub label: Label,
     /// Paths that a write tool is about to change. No rule hides them, now or later.
     pub paths: Vec<String>,
-    /// Sessions whose newest checkpoint survives the byte quota.
+    /// Sessions whose first and newest checkpoints survive the byte quota.
     pub live_sessions: Vec<String>,
 }
 

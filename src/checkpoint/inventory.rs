@@ -40,7 +40,8 @@ pub struct Inventory {
 }
 
 fn standing_of(known: &Known) -> Standing {
-    if !known.is_retired && known.has_root() {
+    // A folder that cannot be looked at may well be there.
+    if (!known.is_retired && known.has_root()) || known.root.try_exists().is_err() {
         Standing::Present
     } else if known.renamed_to().is_some() {
         Standing::Renamed

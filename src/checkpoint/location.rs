@@ -2,52 +2,24 @@
 //!
 //! A store is named after its workspace's path, and remembers which folder that was. When the folder moves, the store
 //! follows it. When another project takes the path, the store is retired: it gets a random name, and keeps its `root`.
+//! A folder that only looks like a store's own gets a copy, so that a wrong guess takes nothing from anyone.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
-
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 use super::Workspace;
-use super::record::Warning;
-use super::restore::digest_of;
-use super::store::{Lease, ROOT_FILE, Store};
-use super::tree::{Digest, Node};
+use super::identity::{Identity, Likeness, Owner};
+use super::record::{self, Warning};
+use super::store::{DATABASE, Lease, ROOT_FILE, Store};
+use super::tree::Digest;
 use crate::cancel::Cancel;
 use crate::error::{Code, IoContext, Result};
-use crate::fs::{Folder, RelPath, native_path, write_atomic};
+use crate::fs::{create_private_dir, hand_to_owner, native_path, real_path, write_atomic};
 use crate::lock::KernelLock;
 
 pub const STORES: &str = "workspaces";
-const IDENTITY_FILE: &str = "identity";
 const WORKSPACE_REPLACED: Code = Code("WORKSPACE_REPLACED");
-
-const SAMPLED_FILES: usize = 64;
-const LARGEST_SAMPLE_BYTES: u64 = 1 << 20;
-
-/// What stays the same when a folder is renamed. An inode alone is used again, and a device's number changes at boot.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Identity {
-    inode: u64,
-    /// Nanoseconds since the epoch, where the file system keeps it.
-    born: Option<u64>,
-}
-
-impl Identity {
-    fn of(folder: &Path) -> Option<Self> {
-        let inode = Folder::open(folder).and_then(|folder| folder.own_stat()).ok()?.inode;
-        let born = folder.metadata().and_then(|found| found.created()).ok();
-        Some(Self {
-            inode,
-            born: born.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).map(|age| age.as_nanos() as u64),
-        })
-    }
-
-    fn stored_in(store: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(store.join(IDENTITY_FILE)).ok()?).ok()
-    }
-}
 
 pub fn store_folder(snapshot_dir: &Path, root: &Path) -> PathBuf {
     snapshot_dir.join(STORES).join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
@@ -70,13 +42,13 @@ impl Known {
         fs::read_dir(snapshot_dir.join(STORES)).into_iter().flatten().flatten().filter_map(known).collect()
     }
 
-    /// Where its folder is now, if it was renamed within its parent.
+    /// Where its folder is now, if it was renamed within its parent or has left a link behind.
     pub fn renamed_to(&self) -> Option<PathBuf> {
-        let identity = Identity::stored_in(&self.folder).filter(|identity| identity.born.is_some())?;
+        let identity = Owner::of(&self.folder).map(|owner| owner.folder).filter(|identity| identity.is_unique())?;
         let siblings = fs::read_dir(self.root.parent()?).ok()?.flatten();
-        let mut folders =
-            siblings.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
-        folders.find(|path| *path != self.root && Identity::of(path) == Some(identity))
+        let folders = siblings.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let mut paths = real_path(&self.root).into_iter().chain(folders.map(|entry| entry.path()));
+        paths.find(|path| *path != self.root && Identity::of(path) == Some(identity))
     }
 
     /// Whether a folder is still at its path, and not through a link.
@@ -85,36 +57,22 @@ impl Known {
     }
 
     pub fn last_used(&self) -> Option<std::time::SystemTime> {
-        self.folder.join(super::store::DATABASE).metadata().and_then(|found| found.modified()).ok()
+        self.folder.join(DATABASE).metadata().and_then(|found| found.modified()).ok()
     }
 
-    /// How a sample of the newest checkpoint's files compares with those in `root`.
-    fn likeness(&self, root: &Path, cancel: &Cancel) -> Result<Likeness> {
-        let lease = Lease::acquire(&self.folder, cancel)?;
-        let store = Store::open(&lease, &self.root)?;
-        let newest = store.records()?.into_iter().rev().find(|record| record.files > 0);
-        let Some((tree, time)) = newest.and_then(|record| Some((record.after.or(record.tree)?, record.time))) else {
-            return Ok(Likeness::default());
-        };
-        let mut files = Vec::new();
-        store.tree(tree)?.visit(&RelPath::default(), &mut |path, node| {
-            if let Node::File { size: 1..=LARGEST_SAMPLE_BYTES, digest, .. } = node {
-                files.push((path.clone(), *digest));
-            }
-        });
-        let top = Folder::open(root).at("open", root)?;
-        let mut likeness = Likeness::default();
-        for (path, digest) in files.iter().step_by(files.len().div_ceil(SAMPLED_FILES).max(1)) {
-            likeness.sampled += 1;
-            let (parent, name) = path.split();
-            let Ok((file, stat)) = top.descend(&parent).and_then(|folder| folder.open_file(name)) else { continue };
-            likeness.present += 1;
-            if stat.size <= LARGEST_SAMPLE_BYTES && digest_of(file).is_ok_and(|found| found == *digest) {
-                likeness.same += 1;
-                likeness.as_old += usize::from(stat.mtime / 1_000_000 <= time);
-            }
-        }
-        Ok(likeness)
+    fn read<T>(&self, cancel: &Cancel, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        read(&Store::open(&Lease::acquire(&self.folder, cancel)?, &self.root)?)
+    }
+
+    /// Gives `root`, which must have no store, a copy of this one.
+    fn copy_for(&self, snapshot_dir: &Path, root: &Path, cancel: &Cancel) -> Result<()> {
+        let folder = self.folder.with_file_name(uuid::Uuid::new_v4().simple().to_string());
+        create_private_dir(&folder)?;
+        let database = folder.join(DATABASE);
+        let copied = self.read(cancel, |_| fs::copy(self.folder.join(DATABASE), &database).at("write", &database));
+        copied.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+        hand_to_owner(&database);
+        Self { folder, root: root.into(), is_retired: true }.attach(snapshot_dir, root, cancel)
     }
 
     /// Makes it the store of `root`, which must have none.
@@ -122,7 +80,7 @@ impl Known {
         // If the rename is cut off, the store counts as retired, and is found again by its identity.
         let lease = Lease::acquire(&self.folder, cancel)?;
         write_atomic(&self.folder.join(ROOT_FILE), root.as_os_str().as_encoded_bytes())?;
-        remember_identity(&self.folder, root)?;
+        Owner::remember(&self.folder, root)?;
         drop(lease);
         let folder = store_folder(snapshot_dir, root);
         // An attempt to read may have left a lock there.
@@ -140,33 +98,6 @@ impl Known {
     }
 }
 
-#[derive(Default)]
-struct Likeness {
-    sampled: usize,
-    present: usize,
-    same: usize,
-    /// The same, and no newer than the checkpoint: a move keeps times, and a clone does not.
-    as_old: usize,
-}
-
-impl Likeness {
-    /// As after a new clone, or on a disk whose inodes do not last. A store that holds no file has nothing to leak.
-    fn is_same_project(&self) -> bool {
-        self.same * 2 >= self.sampled || (self.same > 0 && self.present * 5 >= self.sampled * 4)
-    }
-
-    fn is_same_folder(&self) -> bool {
-        self.as_old * 2 > self.sampled
-    }
-}
-
-fn remember_identity(store: &Path, root: &Path) -> Result<()> {
-    match Identity::of(root).filter(|now| Identity::stored_in(store) != Some(*now)) {
-        Some(identity) => write_atomic(&store.join(IDENTITY_FILE), serde_json::json!(identity).to_string().as_bytes()),
-        None => Ok(()),
-    }
-}
-
 /// Held while stores change their names.
 pub fn lock_names(snapshot_dir: &Path, cancel: &Cancel) -> Result<KernelLock> {
     KernelLock::acquire(&snapshot_dir.join("names.lock"), Duration::from_secs(600), cancel)
@@ -178,13 +109,14 @@ pub fn is_vacant(root: &Path) -> bool {
 
 enum Change {
     Attach(Known, PathBuf),
+    Copy(Known),
     Retire(Known),
 }
 
 impl Workspace {
     /// Notes that the folder which is at the root now is the one that the store belongs to.
     pub(super) fn claim_root(&self) -> Result<()> {
-        remember_identity(&self.folder, &self.root)
+        Owner::remember(&self.folder, &self.root)
     }
 
     /// Gives this workspace the store that belongs to its folder, and takes away one that does not.
@@ -199,6 +131,7 @@ impl Workspace {
         for _ in 0..2 {
             let done = match self.next_change(begins) {
                 Some(Change::Attach(known, root)) => known.attach(&self.snapshot_dir, &root, &self.cancel),
+                Some(Change::Copy(known)) => known.copy_for(&self.snapshot_dir, &self.root, &self.cancel),
                 Some(Change::Retire(known)) => known.retire(&self.cancel).map(|name| {
                     let message = format!(
                         "another project was at this path before, and its checkpoints are set apart; if it is this one, \
@@ -216,6 +149,13 @@ impl Workspace {
         Ok(())
     }
 
+    /// The start of the name of the store in which an earlier project at this path has a checkpoint.
+    pub(super) fn retired_holder_of(&self, id: &str) -> Option<String> {
+        let mut retired = Known::all(&self.snapshot_dir).into_iter().filter(|it| it.is_retired && it.root == self.root);
+        let holder = retired.find(|it| it.read(&self.cancel, |store| record::pick(store.records()?, id)).is_ok())?;
+        Some(holder.folder.file_name()?.to_string_lossy().chars().take(8).collect())
+    }
+
     /// For stores that can only be read.
     fn use_in_place(&mut self, begins: bool) -> Result<()> {
         match self.next_change(begins) {
@@ -228,10 +168,11 @@ impl Workspace {
 
     fn next_change(&self, begins: bool) -> Option<Change> {
         let now = Identity::of(&self.root);
-        let is_like =
-            |known: &Known, test: fn(&Likeness) -> bool| known.likeness(&self.root, &self.cancel).map(|it| test(&it));
+        let is_like = |known: &Known, test: fn(&Likeness) -> bool| {
+            known.read(&self.cancel, |store| Likeness::between(store, &self.root)).map(|likeness| test(&likeness))
+        };
         if Store::exists(&self.folder) {
-            let stored = Identity::stored_in(&self.folder);
+            let stored = Owner::of(&self.folder).map(|owner| owner.folder);
             let known = Known { folder: self.folder.clone(), root: self.root.clone(), is_retired: false };
             if now.is_none() || stored == now {
                 return None;
@@ -250,18 +191,24 @@ impl Workspace {
 
         let mut others = Known::all(&self.snapshot_dir);
         others.sort_by_cached_key(|known| std::cmp::Reverse(known.last_used()));
+        let is_owner = |known: &Known, test: &dyn Fn(Owner, Identity) -> bool| {
+            Owner::of(&known.folder).zip(now).is_some_and(|(owner, now)| now.is_unique() && test(owner, now))
+        };
         let is_moved_here = |known: &Known| {
             let has_left = known.is_retired || !known.has_root() || Identity::of(&known.root) != now;
-            now.is_some_and(|now| now.born.is_some()) && Identity::stored_in(&known.folder) == now && has_left
+            has_left && is_owner(known, &|owner, now| owner.folder == now)
         };
+        let is_deleted_here = |known: &Known| known.root == self.root && !begins && is_vacant(&self.root);
+        if let Some(index) = others.iter().position(is_moved_here).or_else(|| others.iter().position(is_deleted_here)) {
+            return Some(Change::Attach(others.swap_remove(index), self.root.clone()));
+        }
+
+        let was_its_own = |known: &Known| is_owner(known, &|owner, now| owner.earlier.contains(&now));
         let is_copied_here = |known: &Known| {
             let is_orphan = (known.is_retired || !known.has_root()) && known.renamed_to().is_none();
-            is_orphan && is_like(known, Likeness::is_same_folder).unwrap_or(false)
+            is_orphan && !is_vacant(&self.root) && is_like(known, Likeness::is_later_copy).unwrap_or(false)
         };
-        let found = others.iter().position(is_moved_here).or_else(|| match is_vacant(&self.root) {
-            true => others.iter().position(|known| known.root == self.root && !begins),
-            false => others.iter().position(is_copied_here),
-        });
-        found.map(|index| Change::Attach(others.swap_remove(index), self.root.clone()))
+        let found = others.iter().position(was_its_own).or_else(|| others.iter().position(is_copied_here));
+        found.map(|index| Change::Copy(others.swap_remove(index)))
     }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod database;
 mod diff;
 mod git_commit;
+mod identity;
 mod include;
 mod inventory;
 mod legacy;

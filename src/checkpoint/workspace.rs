@@ -137,7 +137,13 @@ impl Workspace {
 
     /// The one record with this id or prefix.
     pub fn find(&self, id: &str, session: Option<&str>) -> Result<Record> {
-        record::pick(self.list(session)?, id)
+        record::pick(self.list(session)?, id).map_err(|cause| {
+            let holder = (cause.code == NOT_FOUND).then(|| self.retired_holder_of(id)).flatten();
+            holder.map_or(cause, |store| {
+                let advice = format!("give it a folder with \"retake store attach {store} DIR\", and restore it there");
+                Error::new(NOT_FOUND, format!("{id} is a checkpoint of an earlier project at this path; {advice}"))
+            })
+        })
     }
 
     /// Sets the given fields, but appends calls. `None` if the record is gone.

@@ -10,7 +10,7 @@ use super::{Answer, console};
 use crate::cancel::Cancel;
 use crate::checkpoint::{Inventory, Standing, StoreEntry};
 use crate::error::{Error, IoContext, Result};
-use crate::fs::bytes_below;
+use crate::fs::{bytes_below, real_path};
 use crate::repro::RunEntry;
 use crate::terminal::{bytes, escape};
 
@@ -96,9 +96,12 @@ pub fn run(Args { command, store, proofs, json }: Args, cancel: &Cancel) -> Resu
             console::report(json, &doomed, |removed| describe(removed, "Removed"))?;
         }
         Command::Attach { id, folder } => {
+            let folder = real_path(&folder)?;
             let replaced = inventory.attach(&id, &folder, cancel)?;
             console::report(json, &serde_json::json!({ "replaced": replaced }), |_| {
-                let earlier = replaced.iter().map(|id| format!(" Its earlier store is kept as {}.", short(id)));
+                let earlier = replaced.iter().map(|id| {
+                    format!(" Its earlier store is {}, which \"retake store clean\" would remove.", short(id))
+                });
                 escape(&format!("The store now belongs to {}.{}", folder.display(), earlier.collect::<String>()))
                     .into_owned()
             })?;
@@ -117,8 +120,7 @@ fn removable(mut listing: Listing, older_than_days: u32) -> Listing {
 }
 
 fn consents(doomed: &Listing, cancel: &Cancel) -> Result<bool> {
-    let caution =
-        "A workspace also counts as deleted if it was moved and not used since, or if its disk is not mounted.";
+    let caution = "A workspace also counts as deleted or replaced if it was moved and not used since, or if its disk is not mounted.";
     let plan = format!("{}\n{caution}", describe(doomed, "To remove for good"));
     console::confirm(&format!("{plan}\nRemove?"), cancel)?.ok_or_else(|| {
         console::warn(&plan);

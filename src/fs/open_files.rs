@@ -39,8 +39,6 @@ pub fn holders_below(root: &Path) -> HashMap<RelPath, Holder> {
 pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
     use std::os::fd::AsRawFd;
     const F_SETSIG: libc::c_int = 10;
-    /// Well past the half minute in which the kernel writes a dirty page back. The next write then sets the times.
-    const WRITE_BACK_NANOSECONDS: i64 = 120_000_000_000;
 
     // SAFETY: the descriptor is open, and these commands take an integer and touch no memory.
     let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) } == 0;
@@ -51,7 +49,13 @@ pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
     }
     let has_writer = std::io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN) && has_local_leases(file);
     // There is no lease on another user's file, or on some file systems.
-    has_writer || stat.ctime > now.mtime - WRITE_BACK_NANOSECONDS
+    has_writer || may_have_dirty_pages(stat, now)
+}
+
+fn may_have_dirty_pages(stat: &Stat, now: &Stat) -> bool {
+    /// Well past the half minute in which a kernel writes a dirty page back. The next write then sets the times.
+    const WRITE_BACK_NANOSECONDS: i64 = 120_000_000_000;
+    stat.ctime > now.mtime - WRITE_BACK_NANOSECONDS
 }
 
 /// NFS and SMB refuse a lease whenever the server has not delegated the file.
@@ -62,6 +66,6 @@ fn has_local_leases(file: &File) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn may_change_unseen(_file: &File, _stat: &Stat, _now: &Stat) -> bool {
-    false
+pub fn may_change_unseen(_file: &File, stat: &Stat, now: &Stat) -> bool {
+    may_have_dirty_pages(stat, now)
 }

@@ -7,13 +7,13 @@ use crate::checkpoint::record::{Kind, Record};
 /// How many of a workspace's newest turns count as recent.
 const RECENT_TURNS: usize = 10;
 
-/// What may become of a record, from the least to the most.
+/// How much may be taken from a record, from nothing to all of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Worth {
     Kept,
     /// The end of a session, on which a gap before it is noted. It may lose large contents.
     Last,
-    /// The start of an older turn. Only the byte quota may take it, after the steps.
+    /// The start of an older turn or of a closed session. Only the byte quota may take it, after the steps.
     OldTurn,
     Step,
 }
@@ -36,13 +36,14 @@ pub fn worth_of(records: &[Record], is_live: impl Fn(&str) -> bool) -> Vec<Worth
         raise(last, Worth::Last);
         // A record takes the position of the captures merged into it, so the first with a new turn held that turn's start.
         let is_turn_start = |pair: &&[usize]| records[pair[0]].label.turn != records[pair[1]].label.turn;
-        let starts: Vec<usize> = own.windows(2).filter(is_turn_start).map(|pair| pair[1]).collect();
-        if session.is_some() {
-            raise(own[0], Worth::Kept);
-        }
+        let first = session.map(|_| own[0]);
+        let later_starts = own.windows(2).filter(is_turn_start).map(|pair| pair[1]);
+        let starts: Vec<usize> =
+            first.filter(|&index| records[index].label.turn.is_some()).into_iter().chain(later_starts).collect();
+        first.into_iter().for_each(|index| raise(index, Worth::OldTurn));
         if session.is_some_and(&is_live) || last == records.len() - 1 {
             let guard = own.iter().rev().find(|&&index| records[index].kind() == Kind::Guard);
-            let latest = [Some(&last), before_latest_changes(records, own), starts.last(), guard];
+            let latest = [first.as_ref(), Some(&last), before_latest_changes(records, own), starts.last(), guard];
             latest.into_iter().flatten().for_each(|&index| raise(index, Worth::Kept));
         }
         turn_starts.extend(starts);

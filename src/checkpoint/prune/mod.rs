@@ -76,6 +76,12 @@ pub struct Pruned {
     pub reason: &'static str,
 }
 
+impl Pruned {
+    fn none_by_size() -> Self {
+        Self { ids: Vec::new(), thinned: Vec::new(), reason: "maxSnapshotBytes" }
+    }
+}
+
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PruneReport {
@@ -85,13 +91,13 @@ pub struct PruneReport {
 }
 
 impl Workspace {
-    /// Applies both quotas to every session.
-    pub fn prune(&self, live_sessions: &[String]) -> Result<PruneReport> {
+    /// Applies both quotas to every session. Unless `thorough`, unused objects may stay in a store within its quota.
+    pub fn prune(&self, live_sessions: &[String], thorough: bool) -> Result<PruneReport> {
         let report = self.if_stored(|store| {
             let before = store.used_bytes()?;
             let mut pruner = Pruner::new(store, Quota::in_force(&self.settings, Some(store))?, live_sessions, [])?;
             pruner.trim(|_| true)?;
-            let by_size = pruner.reclaim(true)?;
+            let by_size = pruner.reclaim(thorough)?;
             let (freed_bytes, warnings) =
                 (before.saturating_sub(store.used_bytes()?), pruner.excess().into_iter().collect());
             Ok(PruneReport { pruned: pruner.report(by_size), freed_bytes, warnings })
@@ -170,7 +176,7 @@ impl<'a> Pruner<'a> {
     pub fn finish_quietly(self, warnings: &mut Vec<Warning>) -> Vec<Pruned> {
         let by_size = self.reclaim(false).unwrap_or_else(|cause| {
             warnings.push(Warning::new("old checkpoints were not pruned", &cause));
-            by_size()
+            Pruned::none_by_size()
         });
         warnings.extend(self.excess());
         self.report(by_size)
@@ -193,7 +199,7 @@ impl<'a> Pruner<'a> {
     /// Applies `maxSnapshotBytes`, removes unused objects and commits. Unless `thorough`, it saves vain work.
     fn reclaim(&self, thorough: bool) -> Result<Pruned> {
         let (store, quota) = (self.store, self.quota.max_snapshot_bytes);
-        let mut pruned = by_size();
+        let mut pruned = Pruned::none_by_size();
         let stuck_at: Option<u64> = store.fact(STUCK_AT)?;
         let used = store.used_bytes()?;
         let is_due = used > quota && stuck_at.is_none_or(|stuck| used.abs_diff(stuck) > quota / 100);
@@ -216,8 +222,9 @@ impl<'a> Pruner<'a> {
     /// Takes what costs least: large contents before records, and from steps before the starts of older turns.
     fn free_some(&self, excess: u64, pruned: &mut Pruned) -> Result<bool> {
         let records = self.weighed_records()?;
-        for least in [Worth::Step, Worth::Last] {
-            let contents = self.oldest_large_contents(&records, least, excess)?;
+        for from in [Worth::Step, Worth::Last] {
+            // With room to spare, the next captures need not do all this again.
+            let contents = self.oldest_large_contents(&records, from, excess + self.quota.max_snapshot_bytes / 10)?;
             if !contents.is_empty() {
                 let records: Vec<_> = records.into_iter().map(|(record, _)| record).collect();
                 let thinned = evict::evict(self.store, &records, &contents)?;
@@ -227,8 +234,8 @@ impl<'a> Pruner<'a> {
                 return Ok(is_progress);
             }
         }
-        for least in [Worth::Step, Worth::OldTurn] {
-            let ids = self.oldest_heavy_records(&records, least, excess)?;
+        for from in [Worth::Step, Worth::OldTurn] {
+            let ids = self.oldest_heavy_records(&records, from, excess)?;
             if !ids.is_empty() {
                 ids.iter().try_for_each(|id| self.store.delete_record(id))?;
                 pruned.ids.extend(ids);
@@ -238,18 +245,18 @@ impl<'a> Pruner<'a> {
         Ok(false)
     }
 
-    /// Marks the files of the records that are worth more than `least`, and the newest state that was seen.
-    fn marker_sparing(&self, records: &[(Record, Worth)], least: Worth) -> Result<Marker<'a>> {
+    /// Marks the files of the records that are safer than `from`, and the newest state that was seen.
+    fn marker_sparing(&self, records: &[(Record, Worth)], from: Worth) -> Result<Marker<'a>> {
         let mut marker = Marker::new(self.store)?;
-        let spared = records.iter().filter(|(_, worth)| *worth < least).filter_map(|(record, _)| record.tree);
+        let spared = records.iter().filter(|(_, worth)| *worth < from).filter_map(|(record, _)| record.tree);
         marker.mark_all(&spared.chain(records.last().and_then(|(record, _)| record.after)).collect::<Vec<_>>())?;
         marker.contents.clear();
         Ok(marker)
     }
 
     /// The fewest that add up to `excess`, of those that were last seen longest ago.
-    fn oldest_large_contents(&self, records: &[(Record, Worth)], least: Worth, excess: u64) -> Result<HashSet<Digest>> {
-        let mut marker = self.marker_sparing(records, least)?;
+    fn oldest_large_contents(&self, records: &[(Record, Worth)], from: Worth, excess: u64) -> Result<HashSet<Digest>> {
+        let mut marker = self.marker_sparing(records, from)?;
         for (record, _) in records.iter().rev() {
             marker.mark_all(&trees_of(record))?;
         }
@@ -266,13 +273,13 @@ impl<'a> Pruner<'a> {
     }
 
     /// The fewest of the oldest that add up to `excess`. Records that share their bulk go together.
-    fn oldest_heavy_records(&self, records: &[(Record, Worth)], least: Worth, excess: u64) -> Result<Vec<String>> {
-        let mut marker = self.marker_sparing(records, least)?;
+    fn oldest_heavy_records(&self, records: &[(Record, Worth)], from: Worth, excess: u64) -> Result<Vec<String>> {
+        let mut marker = self.marker_sparing(records, from)?;
         let mut weighed = HashMap::new();
         let (mut heavy, mut staying) = (Vec::new(), Vec::new());
         for (record, worth) in records {
             let weight = record.tree.map_or(Ok(0), |tree| marker.weigh(tree, &mut weighed))?;
-            if *worth >= least && weight >= WORTHWHILE_RECORD_BYTES { &mut heavy } else { &mut staying }.push(record);
+            if *worth >= from && weight >= WORTHWHILE_RECORD_BYTES { &mut heavy } else { &mut staying }.push(record);
         }
         // The state after a record's calls is the next one's, and holding it must not keep that from being freed.
         marker.mark_all(&staying.iter().filter_map(|record| record.tree).collect::<Vec<_>>())?;
@@ -294,10 +301,6 @@ impl<'a> Pruner<'a> {
         }
         Ok(heavy[..count].iter().map(|record| record.id.clone()).collect())
     }
-}
-
-fn by_size() -> Pruned {
-    Pruned { ids: Vec::new(), thinned: Vec::new(), reason: "maxSnapshotBytes" }
 }
 
 fn trees_of(record: &Record) -> Vec<Digest> {

@@ -6,6 +6,7 @@ use super::aside::{Aside, digest_of};
 use super::check::changes_entries;
 use super::plan::{Step, Steps};
 use crate::checkpoint::Workspace;
+use crate::checkpoint::database::main_of;
 use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::Node;
 use crate::error::{Error, IoContext, Result};
@@ -29,13 +30,17 @@ impl<'a> Writer<'a> {
     pub fn folder(&mut self, folder: &Folder, path: &RelPath, steps: &Steps, mode: Option<u16>) -> Result<()> {
         let own = folder.own_stat().map_err(self.failed("read", path))?;
         let unlocked = changes_entries(steps) && own.mode & 0o300 != 0o300 && folder.set_mode(own.mode | 0o300).is_ok();
-        let done = steps.iter().try_for_each(|(name, step)| self.step(folder, &own, name, &path.join(name), step));
+        // A cancellation must not fall between the files of one database.
+        let is_together = |one: &[u8], next: &[u8]| main_of(one).unwrap_or(one) == main_of(next).unwrap_or(next);
+        let done = steps.chunk_by(|(one, _), (next, _)| is_together(one, next)).try_for_each(|group| {
+            self.workspace.cancel.check()?;
+            group.iter().try_for_each(|(name, step)| self.step(folder, &own, name, &path.join(name), step))
+        });
         let relocked = mode.or(unlocked.then_some(own.mode)).map_or(Ok(()), |mode| folder.set_mode(mode));
         done.and(relocked.map_err(self.failed("set the mode of", path)))
     }
 
     fn step(&mut self, folder: &Folder, own: &Stat, name: &[u8], path: &RelPath, step: &Step) -> Result<()> {
-        self.workspace.cancel.check()?;
         match step {
             Step::Write { node, found } => self.write(folder, own, name, path, node, *found),
             Step::SetAside => self.aside.take(folder, name, path),

@@ -42,8 +42,11 @@ impl Planner<'_> {
         };
         let as_database = |main: &'a [u8]| {
             let sides = [current, target].map(|tree| tree?.get(main));
-            // Of a file that is not held, only its companions tell.
-            let is_unseen = sides.iter().any(|node| skip_reason(*node).is_some());
+            // Of a file that is encrypted or not held, only its companions tell.
+            let is_unseen = sides.iter().any(|node| match node {
+                Some(Node::File { size, .. }) => *size > 0 && size.is_multiple_of(database::SMALLEST_PAGE),
+                _ => skip_reason(*node).is_some(),
+            });
             let is_known = sides.into_iter().flatten().any(self.rules.is_database);
             let members: Vec<_> =
                 (is_known || is_unseen).then(|| database::files_of(main).filter_map(member).collect())?;

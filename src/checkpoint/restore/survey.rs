@@ -78,7 +78,11 @@ impl Survey {
         // One that the user names is theirs to restore.
         let is_chosen = |clone: &RelPath| self.chosen.iter().flatten().any(|path| path.after(clone).is_some());
         let mut other_checkouts = self.now.clones.clone();
-        other_checkouts.retain(|clone| !is_chosen(clone) && has_moved_since(workspace, clone, self.record.time));
+        let time = self.record.time;
+        let was_plain_folder =
+            |clone: &RelPath| self.target.lookup(clone).is_some() && is_made_since(workspace, clone, time);
+        other_checkouts
+            .retain(|clone| !is_chosen(clone) && !was_plain_folder(clone) && has_moved_since(workspace, clone, time));
         let filter = Filter(self.chosen.as_deref());
         let rules = Rules {
             filter,
@@ -99,6 +103,11 @@ fn has_moved_since(workspace: &Workspace, path: &RelPath, time: i64) -> bool {
     let git = workspace.root.join(path.native()).join(".git");
     let changed_at = |name: &str| git.join(name).metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
     ["HEAD", "logs/HEAD"].into_iter().filter_map(changed_at).any(|changed| changed.as_millis() as i64 > time)
+}
+
+fn is_made_since(workspace: &Workspace, path: &RelPath, time: i64) -> bool {
+    let born = workspace.root.join(path.native()).join(".git").metadata().and_then(|found| found.created());
+    born.is_ok_and(|born| born.duration_since(UNIX_EPOCH).is_ok_and(|age| age.as_millis() as i64 > time))
 }
 
 fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {

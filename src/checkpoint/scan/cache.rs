@@ -2,10 +2,14 @@
 //!
 //! Every digest in a row is in the store: pruning forgets the rows whose objects it removes.
 
+use std::collections::HashMap;
+
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Digest, Entry, Reader, Tree};
-use crate::fs::Stat;
+use crate::error::Result;
+use crate::fs::{RelPath, Stat};
 
 pub const FOLDERS: &str = "folders";
 
@@ -74,6 +78,22 @@ impl<'a> Row<'a> {
     pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<Digest> {
         let (_, known, digest) = &self.files[self.files.binary_search_by_key(&name, |file| file.0).ok()?];
         (**known == stamp(stat)).then_some(Digest(**digest))
+    }
+}
+
+/// The modification times that files had at the last scan.
+pub struct CachedTimes(HashMap<Vec<u8>, Vec<u8>>);
+
+impl CachedTimes {
+    pub fn of(store: &Store) -> Result<Self> {
+        store.cache(FOLDERS).map(Self)
+    }
+
+    pub fn mtime_of(&self, path: &RelPath) -> Option<i64> {
+        let (folder, name) = path.split();
+        let row = Row::parse(self.0.get(folder.as_bytes())?)?;
+        let (_, stamp, _) = row.files.iter().find(|file| file.0 == name)?;
+        stamp[8..].first_chunk().copied().map(i64::from_le_bytes)
     }
 }
 

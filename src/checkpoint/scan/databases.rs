@@ -34,9 +34,12 @@ impl Scan<'_> {
     fn join(&self, folder: &Folder, main: &[u8], items: &mut [(Vec<u8>, Item)], known: &Row) -> bool {
         let position = |name: &[u8]| items.binary_search_by(|(other, _)| other[..].cmp(name)).ok();
         let Some(main_at) = position(main) else { return false };
-        // One that cannot be read may be a database all the same.
+        // One that is encrypted, or cannot be read, shows no header.
         let is_database = match folder.open_file(main) {
-            Ok((file, stat)) => stat.size == 0 || header_of(file).is_ok_and(|header| header != Header::Other),
+            Ok((file, stat)) => {
+                stat.size.is_multiple_of(database::SMALLEST_PAGE)
+                    || header_of(file).is_ok_and(|header| header != Header::Other)
+            }
             Err(cause) => cause.kind() == io::ErrorKind::PermissionDenied,
         };
         if !is_database {

@@ -11,19 +11,12 @@ const CACHE_SIGNATURE: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
 const HISTORY_NAMES: &[&str] =
     &[".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul", "_darcs", "_MTN", ".fslckout", "_FOSSIL_", ".plastic", "$tf"];
 
-/// A folder that holds every name of one entry is version history, whatever it is called.
-const HISTORY_LAYOUTS: &[&[&str]] = &[
-    &["HEAD", "objects", "refs"],
-    &["HEAD", "commondir", "gitdir"],
-    &["requires", "00changelog.i"],
-    &["format", "db", "hooks", "locks"],
-    &["Entries", "Repository", "Root"],
-    &["CVSROOT"],
-];
+/// A folder that holds every name of one entry is the data of PostgreSQL, MySQL or MongoDB.
+const DATABASE_LAYOUTS: &[&[&str]] = &[&["PG_VERSION", "global"], &["ibdata1", "mysql"], &["WiredTiger.turtle"]];
 
-/// PostgreSQL, MySQL, MongoDB, and LevelDB or RocksDB. Old files among newer ones would ruin each of them.
-const DATABASE_LAYOUTS: &[&[&str]] =
-    &[&["PG_VERSION", "global"], &["ibdata1", "mysql"], &["WiredTiger.turtle"], &["CURRENT", "LOCK", "LOG"]];
+/// All that a Python environment holds. `python -m venv .` makes one among a project's own files.
+const ENVIRONMENT_NAMES: &str = "pyvenv.cfg bin lib lib64 include share etc man Scripts Lib Include .gitignore .lock \
+    .DS_Store pip-selfcheck.json";
 
 /// Conda, Composer, CocoaPods, Unity and .NET.
 const GENERATED_LAYOUTS: &[&[&str]] = &[
@@ -70,18 +63,35 @@ impl Contents<'_> {
         start
     }
 
+    fn holds(&self, folder: &str, name: &str) -> bool {
+        self.has(folder) && self.folder.child(folder.as_bytes()).and_then(|child| child.stat(name.as_bytes())).is_ok()
+    }
+
+    /// Whatever the folder is called. Source may use the same names, so what they hold counts too.
     pub fn is_history(&self) -> bool {
+        let is_git = self.has_layout(&[&["HEAD", "objects", "refs"], &["HEAD", "commondir", "gitdir"]]) && {
+            let head = self.start_of("HEAD");
+            head.starts_with(b"ref:") || head.get(..40).is_some_and(|hash| hash.iter().all(u8::is_ascii_hexdigit))
+        };
+        let is_mercurial = self.has_layout(&[&["requires", "00changelog.i"]]);
+        let is_subversion = self.has("format") && self.holds("db", "fs-type");
+        let is_cvs = self.holds("CVSROOT", "loginfo,v");
         let is_rcs = !self.names.is_empty() && self.names.iter().all(|name| name.ends_with(b",v"));
-        is_rcs || self.has_layout(HISTORY_LAYOUTS)
+        is_git || is_mercurial || is_subversion || is_cvs || is_rcs
+    }
+
+    /// Old files among newer ones would ruin it. LevelDB and RocksDB name their manifest in `CURRENT`.
+    fn is_database(&self) -> bool {
+        self.has_layout(DATABASE_LAYOUTS) || self.start_of("CURRENT").starts_with(b"MANIFEST-")
     }
 
     /// Why a folder called `name` is left out, if it is.
     pub fn reason(&self, name: &[u8]) -> Option<SkipReason> {
-        if self.is_history() {
+        if self.is_history() || (name == b"CVS" && self.has_layout(&[&["Entries", "Repository", "Root"]])) {
             Some(SkipReason::History)
         } else if self.is_linked_worktree() {
             Some(SkipReason::Checkout)
-        } else if self.has_layout(DATABASE_LAYOUTS) {
+        } else if self.is_database() {
             Some(SkipReason::Database)
         } else {
             self.is_generated(name).then_some(SkipReason::Generated)
@@ -96,8 +106,8 @@ impl Contents<'_> {
     }
 
     fn is_generated(&self, name: &[u8]) -> bool {
-        // `python -m venv .` makes a project's own folder an environment.
-        let is_environment = self.has("pyvenv.cfg") && !self.has_ending(".py") && !self.has("pyproject.toml");
+        let is_usual = |name: &Vec<u8>| ENVIRONMENT_NAMES.split_whitespace().any(|usual| usual.as_bytes() == name);
+        let is_environment = self.has("pyvenv.cfg") && self.names.iter().all(is_usual);
         let holds_packages = match name {
             b"node_modules" => INSTALLER_FILES.iter().any(|file| self.has(file)) || self.has_node_package(),
             b"site-packages" | b"dist-packages" => self.has_ending(".dist-info") || self.has_ending(".egg-info"),

@@ -17,6 +17,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use self::cache::CachedTimes;
 use self::cache::{FOLDERS, KnownTree, Row, is_settled};
 use self::read::Sealer;
 use self::rules::Excludes;

@@ -57,6 +57,11 @@ impl Store<'_> {
         Ok(self.records_where("id = ?", [id])?.pop())
     }
 
+    pub fn newest_record_with_files(&self) -> Result<Option<Record>> {
+        let has_files = "CASE WHEN json_valid(json) THEN json ->> 'files' > 0 END";
+        Ok(self.records_where(&format!("{has_files} ORDER BY position DESC LIMIT 1"), [])?.pop())
+    }
+
     pub fn newest_record(&self, session: Option<&str>) -> Result<Option<Record>> {
         Ok(self.records_where("session IS ? ORDER BY position DESC LIMIT 1", [session])?.pop())
     }

@@ -114,7 +114,7 @@ impl<'lease> Store<'lease> {
         match version {
             1..=VERSION => {}
             0 if named => return Err(store.damaged("its database is empty")),
-            0 => store.create_schema()?,
+            0 => store.run(SCHEMA)?,
             ..0 => return Err(store.damaged("its format number is negative")),
             _ => {
                 let path = folder.join(DATABASE);
@@ -123,7 +123,7 @@ impl<'lease> Store<'lease> {
                 return Err(Error::new(STORE_TOO_NEW, message));
             }
         }
-        store.begin()?;
+        store.run(SETTINGS)?;
         if store.is_read_only() {
             return Ok(store);
         }
@@ -136,7 +136,10 @@ impl<'lease> Store<'lease> {
         if version == 1 {
             match store.migrate() {
                 // Format 1 can be read as it is.
-                Err(cause) if cause.code == DISK_FULL => return Self::connect(folder, true)?.begun(),
+                Err(cause) if cause.code == DISK_FULL => {
+                    let unmigrated = Self::connect(folder, true)?;
+                    return unmigrated.run(SETTINGS).map(|()| unmigrated);
+                }
                 migrated => migrated?,
             }
         }
@@ -161,18 +164,6 @@ impl<'lease> Store<'lease> {
             added_bytes: AtomicU64::new(0),
             unsaved: read_only.then(Mutex::default),
         })
-    }
-
-    fn create_schema(&self) -> Result<()> {
-        self.run(SCHEMA)
-    }
-
-    fn begin(&self) -> Result<()> {
-        self.run(SETTINGS)
-    }
-
-    fn begun(self) -> Result<Self> {
-        self.begin().map(|()| self)
     }
 
     /// From format 1, which noted a gap only on the record before it, and cached files that were mapped for writing.

@@ -7,7 +7,7 @@ use std::path::Path;
 use rusqlite::{Connection, OpenFlags};
 
 use super::pages::{Column, each_row};
-use super::{DATABASE, JOURNAL, Lease, STORE_DAMAGED, Store};
+use super::{DATABASE, JOURNAL, Lease, SCHEMA, SETTINGS, STORE_DAMAGED, Store};
 use crate::cancel::Cancel;
 use crate::checkpoint::record::{Record, Warning};
 use crate::checkpoint::tree::Digest;
@@ -20,13 +20,13 @@ const NOTICE: &str = "salvaged";
 impl Lease {
     /// The old database stays in place until the new one is whole, so a crash here costs nothing.
     pub(super) fn salvage(&self) -> Result<()> {
-        let (database, workshop) = (self.folder.join(DATABASE), self.folder.join("salvage"));
+        let (database, staging) = (self.folder.join(DATABASE), self.folder.join("salvage"));
         let aside = self.folder.join(format!("damaged-{}", crate::checkpoint::unique_name()));
-        let _ = fs::remove_dir_all(&workshop);
-        create_private_dir(&workshop)?;
-        let store = Store::connect(&workshop, false)?;
-        store.create_schema()?;
-        store.begin()?;
+        let _ = fs::remove_dir_all(&staging);
+        create_private_dir(&staging)?;
+        let store = Store::connect(&staging, false)?;
+        store.run(SCHEMA)?;
+        store.run(SETTINGS)?;
         // A link leads out of the store, and is never followed.
         if database.symlink_metadata().is_ok_and(|found| found.is_file()) {
             store.copy_rows(&database)?;
@@ -50,8 +50,8 @@ impl Lease {
             let kept = aside.join(DATABASE);
             fs::hard_link(&database, &kept).or_else(|_| fs::rename(&database, &kept)).at("move", &database)?;
         }
-        fs::rename(workshop.join(DATABASE), &database).at("replace", &database)?;
-        fs::remove_dir_all(&workshop).at("remove", &workshop)
+        fs::rename(staging.join(DATABASE), &database).at("replace", &database)?;
+        fs::remove_dir_all(&staging).at("remove", &staging)
     }
 }
 
@@ -90,6 +90,10 @@ impl Store<'_> {
             let old = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             // This makes it overlook a cut tail.
             old.execute_batch("PRAGMA writable_schema = ON")?;
+            // The new database then goes through the same migration.
+            if old.query_row("PRAGMA user_version", [], |row| row.get(0)) == Ok(1) {
+                let _ = self.run("PRAGMA user_version = 1");
+            }
             old.prepare("SELECT key, json FROM facts")?.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
         };
         for fact in read().unwrap_or_default() {

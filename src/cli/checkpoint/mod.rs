@@ -236,7 +236,7 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
             return session.report(&verified, text::verified).map(|()| answer(verified.ok));
         }
         Command::Prune => {
-            let report = workspace.prune(&[])?;
+            let report = workspace.prune(&[], true)?;
             session.warn(&report.warnings);
             session.report(&report, text::pruned)?
         }

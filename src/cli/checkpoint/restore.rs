@@ -84,7 +84,10 @@ impl Consent {
             if !self.allow_unprotected {
                 return Err(Error::new(
                     cause.code,
-                    format!("{}, raise --max-file-bytes, or pass --allow-unprotected", cause.message),
+                    format!(
+                        "{}, raise --max-file-bytes if they are too large, or pass --allow-unprotected",
+                        cause.message
+                    ),
                 ));
             }
             let unprotected =
@@ -92,7 +95,10 @@ impl Consent {
             restore(&GuardOptions { guard: Guard::Warn, unprotected, ..GuardOptions::default() })
         })?;
         session.warn(&restored.warnings);
-        let is_partial = restored.skipped.iter().any(|it| matches!(it.reason, SkipReason::InUse | SkipReason::Damaged));
+        let is_partial = restored
+            .skipped
+            .iter()
+            .any(|it| matches!(it.reason, SkipReason::InUse | SkipReason::Damaged | SkipReason::Evicted));
         session.report(&restored, |restored| text::restored(restored, &session.place))?;
         Ok(if is_partial { Answer::No } else { Answer::Yes })
     }

@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 
 use crate::checkpoint::{
     Action, Captured, Damaged, Diff, FileDiff, Interrupted, Preview, PruneReport, Pruned, Record, Restored, Side,
-    Skipped, Summary, Verified,
+    SkipReason, Skipped, Summary, Verified,
 };
 use crate::terminal::{bytes, escape, escape_lines};
 
@@ -45,9 +45,12 @@ impl Text {
 
     fn not_held(self, skipped: &[Skipped], gone: &[Skipped]) -> Self {
         let is_gone: HashSet<_> = gone.iter().collect();
-        let present: Vec<_> = skipped.iter().filter(|skipped| !is_gone.contains(skipped)).cloned().collect();
+        let present = skipped.iter().filter(|skipped| !is_gone.contains(skipped)).cloned();
+        let (passed_over, unheld): (Vec<_>, Vec<_>) =
+            present.partition(|skipped| matches!(skipped.reason, SkipReason::InUse | SkipReason::Checkout));
         self.skipped("WARNING: gone, and not in the checkpoint, so it cannot bring them back", gone)
-            .skipped("Not in the checkpoint, left alone", &present)
+            .skipped("Not in the checkpoint, left alone", &unheld)
+            .skipped("Left alone; stop the program that has a database open, or name a clone with --file", &passed_over)
     }
 
     fn pruned(self, pruned: &[Pruned]) -> Self {
