@@ -187,12 +187,13 @@ mod tests {
         fs::create_dir_all(root.join("old")).unwrap();
         ["same", "edited", "spoiled", "old/gone"].iter().for_each(|name| fs::write(root.join(name), "1").unwrap());
         fs::create_dir(root.join("dist")).unwrap();
-        let workspace = Workspace::open(&root, Some(&store), Settings::default(), &Cancel::default()).unwrap();
+        let settings = Settings { exclude_globs: vec!["dist".into()], ..Settings::default() };
+        let workspace = Workspace::open(&root, Some(&store), settings, &Cancel::default()).unwrap();
         let first = workspace.pin_workspace().unwrap();
         fs::write(root.join("edited"), "2").unwrap();
         fs::remove_dir_all(root.join("old")).unwrap();
         let second = workspace.pin_workspace().unwrap();
-        workspace.prune(&[]).unwrap();
+        workspace.prune(&[], true).unwrap();
         assert_eq!(workspace.diff_trees(first.tree, second.tree, &DiffOptions::default()).unwrap().files.len(), 2);
 
         let mut mirror = Mirror::new(&scratch);
