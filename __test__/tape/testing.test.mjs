@@ -17,7 +17,7 @@ test('the example passes under node:test and vitest at once, and leaves nothing 
   const temp = tempDir()
   const before = readFileSync(join(example, 'project', 'total.js'), 'utf8')
   const vitest = join(projectRoot, 'node_modules', 'vitest', 'vitest.mjs')
-  const options = { cwd: projectRoot, env: { TMPDIR: temp, CI: 'true', NO_COLOR: '1' } }
+  const options = { cwd: projectRoot, env: { PATH: [sandboxedNodeFolder(), process.env.PATH].join(delimiter), TMPDIR: temp, CI: 'true', NO_COLOR: '1' } }
   const [node, vite] = await Promise.all([
     run([process.execPath, '--test', '--test-reporter=tap', join(example, 'agent.node.test.mjs')], options),
     run([process.execPath, vitest, 'run', '--no-cache', '--dir', example, 'agent.vitest'], options),
