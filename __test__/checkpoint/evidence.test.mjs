@@ -76,6 +76,21 @@ test('another checkout inside the workspace is left alone', async () => {
   assert.deepEqual(['trees/old/a', 'trees/new/a', 'clone/a'].map(read), ['2', '2', '2'])
 })
 
+test("in a clone inside the project, a restore takes back the agent's own edits and nobody else's", async () => {
+  const { store, root, read, write } = setUp(tempRepo({ a: '1' }))
+  for (const name of ['agents', 'mine']) git(root, 'clone', '-q', '.', name)
+  const byHand = await store.capture()
+  const { id } = await store.capture({ sessionId: 's', calls: [{ name: 'bash' }] })
+  write({ 'agents/a': '2' })
+  await store.settle(id)
+  write({ 'mine/a': '2' })
+  assert.deepEqual(reasons((await store.preview(byHand.id)).skipped), { agents: 'checkout', mine: 'checkout' })
+  assert.deepEqual((await store.restore(id)).paths, ['agents/a'])
+  const { guard, paths } = await store.restore(byHand.id, { files: ['mine'] })
+  await store.restore(guard)
+  assert.deepEqual([paths, read('mine/a')], [['mine/a'], '2'])
+})
+
 test('a write through a mapping that is already dirty is captured', { skip: process.platform !== 'linux' }, async () => {
   const { store, root, place, at, read } = setUp({ d: '00' })
   const script = `

@@ -3,6 +3,7 @@
 mod apply;
 mod aside;
 mod check;
+mod checkouts;
 mod databases;
 mod journal;
 mod plan;

@@ -76,7 +76,7 @@ pub struct Rules<'a> {
     /// Git knows only whether a file is executable, so other bits stay as they are.
     pub git_modes: bool,
     pub protected: &'a [RelPath],
-    /// Repositories inside the project whose history has moved on since the checkpoint.
+    /// Repositories inside the project that hold somebody else's work.
     pub other_checkouts: &'a [RelPath],
     pub is_database: &'a dyn Fn(&Node) -> bool,
     pub is_in_use: &'a dyn Fn(&RelPath) -> bool,

@@ -64,7 +64,7 @@ impl Workspace {
 }
 
 /// What changed, since `target`, between the end of one checkpoint's tool calls and the session's next checkpoint.
-fn changed_outside(store: &Store, target: &Record, now: &Arc<Tree>) -> Result<HashSet<RelPath>> {
+pub(super) fn changed_outside(store: &Store, target: &Record, now: &Arc<Tree>) -> Result<HashSet<RelPath>> {
     let mut changed = HashSet::new();
     if target.label.session_id.is_none() {
         return Ok(changed);

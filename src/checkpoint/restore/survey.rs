@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::UNIX_EPOCH;
 
 use super::Selection;
 use super::journal::Journal;
@@ -22,8 +21,8 @@ use crate::fs::{Holder, RelPath, holders_below};
 pub struct Survey {
     pub record: Record,
     pub now: Snapshot,
-    target: Arc<Tree>,
-    chosen: Option<Vec<RelPath>>,
+    pub(super) target: Arc<Tree>,
+    pub(super) chosen: Option<Vec<RelPath>>,
     exact: bool,
     /// When undoing a restore: its target. Only what that restore created is taken away.
     undone: Option<Arc<Tree>>,
@@ -75,14 +74,7 @@ impl Survey {
             }
             _ => false,
         };
-        // One that the user names is theirs to restore.
-        let is_chosen = |clone: &RelPath| self.chosen.iter().flatten().any(|path| path.after(clone).is_some());
-        let mut other_checkouts = self.now.clones.clone();
-        let time = self.record.time;
-        let was_plain_folder =
-            |clone: &RelPath| self.target.lookup(clone).is_some() && is_made_since(workspace, clone, time);
-        other_checkouts
-            .retain(|clone| !is_chosen(clone) && !was_plain_folder(clone) && has_moved_since(workspace, clone, time));
+        let other_checkouts = self.other_checkouts(workspace, store)?;
         let filter = Filter(self.chosen.as_deref());
         let rules = Rules {
             filter,
@@ -96,18 +88,6 @@ impl Survey {
         };
         Ok(plan::plan(&self.now.tree, &self.target, &rules))
     }
-}
-
-/// Whether somebody has made, committed in or switched the repository at `path` since `time`.
-fn has_moved_since(workspace: &Workspace, path: &RelPath, time: i64) -> bool {
-    let git = workspace.root.join(path.native()).join(".git");
-    let changed_at = |name: &str| git.join(name).metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok();
-    ["HEAD", "logs/HEAD"].into_iter().filter_map(changed_at).any(|changed| changed.as_millis() as i64 > time)
-}
-
-fn is_made_since(workspace: &Workspace, path: &RelPath, time: i64) -> bool {
-    let born = workspace.root.join(path.native()).join(".git").metadata().and_then(|found| found.created());
-    born.is_ok_and(|born| born.duration_since(UNIX_EPOCH).is_ok_and(|age| age.as_millis() as i64 > time))
 }
 
 fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {
