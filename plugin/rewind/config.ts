@@ -86,9 +86,10 @@ export function configToStore(config: Config): Record<string, unknown> {
 
 /** The config that a rewind to `record` brings back. Keys that the record lacks stay as they are. */
 export function configAt(record: CheckpointRecord, current: Config): Config {
-  const isFormerDefault = ([key, value]: [string, unknown]): boolean =>
-    record.config?.version === undefined && isDeepStrictEqual(value, FORMER_DEFAULTS[key as keyof Config])
-  const stored = knownKeysOf(Object.fromEntries(Object.entries(record.config ?? {}).filter(entry => !isFormerDefault(entry))))
+  const stored = knownKeysOf(record.config ?? {})
+  if (record.config?.version === undefined) {
+    for (const key of Object.keys(FORMER_DEFAULTS).filter(isConfigKey)) if (isDeepStrictEqual(stored[key], FORMER_DEFAULTS[key])) delete stored[key]
+  }
   // The old plugin stored its default list as if it had been chosen; bringing that back would unguard run_code.
   if (record.legacy && isDeepStrictEqual(stored.mutationTools, OLD_MUTATION_TOOLS)) delete stored.mutationTools
   // Under another `snapshotDir`, the guard that undoes the rewind could not be found.

@@ -52,10 +52,6 @@ fn standing_of(known: &Known) -> Standing {
     }
 }
 
-fn id_of(known: &Known) -> String {
-    known.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 impl Inventory {
     pub fn of(snapshot_dir: Option<&Path>) -> Result<Self> {
         Ok(Self { snapshot_dir: resolve_snapshot_dir(snapshot_dir)? })
@@ -64,7 +60,7 @@ impl Inventory {
     /// In the order of their workspaces' paths.
     pub fn stores(&self) -> Vec<StoreEntry> {
         let entry = |known: Known| StoreEntry {
-            id: id_of(&known),
+            id: known.id(),
             root: known.root.display().to_string(),
             standing: standing_of(&known),
             bytes: bytes_below(&known.folder),
@@ -85,7 +81,7 @@ impl Inventory {
 
     fn find(&self, prefix: &str) -> Result<Known> {
         let mut found = Known::all(&self.snapshot_dir);
-        found.retain(|known| !prefix.is_empty() && id_of(known).starts_with(prefix));
+        found.retain(|known| !prefix.is_empty() && known.id().starts_with(prefix));
         match (found.pop(), found.is_empty()) {
             (Some(only), true) => Ok(only),
             (Some(_), false) => {

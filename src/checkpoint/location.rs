@@ -6,12 +6,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::Workspace;
 use super::identity::{Identity, Likeness, Owner};
 use super::record::{self, Warning};
-use super::store::{DATABASE, Lease, ROOT_FILE, Store};
+use super::store::{DATABASE, LOCK_PATIENCE, Lease, ROOT_FILE, Store};
 use super::tree::Digest;
 use crate::cancel::Cancel;
 use crate::error::{Code, IoContext, Result};
@@ -40,6 +39,11 @@ impl Known {
             Some(Self { is_retired: store_folder(snapshot_dir, &root) != folder, folder, root })
         };
         fs::read_dir(snapshot_dir.join(STORES)).into_iter().flatten().flatten().filter_map(known).collect()
+    }
+
+    /// The name of its folder, by which the user picks it.
+    pub fn id(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// Where its folder is now, if it was renamed within its parent or has left a link behind.
@@ -100,7 +104,7 @@ impl Known {
 
 /// Held while stores change their names.
 pub fn lock_names(snapshot_dir: &Path, cancel: &Cancel) -> Result<KernelLock> {
-    KernelLock::acquire(&snapshot_dir.join("names.lock"), Duration::from_secs(600), cancel)
+    KernelLock::acquire(&snapshot_dir.join("names.lock"), LOCK_PATIENCE, cancel)
 }
 
 pub fn is_vacant(root: &Path) -> bool {
@@ -153,7 +157,7 @@ impl Workspace {
     pub(super) fn retired_holder_of(&self, id: &str) -> Option<String> {
         let mut retired = Known::all(&self.snapshot_dir).into_iter().filter(|it| it.is_retired && it.root == self.root);
         let holder = retired.find(|it| it.read(&self.cancel, |store| record::pick(store.records()?, id)).is_ok())?;
-        Some(holder.folder.file_name()?.to_string_lossy().chars().take(8).collect())
+        Some(holder.id().chars().take(8).collect())
     }
 
     /// For stores that can only be read.

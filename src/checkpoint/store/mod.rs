@@ -39,7 +39,7 @@ const JOURNAL: &str = "store.db-journal";
 pub const ROOT_FILE: &str = "root";
 /// Present from when damage is seen until a capture has stored every file afresh.
 const SUSPECT_FILE: &str = "suspect";
-const LOCK_PATIENCE: Duration = Duration::from_secs(600);
+pub const LOCK_PATIENCE: Duration = Duration::from_secs(600);
 
 const SCHEMA: &str = "
     PRAGMA auto_vacuum = INCREMENTAL;
