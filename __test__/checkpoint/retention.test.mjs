@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { test } from 'node:test'
+import { retake } from '../support/programs.ts'
 import { diskBytes, picture, reasons, setUp } from './support.mjs'
 
 const ids = records => records.map(record => record.id)
@@ -97,4 +98,12 @@ test('many closed sessions do not outgrow the quota, and an open one keeps its s
   const records = await store.list()
   assert.ok((await store.status()).usedBytes <= 1_600_000)
   assert.deepEqual([records.length, [records[0], ...records.slice(-10)].filter(({ evicted }) => evicted)], [25, []])
+})
+
+test('a bisection does not test a state that has lost a large file', async () => {
+  const workspace = setUp({ a: 'good' }, { maxSnapshotBytes: 1024 })
+  const records = await turnOf(workspace, 1, ['good', 'bad', 'bad', 'bad'].map(a => ({ a, large: randomBytes(100_000) })))
+  const check = [process.execPath, '-e', 'process.exit(+(fs.readFileSync("a", "utf8") !== "good"))']
+  const { stdout } = await retake(['checkpoint', 'bisect', ...workspace.place, '--', ...check])
+  assert.match(stdout, new RegExp(`${records[1].id.slice(0, 8)}.*no longer holds all its files and was not tested`))
 })

@@ -85,6 +85,8 @@ test('the doctor finds each way of being unprotected, and says what to do', asyn
   assertFinds(await doctor(['--dsh', 'no-such-dsh']), /there is no program no-such-dsh\n +Install DSH/)
   assertFinds(await doctor([], { DSH_HOME: tempDir() }), /has no profile in .*\n +Set DSH_HOME/)
   assertFinds(await doctor(['--profile', 'acp']), /no such profile.*\n +Check the spelling.* plugin --profile acp add/)
+  const bareHome = tempDir({ 'profiles/acp/package.json': '{}' })
+  assertFinds(await doctor([], { DSH_HOME: bareHome }), /not among its bundles.*\n +Run: .* plugin --profile acp add/)
   assertFinds(await doctor([], { PATH: tempDir() }), /no working sandbox.*\n +On Linux, install bubblewrap/, /git does not run.*\n +Install git/)
 
   const withConfig = config => (host.patchHome([{ id: 'checkpoint-rewind', config }]), doctor())
