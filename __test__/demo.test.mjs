@@ -6,7 +6,9 @@ import { projectRoot, tempDir } from './support/files.ts'
 import { run } from './support/programs.ts'
 
 test('npm start shows the three jobs, and leaves the evidence where it says', async () => {
-  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'scripts', 'demo', 'main.ts')], { env: { TMPDIR: tempDir() } })
+  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'scripts', 'demo', 'main.ts')], {
+    env: { TMPDIR: tempDir() },
+  })
   assert.equal(code, 0, stdout + stderr)
   assert.match(stdout, /in DSH 0\.2\.1[^]*0 model calls made, 6 saved[^]*restored 2 files[^]*Verdict: proven/)
   assert.doesNotMatch(stdout, /unconfined/)
@@ -17,7 +19,9 @@ test('npm start runs where bubblewrap does not, and says what it did instead', a
   const folder = tempDir({ bwrap: '#!/bin/sh\nexit 1\n' })
   chmodSync(join(folder, 'bwrap'), 0o755)
   const env = { TMPDIR: tempDir(), PATH: folder + delimiter + process.env.PATH }
-  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'scripts', 'demo', 'main.ts')], { env })
+  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'scripts', 'demo', 'main.ts')], {
+    env,
+  })
   assert.equal(code, 0, stdout + stderr)
   assert.match(stdout, /commands run unconfined[^]*All three jobs worked/)
 })

@@ -31,7 +31,9 @@ test("the plugin's core and its host adapter import no job", () => {
   const files = globSync('plugin/{core,host}/*.ts', { cwd: projectRoot })
   assert.ok(files.length > 0)
   for (const file of files) {
-    for (const [, path] of readFileSync(join(projectRoot, file), 'utf8').matchAll(/(?:from |import\(?)'\.\.\/([^']*)'/g)) {
+    for (const [, path] of readFileSync(join(projectRoot, file), 'utf8').matchAll(
+      /(?:from |import\(?)'\.\.\/([^']*)'/g,
+    )) {
       assert.match(path, /^core\/|^\.\.\/binding\.js$/, file)
     }
   }

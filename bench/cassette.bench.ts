@@ -2,7 +2,11 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { Context } from '@deepseek-ai/cordis'
-import SubagentRuntime, { type SubagentProvider, type SubagentResult, type SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
+import SubagentRuntime, {
+  type SubagentProvider,
+  type SubagentResult,
+  type SubagentStartRequest,
+} from '@deepseek-ai/dsh-subagent'
 import { fixtures, projectRoot, tempDir } from '../__test__/support/files.ts'
 import { retakeBin } from '../__test__/support/programs.ts'
 import { installCassette, loadCassette } from '../dist/cassette/index.js'
@@ -11,7 +15,10 @@ import { elapsedMs, longestStallMs, median, peakMegabytes, printTable, takeTurns
 const BASELINE = `for (const line of require('node:fs').readFileSync(process.argv[1], 'utf8').split('\\n')) if (line) JSON.parse(line)`
 const folder = tempDir()
 const node = (...args: string[]): Buffer => execFileSync(process.execPath, args, { maxBuffer: 1 << 30 })
-const timed = (...args: string[]) => (): Promise<number> => elapsedMs(() => node(...args))
+const timed =
+  (...args: string[]) =>
+  (): Promise<number> =>
+    elapsedMs(() => node(...args))
 
 function makeCassette(name: string, interactions: number, bytes: number): string {
   const file = join(folder, name)
@@ -39,13 +46,25 @@ async function installStallMs(file: string): Promise<number> {
 /** From the call to its result, which comes only once the record is written. The upstream answers at once. */
 async function recordingMs(result: SubagentResult, file: string, rounds: number): Promise<number> {
   const ctx = await runtime()
-  const start = async () => ({ id: 'run', localAgent: undefined, result: Promise.resolve(result), dispose: async () => {} })
+  const start = async () => ({
+    id: 'run',
+    localAgent: undefined,
+    result: Promise.resolve(result),
+    dispose: async () => {},
+  })
   const capabilities = { outputSchema: true, depthLimit: true, toolFilter: true, persona: true }
-  ctx.subagents.registerProvider({ name: 'spawn', capabilities, inheritsParentContext: false, start } as unknown as SubagentProvider)
+  ctx.subagents.registerProvider({
+    name: 'spawn',
+    capabilities,
+    inheritsParentContext: false,
+    start,
+  } as unknown as SubagentProvider)
   const handle = await installCassette(ctx, { mode: 'record', file })
   const parent = { id: 'root', options: {}, session: { header: {} } }
   const request = { prompt: [], parent, signal: new AbortController().signal } as unknown as SubagentStartRequest
-  const ms = await repeated(rounds, () => elapsedMs(async () => (await ctx.subagents.start('cassette', request)).result))
+  const ms = await repeated(rounds, () =>
+    elapsedMs(async () => (await ctx.subagents.start('cassette', request)).result),
+  )
   await handle.dispose()
   return ms
 }
@@ -93,6 +112,10 @@ printTable(
     ['verify, 500 MB: × the time for 50 MB', tenfoldMs / ms.verify, '≤ 10'],
     ['installing a replay of 50 MB: longest stall, ms', await repeated(5, () => installStallMs(file)), '< 20'],
     ['recording a 1 MB result: ms', await recordingMs(outcome.result, join(folder, 'recorded'), 21), '< 15'],
-    ['recording and loading 20,000 nested results: × the time for 5,000', (await nestedMs(20_000)) / (await nestedMs(5000)), '< 8'],
+    [
+      'recording and loading 20,000 nested results: × the time for 5,000',
+      (await nestedMs(20_000)) / (await nestedMs(5000)),
+      '< 8',
+    ],
   ],
 )

@@ -16,7 +16,11 @@ export async function takeTurns<Name extends string>(
   rounds: number,
   contenders: Record<Name, () => number | Promise<number>>,
 ): Promise<Record<Name, number>> {
-  const entries = Object.entries<() => number | Promise<number>>(contenders).map(([name, measure]) => ({ name, measure, samples: [] as number[] }))
+  const entries = Object.entries<() => number | Promise<number>>(contenders).map(([name, measure]) => ({
+    name,
+    measure,
+    samples: [] as number[],
+  }))
   for (let round = 0; round < rounds; round++) {
     for (let turn = 0; turn < entries.length; turn++) {
       const entry = entries[(round + turn) % entries.length]!
@@ -57,7 +61,8 @@ export function peakMegabytes(args: string[], options: SpawnSyncOptions = {}, st
 }
 
 export function printTable(columns: string[], rows: (string | number)[][]): void {
-  const cell = (value: string | number): string => (typeof value === 'number' ? String(Number(value.toPrecision(3))) : value)
+  const cell = (value: string | number): string =>
+    typeof value === 'number' ? String(Number(value.toPrecision(3))) : value
   for (const row of [columns, columns.map(() => '---'), ...rows]) console.log(`| ${row.map(cell).join(' | ')} |`)
   console.log()
 }

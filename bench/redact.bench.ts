@@ -14,9 +14,14 @@ const SEEDS = [101, 102, 103, 104, 105]
 
 async function secretlint(content: string): Promise<string> {
   const config = { rules: [{ id: '@secretlint/secretlint-rule-preset-recommend', rule: creator }] }
-  const { messages } = await lintSource({ source: { content, filePath: 'output.log', ext: '.log', contentType: 'text' }, options: { config, noPhysicFilePath: true } })
+  const { messages } = await lintSource({
+    source: { content, filePath: 'output.log', ext: '.log', contentType: 'text' },
+    options: { config, noPhysicFilePath: true },
+  })
   let [output, copied] = ['', 0]
-  for (const { range: [start, end] } of messages.toSorted((a, b) => a.range[0] - b.range[0])) {
+  for (const {
+    range: [start, end],
+  } of messages.toSorted((a, b) => a.range[0] - b.range[0])) {
     if (start >= copied) output += `${content.slice(copied, start)}[REDACTED]`
     copied = Math.max(copied, end)
   }
@@ -36,23 +41,48 @@ async function accuracy(): Promise<void> {
   const table = []
   for (const [name, corpus] of Object.entries({ first: firstCorpus, second: secondCorpus })) {
     const groups = Object.groupBy(SEEDS.flatMap(corpus), groupOf)
-    for (const [group, allowed] of [['plain', 2], ['disguised', 10], ['harmless', 1]] as const) {
+    for (const [group, allowed] of [
+      ['plain', 2],
+      ['disguised', 10],
+      ['harmless', 1],
+    ] as const) {
       const rows = groups[group]!
       const [ours, theirs] = [await percentWrong(rows, retake), await percentWrong(rows, secretlint)]
       const shown = (wrong: number): string => `${(group === 'harmless' ? wrong : 100 - wrong).toFixed(1)}%`
       const [measure, bound] = group === 'harmless' ? ['harmless changed', '≤'] : [`${group} caught`, '≥']
-      table.push([name, measure, String(rows.length), shown(ours), shown(theirs), `${bound} ${shown(allowed)}`, verdict(ours <= allowed)])
+      table.push([
+        name,
+        measure,
+        String(rows.length),
+        shown(ours),
+        shown(theirs),
+        `${bound} ${shown(allowed)}`,
+        verdict(ours <= allowed),
+      ])
     }
   }
   printTable(['corpus', 'measure', 'rows', 'retake', 'secretlint', 'target', ''], table)
 }
 
 async function speed(): Promise<void> {
-  const folder = tempDir({ corpus: firstCorpus(SEEDS[0]!).map(row => JSON.stringify(row)).join('\n') })
-  const log = execFileSync(process.execPath, [join(generators, 'make-log.mjs'), join(folder, 'corpus')], { encoding: 'utf8', maxBuffer: 1 << 26 })
-  const ms = await takeTurns(9, { retake: () => elapsedMs(() => retake(log)), secretlint: () => elapsedMs(() => secretlint(log)) })
+  const folder = tempDir({
+    corpus: firstCorpus(SEEDS[0]!)
+      .map(row => JSON.stringify(row))
+      .join('\n'),
+  })
+  const log = execFileSync(process.execPath, [join(generators, 'make-log.mjs'), join(folder, 'corpus')], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 26,
+  })
+  const ms = await takeTurns(9, {
+    retake: () => elapsedMs(() => retake(log)),
+    secretlint: () => elapsedMs(() => secretlint(log)),
+  })
   const ratio = ms.secretlint / ms.retake
-  printTable(['input', 'retake ms', 'secretlint ms', 'times as fast', 'target', ''], [['20 MB log', ms.retake, ms.secretlint, ratio, '≥ 2', verdict(ratio >= 2)]])
+  printTable(
+    ['input', 'retake ms', 'secretlint ms', 'times as fast', 'target', ''],
+    [['20 MB log', ms.retake, ms.secretlint, ratio, '≥ 2', verdict(ratio >= 2)]],
+  )
 }
 
 async function hostile(): Promise<void> {
@@ -82,7 +112,10 @@ async function hostile(): Promise<void> {
 function startUp(): void {
   const script = `const { redact } = await import('dsh-retake')
     const start = performance.now(); redact('test auth::token ... ok'); console.log(performance.now() - start)`
-  const once = (): number => Number(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: projectRoot, encoding: 'utf8' }))
+  const once = (): number =>
+    Number(
+      execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: projectRoot, encoding: 'utf8' }),
+    )
   printTable(['start-up', 'ms'], [['first call in a process', median(Array.from({ length: 7 }, once))]])
 }
 

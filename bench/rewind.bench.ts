@@ -12,7 +12,9 @@ import { seeded } from '../__test__/support/random.ts'
 import { elapsedMs, longestStallMs, peakMegabytes, printTable, takeTurns } from './measure.ts'
 
 Object.assign(process.env, sealedEnv)
-const { openWorkspace } = (await import(new URL('../dist/index.js', import.meta.url).href)) as typeof import('../plugin/index.js')
+const { openWorkspace } = (await import(
+  new URL('../dist/index.js', import.meta.url).href
+)) as typeof import('../plugin/index.js')
 const peerFolder = dirname(createRequire(import.meta.url).resolve('dsh-checkpoint-rewind'))
 const { makeGitProvider } = await import(pathToFileURL(join(peerFolder, 'lib/providers/git.mjs')).href)
 
@@ -26,7 +28,8 @@ interface Contender {
   restore(): unknown
 }
 
-const pathOf = (index: number): string => join(`pkg${Math.floor(index / 1000)}`, `mod${Math.floor(index / 20) % 50}`, `file${index}.ts`)
+const pathOf = (index: number): string =>
+  join(`pkg${Math.floor(index / 1000)}`, `mod${Math.floor(index / 20) % 50}`, `file${index}.ts`)
 
 function generate(files: number): string {
   const root = tempDir({ '.gitignore': 'node_modules/\n*.log\n', 'node_modules/dependency/index.js': '' })
@@ -34,10 +37,21 @@ function generate(files: number): string {
   for (let index = 0; index < files; index++) {
     const path = join(root, pathOf(index))
     if (index % 20 === 0) mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, Array.from({ length: 5 + random.below(100) }, (_, line) => `export const v${line} = ${random.below(2 ** 31)}\n`).join(''))
+    writeFileSync(
+      path,
+      Array.from(
+        { length: 5 + random.below(100) },
+        (_, line) => `export const v${line} = ${random.below(2 ** 31)}\n`,
+      ).join(''),
+    )
   }
   // One pack, as in a clone, instead of a loose object for each file.
-  for (const args of [['init', '-q'], ['-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', '-A'], ['commit', '-qm', 'generated']]) git(root, ...args)
+  for (const args of [
+    ['init', '-q'],
+    ['-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', '-A'],
+    ['commit', '-qm', 'generated'],
+  ])
+    git(root, ...args)
   return root
 }
 
@@ -69,7 +83,8 @@ function oldPlugin(root: string): Contender {
   const provider = makeGitProvider({ gitBin: 'git' })
   const place = { cwd: root, key: root }
   let ref: string | undefined
-  const snapshot = (): Promise<{ ref: string } | null> => provider.snapshot(place, { triggerTool: 'bench', previousRef: ref })
+  const snapshot = (): Promise<{ ref: string } | null> =>
+    provider.snapshot(place, { triggerTool: 'bench', previousRef: ref })
   return {
     reset: () => (ref = undefined),
     capture: async () => (ref = (await snapshot())?.ref ?? ref),
@@ -78,12 +93,22 @@ function oldPlugin(root: string): Contender {
 }
 
 /** The three operations, each timed for every contender in turn on the same tree. */
-async function race<Name extends string>(root: string, files: number, contenders: Record<Name, Contender>, firstRounds: number) {
+async function race<Name extends string>(
+  root: string,
+  files: number,
+  contenders: Record<Name, Contender>,
+  firstRounds: number,
+) {
   const ten = Array.from({ length: 10 }, (_, index) => join(root, pathOf(Math.floor(((index + 0.5) * files) / 10))))
   const edit = (paths: string[]): void => paths.forEach(path => appendFileSync(path, '// edited\n'))
   const contents = (): string => ten.map(path => readFileSync(path, 'utf8')).join()
   const each = (rounds: number, measure: (contender: Contender) => Promise<number>): Promise<Record<Name, number>> =>
-    takeTurns(rounds, Object.fromEntries(Object.entries<Contender>(contenders).map(([name, it]) => [name, () => measure(it)])) as Record<Name, () => Promise<number>>)
+    takeTurns(
+      rounds,
+      Object.fromEntries(
+        Object.entries<Contender>(contenders).map(([name, it]) => [name, () => measure(it)]),
+      ) as Record<Name, () => Promise<number>>,
+    )
 
   const first = await each(firstRounds, it => (it.reset(), elapsedMs(it.capture)))
   const edited = await each(11, async it => (await it.capture(), edit(ten.slice(0, 1)), elapsedMs(it.capture)))
@@ -99,7 +124,12 @@ async function race<Name extends string>(root: string, files: number, contenders
 }
 
 function diskMegabytes(folder: string): number {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce((sum, path) => sum + lstatSync(join(folder, path)).size, 0) / 1e6
+  return (
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce(
+      (sum, path) => sum + lstatSync(join(folder, path)).size,
+      0,
+    ) / 1e6
+  )
 }
 
 async function growthMegabytes(root: string): Promise<number> {
@@ -113,14 +143,20 @@ async function growthMegabytes(root: string): Promise<number> {
   return diskMegabytes(storeDir) - before
 }
 
-const captureMegabytes = (root: string): number => peakMegabytes([retakeBin, 'checkpoint', 'create', '--workspace', root, '--store', tempDir()])
+const captureMegabytes = (root: string): number =>
+  peakMegabytes([retakeBin, 'checkpoint', 'create', '--workspace', root, '--store', tempDir()])
 
 const [smallRoot, largeRoot] = [generate(SMALL), generate(LARGE)]
 // Git reads again any file as new as its index.
 await pause(1100)
 git(smallRoot, 'status', '--porcelain')
 
-const small = await race(smallRoot, SMALL, { ours: await ours(smallRoot), shadow: shadowGit(smallRoot), old: oldPlugin(smallRoot) }, 5)
+const small = await race(
+  smallRoot,
+  SMALL,
+  { ours: await ours(smallRoot), shadow: shadowGit(smallRoot), old: oldPlugin(smallRoot) },
+  5,
+)
 const onLarge = await ours(largeRoot)
 const large = await race(largeRoot, LARGE, { ours: onLarge }, 5)
 onLarge.reset()
@@ -139,8 +175,17 @@ printTable(
   operations.map(name => [name, small[name].ours, small[name].shadow, small[name].old, large[name].ours]),
 )
 
-const [first, edited, restored] = [small['First capture'], small['Capture after one edit'], small['Restore 10 files, with guard']]
-const atMost = (what: string, value: number, limit: number): (string | number)[] => [what, value, `≤ ${limit}`, value <= limit ? 'yes' : 'no']
+const [first, edited, restored] = [
+  small['First capture'],
+  small['Capture after one edit'],
+  small['Restore 10 files, with guard'],
+]
+const atMost = (what: string, value: number, limit: number): (string | number)[] => [
+  what,
+  value,
+  `≤ ${limit}`,
+  value <= limit ? 'yes' : 'no',
+]
 const speedUp = restored.old / restored.ours
 printTable(
   ['Measure', 'Result', 'Target', 'Met'],
@@ -151,7 +196,9 @@ printTable(
     atMost('Peak memory: a file of 100 MB ÷ one of 30 MB', largerFile! / oneFile!, 1.1),
     ['Restore: times faster than 0.6.15', speedUp, '≥ 15', speedUp >= 15 ? 'yes' : 'no'],
     atMost('MB added by 100 captures of one edit each', growth, 3),
-    ...operations.map(name => atMost(`${name}: 80,000 ÷ 8,000 files`, large[name].ours / small[name].ours, LARGE / SMALL)),
+    ...operations.map(name =>
+      atMost(`${name}: 80,000 ÷ 8,000 files`, large[name].ours / small[name].ours, LARGE / SMALL),
+    ),
     atMost('Longest event loop stall, ms', stall, 10),
   ],
 )

@@ -10,7 +10,8 @@ import { elapsedMs, printTable, takeTurns } from './measure.ts'
 
 const STEPS = 200
 const ROUNDS = 3
-const content = (step: number): string => Array.from({ length: 40 }, (_, line) => `export const value${line} = ${step * line}\n`).join('')
+const content = (step: number): string =>
+  Array.from({ length: 40 }, (_, line) => `export const value${line} = ${step * line}\n`).join('')
 
 let steps = STEPS
 const host = await createHost(({ toolResults: { length: step } }) => {
@@ -31,18 +32,31 @@ function timed(start: (options: RunOptions) => Promise<Finished>): Promise<numbe
     assert.deepEqual([code, stdout], [0, 'done\n'], stderr)
   })
 }
-const under = (verb: string, file: string) => (): Promise<number> => timed(options => retake([verb, file, '--', ...dsh], options))
+const under = (verb: string, file: string) => (): Promise<number> =>
+  timed(options => retake([verb, file, '--', ...dsh], options))
 
 try {
   await under('record', cassette)()
-  const ms = await takeTurns(ROUNDS, { live: () => timed(options => run(dsh, options)), replay: under('replay', cassette) })
-  printTable([`${STEPS} steps, whole process`, 'ms', 'Ratio to live', 'Target'], [
-    ['Live, instant model on loopback', ms.live, 1, ''],
-    ['retake replay', ms.replay, ms.replay / ms.live, 'at most 1'],
-  ])
+  const ms = await takeTurns(ROUNDS, {
+    live: () => timed(options => run(dsh, options)),
+    replay: under('replay', cassette),
+  })
+  printTable(
+    [`${STEPS} steps, whole process`, 'ms', 'Ratio to live', 'Target'],
+    [
+      ['Live, instant model on loopback', ms.live, 1, ''],
+      ['retake replay', ms.replay, ms.replay / ms.live, 'at most 1'],
+    ],
+  )
   steps = STEPS / 2
   await under('record', half)()
-  printTable(['Steps', 'Cassette, kB'], [[STEPS / 2, statSync(half).size / 1e3], [STEPS, statSync(cassette).size / 1e3]])
+  printTable(
+    ['Steps', 'Cassette, kB'],
+    [
+      [STEPS / 2, statSync(half).size / 1e3],
+      [STEPS, statSync(cassette).size / 1e3],
+    ],
+  )
 } finally {
   await host.close()
 }

@@ -10,12 +10,20 @@ const ALLOWED_RATIO = 3
 const snapshotDir = tempDir()
 
 async function workspaceWith(checkpoints: number): Promise<string> {
-  const root = tempDir(Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`src/${at}.js`, `export const n = ${at}\n`])))
+  const root = tempDir(
+    Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`src/${at}.js`, `export const n = ${at}\n`])),
+  )
   const store = openStore({ root, snapshotDir, settings: () => ({ maxSnapshots: checkpoints }) })
   for (let at = 0; at < checkpoints; at++) {
     writeFiles(root, { [`src/${at % 200}.js`]: `export const step = ${at}\n` })
     const turn = 1 + Math.floor(at / 10)
-    await store.capture({ sessionId: 'session-1', kind: 'mutation', turn, prompt: `Task ${turn}`, calls: [{ name: 'bash', summary: `step-${at}.` }] })
+    await store.capture({
+      sessionId: 'session-1',
+      kind: 'mutation',
+      turn,
+      prompt: `Task ${turn}`,
+      calls: [{ name: 'bash', summary: `step-${at}.` }],
+    })
   }
   await store.close()
   return root
@@ -26,12 +34,17 @@ const until = (tab: Locator, selector: string, count: number) =>
   tab.page().waitForFunction(`document.querySelectorAll('${selector}').length === ${count}`)
 
 async function useOnce(tab: Locator, root: string): Promise<Record<string, number>> {
-  const timed = (act: () => Promise<unknown>, selector: string, count: number) => elapsedMs(() => act().then(() => until(tab, selector, count)))
+  const timed = (act: () => Promise<unknown>, selector: string, count: number) =>
+    elapsedMs(() => act().then(() => until(tab, selector, count)))
   await tab.getByRole('searchbox').fill('')
   return {
-    'Show the timeline, with counts': await timed(() => tab.getByLabel('Workspace', { exact: true }).selectOption(root), '.rt-step .rt-totals', 49),
+    'Show the timeline, with counts': await timed(
+      () => tab.getByLabel('Workspace', { exact: true }).selectOption(root),
+      '.rt-step .rt-totals',
+      49,
+    ),
     'Open a diff': await timed(() => tab.locator('.rt-step').nth(1).click(), '.rt-lines', 1),
-    'Search': await timed(() => tab.getByRole('searchbox').fill('step-3.'), '.rt-step', 1),
+    Search: await timed(() => tab.getByRole('searchbox').fill('step-3.'), '.rt-step', 1),
   }
 }
 
@@ -53,8 +66,17 @@ async function compare(): Promise<void> {
     await site.close()
   }
   const rows = Object.keys(samples.get(few)![0]!).map(action => {
-    const [small, large] = [few, many].map(root => median(samples.get(root)!.map(times => times[action]!))) as [number, number]
-    return [action, small, large, large / small, `≤ ${ALLOWED_RATIO}: ${large / small <= ALLOWED_RATIO ? 'met' : 'MISSED'}`]
+    const [small, large] = [few, many].map(root => median(samples.get(root)!.map(times => times[action]!))) as [
+      number,
+      number,
+    ]
+    return [
+      action,
+      small,
+      large,
+      large / small,
+      `≤ ${ALLOWED_RATIO}: ${large / small <= ALLOWED_RATIO ? 'met' : 'MISSED'}`,
+    ]
   })
   printTable(['Action', '50 checkpoints, ms', '1,000 checkpoints, ms', 'Ratio', 'Target'], rows)
 }

@@ -30,9 +30,11 @@ export function redact(text: string, options: RedactOptions = {}): RedactResult 
 }
 
 function serialise(options: RedactOptions): string {
-  if (typeof options !== 'object' || Array.isArray(options)) throw codedError('INVALID_ARGUMENT', 'invalid redact options: expected an object')
+  if (typeof options !== 'object' || Array.isArray(options))
+    throw codedError('INVALID_ARGUMENT', 'invalid redact options: expected an object')
   return JSON.stringify(options, (_, value: unknown) => {
-    if (value instanceof RegExp) throw codedError('INVALID_ARGUMENT', 'invalid redact options: pass the `source` of a RegExp, in an array')
+    if (value instanceof RegExp)
+      throw codedError('INVALID_ARGUMENT', 'invalid redact options: pass the `source` of a RegExp, in an array')
     return value
   })
 }

@@ -12,10 +12,14 @@ export interface Config {
 }
 
 export function apply(ctx: Context, config?: Config | null): void {
-  ctx.on('llm/stream', async function* (_request, next) {
-    const faults = await failedRows(ctx, config?.rows)
-    if (faults.length === 0) return yield* next()
-    const message = `dsh-retake stopped this turn, because ${faults.join(', and ')}. Correct or disable the row; "retake doctor" checks it.`
-    yield finishWith('error', { code: 'ROW_FAILED', message })
-  }, { global: true, prepend: true })
+  ctx.on(
+    'llm/stream',
+    async function* (_request, next) {
+      const faults = await failedRows(ctx, config?.rows)
+      if (faults.length === 0) return yield* next()
+      const message = `dsh-retake stopped this turn, because ${faults.join(', and ')}. Correct or disable the row; "retake doctor" checks it.`
+      yield finishWith('error', { code: 'ROW_FAILED', message })
+    },
+    { global: true, prepend: true },
+  )
 }

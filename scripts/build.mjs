@@ -14,11 +14,24 @@ await whenStale(
     outputs: [binary ?? 'retake.node', 'binding.d.ts'],
     settings: profile.join(),
   },
-  () => run(process.execPath, ['node_modules/@napi-rs/cli/dist/cli.js', 'build', '--platform', '--no-js', '--dts', 'binding.d.ts', ...profile]),
+  () =>
+    run(process.execPath, [
+      'node_modules/@napi-rs/cli/dist/cli.js',
+      'build',
+      '--platform',
+      '--no-js',
+      '--dts',
+      'binding.d.ts',
+      ...profile,
+    ]),
 )
 
 await whenStale(
-  { stamp: 'target/dist.stamp', inputs: ['plugin', 'binding.d.ts', 'tsconfig.build.json', 'scripts/build.mjs'], outputs: ['dist'] },
+  {
+    stamp: 'target/dist.stamp',
+    inputs: ['plugin', 'binding.d.ts', 'tsconfig.build.json', 'scripts/build.mjs'],
+    outputs: ['dist'],
+  },
   async () => {
     rmSync(join(root, 'dist'), { recursive: true, force: true })
     run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'])
@@ -41,7 +54,9 @@ async function bundleClient() {
     charset: 'utf8',
     external: ['react'],
     loader: { '.css': 'text' },
-    banner: { js: "window.__ModuleLoader__.load({ id: 'dsh-retake', factory(require) {\n'use strict'\nconst module = {}" },
+    banner: {
+      js: "window.__ModuleLoader__.load({ id: 'dsh-retake', factory(require) {\n'use strict'\nconst module = {}",
+    },
     footer: { js: 'return module.exports\n} })' },
   })
 }

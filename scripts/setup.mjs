@@ -19,7 +19,9 @@ await whenStale({ stamp: 'node_modules/.installed', inputs: ['package-lock.json'
   npm('rebuild', 'node', '--ignore-scripts=false')
   // npm reports success even when it has blocked the script.
   if (existsSync(join(root, projectNode))) return
-  console.error(`set-up failed: ${projectNode} is missing. The install script of the package "node" fetches it; check that "allowScripts" in package.json permits that, then run "npm run build"`)
+  console.error(
+    `set-up failed: ${projectNode} is missing. The install script of the package "node" fetches it; check that "allowScripts" in package.json permits that, then run "npm run build"`,
+  )
   process.exit(1)
 })
 await import('./build.mjs')

@@ -14,7 +14,11 @@ export const root = fileURLToPath(new URL('..', import.meta.url))
  * @param {NodeJS.ProcessEnv} [env] Laid over ours.
  */
 export function run(program, args, env) {
-  const { status, error } = spawnSync(program, args, { cwd: root, env: { ...process.env, ...env }, stdio: ['ignore', 2, 2] })
+  const { status, error } = spawnSync(program, args, {
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 2, 2],
+  })
   if (error) console.error(`cannot start ${program}: ${error.message}`)
   if (status !== 0) process.exit(status ?? 1)
 }
@@ -43,5 +47,7 @@ export async function whenStale({ stamp, inputs, outputs, settings = '' }, work)
  */
 function filesUnder(path) {
   if (!statSync(join(root, path)).isDirectory()) return [path]
-  return readdirSync(join(root, path)).sort().flatMap(name => filesUnder(join(path, name)))
+  return readdirSync(join(root, path))
+    .sort()
+    .flatMap(name => filesUnder(join(path, name)))
 }

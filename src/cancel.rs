@@ -21,6 +21,10 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::new(CANCELLED, "the operation was cancelled")) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::new(CANCELLED, "the operation was cancelled"))
+        } else {
+            Ok(())
+        }
     }
 }

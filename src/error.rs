@@ -31,11 +31,18 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), details: None }
+        Self {
+            code,
+            message: message.into(),
+            details: None,
+        }
     }
 
     pub fn with_details(self, details: serde_json::Value) -> Self {
-        Self { details: Some(Box::new(details)), ..self }
+        Self {
+            details: Some(Box::new(details)),
+            ..self
+        }
     }
 
     /// `action` completes "cannot …", as in "cannot read /a/b: No such file or directory".
@@ -47,7 +54,10 @@ impl Error {
             StorageFull | QuotaExceeded => (DISK_FULL, "; free some space and try again"),
             _ => (IO_ERROR, ""),
         };
-        Self::new(code, format!("cannot {action} {}: {cause}{advice}", path.as_ref().display()))
+        Self::new(
+            code,
+            format!("cannot {action} {}: {cause}{advice}", path.as_ref().display()),
+        )
     }
 }
 

@@ -14,7 +14,9 @@ fn replace_unprintable(text: &str, spell: impl Fn(char) -> String) -> Cow<'_, st
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Borrowed(text);
     }
-    UNPRINTABLE.replace_all(text, |found: &Captures| found[0].chars().map(&spell).collect::<String>())
+    UNPRINTABLE.replace_all(text, |found: &Captures| {
+        found[0].chars().map(&spell).collect::<String>()
+    })
 }
 
 /// Shows control, format and separator characters, line breaks included, as `\u{001b}`.
@@ -31,9 +33,16 @@ pub fn escape_lines(text: &str) -> String {
 /// Respells the same characters in JSON text as JSON escapes, which leaves its value unchanged.
 pub fn escape_json(json: &str) -> String {
     let spell = |character: char| {
-        character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>()
+        character
+            .encode_utf16(&mut [0; 2])
+            .iter()
+            .map(|unit| format!("\\u{unit:04x}"))
+            .collect::<String>()
     };
-    json.split('\n').map(|line| replace_unprintable(line, spell)).collect::<Vec<_>>().join("\n")
+    json.split('\n')
+        .map(|line| replace_unprintable(line, spell))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Indented JSON that is safe to print.
@@ -43,8 +52,13 @@ pub fn json(value: &impl Serialize) -> String {
 
 /// A size for people, such as `1.5 MB`.
 pub fn bytes(count: u64) -> String {
-    let scaled = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")].into_iter().find(|(unit, _)| count as f64 >= *unit);
-    scaled.map_or_else(|| format!("{count} B"), |(unit, name)| format!("{:.1} {name}", count as f64 / unit))
+    let scaled = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")]
+        .into_iter()
+        .find(|(unit, _)| count as f64 >= *unit);
+    scaled.map_or_else(
+        || format!("{count} B"),
+        |(unit, name)| format!("{:.1} {name}", count as f64 / unit),
+    )
 }
 
 #[cfg(test)]
@@ -55,14 +69,20 @@ mod tests {
 
     #[test]
     fn control_format_and_separator_characters_become_visible() {
-        assert_eq!(escape(HOSTILE), r"a\u{001b}[2J\u{202e}\u{2028}\u{e0001}\u{007f}\u{000a}公\u{0009}b");
+        assert_eq!(
+            escape(HOSTILE),
+            r"a\u{001b}[2J\u{202e}\u{2028}\u{e0001}\u{007f}\u{000a}公\u{0009}b"
+        );
         assert_eq!(escape_lines("a\r\n\tb"), "a\\u{000d}\n\tb");
     }
 
     #[test]
     fn json_keeps_its_value() {
         let printed = json(&[HOSTILE]);
-        assert_eq!(printed, "[\n  \"a\\u001b[2J\\u202e\\u2028\\udb40\\udc01\\u007f\\n公\\tb\"\n]");
+        assert_eq!(
+            printed,
+            "[\n  \"a\\u001b[2J\\u202e\\u2028\\udb40\\udc01\\u007f\\n公\\tb\"\n]"
+        );
         assert_eq!(serde_json::from_str::<Vec<String>>(&printed).unwrap(), [HOSTILE]);
     }
 }

@@ -11,9 +11,18 @@ before(async () => (rig = await startRig()))
 after(() => rig.close())
 
 async function brokenSession() {
-  const session = await rig.open({ 'sum.js': 'exports.sum = (a, b) => a + b\n', 'check.js': 'require("assert").equal(require("./sum.js").sum(1, 2), 3)\n' })
+  const session = await rig.open({
+    'sum.js': 'exports.sum = (a, b) => a + b\n',
+    'check.js': 'require("assert").equal(require("./sum.js").sum(1, 2), 3)\n',
+  })
   await session.turn('add notes', write('notes.md', 'one'), 'done')
-  await session.turn('tidy up', bash('echo two > notes.md'), bash('sed -i "s/+/-/" sum.js'), write('more.md', 'three'), 'done')
+  await session.turn(
+    'tidy up',
+    bash('echo two > notes.md'),
+    bash('sed -i "s/+/-/" sum.js'),
+    write('more.md', 'three'),
+    'done',
+  )
   return session
 }
 
@@ -36,7 +45,8 @@ test("no slash command puts a file's contents in the session's log, which the ho
   const later = await session.checkpoint()
   await session.ok(`/rewind bisect sh -c "cat notes.txt; grep -q before notes.txt"`)
   await session.fails('/rewind bisect sh -c "cat notes.txt; false"', /already fails/)
-  for (const line of ['', `diff ${before} ${later}`, `preview ${before}`, `workspace ${before}`, 'undo']) await session.ok(`/rewind ${line}`, approve)
+  for (const line of ['', `diff ${before} ${later}`, `preview ${before}`, `workspace ${before}`, 'undo'])
+    await session.ok(`/rewind ${line}`, approve)
   await session.turn('Hello')
   const sent = JSON.stringify(rig.host.model.requests.at(-1).body)
   assert.match(sent, /notes\.txt \(\+1 -1\)/)
@@ -57,7 +67,12 @@ test('the model can bisect, and the sandbox keeps its command from writing anywh
   const outside = mkdtempSync('/var/tmp/retake-test-')
   t.after(() => rmSync(outside, { recursive: true }))
   const command = ['sh', '-c', 'touch "$0/file"; node check.js', outside]
-  await session.turn('what broke it?', call('checkpoint_bisect', { command, good: '' }), call('checkpoint_bisect', { command, good: 'zz' }), 'done')
+  await session.turn(
+    'what broke it?',
+    call('checkpoint_bisect', { command, good: '' }),
+    call('checkpoint_bisect', { command, good: 'zz' }),
+    'done',
+  )
   const [found, refused] = rig.host.model.requests.at(-1).toolResults.slice(-2)
   assert.match(found, /first fails at checkpoint[^]*call: bash sed -i[^]*\n\+exports\.sum = \(a, b\) => a - b\n/)
   assert.match(refused, /NOT_FOUND/)
@@ -71,12 +86,15 @@ test('a read-only session refuses before anything runs', async () => {
 })
 
 test('the command is split at spaces and quotes, and what needs a shell is refused', () => {
-  assert.deepEqual(parseBisect(String.raw`--good AB --include=a --include "b c" --network -- --x 'a && b' "say \"hi\"" C:\Dir -t=''`), {
-    command: ['--x', 'a && b', 'say "hi"', String.raw`C:\Dir`, '-t='],
-    good: 'AB',
-    include: ['a', 'b c'],
-    network: true,
-  })
+  assert.deepEqual(
+    parseBisect(String.raw`--good AB --include=a --include "b c" --network -- --x 'a && b' "say \"hi\"" C:\Dir -t=''`),
+    {
+      command: ['--x', 'a && b', 'say "hi"', String.raw`C:\Dir`, '-t='],
+      good: 'AB',
+      include: ['a', 'b c'],
+      network: true,
+    },
+  )
   for (const text of ['', '--good', '--fast x', '--timeout-ms soon x', 'echo "a', 'make && make test', 'a | b']) {
     assert.throws(() => parseBisect(text), { code: 'USAGE' }, text)
   }

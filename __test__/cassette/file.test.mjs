@@ -30,24 +30,53 @@ test('wrappers accept no unknown member, while results and unknown blocks stay o
     path.split('.').reduce((value, name) => value[name], records).extra = 1
     return loadCassette(chained(records))
   }
-  for (const path of ['0', '0.target', '0.provider', '0.provider.capabilities', '1', '1.request', '1.request.value', '1.request.value.toolFilter', '1.timing', '1.outcome']) {
+  for (const path of [
+    '0',
+    '0.target',
+    '0.provider',
+    '0.provider.capabilities',
+    '1',
+    '1.request',
+    '1.request.value',
+    '1.request.value.toolFilter',
+    '1.timing',
+    '1.outcome',
+  ]) {
     await assert.rejects(extended(path), /\.extra is not supported/, path)
   }
-  for (const path of ['1.outcome.result', '1.outcome.result.output.0', '1.outcome.result.output.3']) await extended(path)
+  for (const path of ['1.outcome.result', '1.outcome.result.output.0', '1.outcome.result.output.3'])
+    await extended(path)
 })
 
 test('a file reads the same however it was saved, or the message names the cause', async () => {
   const { interactions } = parseCassette(clean)
-  for (const text of [`\ufeff${clean}`, clean.replaceAll('\n', '\r\n'), `\ufeff\n${clean.replaceAll('\n', ' \n\u3000\n')}`, clean.trimEnd()]) {
+  for (const text of [
+    `\ufeff${clean}`,
+    clean.replaceAll('\n', '\r\n'),
+    `\ufeff\n${clean.replaceAll('\n', ' \n\u3000\n')}`,
+    clean.trimEnd(),
+  ]) {
     const file = join(dirname(newFile()), '録音 é.jsonl')
     writeFileSync(file, text)
     assert.deepEqual((await loadCassette(file)).interactions, interactions)
   }
   await assert.rejects(loadCassette(written(Buffer.from(`\ufeff${clean}`, 'utf16le'))), /line 1 is not valid UTF-8/)
-  await assert.rejects(loadCassette(written(Buffer.from(clean.replace('Audit', 'Aüdit'), 'latin1'))), /line 2 is not valid UTF-8/)
-  await assert.rejects(loadCassette(written(clean.replaceAll('\n', '\r'))), /line 1 is not valid JSON: its lines end in CR alone/)
-  await assert.rejects(loadCassette(written(JSON.stringify(header(), null, 2))), /line 1 is not valid JSON: .*one whole record on each line/)
-  await assert.rejects(loadCassette(newFile()), error => /cannot read cassette/.test(error.message) && error.cause.code === 'ENOENT')
+  await assert.rejects(
+    loadCassette(written(Buffer.from(clean.replace('Audit', 'Aüdit'), 'latin1'))),
+    /line 2 is not valid UTF-8/,
+  )
+  await assert.rejects(
+    loadCassette(written(clean.replaceAll('\n', '\r'))),
+    /line 1 is not valid JSON: its lines end in CR alone/,
+  )
+  await assert.rejects(
+    loadCassette(written(JSON.stringify(header(), null, 2))),
+    /line 1 is not valid JSON: .*one whole record on each line/,
+  )
+  await assert.rejects(
+    loadCassette(newFile()),
+    error => /cannot read cassette/.test(error.message) && error.cause.code === 'ENOENT',
+  )
 })
 
 test('size and nesting are refused exactly past their limits', async () => {
@@ -60,10 +89,21 @@ test('size and nesting are refused exactly past their limits', async () => {
 })
 
 test('in a file of many batches, the first fault is the one reported', async () => {
-  const calls = Array.from({ length: 2500 }, (_unused, index) => ({ ...body, sequence: index + 1, occurrence: index + 1, callKey: `k${index}` }))
+  const calls = Array.from({ length: 2500 }, (_unused, index) => ({
+    ...body,
+    sequence: index + 1,
+    occurrence: index + 1,
+    callKey: `k${index}`,
+  }))
   const lines = readFileSync(chained([header(), ...calls]), 'utf8').split('\n')
-  assert.deepEqual(parseCassette(lines.join('\n')).interactions.map(call => call.callKey), calls.map(call => call.callKey))
-  assert.throws(() => parseCassette(lines.toSpliced(1600, 1, '{').toSpliced(1500, 1).join('\n')), /line 1501 .*wrong previous record/)
+  assert.deepEqual(
+    parseCassette(lines.join('\n')).interactions.map(call => call.callKey),
+    calls.map(call => call.callKey),
+  )
+  assert.throws(
+    () => parseCassette(lines.toSpliced(1600, 1, '{').toSpliced(1500, 1).join('\n')),
+    /line 1501 .*wrong previous record/,
+  )
 })
 
 test('one writer at a time, by any name of the file, and a leftover lock is never taken', async () => {
@@ -71,10 +111,14 @@ test('one writer at a time, by any name of the file, and a leftover lock is neve
   const writer = await CassetteWriter.open(file, header(), 'create')
   const [marker, ...others] = readdirSync(`${file}.writer.lock`)
   const owner = JSON.parse(readFileSync(join(`${file}.writer.lock`, marker), 'utf8'))
-  assert.deepEqual([others, owner], [[], { ownerToken: marker.slice(0, -5), pid: process.pid, acquiredAt: new Date(owner.acquiredAt).toISOString() }])
+  assert.deepEqual(
+    [others, owner],
+    [[], { ownerToken: marker.slice(0, -5), pid: process.pid, acquiredAt: new Date(owner.acquiredAt).toISOString() }],
+  )
   const alias = newFile()
   symlinkSync(file, alias)
-  for (const path of [file, alias]) await assert.rejects(CassetteWriter.open(path, header(), 'truncate'), /writer lock.*another writer may be active/)
+  for (const path of [file, alias])
+    await assert.rejects(CassetteWriter.open(path, header(), 'truncate'), /writer lock.*another writer may be active/)
 
   writeFileSync(join(`${file}.writer.lock`, 'foreign'), '')
   await assert.rejects(writer.close(), { name: 'CassetteFormatError', message: /writer lock/ })
@@ -92,7 +136,13 @@ test('create refuses an existing file, append verifies first, and truncate start
 
   writeFileSync(file, before.trimEnd())
   await recorded(['a'], { file, writeMode: 'append' })
-  assert.deepEqual((await loadCassette(file)).interactions.map(call => [call.sequence, call.occurrence]), [[1, 1], [2, 2]])
+  assert.deepEqual(
+    (await loadCassette(file)).interactions.map(call => [call.sequence, call.occurrence]),
+    [
+      [1, 1],
+      [2, 2],
+    ],
+  )
   assert.ok(readFileSync(file, 'utf8').startsWith(before))
   for (const line of readFileSync(file, 'utf8').trimEnd().split('\n')) assert.equal(line, canonicalJson(line))
   await recorded([], { file, writeMode: 'truncate' })
@@ -100,7 +150,10 @@ test('create refuses an existing file, append verifies first, and truncate start
 })
 
 test('after one refused record the writer writes nothing more, and still unlocks', async () => {
-  for (const [bad, message] of [[{ local: 1 }, /line 2.published and line 2.local must be booleans/], [{ sequence: NaN }, /not lossless canonical JSON/]]) {
+  for (const [bad, message] of [
+    [{ local: 1 }, /line 2.published and line 2.local must be booleans/],
+    [{ sequence: NaN }, /not lossless canonical JSON/],
+  ]) {
     const writer = await CassetteWriter.open(join(newFile(), 'in/new/folders.jsonl'), header(), 'append')
     const attempts = await Promise.allSettled([writer.append({ ...body, ...bad }), writer.append(body), writer.close()])
     assert.match(attempts[0].reason.message, message)
@@ -112,10 +165,23 @@ test('after one refused record the writer writes nothing more, and still unlocks
 
 test('the date of a header is accepted only in spellings that JavaScript reads too', async () => {
   const dated = createdAt => loadCassette(chained([{ ...header(), createdAt }]))
-  for (const date of ['2026-01-02', '2026-01-02T03:04', '2026-01-02T03:04:05Z', '2026-01-02 03:04:05.678912+05:30', '2026-01-02t03:04:05-0800']) {
+  for (const date of [
+    '2026-01-02',
+    '2026-01-02T03:04',
+    '2026-01-02T03:04:05Z',
+    '2026-01-02 03:04:05.678912+05:30',
+    '2026-01-02t03:04:05-0800',
+  ]) {
     assert.ok(Number.isFinite(Date.parse((await dated(date)).header.createdAt)), date)
   }
-  for (const date of ['20260102T030405Z', '2026-01-02T03:04:05Z[UTC]', '2026-01-02T03:04:60Z', '2026-01-02T03Z', '2026-13-02', 'January 2, 2026']) {
+  for (const date of [
+    '20260102T030405Z',
+    '2026-01-02T03:04:05Z[UTC]',
+    '2026-01-02T03:04:60Z',
+    '2026-01-02T03Z',
+    '2026-13-02',
+    'January 2, 2026',
+  ]) {
     await assert.rejects(dated(date), /createdAt must be an ISO timestamp/, date)
   }
 })
@@ -124,7 +190,10 @@ test('a result past the size limit is refused, and the file keeps what it had', 
   const writer = await CassetteWriter.open(newFile(), header(), 'create')
   await writer.append({ ...body, sequence: 1 })
   const outcome = { kind: 'result', redactions: 0, result: answer('a'.repeat(2 ** 26)) }
-  await assert.rejects(writer.append({ ...body, sequence: 2, outcome }), { code: 'CASSETTE_FORMAT', message: /larger than the limit of 64 MiB/ })
+  await assert.rejects(writer.append({ ...body, sequence: 2, outcome }), {
+    code: 'CASSETTE_FORMAT',
+    message: /larger than the limit of 64 MiB/,
+  })
   await assert.rejects(writer.close(), /larger than the limit/)
   assert.equal((await loadCassette(writer.path)).interactions.length, 1)
 })

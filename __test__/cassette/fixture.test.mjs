@@ -10,7 +10,10 @@ import { answer, child, cli, newFile, recording, recordsOf, replaying, request, 
 
 const fixture = join(fixtures, 'cassette', 'format-1.cassette.jsonl')
 const failure = Object.assign(new Error('no capacity'), { code: 'BUSY' })
-const unusual = { ...answer('é 代码 \ud83d \u2028 \0'), structured: { 10: 1e21, 9: 1.5e-7, '\u{1f600}': null, '\uff5e': [true] } }
+const unusual = {
+  ...answer('é 代码 \ud83d \u2028 \0'),
+  structured: { 10: 1e21, 9: 1.5e-7, '\u{1f600}': null, '\uff5e': [true] },
+}
 const labelled = () => request('push', { label: `push ${secret}` })
 
 async function recordScenario(config) {
@@ -34,15 +37,31 @@ async function recordScenario(config) {
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`
   if (typeof value !== 'object' || value === null) return JSON.stringify(value)
-  return `{${Object.keys(value).toSorted().map(name => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`
+  return `{${Object.keys(value)
+    .toSorted()
+    .map(name => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`
 }
 
 test('the fixture verifies and replays', async () => {
-  assert.equal((await cli('verify', fixture, '--expect', 'sha256:3eeab760d0b2adf0e887ea6eba18578f7ca54f990e681ec380ecc96006a7aefe')).status, 0)
+  assert.equal(
+    (
+      await cli(
+        'verify',
+        fixture,
+        '--expect',
+        'sha256:3eeab760d0b2adf0e887ea6eba18578f7ca54f990e681ec380ecc96006a7aefe',
+      )
+    ).status,
+    0,
+  )
   const replay = await replaying(fixture, { allowRedactedReplay: true })
-  assert.deepEqual(await replay.ask(request('plan', { label: 'Plan', maxDepth: 2, toolFilter: { deny: ['bash'] } })), answer('planned'))
+  assert.deepEqual(
+    await replay.ask(request('plan', { label: 'Plan', maxDepth: 2, toolFilter: { deny: ['bash'] } })),
+    answer('planned'),
+  )
   assert.deepEqual(await replay.ask(labelled()), answer('used [REDACTED]'))
-  for (const text of ['refused', 'broken']) await assert.rejects(replay.ask(request(text)), { name: 'CassetteRecordedError', code: 'BUSY' })
+  for (const text of ['refused', 'broken'])
+    await assert.rejects(replay.ask(request(text)), { name: 'CassetteRecordedError', code: 'BUSY' })
   await replay.dispose()
   assert.deepEqual((await loadCassette(fixture)).interactions[1].outcome.result, unusual)
 })

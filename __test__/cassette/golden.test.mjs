@@ -10,7 +10,9 @@ import { agent, cli, golden, newFile, readGolden, recordsOf, replaying, runOf, r
 
 process.chdir(golden)
 const json = name => JSON.parse(readGolden(name))
-const names = readdirSync('valid').filter(name => name.endsWith('.scenario.json')).map(name => name.split('.')[0])
+const names = readdirSync('valid')
+  .filter(name => name.endsWith('.scenario.json'))
+  .map(name => name.split('.')[0])
 const bySequence = records => records.toSorted((a, b) => a.sequence - b.sequence)
 const withAbsolute = (text, file) => text.replace(file, join(golden, file))
 
@@ -20,7 +22,12 @@ test('each invalid file is refused in the same words', async () => {
     const expected = { name: errorName, code, message }
     await assert.rejects(api.loadCassette(`invalid/${name}`), expected)
     assert.throws(() => api.parseCassette(readGolden(`invalid/${name}`)), expected)
-    assert.deepEqual(await cli('verify', '--json', `invalid/${name}`), { status: exitCode, out: [], err: message, text: '' })
+    assert.deepEqual(await cli('verify', '--json', `invalid/${name}`), {
+      status: exitCode,
+      out: [],
+      err: message,
+      text: '',
+    })
   }
 })
 
@@ -39,17 +46,27 @@ test('inspect prints the same bytes', async () => {
     const { text, out } = await cli('inspect', file, '--show-calls')
     assert.equal(text, withAbsolute(readGolden(`valid/${name}.inspect.txt`), file))
     assert.equal(out.length, recordsOf(file).length)
-    assert.equal((await cli('inspect', '--json', '--show-calls', file)).text, withAbsolute(readGolden(`valid/${name}.inspect.json`), file))
+    assert.equal(
+      (await cli('inspect', '--json', '--show-calls', file)).text,
+      withAbsolute(readGolden(`valid/${name}.inspect.json`), file),
+    )
   }
 })
 
 test('diff prints the same bytes and exits alike', async () => {
   for (const { name, expected, actual, exitCode, json: report, text } of json('diff/cases.json')) {
-    for (const [flag, output] of [['--json', report], ['--show-calls', text]]) {
+    for (const [flag, output] of [
+      ['--json', report],
+      ['--show-calls', text],
+    ]) {
       const answer = await cli('diff', expected, actual, flag)
       assert.deepEqual([answer.status, answer.text], [exitCode, output ? readGolden(output) : ''], name)
     }
-    if (report) assert.deepEqual(api.diffCassettes(await api.loadCassette(expected), await api.loadCassette(actual)), json(report))
+    if (report)
+      assert.deepEqual(
+        api.diffCassettes(await api.loadCassette(expected), await api.loadCassette(actual)),
+        json(report),
+      )
   }
 })
 
@@ -60,27 +77,51 @@ for (const name of names) {
   const live = call => ({ ...call.request, parent: parent(call.parent), signal: new AbortController().signal })
 
   test(`${name} records again to the same keys, fingerprints and bodies`, async () => {
-    const plans = bySequence(recordsOf(file).slice(1)).map(({ local }, index) => ({ ...scenario.calls[index].upstream, local }))
+    const plans = bySequence(recordsOf(file).slice(1)).map(({ local }, index) => ({
+      ...scenario.calls[index].upstream,
+      local,
+    }))
     const start = () => {
       const { result, startError, resultError, delayMs = 0, localAgent, local } = plans.shift()
       const error = Object.assign(new Error(), startError ?? resultError)
       if (startError) throw error
-      return runOf(sleep(delayMs).then(() => result ?? Promise.reject(error)), localAgent ? parent(localAgent) : local ? agent(`leaf ${plans.length}`) : undefined)
+      return runOf(
+        sleep(delayMs).then(() => result ?? Promise.reject(error)),
+        localAgent ? parent(localAgent) : local ? agent(`leaf ${plans.length}`) : undefined,
+      )
     }
     const ctx = await runtime(upstream(start, scenario.record.upstream))
-    const handle = await api.installCassette(ctx, { upstreamProvider: scenario.record.upstream.name, ...scenario.record.config, mode: 'record', file: newFile() })
+    const handle = await api.installCassette(ctx, {
+      upstreamProvider: scenario.record.upstream.name,
+      ...scenario.record.config,
+      mode: 'record',
+      file: newFile(),
+    })
     for (const call of scenario.calls) await ctx.subagents.start(handle.providerName, live(call)).catch(() => {})
     await handle.dispose()
 
     const [ours, theirs] = [await api.loadCassette(handle.file), await api.loadCassette(file)]
     // The built-in rules are our own, and may take "FAKE" for a placeholder. Patterns and the member rule are as they were.
-    const redacted = theirs.interactions.filter(record => JSON.stringify(record).includes('[REDACTED]')).map(record => record.sequence)
-    const bodies = ({ sequence, request, outcome }) => (redacted.includes(sequence) ? { outcome: outcome.kind } : { request, outcome })
-    const stable = record => ({ ...record, timing: 0, hash: 0, previousHash: 0, request: 0, outcome: 0, ...bodies(record) })
+    const redacted = theirs.interactions
+      .filter(record => JSON.stringify(record).includes('[REDACTED]'))
+      .map(record => record.sequence)
+    const bodies = ({ sequence, request, outcome }) =>
+      redacted.includes(sequence) ? { outcome: outcome.kind } : { request, outcome }
+    const stable = record => ({
+      ...record,
+      timing: 0,
+      hash: 0,
+      previousHash: 0,
+      request: 0,
+      outcome: 0,
+      ...bodies(record),
+    })
     assert.deepEqual(bySequence(ours.interactions).map(stable), bySequence(theirs.interactions).map(stable))
     assert.deepEqual(api.diffCassettes(theirs, ours).policyChanges, [])
     assert.doesNotMatch(JSON.stringify(ours.interactions), /"apiKey":"FAKE"|ACME-1234/)
-    const contexts = Object.values(scenario.normalizedParents).map(value => fingerprint(JSON.stringify({ kind: 'dsh-subagent/parent-context', value })))
+    const contexts = Object.values(scenario.normalizedParents).map(value =>
+      fingerprint(JSON.stringify({ kind: 'dsh-subagent/parent-context', value })),
+    )
     assert.ok(ours.interactions.every(record => contexts.includes(record.parentContextFingerprint)))
   })
 
@@ -106,13 +147,26 @@ for (const name of names) {
 }
 
 test('the entries export what 0.2.0 exported', async () => {
-  const format = ['CassetteWriter', 'ambiguousGroups', 'classifyStopReason', 'createHeader', 'loadCassette', 'parseCassette', 'resolveCassettePath', 'summarizeCassette']
+  const format = [
+    'CassetteWriter',
+    'ambiguousGroups',
+    'classifyStopReason',
+    'createHeader',
+    'loadCassette',
+    'parseCassette',
+    'resolveCassettePath',
+    'summarizeCassette',
+  ]
   const errors = ['', 'Format', 'Mismatch', 'Ambiguity', 'Recorded'].map(kind => `Cassette${kind}Error`)
-  const rest = `CASSETTE_FORMAT CASSETTE_VERSION TARGET_DSH_SUBAGENT_VERSION name inject Config apply installCassette diffCassettes
+  const rest =
+    `CASSETTE_FORMAT CASSETTE_VERSION TARGET_DSH_SUBAGENT_VERSION name inject Config apply installCassette diffCassettes
     TopologyTracker InteractionMatcher RecordingSubagentProvider ReplaySubagentProvider`.split(/\s+/)
   assert.deepEqual(Object.keys(api), [...format, ...errors, ...rest].toSorted())
   assert.deepEqual(Object.keys(await import('dsh-retake/cassette/format')), format)
   assert.deepEqual(Object.keys(await import('dsh-retake/cassette/diff')), ['diffCassettes'])
-  assert.equal(api.resolveCassettePath('/{pid}/{timestamp}-{pid}', new Date('2026-01-02T03:04:05.678Z'), 7), '/7/20260102T030405678Z-7')
+  assert.equal(
+    api.resolveCassettePath('/{pid}/{timestamp}-{pid}', new Date('2026-01-02T03:04:05.678Z'), 7),
+    '/7/20260102T030405678Z-7',
+  )
   assert.deepEqual(['refusal', 'new', 7].map(api.classifyStopReason), ['refusal', 'other', 'other'])
 })

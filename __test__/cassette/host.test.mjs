@@ -9,7 +9,10 @@ import { call } from '../support/scripted-model.ts'
 import { startWeb } from '../support/web-driver.ts'
 import { newFile, written } from './rig.mjs'
 
-const row = config => [{ id: 'subagent-cassette', config: { routeSubagentTool: true, ...config } }, { id: 'subagent', config: { maxDepth: 3 } }]
+const row = config => [
+  { id: 'subagent-cassette', config: { routeSubagentTool: true, ...config } },
+  { id: 'subagent', config: { maxDepth: 3 } },
+]
 
 /** The parent delegates the words after "Delegate", and the child "outer" delegates again. */
 async function delegatingHost(t) {
@@ -19,7 +22,9 @@ async function delegatingHost(t) {
     asked.push(task)
     const next = task === 'private outer' ? 'inner' : /^Delegate (\w+)/.exec(task)?.[1]
     if (!next) return `answer to ${task.split(' ').at(-1)}`
-    return toolResults.length === 0 ? call('subagent', { description: next, prompt: `private ${next}` }) : `heard ${userTexts.findLast(text => /^(heard|answer)/.test(text))}`
+    return toolResults.length === 0
+      ? call('subagent', { description: next, prompt: `private ${next}` })
+      : `heard ${userTexts.findLast(text => /^(heard|answer)/.test(text))}`
   })
   t.after(host.close)
   return { host, childRequests: () => asked.splice(0).filter(task => task.startsWith('private')).length }
@@ -32,12 +37,18 @@ test('headless: the stock tool records through spawn and replays with no child; 
 
   assert.deepEqual(await host.headless('Delegate outer', { cwd, patch: row({ mode: 'record', file }) }), answered)
   const [inner, outer] = (await loadCassette(file)).interactions
-  assert.deepEqual([childRequests(), inner.parentKey, outer.request.metadata.maxDepth, existsSync(`${file}.writer.lock`)], [3, outer.callKey, 3, false])
+  assert.deepEqual(
+    [childRequests(), inner.parentKey, outer.request.metadata.maxDepth, existsSync(`${file}.writer.lock`)],
+    [3, outer.callKey, 3, false],
+  )
 
   const patch = row({ mode: 'replay', file })
   assert.deepEqual(await host.headless('Delegate outer', { cwd, patch }), answered)
 
-  const missed = await host.headless('Delegate other', { cwd, patch: row({ mode: 'replay', file, assertConsumed: false }) })
+  const missed = await host.headless('Delegate other', {
+    cwd,
+    patch: row({ mode: 'replay', file, assertConsumed: false }),
+  })
   assert.equal(missed.code, 1)
   assert.match(missed.stderr, /^dsh-retake: CASSETTE_MISMATCH: .*label "other" \(request-changed\).*\n$/)
   assert.doesNotMatch(missed.stderr, /private/)
@@ -51,19 +62,40 @@ test('headless: the stock tool records through spawn and replays with no child; 
 test("headless: a tool row that names the provider finds it in the first turn, and the routed tool keeps its row's restrictions", async t => {
   const { host } = await delegatingHost(t)
   const [cwd, file] = [tempDir(), newFile()]
-  const tool = config => ({ id: 'tool-subagent', config: { toolName: 'subagent', maxDepth: 2, agentOptions: { maxTokens: 1000 }, ...config } })
-  const recorded = await host.headless('Delegate leaf', { cwd, patch: [...row({ file, routeSubagentTool: false }), tool({ provider: 'cassette' })] })
+  const tool = config => ({
+    id: 'tool-subagent',
+    config: { toolName: 'subagent', maxDepth: 2, agentOptions: { maxTokens: 1000 }, ...config },
+  })
+  const recorded = await host.headless('Delegate leaf', {
+    cwd,
+    patch: [...row({ file, routeSubagentTool: false }), tool({ provider: 'cassette' })],
+  })
   assert.deepEqual(recorded, { code: 0, stdout: 'heard answer to leaf\n', stderr: '' })
-  assert.deepEqual(await host.headless('Delegate leaf', { cwd, patch: [...row({ mode: 'replay', file }), tool({ provider: 'spawn' })] }), recorded)
+  assert.deepEqual(
+    await host.headless('Delegate leaf', {
+      cwd,
+      patch: [...row({ mode: 'replay', file }), tool({ provider: 'spawn' })],
+    }),
+    recorded,
+  )
 })
 
 test('headless: as many children as the host allows record at once, in their own folders, and a call that makes a choice fails the run', async t => {
   const help = args => ({ name: 'subagent', args: { description: 'help', prompt: 'Help', ...args } })
   const folders = [...'abcdefgh']
-  const calls = { Many: folders.map(cwd => help({ cwd })), Swapped: folders.map(() => help({ cwd: 'a' })), Picky: [help({ model: 'other' })] }
+  const calls = {
+    Many: folders.map(cwd => help({ cwd })),
+    Swapped: folders.map(() => help({ cwd: 'a' })),
+    Picky: [help({ model: 'other' })],
+  }
   const host = await createHost(({ userTexts, toolResults }) => {
     if (userTexts.includes('Help')) return `in ${/directory: ".*\/(.)"/.exec(userTexts.join())[1]}`
-    return toolResults.length === 0 ? { toolCalls: calls[userTexts[0]] } : userTexts.filter(text => text.startsWith('in ')).toSorted().join()
+    return toolResults.length === 0
+      ? { toolCalls: calls[userTexts[0]] }
+      : userTexts
+          .filter(text => text.startsWith('in '))
+          .toSorted()
+          .join()
   })
   t.after(host.close)
   const [cwd, file] = [tempDir(Object.fromEntries(folders.map(name => [`${name}/file`, '']))), newFile()]
@@ -82,7 +114,9 @@ test('a fork replays though the turns that it inherits name an earlier child', a
     if (userTexts.includes('Part 2')) return 'did part 2'
     if (userTexts.includes('Part 1')) return 'did part 1'
     const turn = userTexts.filter(text => text === 'Go').length
-    return toolResults.length < turn ? call(turn === 1 ? 'subagent' : 'subagent_fork', { description: 'help', prompt: `Part ${turn}` }) : 'done'
+    return toolResults.length < turn
+      ? call(turn === 1 ? 'subagent' : 'subagent_fork', { description: 'help', prompt: `Part ${turn}` })
+      : 'done'
   })
   t.after(host.close)
   const [cwd, file] = [tempDir(), newFile()]
@@ -104,7 +138,10 @@ test('a fork replays though the turns that it inherits name an earlier child', a
 test('headless: an upstream that never comes is named', async t => {
   const { host } = await delegatingHost(t)
   const file = newFile()
-  const { code, stdout, stderr } = await host.headless('Idle', { cwd: tempDir(), patch: row({ file, upstreamProvider: 'absent' }) })
+  const { code, stdout, stderr } = await host.headless('Idle', {
+    cwd: tempDir(),
+    patch: row({ file, upstreamProvider: 'absent' }),
+  })
   assert.deepEqual([code, stdout, existsSync(file)], [1, 'answer to Idle\n', false])
   assert.match(stderr, /NO_UPSTREAM: upstream subagent provider "absent" was never registered/)
 })
@@ -126,7 +163,10 @@ test('headless: a cassette that cannot be opened fails the run before the model 
 test('web: the same setting records and replays the tool of the preset', async t => {
   const { host, childRequests } = await delegatingHost(t)
   const [cwd, file] = [tempDir(), newFile()]
-  for (const [mode, expectedRequests] of [['record', 3], ['replay', 0]]) {
+  for (const [mode, expectedRequests] of [
+    ['record', 3],
+    ['replay', 0],
+  ]) {
     const web = await startWeb(host, { patch: row({ mode, file }) })
     t.after(web.stop)
     const session = await web.openSession(cwd)

@@ -12,15 +12,30 @@ import { ALPHANUMERIC, seeded } from '../support/random.ts'
 export const golden = join(fixtures, 'cassette', 'golden')
 export const readGolden = name => readFileSync(join(golden, name), 'utf8')
 export const newFile = () => join(tempDir(), 'calls.cassette.jsonl')
-export const recordsOf = file => readFileSync(file, 'utf8').trimEnd().split('\n').map(line => JSON.parse(line))
+export const recordsOf = file =>
+  readFileSync(file, 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map(line => JSON.parse(line))
 
 export const capabilities = { outputSchema: true, depthLimit: true, toolFilter: true, persona: true }
 export const secret = `ghp_${seeded(5).text(ALPHANUMERIC, 36)}`
 export const answer = text => ({ output: [{ type: 'text', text }], stopReason: 'completed' })
 export const header = (changes = {}) =>
-  createHeader({ cassette: 'cassette', upstream: 'spawn', capabilities, inheritsParentContext: false, requestStorage: 'metadata', redactSecrets: true, ...changes })
+  createHeader({
+    cassette: 'cassette',
+    upstream: 'spawn',
+    capabilities,
+    inheritsParentContext: false,
+    requestStorage: 'metadata',
+    redactSecrets: true,
+    ...changes,
+  })
 
-export function agent(id = 'root', { options = {}, header: session = { cwd: '/project' }, events, services = {} } = {}) {
+export function agent(
+  id = 'root',
+  { options = {}, header: session = { cwd: '/project' }, events, services = {} } = {},
+) {
   const known = {
     agentPresets: services.composedPreset && { composedPreset: () => services.composedPreset },
     sandboxPolicy: services.sandboxOverride && { overrideOf: () => services.sandboxOverride },
@@ -30,9 +45,25 @@ export function agent(id = 'root', { options = {}, header: session = { cwd: '/pr
 }
 
 export const child = id => agent(id, { header: { cwd: '/project', origin: 'subagent' } })
-export const request = (text, more = {}) => ({ prompt: [{ type: 'text', text }], parent: agent(), signal: new AbortController().signal, ...more })
-export const runOf = (result, localAgent) => ({ id: 'upstream-run', localAgent, result: Promise.resolve(result), dispose: async () => {} })
-export const upstream = (start, facts = {}) => ({ name: 'spawn', capabilities, inheritsParentContext: false, start: async asked => start(asked), ...facts })
+export const request = (text, more = {}) => ({
+  prompt: [{ type: 'text', text }],
+  parent: agent(),
+  signal: new AbortController().signal,
+  ...more,
+})
+export const runOf = (result, localAgent) => ({
+  id: 'upstream-run',
+  localAgent,
+  result: Promise.resolve(result),
+  dispose: async () => {},
+})
+export const upstream = (start, facts = {}) => ({
+  name: 'spawn',
+  capabilities,
+  inheritsParentContext: false,
+  start: async asked => start(asked),
+  ...facts,
+})
 
 export async function runtime(...providers) {
   const ctx = new Context()
@@ -47,7 +78,8 @@ async function session(ctx, config) {
   return { ...handle, ctx, start, ask: async asked => (await start(asked)).result }
 }
 
-export const recording = async (start, config = {}) => session(await runtime(upstream(start)), { mode: 'record', file: newFile(), ...config })
+export const recording = async (start, config = {}) =>
+  session(await runtime(upstream(start)), { mode: 'record', file: newFile(), ...config })
 export const replaying = async (file, config = {}) => session(await runtime(), { mode: 'replay', file, ...config })
 
 /** A finished cassette in which each of `prompts` is answered with itself in upper case. */

@@ -66,7 +66,8 @@ async function interrupted() {
 test('a killed restore leaves only whole files, is reported, and can be finished', linuxOnly, async () => {
   const { store, root, cli, id, target, spoiled } = await interrupted()
   const now = picture(root)
-  for (const path of Object.keys({ ...spoiled, ...now })) assert.ok(now[path] && [target[path], spoiled[path]].includes(now[path]), path)
+  for (const path of Object.keys({ ...spoiled, ...now }))
+    assert.ok(now[path] && [target[path], spoiled[path]].includes(now[path]), path)
 
   assert.match((await cli(['list'])).stderr, /was interrupted[^]*recover finish[^]*recover undo/)
   await store.clear()
@@ -108,7 +109,10 @@ test('a cancelled restore says that it stopped partway, and a plain restore ends
     controller.abort()
     outcome = await restoring
   }
-  assert.deepEqual([outcome.code, outcome.details], ['CANCELLED', { guard: (await store.status()).interrupted.guard, interrupted: true }])
+  assert.deepEqual(
+    [outcome.code, outcome.details],
+    ['CANCELLED', { guard: (await store.status()).interrupted.guard, interrupted: true }],
+  )
   await store.restore(id)
   assert.deepEqual([picture(root), (await store.status()).interrupted], [before, undefined])
 })
@@ -129,12 +133,22 @@ test('processes that capture, restore and prune at once each get a complete resu
   const before = picture(w.root)
   const created = await Promise.all([1, 2, 3, 4].map(() => w.cli(['create', '--json'])))
   const records = created.map(({ stdout }) => JSON.parse(stdout))
-  assert.deepEqual(records.map(record => record.files), [200, 200, 200, 200])
+  assert.deepEqual(
+    records.map(record => record.files),
+    [200, 200, 200, 200],
+  )
 
   w.write(manyFiles(200, () => 'edited'))
   const edited = await w.store.capture()
-  const commands = [['restore', records[0].id, '--yes'], ['create'], ['prune'], ['restore', records[1].id, '--yes'], ['create']]
-  for (const { code, stderr } of await Promise.all(commands.map(args => w.cli(args)))) assert.deepEqual([code, stderr], [0, ''])
+  const commands = [
+    ['restore', records[0].id, '--yes'],
+    ['create'],
+    ['prune'],
+    ['restore', records[1].id, '--yes'],
+    ['create'],
+  ]
+  for (const { code, stderr } of await Promise.all(commands.map(args => w.cli(args))))
+    assert.deepEqual([code, stderr], [0, ''])
   assert.deepEqual(picture(w.root), before)
   assert.deepEqual(new Set((await w.store.list()).map(record => record.tree)), new Set([records[0].tree, edited.tree]))
 })

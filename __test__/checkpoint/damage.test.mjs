@@ -11,7 +11,8 @@ import { retakeBin, run, sealedEnv, tempRepo } from '../support/programs.ts'
 import { picture, posixOnly, setUp, sha256, sql } from './support.mjs'
 
 const digest = content => Buffer.from(sha256(content), 'hex')
-const spoil = (database, content) => sql(database, 'UPDATE objects SET data = ? WHERE digest = ?', zstdCompressSync('evil'), digest(content))
+const spoil = (database, content) =>
+  sql(database, 'UPDATE objects SET data = ? WHERE digest = ?', zstdCompressSync('evil'), digest(content))
 
 test('a damaged file in the target stops the restore before any write, and verify names it', async () => {
   const { store, root, cli, write, database } = setUp({ a: 'good', z: 'last' })
@@ -85,7 +86,10 @@ test('a record that cannot be read costs only its description', async () => {
   const ids = []
   for (const content of ['0', '1', '2']) ids.push((await (write({ a: content }), store.capture({ note: content }))).id)
   sql(database(), "UPDATE records SET json = '{' WHERE position = 2")
-  assert.deepEqual((await store.list()).map(({ id }) => id), ids)
+  assert.deepEqual(
+    (await store.list()).map(({ id }) => id),
+    ids,
+  )
   for (const [index, id] of ids.entries()) assert.equal((await store.restore(id), read('a')), String(index))
 })
 
@@ -97,7 +101,10 @@ for (const lost of [1, 4096, 100_000]) {
     const second = await store.capture()
     truncateSync(database(), statSync(database()).size - lost)
     write({ a: 'third', large: 'gone' })
-    assert.deepEqual([(await store.restore(first.id), read('a')), (await store.find(first.id)).note], ['first', 'first'])
+    assert.deepEqual(
+      [(await store.restore(first.id), read('a')), (await store.find(first.id)).note],
+      ['first', 'first'],
+    )
     if (lost === 1) return
     const { code, stdout, stderr } = await cli(['restore', second.id, '--yes', '--skip-damaged'])
     assert.equal(read('large'), 'gone')
@@ -113,7 +120,17 @@ test('a store that cannot grow fails the capture and the restore, and changes no
   write({ a: randomBytes(2_000_000) })
   const before = picture(root)
   for (const args of [['create'], ['restore', id, '--yes']]) {
-    const { code, stderr } = await run(['sh', '-c', 'ulimit -f 500; exec "$@"', 'sh', process.execPath, retakeBin, 'checkpoint', ...args, ...place])
+    const { code, stderr } = await run([
+      'sh',
+      '-c',
+      'ulimit -f 500; exec "$@"',
+      'sh',
+      process.execPath,
+      retakeBin,
+      'checkpoint',
+      ...args,
+      ...place,
+    ])
     assert.deepEqual([code, /cannot use the checkpoint store .*free space/.test(stderr)], [1, true], stderr)
   }
   assert.deepEqual([picture(root), (await store.list()).length, (await store.capture()).warnings], [before, 1, []])
@@ -128,27 +145,40 @@ test('a restore that needs more space than the disk has is refused before any wr
   size.writeBigUInt64LE(BigInt(blocks) * BigInt(bsize))
   const tree = Buffer.concat([Buffer.from('huge\0f\xa4\x01', 'latin1'), size, digest('1')])
   sql(database(), 'INSERT INTO objects VALUES (?, ?, 0, ?)', digest(tree), tree.length, zstdCompressSync(tree))
-  const [{ id }] = sql(database(), "UPDATE records SET json = json_set(json, '$.tree', ?), tree = ? RETURNING id", sha256(tree), digest(tree))
+  const [{ id }] = sql(
+    database(),
+    "UPDATE records SET json = json_set(json, '$.tree', ?), tree = ? RETURNING id",
+    sha256(tree),
+    digest(tree),
+  )
   await assert.rejects(store.restore(id), { code: 'DISK_FULL' })
   assert.deepEqual(readdirSync(root), ['a'])
 })
 
-test('without privileges: read-only folders are restored, and unreadable things are named and never lost', posixOnly, () => {
-  const home = tempDir()
-  chmodSync(home, 0o777)
-  const { status, stderr } = spawnSync(process.execPath, [join(import.meta.dirname, 'unprivileged.mjs'), home], {
-    cwd: projectRoot,
-    env: { ...sealedEnv, DSH_HOME: join(home, 'dsh') },
-    encoding: 'utf8',
-  })
-  assert.equal(status, 0, stderr)
-})
+test(
+  'without privileges: read-only folders are restored, and unreadable things are named and never lost',
+  posixOnly,
+  () => {
+    const home = tempDir()
+    chmodSync(home, 0o777)
+    const { status, stderr } = spawnSync(process.execPath, [join(import.meta.dirname, 'unprivileged.mjs'), home], {
+      cwd: projectRoot,
+      env: { ...sealedEnv, DSH_HOME: join(home, 'dsh') },
+      encoding: 'utf8',
+    })
+    assert.equal(status, 0, stderr)
+  },
+)
 
 test('a damaged list of tracked files hides none of them', async () => {
   const { store, database } = setUp(tempRepo({ 'build/tracked.js': '' }), { excludeGlobs: ['build'] })
   // The list is cached only once the index is older than a scan.
   while ((await store.capture(), sql(database(), 'SELECT 1 FROM tracked')).length === 0);
   const [{ data }] = sql(database(), 'SELECT data FROM tracked')
-  sql(database(), 'UPDATE tracked SET data = ?', Buffer.from(Buffer.from(data).toString('latin1').replace('tracked', 'cracked'), 'latin1'))
+  sql(
+    database(),
+    'UPDATE tracked SET data = ?',
+    Buffer.from(Buffer.from(data).toString('latin1').replace('tracked', 'cracked'), 'latin1'),
+  )
   assert.deepEqual((await store.capture()).skipped, [])
 })

@@ -7,12 +7,17 @@ import { start } from '../support/programs.ts'
 import { linuxOnly, reasons, setUp, sql } from './support.mjs'
 
 const CREATE = 'PRAGMA journal_mode = WAL; CREATE TABLE t (v);'
-const add = rows => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${rows}) INSERT INTO t SELECT randomblob(500) FROM n;`
-const stateOf = path => [sql(path, 'PRAGMA integrity_check')[0].integrity_check, sql(path, 'SELECT count(*) AS rows FROM t')[0].rows]
+const add = rows =>
+  `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${rows}) INSERT INTO t SELECT randomblob(500) FROM n;`
+const stateOf = path => [
+  sql(path, 'PRAGMA integrity_check')[0].integrity_check,
+  sql(path, 'SELECT count(*) AS rows FROM t')[0].rows,
+]
 
 /** Runs `statements` in another process, which then holds the database open. `stop` leaves its logs behind. */
 async function serve(t, path, statements) {
-  const script = 'const db = new (require("node:sqlite").DatabaseSync)(process.argv[1]); db.exec(process.argv[2]); console.log(); setInterval(() => db, 1e3)'
+  const script =
+    'const db = new (require("node:sqlite").DatabaseSync)(process.argv[1]); db.exec(process.argv[2]); console.log(); setInterval(() => db, 1e3)'
   const child = start([process.execPath, '-e', script, path, statements])
   const exited = once(child, 'exit')
   const stop = () => (child.kill('SIGKILL'), exited)
@@ -67,7 +72,10 @@ test('a database that a program holds open is flagged first, left untouched, and
   write({ a: '2' })
   assert.deepEqual([...new Set((await store.preview(id)).inUse.map(({ pid }) => pid))], [server.pid])
   const { code, stdout } = await cli(['restore', id, '--yes'])
-  assert.deepEqual([code, /app\.db \(in-use\)/.test(stdout), read('a'), stateOf(at('app.db'))], [2, true, '1', ['ok', 15]])
+  assert.deepEqual(
+    [code, /app\.db \(in-use\)/.test(stdout), read('a'), stateOf(at('app.db'))],
+    [2, true, '1', ['ok', 15]],
+  )
   await server.stop()
   await store.restore(id)
   assert.deepEqual(stateOf(at('app.db')), ['ok', 10])

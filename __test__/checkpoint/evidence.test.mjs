@@ -10,8 +10,32 @@ const commit = (folder, message) => (git(folder, 'add', '-A'), git(folder, 'comm
 const newest = folder => git(folder, 'log', '-1', '--format=%s').trim()
 
 test('untracked source is held under any name', async () => {
-  const folders = ['bin', 'src/bin', 'scripts/build', 'dist', 'obj', 'Library', 'Temp', 'Logs', 'target', 'venv', 'vendor', 'docs/node_modules', '.idea']
-  folders.push('src/db', 'src/format', 'src/hooks', 'src/locks', 'legacy/CVSROOT', 'api/HEAD', 'api/objects', 'api/refs', 'service/app')
+  const folders = [
+    'bin',
+    'src/bin',
+    'scripts/build',
+    'dist',
+    'obj',
+    'Library',
+    'Temp',
+    'Logs',
+    'target',
+    'venv',
+    'vendor',
+    'docs/node_modules',
+    '.idea',
+  ]
+  folders.push(
+    'src/db',
+    'src/format',
+    'src/hooks',
+    'src/locks',
+    'legacy/CVSROOT',
+    'api/HEAD',
+    'api/objects',
+    'api/refs',
+    'service/app',
+  )
   const { store, root, write } = setUp(tempRepo({ a: '1' }))
   write(Object.fromEntries(folders.map(folder => [`${folder}/work.txt`, folder])))
   write({ 'service/pyvenv.cfg': '', 'states/CURRENT': '', 'states/LOCK': '', 'states/LOG': '' })
@@ -23,25 +47,71 @@ test('untracked source is held under any name', async () => {
 
 test('caches, environments and installed packages are left out whole, and go unmentioned', async () => {
   const { store } = setUp({
-    'out/CACHEDIR.TAG': CACHE_TAG, 'out/a': '',
-    'fake/CACHEDIR.TAG': 'not the signature', 'fake/a': '',
-    'py/pyvenv.cfg': 'home = /usr/bin', 'py/bin/activate': '',
+    'out/CACHEDIR.TAG': CACHE_TAG,
+    'out/a': '',
+    'fake/CACHEDIR.TAG': 'not the signature',
+    'fake/a': '',
+    'py/pyvenv.cfg': 'home = /usr/bin',
+    'py/bin/activate': '',
     'web/node_modules/left-pad/package.json': '{}',
-    '.gitignore': 'data/\ndist/\n', 'data/small': '', 'dist/a': '',
+    '.gitignore': 'data/\ndist/\n',
+    'data/small': '',
+    'dist/a': '',
   })
   const { skipped, unprotected } = await store.capture()
-  assert.deepEqual(reasons(skipped), { out: 'generated', py: 'generated', data: 'ignored', dist: 'ignored', 'web/node_modules': 'generated' })
+  assert.deepEqual(reasons(skipped), {
+    out: 'generated',
+    py: 'generated',
+    data: 'ignored',
+    dist: 'ignored',
+    'web/node_modules': 'generated',
+  })
   assert.deepEqual(reasons(unprotected), { data: 'ignored' })
 })
 
 test('a limit error names the largest folders', async () => {
-  const { store } = setUp({ 'small/a': '1', 'data/raw/a': Buffer.alloc(4000), 'data/raw/b': Buffer.alloc(4000) }, { maxTotalBytes: 5000 })
+  const { store } = setUp(
+    { 'small/a': '1', 'data/raw/a': Buffer.alloc(4000), 'data/raw/b': Buffer.alloc(4000) },
+    { maxTotalBytes: 5000 },
+  )
   await assert.rejects(store.capture(), { code: 'LIMIT_EXCEEDED', message: /data/ })
 })
 
 test('an ignore pattern means what it means to git', async () => {
-  const patterns = ['{a,b}', 'x{', '[!c]d', '[[:digit:]]n', 'e\\ ', '\\#f', 'g/**/h', '**i', '[l', 'm[]]', '*.o', '!keep.o', 'UP']
-  const names = ['a', 'b', '{a,b}', 'x{', 'cd', 'dd', '1n', 'an', '#f', 'g/h', 'g/x/h', 'zi', '[l', 'm]', 'y.o', 'keep.o', 'up']
+  const patterns = [
+    '{a,b}',
+    'x{',
+    '[!c]d',
+    '[[:digit:]]n',
+    'e\\ ',
+    '\\#f',
+    'g/**/h',
+    '**i',
+    '[l',
+    'm[]]',
+    '*.o',
+    '!keep.o',
+    'UP',
+  ]
+  const names = [
+    'a',
+    'b',
+    '{a,b}',
+    'x{',
+    'cd',
+    'dd',
+    '1n',
+    'an',
+    '#f',
+    'g/h',
+    'g/x/h',
+    'zi',
+    '[l',
+    'm]',
+    'y.o',
+    'keep.o',
+    'up',
+  ]
   const { store, root, write } = setUp(tempRepo({ '.gitignore': patterns.join('\n') }), { keepIgnoredFiles: false })
   write(Object.fromEntries(names.map(name => [name, ''])))
   const ignored = git(root, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard').split('\0').filter(Boolean)
@@ -49,7 +119,15 @@ test('an ignore pattern means what it means to git', async () => {
 })
 
 test('version history is never rewound, whatever it is called', async () => {
-  const { store, root, at, read, write } = setUp({ a: '1', '.hg/store/data': '1', '.svn/wc.db': '1', '.jj/repo/op': '1', 'CVS/Entries': '1', 'CVS/Root': '', 'CVS/Repository': '' })
+  const { store, root, at, read, write } = setUp({
+    a: '1',
+    '.hg/store/data': '1',
+    '.svn/wc.db': '1',
+    '.jj/repo/op': '1',
+    'CVS/Entries': '1',
+    'CVS/Root': '',
+    'CVS/Repository': '',
+  })
   git(root, 'init', '-q', '--separate-git-dir', at('history'))
   commit(root, 'first')
   git(root, 'clone', '-q', '--bare', '.', 'mirror')
@@ -59,7 +137,10 @@ test('version history is never rewound, whatever it is called', async () => {
   git(root, 'push', '-q', './mirror', 'HEAD')
   git(root, 'init', '-q', '--bare', 'newer')
   assert.deepEqual((await store.restore(id, { exact: true })).paths, ['a'])
-  assert.deepEqual([newest(root), newest(at('mirror')), read('.hg/store/data'), read('CVS/Entries')], ['second', 'second', '2', '2'])
+  assert.deepEqual(
+    [newest(root), newest(at('mirror')), read('.hg/store/data'), read('CVS/Entries')],
+    ['second', 'second', '2', '2'],
+  )
   assert.match(read('newer/HEAD'), /^ref: /)
 })
 
@@ -91,17 +172,23 @@ test("in a clone inside the project, a restore takes back the agent's own edits 
   assert.deepEqual([paths, read('mine/a')], [['mine/a'], '2'])
 })
 
-test('a write through a mapping that is already dirty is captured', { skip: process.platform !== 'linux' }, async () => {
-  const { store, root, place, at, read } = setUp({ d: '00' })
-  const script = `
+test(
+  'a write through a mapping that is already dirty is captured',
+  { skip: process.platform !== 'linux' },
+  async () => {
+    const { store, root, place, at, read } = setUp({ d: '00' })
+    const script = `
 import mmap, subprocess, sys, time
 file = open('d', 'r+b'); mapped = mmap.mmap(file.fileno(), 0)
 mapped[:] = b'v1'; time.sleep(0.2)
 subprocess.run(sys.argv[1:], check=True)
 mapped[:] = b'v2'`
-  execFileSync('python3', ['-c', script, process.execPath, retakeBin, 'checkpoint', 'create', ...place], { cwd: root })
-  const { id } = await store.capture()
-  rmSync(at('d'))
-  await store.restore(id)
-  assert.equal(read('d'), 'v2')
-})
+    execFileSync('python3', ['-c', script, process.execPath, retakeBin, 'checkpoint', 'create', ...place], {
+      cwd: root,
+    })
+    const { id } = await store.capture()
+    rmSync(at('d'))
+    await store.restore(id)
+    assert.equal(read('d'), 'v2')
+  },
+)

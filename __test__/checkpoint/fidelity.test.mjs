@@ -1,7 +1,17 @@
 // Workspaces in which dsh-checkpoint-rewind loses data or fails. Here each is restored exactly.
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
-import { chmodSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { tempDir } from '../support/files.ts'
@@ -69,7 +79,14 @@ test('raw bytes under autocrlf, eol and a clean filter', async () => {
 test('modes of files and folders, and empty folders', posixOnly, async () => {
   const w = setUp({ private: '1', readonly: '1', script: '1', 'shared/a': '1' })
   mkdirSync(w.at('empty/inner'), { recursive: true })
-  for (const [path, mode] of Object.entries({ private: 0o600, readonly: 0o444, script: 0o4755, shared: 0o1770, empty: 0o700 })) chmodSync(w.at(path), mode)
+  for (const [path, mode] of Object.entries({
+    private: 0o600,
+    readonly: 0o444,
+    script: 0o4755,
+    shared: 0o1770,
+    empty: 0o700,
+  }))
+    chmodSync(w.at(path), mode)
   await roundTrip(w, () => {
     for (const path of ['private', 'readonly', 'script', 'shared']) chmodSync(w.at(path), 0o777)
     w.write({ readonly: '2' })
@@ -81,7 +98,13 @@ test('modes of files and folders, and empty folders', posixOnly, async () => {
 test('links: relative, absolute, dangling, circular and to a folder', posixOnly, async () => {
   const outside = tempDir({ secret: 'outside' })
   const w = setUp({ a: '1' })
-  const links = { relative: 'a', absolute: join(outside, 'secret'), dangling: '../nowhere//x/', loop: 'loop', folder: outside }
+  const links = {
+    relative: 'a',
+    absolute: join(outside, 'secret'),
+    dangling: '../nowhere//x/',
+    loop: 'loop',
+    folder: outside,
+  }
   for (const [path, target] of Object.entries(links)) symlinkSync(target, w.at(path))
   const { restored } = await roundTrip(w, () => {
     for (const path of Object.keys(links)) rmSync(w.at(path))
@@ -92,8 +115,24 @@ test('links: relative, absolute, dangling, circular and to a folder', posixOnly,
 
 test('names with a newline, quotes, dots, dashes, 255 bytes, or bytes that are not UTF-8', linuxOnly, async () => {
   const w = setUp(tempRepo({}))
-  const names = ['说明.txt', 'a\nb', '"q\'', '[...slug].tsx', '-rf', ' ', '*', 'back\\slash', ':(top)x', '...', 'n'.repeat(255), 'e\u0301', '\u00e9']
-  const paths = [...names.map(name => Buffer.from(name)), Buffer.from('caf\xe9', 'latin1')].map(name => Buffer.concat([Buffer.from(`${w.root}/`), name]))
+  const names = [
+    '说明.txt',
+    'a\nb',
+    '"q\'',
+    '[...slug].tsx',
+    '-rf',
+    ' ',
+    '*',
+    'back\\slash',
+    ':(top)x',
+    '...',
+    'n'.repeat(255),
+    'e\u0301',
+    '\u00e9',
+  ]
+  const paths = [...names.map(name => Buffer.from(name)), Buffer.from('caf\xe9', 'latin1')].map(name =>
+    Buffer.concat([Buffer.from(`${w.root}/`), name]),
+  )
   for (const path of paths) writeFileSync(path, path)
   const restored = await roundTrip(w, () => paths.forEach(path => writeFileSync(path, 'edited')))
   assert.deepEqual(restored.paths.toSorted(), [...names, 'caf\0e9'].toSorted())
@@ -112,7 +151,9 @@ test('an edit that keeps both size and mtime', posixOnly, async () => {
 })
 
 test('an ignored .env, tracked source under bin and build, and a top-level manifest.json', async () => {
-  const w = setUp(tempRepo({ '.gitignore': '.env\n', 'bin/cli.js': '1', 'src/build/plan.js': '1', 'manifest.json': '{}' }))
+  const w = setUp(
+    tempRepo({ '.gitignore': '.env\n', 'bin/cli.js': '1', 'src/build/plan.js': '1', 'manifest.json': '{}' }),
+  )
   w.write({ '.env': 'A=1' })
   await roundTrip(w, () => w.write({ '.env': '', 'bin/cli.js': '', 'src/build/plan.js': '', 'manifest.json': '' }))
 })
@@ -120,7 +161,11 @@ test('an ignored .env, tracked source under bin and build, and a top-level manif
 test('files on both sides of the chunking threshold, and a folder of thousands', async () => {
   const sizes = [0, 256 * 1024, 256 * 1024 + 1, 3_000_000]
   const flat = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`flat/${index}`, String(index)]))
-  const w = setUp({ ...flat, ...Object.fromEntries(sizes.map(size => [size, randomBytes(size)])), zeros: Buffer.alloc(2_000_000) })
+  const w = setUp({
+    ...flat,
+    ...Object.fromEntries(sizes.map(size => [size, randomBytes(size)])),
+    zeros: Buffer.alloc(2_000_000),
+  })
   await roundTrip(w, () => w.write({ ...Object.fromEntries(sizes.map(size => [size, 'x'])), zeros: '', 'flat/7': 'x' }))
 
   w.write({ 3_000_000: Buffer.concat([Buffer.from('shifted'), readFileSync(w.at('3000000'))]), 'flat/1000': 'x' })

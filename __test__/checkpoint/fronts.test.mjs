@@ -19,22 +19,31 @@ test('a diff shows content, modes, links and empty folders', posixOnly, async ()
   symlinkSync('text', at('link'))
   mkdirSync(at('empty'))
   const { files, to } = await store.diff(first.id)
-  assert.deepEqual(files.map(file => [file.path, file.status, file.additions, file.deletions, file.summary]), [
-    ['binary', 'changed', 0, 0, 'binary'],
-    ['empty', 'added', 0, 0, undefined],
-    ['gone', 'removed', 0, 1, undefined],
-    ['huge', 'changed', 0, 0, 'too-large'],
-    ['link', 'added', 1, 0, undefined],
-    ['mode', 'changed', 0, 0, undefined],
-    ['new/file', 'added', 2, 0, undefined],
-    ['text', 'changed', 1, 1, undefined],
-  ])
+  assert.deepEqual(
+    files.map(file => [file.path, file.status, file.additions, file.deletions, file.summary]),
+    [
+      ['binary', 'changed', 0, 0, 'binary'],
+      ['empty', 'added', 0, 0, undefined],
+      ['gone', 'removed', 0, 1, undefined],
+      ['huge', 'changed', 0, 0, 'too-large'],
+      ['link', 'added', 1, 0, undefined],
+      ['mode', 'changed', 0, 0, undefined],
+      ['new/file', 'added', 2, 0, undefined],
+      ['text', 'changed', 1, 1, undefined],
+    ],
+  )
   const lines = [' a', '-b', '+B', ' c', '\\ No newline at end of file']
-  assert.deepEqual([to, files[5].after.mode, files[7].hunks], [null, '755', [{ oldStart: 1, oldLines: 3, newStart: 1, newLines: 3, lines }]])
+  assert.deepEqual(
+    [to, files[5].after.mode, files[7].hunks],
+    [null, '755', [{ oldStart: 1, oldLines: 3, newStart: 1, newLines: 3, lines }]],
+  )
 
   const second = await store.capture()
   assert.deepEqual((await store.diff(first.id, second.id)).files, files)
-  const pairs = [[first.tree, second.tree], [first.tree, '0'.repeat(64)]]
+  const pairs = [
+    [first.tree, second.tree],
+    [first.tree, '0'.repeat(64)],
+  ]
   assert.deepEqual(await store.totals(pairs), [{ files: 8, additions: 4, deletions: 2, skipped: 0 }, null])
 })
 
@@ -51,10 +60,16 @@ test('what no checkpoint holds is named by a diff, and flagged by a restore once
   const { store, cli, at, write } = setUp({ a: '1', 'bin/x': '1', 'src/build/y': '1', '.gitignore': 'bin/\nbuild/\n' })
   const { id } = await store.capture()
   write({ 'bin/x': '2' })
-  assert.equal((await cli(['diff', id, '--file', 'bin/x'])).stdout, '0 files changed, +0 -0.\nNot compared (1):\n  bin (ignored)\n')
+  assert.equal(
+    (await cli(['diff', id, '--file', 'bin/x'])).stdout,
+    '0 files changed, +0 -0.\nNot compared (1):\n  bin (ignored)\n',
+  )
   rmSync(at('src'), { recursive: true })
   assert.deepEqual((await store.preview(id)).gone, [{ path: 'src/build', reason: 'ignored' }])
-  assert.match((await cli(['restore', id, '--yes'])).stdout, /\nWARNING: gone.*\n {2}src\/build \(ignored\)\n.*left alone \(1\):\n {2}bin /)
+  assert.match(
+    (await cli(['restore', id, '--yes'])).stdout,
+    /\nWARNING: gone.*\n {2}src\/build \(ignored\)\n.*left alone \(1\):\n {2}bin /,
+  )
 })
 
 test('an empty list names its folder or session, and a folder above that has checkpoints', async () => {
@@ -77,7 +92,8 @@ test('the command that a restore prints undoes it, from any folder', posixOnly, 
 
 test('the printed diff of random edits is a patch that git applies', async () => {
   const random = seeded(3)
-  const text = () => Array.from({ length: random.below(60) }, () => random.pick(['a', 'b', 'c', 'c', 'c', 'c', '', '公'])).join('\n')
+  const text = () =>
+    Array.from({ length: random.below(60) }, () => random.pick(['a', 'b', 'c', 'c', 'c', 'c', '', '公'])).join('\n')
   const version = () => Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`f${index}`, text()]))
   const old = version()
   const { store, root, cli, write } = setUp(old)
@@ -111,21 +127,37 @@ test('the command line, from create to undo', posixOnly, async () => {
   assert.deepEqual([files, skipped, (await json('list'))[0].note, (await cli('diff', id)).code], [1, [], hostile, 0])
 
   write({ [hostile]: `${hostile}\n`, new: '' })
-  for (const [args, code] of [[['list'], 0], [['preview', id], 0], [['diff', id], 2]]) {
+  for (const [args, code] of [
+    [['list'], 0],
+    [['preview', id], 0],
+    [['diff', id], 2],
+  ]) {
     const printed = await cli(...args)
-    assert.deepEqual([printed.code, printed.stdout.includes(String.raw`a\u{001b}[2J\u{202e}`), printed.stdout.includes('\u001b')], [code, true, false])
+    assert.deepEqual(
+      [printed.code, printed.stdout.includes(String.raw`a\u{001b}[2J\u{202e}`), printed.stdout.includes('\u001b')],
+      [code, true, false],
+    )
   }
   const refused = await cli('restore', id)
-  assert.deepEqual([refused.code, /CONFIRMATION_REQUIRED.*--yes/.test(refused.stderr), read(hostile)], [1, true, `${hostile}\n`])
+  assert.deepEqual(
+    [refused.code, /CONFIRMATION_REQUIRED.*--yes/.test(refused.stderr), read(hostile)],
+    [1, true, `${hostile}\n`],
+  )
 
   const { restored, kept, guard } = await json('restore', id.slice(0, 8), '--yes')
   assert.deepEqual([restored, kept, read(hostile)], [1, ['new'], '1\n'])
-  assert.match((await cli('restore', guard, '--yes')).stdout, /Restored 1 file from .*\nUndo with: retake checkpoint restore \w{8}\n/)
+  assert.match(
+    (await cli('restore', guard, '--yes')).stdout,
+    /Restored 1 file from .*\nUndo with: retake checkpoint restore \w{8}\n/,
+  )
 
   const limited = ['restore', id, '--yes', '--max-file-bytes', '2']
   assert.match((await cli(...limited)).stderr, /GUARD_INCOMPLETE.*--allow-unprotected/)
   assert.deepEqual((await json(...limited, '--allow-unprotected')).setAside, [hostile])
-  assert.match((await cli('list', '--workspace', 'missing')).stderr, /NOT_FOUND: the workspace .*missing is not a folder/)
+  assert.match(
+    (await cli('list', '--workspace', 'missing')).stderr,
+    /NOT_FOUND: the workspace .*missing is not a folder/,
+  )
 })
 
 test('the library shares its store with the command line, through a link to the root too', posixOnly, async () => {

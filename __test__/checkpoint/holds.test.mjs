@@ -11,10 +11,18 @@ import { linuxOnly, picture, posixOnly, reasons, setUp } from './support.mjs'
 const skippedBy = async store => reasons((await store.capture()).skipped)
 
 test('ignored and excluded paths are named, and a restore leaves them alone', async () => {
-  const { store, settings, write, read } = setUp({
-    '.gitignore': 'out/\n*.log\n.env\n!keep.log\n',
-    '.env': '1', 'out/a': '1', 'large.log': Buffer.alloc(2 ** 20 + 1), 'small.log': Buffer.alloc(2 ** 20), 'keep.log': '1', 'x/node_modules/a': '1',
-  }, { excludeGlobs: ['node_modules', 'dist'] })
+  const { store, settings, write, read } = setUp(
+    {
+      '.gitignore': 'out/\n*.log\n.env\n!keep.log\n',
+      '.env': '1',
+      'out/a': '1',
+      'large.log': Buffer.alloc(2 ** 20 + 1),
+      'small.log': Buffer.alloc(2 ** 20),
+      'keep.log': '1',
+      'x/node_modules/a': '1',
+    },
+    { excludeGlobs: ['node_modules', 'dist'] },
+  )
   const { id, skipped } = await store.capture()
   assert.deepEqual(reasons(skipped), { 'large.log': 'ignored', out: 'ignored', 'x/node_modules': 'excluded' })
   write({ '.gitignore': '', 'out/a': '2', 'out/b': '2', 'dist/new': '2' })
@@ -22,7 +30,14 @@ test('ignored and excluded paths are named, and a restore leaves them alone', as
   assert.deepEqual(['out/a', 'out/b', 'dist/new'].map(read), ['2', '2', '2'])
 
   settings.keepIgnoredFiles = false
-  assert.deepEqual(Object.keys(await skippedBy(store)), ['.env', 'dist', 'large.log', 'out', 'small.log', 'x/node_modules'])
+  assert.deepEqual(Object.keys(await skippedBy(store)), [
+    '.env',
+    'dist',
+    'large.log',
+    'out',
+    'small.log',
+    'x/node_modules',
+  ])
 })
 
 test('an ignore file works with a BOM, CRLF and a line that does not parse', async () => {
@@ -32,15 +47,28 @@ test('an ignore file works with a BOM, CRLF and a line that does not parse', asy
 
 test("ignore files above the workspace apply, unless they ignore it whole; a nested repository's start afresh", async () => {
   const top = tempRepo({ '.gitignore': '/pkg/out\ncache/\n/hidden\n' })
-  writeFiles(top, { 'pkg/out/a': '', 'pkg/cache/a': '', 'pkg/mine/a': '', 'pkg/nested/cache/a': '', 'hidden/cache/a': '', '.git/info/exclude': 'mine\n' })
+  writeFiles(top, {
+    'pkg/out/a': '',
+    'pkg/cache/a': '',
+    'pkg/mine/a': '',
+    'pkg/nested/cache/a': '',
+    'hidden/cache/a': '',
+    '.git/info/exclude': 'mine\n',
+  })
   git(join(top, 'pkg/nested'), 'init', '-q')
-  assert.deepEqual(await skippedBy(setUp(join(top, 'pkg')).store), { cache: 'ignored', mine: 'ignored', out: 'ignored' })
+  assert.deepEqual(await skippedBy(setUp(join(top, 'pkg')).store), {
+    cache: 'ignored',
+    mine: 'ignored',
+    out: 'ignored',
+  })
   assert.deepEqual(await skippedBy(setUp(join(top, 'hidden')).store), {})
 })
 
 test('excludeGlobs knows *, ? and **, and nothing else', async () => {
   const paths = ['a.tmp', 'x/b.tmp', 'gen/one', 'x/gen/one', 'x/y/z/deep', '[id]/a', 'i/a', 'v1', 'v10']
-  const { store } = setUp(Object.fromEntries(paths.map(path => [path, ''])), { excludeGlobs: ['*.tmp', 'gen/*', 'x/**/deep', '[id]*', 'v?'] })
+  const { store } = setUp(Object.fromEntries(paths.map(path => [path, ''])), {
+    excludeGlobs: ['*.tmp', 'gen/*', 'x/**/deep', '[id]*', 'v?'],
+  })
   assert.deepEqual(Object.keys(await skippedBy(store)), ['[id]', 'a.tmp', 'gen/one', 'v1', 'x/b.tmp', 'x/y/z/deep'])
 })
 
@@ -53,9 +81,13 @@ test('no rule hides a tracked file, from the moment that it is added', async () 
 })
 
 test('no rule hides a path that a write tool names, before or after the capture', posixOnly, async () => {
-  const { store, at, read, write } = setUp({ 'dist/a': '1', 'dist/b': '1', 'build/c': '1', plain: '1' }, { excludeGlobs: ['dist', 'build'] })
+  const { store, at, read, write } = setUp(
+    { 'dist/a': '1', 'dist/b': '1', 'build/c': '1', plain: '1' },
+    { excludeGlobs: ['dist', 'build'] },
+  )
   symlinkSync('dist/a', at('alias'))
-  for (const path of ['dist', '../outside']) await assert.rejects(store.capture({ paths: [path] }), { code: 'INVALID_ARGUMENT', message: /not a file/ })
+  for (const path of ['dist', '../outside'])
+    await assert.rejects(store.capture({ paths: [path] }), { code: 'INVALID_ARGUMENT', message: /not a file/ })
   const { id, skipped } = await store.capture({ kind: 'mutation', paths: [at('alias'), '../outside'] })
   assert.deepEqual(reasons(skipped), { build: 'excluded', 'dist/b': 'excluded' })
   write({ 'dist/a': '2', plain: '2' })
@@ -82,12 +114,24 @@ test('pipes, other spellings of .git and very deep folders are named', linuxOnly
   const { store, at } = setUp({ '.GIT/config': '' })
   execFileSync('mkfifo', [at('pipe')])
   mkdirSync(at('d/'.repeat(300)), { recursive: true })
-  assert.deepEqual(await skippedBy(store), { '.GIT': 'protected', pipe: 'special', [`${'d/'.repeat(256)}d`]: 'too-deep' })
+  assert.deepEqual(await skippedBy(store), {
+    '.GIT': 'protected',
+    pipe: 'special',
+    [`${'d/'.repeat(256)}d`]: 'too-deep',
+  })
 })
 
 test('the store and $DSH_HOME are never captured or moved, even when tracked', async () => {
   const root = tempRepo({ a: '1', 'home/credentials': 'private' })
-  const cli = async (...args) => JSON.parse((await retake(['checkpoint', ...args, '--json', '--store', 'cache/store'], { cwd: root, env: { DSH_HOME: join(root, 'home') } })).stdout)
+  const cli = async (...args) =>
+    JSON.parse(
+      (
+        await retake(['checkpoint', ...args, '--json', '--store', 'cache/store'], {
+          cwd: root,
+          env: { DSH_HOME: join(root, 'home') },
+        })
+      ).stdout,
+    )
   const { id, files, skipped } = await cli('create')
   assert.deepEqual([files, reasons(skipped)], [1, { 'cache/store': 'protected', home: 'protected' }])
   assert.deepEqual((await cli('restore', id, '--yes', '--exact')).setAside, [])
@@ -96,9 +140,15 @@ test('the store and $DSH_HOME are never captured or moved, even when tracked', a
 
 test('the store is private, and reading creates none', posixOnly, async () => {
   const { store, snapshotDir, database } = setUp({ a: '1' }, {}, join(tempDir(), 'new'))
-  assert.deepEqual([await store.list(), (await store.status()).usedBytes, await store.clear(), existsSync(snapshotDir)], [[], 0, [], false])
+  assert.deepEqual(
+    [await store.list(), (await store.status()).usedBytes, await store.clear(), existsSync(snapshotDir)],
+    [[], 0, [], false],
+  )
   await store.capture()
-  assert.deepEqual([snapshotDir, dirname(database()), database()].map(path => statSync(path).mode & 0o777), [0o700, 0o700, 0o600])
+  assert.deepEqual(
+    [snapshotDir, dirname(database()), database()].map(path => statSync(path).mode & 0o777),
+    [0o700, 0o700, 0o600],
+  )
 })
 
 test('a store that is deleted while open starts again', async () => {
@@ -113,6 +163,12 @@ test('a store that is deleted while open starts again', async () => {
 })
 
 test("a recording's lock and draft are left out, and files that only look like them are held", async () => {
-  const { store } = setUp({ 'run.jsonl.writer.lock/owner.json': '', 'run.jsonl.partial': '', 'video.partial': '', 'a.writer.lock': '', 'a.partial': '' })
+  const { store } = setUp({
+    'run.jsonl.writer.lock/owner.json': '',
+    'run.jsonl.partial': '',
+    'video.partial': '',
+    'a.writer.lock': '',
+    'a.partial': '',
+  })
   assert.deepEqual(await skippedBy(store), { 'run.jsonl.partial': 'protected', 'run.jsonl.writer.lock': 'protected' })
 })

@@ -16,7 +16,11 @@ async function killAtEach(calls, prepare) {
     for (let nth = 1; ; nth++) {
       const { args, check } = await prepare()
       const strace = ['-f', '-o', '/dev/null', '-e', `trace=${call}`, '-e', `inject=${call}:signal=KILL:when=${nth}`]
-      const { status, signal, stderr } = spawnSync('strace', [...strace, process.execPath, retakeBin, 'checkpoint', ...args], { env: sealedEnv, encoding: 'utf8' })
+      const { status, signal, stderr } = spawnSync(
+        'strace',
+        [...strace, process.execPath, retakeBin, 'checkpoint', ...args],
+        { env: sealedEnv, encoding: 'utf8' },
+      )
       if (status === 0) break
       assert.equal(signal, 'SIGKILL', stderr)
       await check(++kills, `${call} ${nth}`)
@@ -30,7 +34,11 @@ test('a first capture killed at any point is whole or absent, and the next one w
     const { store, place } = setUp({ a: '1', 'b/c': '2' })
     async function check(_, point) {
       const { tree, warnings } = await store.capture()
-      assert.deepEqual([warnings, new Set((await store.list()).map(record => record.tree))], [[], new Set([tree])], point)
+      assert.deepEqual(
+        [warnings, new Set((await store.list()).map(record => record.tree))],
+        [[], new Set([tree])],
+        point,
+      )
     }
     return { args: ['create', ...place], check }
   }),
@@ -68,7 +76,8 @@ test('an exact restore killed at any point has not begun, has ended, or can be f
 
     async function check(kills, point) {
       const now = picture(root)
-      for (const [path, entry] of Object.entries(now)) assert.ok(!entry.startsWith('file') || [target[path], spoiled[path]].includes(entry), `${point}: ${path}`)
+      for (const [path, entry] of Object.entries(now))
+        assert.ok(!entry.startsWith('file') || [target[path], spoiled[path]].includes(entry), `${point}: ${path}`)
       if (!(await store.status()).interrupted) return assert.deepEqual(now, now.newer ? spoiled : target, point)
       const [how, wanted] = kills % 2 ? ['finish', target] : ['undo', spoiled]
       await store.recover(how)

@@ -1,7 +1,18 @@
 // What dsh-checkpoint-rewind 0.6.15 stored, and `provider: git`.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { chmodSync, cpSync, existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { fixtures, tempDir, writeFiles } from '../support/files.ts'
@@ -31,7 +42,10 @@ function oldInstall(root = tempDir(), edit = () => {}) {
 function sampleRepository() {
   const root = tempDir()
   git(root, 'init', '-q')
-  execFileSync('git', ['fast-import', '--quiet'], { cwd: root, input: readFileSync(join(SAMPLE, 'project-git.fast-import')) })
+  execFileSync('git', ['fast-import', '--quiet'], {
+    cwd: root,
+    input: readFileSync(join(SAMPLE, 'project-git.fast-import')),
+  })
   for (const ref of ['refs/tmp/a', 'refs/tmp/b']) git(root, 'update-ref', '-d', ref)
   git(root, 'checkout', '-q', 'main')
   return root
@@ -41,15 +55,33 @@ test('all eight old records are listed and restored, and none of their data is w
   const { store, at, read, write, copies, medium } = oldInstall(sampleRepository())
   const theirs = () => [picture(copies), readFileSync(medium), picture(at('.git'))]
   const before = theirs()
-  const numbers = { '28a2d1ed': 1, b344a208: 1, '59317d6e': 22, '0f07d25c': 22, '755ea3d1': 333, d0c12061: 22, d7993fa5: 22, '2f43313d': 4444 }
-  assert.deepEqual((await store.list()).map(record => [record.id.slice(0, 8), record.legacy]), Object.keys(numbers).map(id => [id, true]))
+  const numbers = {
+    '28a2d1ed': 1,
+    b344a208: 1,
+    '59317d6e': 22,
+    '0f07d25c': 22,
+    '755ea3d1': 333,
+    d0c12061: 22,
+    d7993fa5: 22,
+    '2f43313d': 4444,
+  }
+  assert.deepEqual(
+    (await store.list()).map(record => [record.id.slice(0, 8), record.legacy]),
+    Object.keys(numbers).map(id => [id, true]),
+  )
   for (const [id, number] of Object.entries(numbers)) {
     write({ 'src/main.js': 'edited', '说明.txt': 'edited' })
     rmSync(at('run.sh'))
     await store.restore(id)
-    assert.deepEqual([read('src/main.js'), read('说明.txt'), statSync(at('run.sh')).mode & 0o100], [`export const n = ${number}\n`, '你好\n', 0o100])
+    assert.deepEqual(
+      [read('src/main.js'), read('说明.txt'), statSync(at('run.sh')).mode & 0o100],
+      [`export const n = ${number}\n`, '你好\n', 0o100],
+    )
   }
-  assert.deepEqual((await store.diff('d0c12061', '2f43313d', { files: ['src'] })).files[0].hunks[0].lines, ['-export const n = 22', '+export const n = 4444'])
+  assert.deepEqual((await store.diff('d0c12061', '2f43313d', { files: ['src'] })).files[0].hunks[0].lines, [
+    '-export const n = 22',
+    '+export const n = 4444',
+  ])
   assert.equal((await store.clear({ sessionId: 'sample-copy' })).length, 5)
   assert.equal((await store.list()).filter(record => record.legacy).length, 3)
   assert.deepEqual(theirs(), before)
@@ -61,7 +93,10 @@ test('an exact restore of an old record takes only what that record would have h
   git(root, 'add', 'staged')
   chmodSync(at('notes.txt'), 0o600)
   symlinkSync('notes.txt', at('link'))
-  assert.deepEqual([(await store.restore('d7993fa5', { exact: true })).setAside, statSync(at('notes.txt')).mode & 0o777], [['staged'], 0o600])
+  assert.deepEqual(
+    [(await store.restore('d7993fa5', { exact: true })).setAside, statSync(at('notes.txt')).mode & 0o777],
+    [['staged'], 0o600],
+  )
   const { setAside, kept } = await store.restore('d0c12061', { exact: true })
   assert.deepEqual([setAside, kept], [['untracked'], ['link']])
 })
@@ -87,7 +122,10 @@ test("the old manifest never replaces the workspace's own, and dots in a name ar
   addToManifest(join(copies, FIRST_COPY), 'manifest.json', 2)
   write({ 'manifest.json': '{}' })
   const { skipped } = await store.restore('28a2d1ed', { exact: true })
-  assert.deepEqual([reasons(skipped), read('manifest.json'), read('[...slug].tsx')], [{ 'manifest.json': 'unreadable' }, '{}', '1'])
+  assert.deepEqual(
+    [reasons(skipped), read('manifest.json'), read('[...slug].tsx')],
+    [{ 'manifest.json': 'unreadable' }, '{}', '1'],
+  )
 })
 
 const FAULTS = {
@@ -135,27 +173,42 @@ test('provider git adds a commit, runs no hook, and leaves the index and history
   const clean = await store.capture()
   write({ a: '2' })
   const dirty = await store.capture()
-  assert.deepEqual([clean, dirty].map(({ provider, ref }) => [provider, git(root, 'show', `${ref}:a`)]), [['git', '1'], ['git', '2']])
+  assert.deepEqual(
+    [clean, dirty].map(({ provider, ref }) => [provider, git(root, 'show', `${ref}:a`)]),
+    [
+      ['git', '1'],
+      ['git', '2'],
+    ],
+  )
   await store.restore(clean.id)
   assert.deepEqual(state(), before)
 })
 
-test('git is started as gitBin, without prompts, locks or hooks, and only for the listed commands', posixOnly, async () => {
-  const bin = tempDir({ git: '#!/bin/sh\necho "$GIT_TERMINAL_PROMPT$GIT_OPTIONAL_LOCKS $*" >> "$0.log"\nexec git "$@"\n' })
-  chmodSync(join(bin, 'git'), 0o755)
-  const root = tempRepo({ a: '1', 'dist/b': '1' })
-  const old = oldInstall(root, find => (find('d7993fa5').ref = git(root, 'rev-parse', 'HEAD').trim()))
-  Object.assign(old.settings, { provider: 'git', gitBin: join(bin, 'git') })
-  await old.store.capture()
-  old.write({ a: '2' })
-  await old.store.capture()
-  await old.store.restore('d7993fa5', { exact: true })
+test(
+  'git is started as gitBin, without prompts, locks or hooks, and only for the listed commands',
+  posixOnly,
+  async () => {
+    const bin = tempDir({
+      git: '#!/bin/sh\necho "$GIT_TERMINAL_PROMPT$GIT_OPTIONAL_LOCKS $*" >> "$0.log"\nexec git "$@"\n',
+    })
+    chmodSync(join(bin, 'git'), 0o755)
+    const root = tempRepo({ a: '1', 'dist/b': '1' })
+    const old = oldInstall(root, find => (find('d7993fa5').ref = git(root, 'rev-parse', 'HEAD').trim()))
+    Object.assign(old.settings, { provider: 'git', gitBin: join(bin, 'git') })
+    await old.store.capture()
+    old.write({ a: '2' })
+    await old.store.capture()
+    await old.store.restore('d7993fa5', { exact: true })
 
-  const runs = readFileSync(join(bin, 'git.log'), 'utf8').trim().split('\n')
-  for (const line of runs) assert.match(line, /^00 -c core\.hooksPath=\S+ -c core\.fsmonitor=false /)
-  const commands = runs.map(line => /^00 (?:-c \S+ )*(stash \S+|restore \S+|\S+)/.exec(line)[1])
-  assert.deepEqual(new Set(commands), new Set(['rev-parse', 'stash create', 'commit-tree', 'ls-files', 'ls-tree', 'restore --worktree']))
-})
+    const runs = readFileSync(join(bin, 'git.log'), 'utf8').trim().split('\n')
+    for (const line of runs) assert.match(line, /^00 -c core\.hooksPath=\S+ -c core\.fsmonitor=false /)
+    const commands = runs.map(line => /^00 (?:-c \S+ )*(stash \S+|restore \S+|\S+)/.exec(line)[1])
+    assert.deepEqual(
+      new Set(commands),
+      new Set(['rev-parse', 'stash create', 'commit-tree', 'ls-files', 'ls-tree', 'restore --worktree']),
+    )
+  },
+)
 
 test('provider git fails loudly outside a repository and before the first commit', async () => {
   const { store, root } = setUp({ a: '1' }, { provider: 'git' })

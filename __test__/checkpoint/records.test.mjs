@@ -18,12 +18,28 @@ async function captureEach({ store, write }, contents, request = {}) {
 
 test('an unchanged capture takes over the previous record, and its note is kept', async () => {
   const { store } = setUp({ a: '1' })
-  const first = await store.capture({ sessionId: 's', kind: 'auto', turn: 1, step: 1, stepEndSeq: 4, calls: [{ name: 'bash' }] })
+  const first = await store.capture({
+    sessionId: 's',
+    kind: 'auto',
+    turn: 1,
+    step: 1,
+    stepEndSeq: 4,
+    calls: [{ name: 'bash' }],
+  })
   const noted = await store.capture({ sessionId: 's', turn: 2, step: 1, note: '😀'.repeat(501) })
-  assert.deepEqual([noted.id, noted.merged, noted.kind, noted.turn, noted.stepEndSeq], [first.id, true, 'manual', 2, undefined])
+  assert.deepEqual(
+    [noted.id, noted.merged, noted.kind, noted.turn, noted.stepEndSeq],
+    [first.id, true, 'manual', 2, undefined],
+  )
   assert.deepEqual([noted.note, noted.since], ['😀'.repeat(500), { time: first.time, turn: 1, step: 1, stepEndSeq: 4 }])
 
-  for (const request of [{ note: 'second' }, {}, { config: { a: 1 } }, { config: { a: 1 }, kind: 'guard' }, { config: { a: 1 } }]) {
+  for (const request of [
+    { note: 'second' },
+    {},
+    { config: { a: 1 } },
+    { config: { a: 1 }, kind: 'guard' },
+    { config: { a: 1 } },
+  ]) {
     const { merged, unchanged } = await store.capture({ sessionId: 's', ...request })
     assert.deepEqual([merged, unchanged], [false, true])
   }
@@ -35,16 +51,26 @@ test('an unchanged capture takes over the previous record, and its note is kept'
 test('a manual checkpoint keeps its place in the conversation', async () => {
   const { store } = setUp({ a: '1' })
   const manual = await store.capture({ sessionId: 's', sessionBoundary: 4 })
-  const captureAt = async sessionBoundary => (await store.capture({ sessionId: 's', kind: 'auto', sessionBoundary })).merged
-  assert.deepEqual([await captureAt(4), await captureAt(9), (await store.find(manual.id)).sessionBoundary], [true, false, 4])
+  const captureAt = async sessionBoundary =>
+    (await store.capture({ sessionId: 's', kind: 'auto', sessionBoundary })).merged
+  assert.deepEqual(
+    [await captureAt(4), await captureAt(9), (await store.find(manual.id)).sessionBoundary],
+    [true, false, 4],
+  )
 })
 
 test('an id is a unique prefix in either case, and never a path', async () => {
   const workspace = setUp()
-  const records = await captureEach(workspace, Array.from({ length: 17 }, (_, index) => String(index)), { sessionId: 's' })
+  const records = await captureEach(
+    workspace,
+    Array.from({ length: 17 }, (_, index) => String(index)),
+    { sessionId: 's' },
+  )
   const { store } = workspace
   assert.equal((await store.find(records[0].id.slice(0, 13).toUpperCase())).id, records[0].id)
-  const [shared, candidates] = Object.entries(Object.groupBy(ids(records), id => id[0])).find(([, group]) => group.length > 1)
+  const [shared, candidates] = Object.entries(Object.groupBy(ids(records), id => id[0])).find(
+    ([, group]) => group.length > 1,
+  )
   await assert.rejects(store.find(shared), { code: 'AMBIGUOUS_ID', details: { candidates } })
   await assert.rejects(store.find(records[0].id, { sessionId: 'other' }), { code: 'NOT_FOUND' })
   for (const id of ['../..', '%', '公']) await assert.rejects(store.restore(id), { code: 'NOT_FOUND' })
@@ -53,7 +79,10 @@ test('an id is a unique prefix in either case, and never a path', async () => {
 
 test('pruning gives space back, and what stays is whole', async () => {
   const workspace = setUp({ shared: randomBytes(300_000) })
-  const records = await captureEach(workspace, Array.from({ length: 5 }, () => randomBytes(1_000_000)))
+  const records = await captureEach(
+    workspace,
+    Array.from({ length: 5 }, () => randomBytes(1_000_000)),
+  )
   const before = diskBytes(workspace.snapshotDir)
   const { pruned, freedBytes } = JSON.parse((await workspace.cli(['prune', '--max-snapshots', '1', '--json'])).stdout)
   assert.deepEqual(pruned, [{ ids: ids(records.slice(0, 3)), reason: 'maxSnapshots' }])

@@ -40,7 +40,10 @@ test('a store full of NULs says so and captures afresh, and the next workspace i
   damaged.write({ a: '2' })
   await assert.rejects(damaged.store.restore(old.id), { code: 'STORE_DAMAGED' })
   const fresh = await damaged.store.capture()
-  assert.deepEqual(fresh.warnings.map(warning => warning.code), ['STORE_DAMAGED'])
+  assert.deepEqual(
+    fresh.warnings.map(warning => warning.code),
+    ['STORE_DAMAGED'],
+  )
   assert.deepEqual(readFileSync(join(fresh.warnings[0].message.split('copy is in ')[1], 'store.db')), nuls)
   damaged.write({ a: '3' })
   await damaged.store.restore(fresh.id)
@@ -52,7 +55,13 @@ test('a store full of NULs says so and captures afresh, and the next workspace i
 
 test('two repositories under one parent both come back, and neither .git changes', async () => {
   const { store, root, at, write } = setUp({ 'api/a': '1', 'web/b': '2' })
-  for (const name of ['api', 'web']) for (const args of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'x']]) git(at(name), ...args)
+  for (const name of ['api', 'web'])
+    for (const args of [
+      ['init', '-q'],
+      ['add', '-A'],
+      ['commit', '-qm', 'x'],
+    ])
+      git(at(name), ...args)
   write({ 'api/node_modules/x': 'makes the scan ask git' })
   const before = picture(root, { git: true })
   const { id } = await store.capture()
@@ -70,7 +79,10 @@ test('a capture that fails partway is not offered, and deletes nothing', async (
   await assert.rejects(store.capture(), { code: 'LIMIT_EXCEEDED' })
   delete settings.maxFiles
   await assert.rejects(store.capture({ signal: AbortSignal.abort() }), { code: 'CANCELLED' })
-  assert.deepEqual((await store.list()).map(record => record.id), [first.id])
+  assert.deepEqual(
+    (await store.list()).map(record => record.id),
+    [first.id],
+  )
   assert.deepEqual(picture(root), before)
 })
 
@@ -82,7 +94,9 @@ test('it works with no git on PATH, and says when git was needed', async () => {
   assert.equal((await cli(['restore', JSON.parse(created.stdout).id, '--yes'], { env })).code, 0)
   assert.deepEqual([read('a'), created.stderr], ['1', ''])
 
-  const inRepository = await setUp(tempRepo({ 'build/a': '1', 'build/CACHEDIR.TAG': CACHE_TAG })).cli(['create'], { env })
+  const inRepository = await setUp(tempRepo({ 'build/a': '1', 'build/CACHEDIR.TAG': CACHE_TAG })).cli(['create'], {
+    env,
+  })
   assert.match(inRepository.stderr, /SPAWN_FAILED: tracked files in .* may have been skipped/)
   assert.match(inRepository.stdout, /build \(generated\)/)
 })
@@ -117,9 +131,15 @@ test('a file that the user added stays, and its removal is listed and reversible
   assert.equal(readFileSync(join(exact.setAsideDir, 'docs/in.pdf'), 'utf8'), 'mine')
 })
 
-for (const [limit, allowed] of [['maxFiles', 110], ['maxTotalBytes', 1_000_000]]) {
+for (const [limit, allowed] of [
+  ['maxFiles', 110],
+  ['maxTotalBytes', 1_000_000],
+]) {
   test(`a workspace over ${limit} stops early, says why and stores nothing`, async () => {
-    const { store, snapshotDir, settings } = setUp(manyFiles(100, () => randomBytes(10_000)), { [limit]: allowed - 1 })
+    const { store, snapshotDir, settings } = setUp(
+      manyFiles(100, () => randomBytes(10_000)),
+      { [limit]: allowed - 1 },
+    )
     await assert.rejects(store.capture(), { code: 'LIMIT_EXCEEDED', message: new RegExp(limit) })
     assert.ok(diskBytes(snapshotDir) < 100_000)
     settings[limit] = allowed
@@ -142,7 +162,10 @@ test('the working copy comes back and the index keeps its bytes', async () => {
 
 test('a large file that changes at every step stays within the quota and out of .git', async () => {
   const quota = 3_000_000
-  const { store, snapshotDir, at, write } = setUp(tempRepo({ large: '' }), { maxSnapshotBytes: quota, maxFileBytes: 600_000 })
+  const { store, snapshotDir, at, write } = setUp(tempRepo({ large: '' }), {
+    maxSnapshotBytes: quota,
+    maxFileBytes: 600_000,
+  })
   const before = picture(at('.git'))
   write({ larger: Buffer.alloc(600_001) })
   for (let step = 0; step < 20; step++) {
@@ -150,7 +173,10 @@ test('a large file that changes at every step stays within the quota and out of 
     assert.deepEqual(reasons((await store.capture()).skipped), { larger: 'too-large' })
     assert.ok(diskBytes(snapshotDir) <= quota + 1000)
   }
-  assert.deepEqual((await store.list()).map(({ evicted = 0 }) => evicted), [...Array(16).fill(1), 0, 0, 0, 0])
+  assert.deepEqual(
+    (await store.list()).map(({ evicted = 0 }) => evicted),
+    [...Array(16).fill(1), 0, 0, 0, 0],
+  )
   assert.deepEqual(picture(at('.git')), before)
 })
 

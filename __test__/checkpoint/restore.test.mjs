@@ -1,6 +1,16 @@
 // Obstacles, the guard, selections and races.
 import assert from 'node:assert/strict'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { tempDir } from '../support/files.ts'
@@ -13,27 +23,38 @@ const SHAPES = {
   folder: path => (mkdirSync(path), writeFileSync(join(path, 'inner'), 'inner')),
 }
 
-for (const [wanted, found] of Object.keys(SHAPES).flatMap(a => Object.keys(SHAPES).filter(b => a !== b).map(b => [a, b]))) {
-  test(`a ${wanted} that became a ${found} stops a plain restore, and an exact one sets it aside`, posixOnly, async () => {
-    const outside = tempDir({ inner: 'outside' })
-    const { store, root, at, write } = setUp({ a: '1' })
-    SHAPES[wanted](at('x'), outside)
-    const before = picture(root)
-    const { id } = await store.capture()
-    rmSync(at('x'), { recursive: true })
-    SHAPES[found](at('x'), outside)
-    write({ a: '2' })
-    const spoiled = picture(root)
+for (const [wanted, found] of Object.keys(SHAPES).flatMap(a =>
+  Object.keys(SHAPES)
+    .filter(b => a !== b)
+    .map(b => [a, b]),
+)) {
+  test(
+    `a ${wanted} that became a ${found} stops a plain restore, and an exact one sets it aside`,
+    posixOnly,
+    async () => {
+      const outside = tempDir({ inner: 'outside' })
+      const { store, root, at, write } = setUp({ a: '1' })
+      SHAPES[wanted](at('x'), outside)
+      const before = picture(root)
+      const { id } = await store.capture()
+      rmSync(at('x'), { recursive: true })
+      SHAPES[found](at('x'), outside)
+      write({ a: '2' })
+      const spoiled = picture(root)
 
-    await assert.rejects(store.restore(id), { code: 'RESTORE_OBSTACLE', details: { obstacles: [{ path: 'x', found, wanted }] } })
-    assert.deepEqual([picture(root), (await store.list()).length], [spoiled, 1])
-    const exact = await store.restore(id, { exact: true })
-    assert.deepEqual(picture(root), before)
-    assert.deepEqual({ ...picture(exact.setAsideDir), a: spoiled.a }, spoiled)
-    assert.equal(readFileSync(join(outside, 'inner'), 'utf8'), 'outside')
-    await store.restore(exact.guard, { exact: true })
-    assert.deepEqual(picture(root), spoiled)
-  })
+      await assert.rejects(store.restore(id), {
+        code: 'RESTORE_OBSTACLE',
+        details: { obstacles: [{ path: 'x', found, wanted }] },
+      })
+      assert.deepEqual([picture(root), (await store.list()).length], [spoiled, 1])
+      const exact = await store.restore(id, { exact: true })
+      assert.deepEqual(picture(root), before)
+      assert.deepEqual({ ...picture(exact.setAsideDir), a: spoiled.a }, spoiled)
+      assert.equal(readFileSync(join(outside, 'inner'), 'utf8'), 'outside')
+      await store.restore(exact.guard, { exact: true })
+      assert.deepEqual(picture(root), spoiled)
+    },
+  )
 }
 
 const otherDevice = existsSync('/dev/shm') && statSync('/dev/shm').dev !== statSync(tempDir()).dev
@@ -89,7 +110,10 @@ test('with the guard off, none is recorded', async () => {
   const { store, read, write } = setUp({ a: '1' })
   const { id } = await store.capture()
   write({ a: '2' })
-  assert.deepEqual([(await store.restore(id, { guard: 'off' })).guard, read('a'), (await store.list()).length], [null, '1', 1])
+  assert.deepEqual(
+    [(await store.restore(id, { guard: 'off' })).guard, read('a'), (await store.list()).length],
+    [null, '1', 1],
+  )
 })
 
 test('a workspace that has outgrown the limits can still be restored, and that undone', async () => {
@@ -103,17 +127,29 @@ test('a workspace that has outgrown the limits can still be restored, and that u
 })
 
 test('a selection restores only its files and folders, and a wrong one nothing', async () => {
-  const { store, root, at, read, write } = setUp({ a: '1', ab: '1', 'src/b': '1', 'gone/c': '1', 'gone/d': '1', 'dist/e': '1' }, { excludeGlobs: ['dist'] })
+  const { store, root, at, read, write } = setUp(
+    { a: '1', ab: '1', 'src/b': '1', 'gone/c': '1', 'gone/d': '1', 'dist/e': '1' },
+    { excludeGlobs: ['dist'] },
+  )
   const { id } = await store.capture()
   write({ a: '2', ab: '2', 'src/b': '2', 'src/new': '2', other: '2' })
   rmSync(at('gone'), { recursive: true })
   const spoiled = picture(root)
-  for (const [files, code] of [[['a', 'missing'], 'NOT_FOUND'], [['dist/e'], 'NOT_FOUND'], [['../a'], 'INVALID_ARGUMENT'], [[''], 'INVALID_ARGUMENT'], [[], 'INVALID_ARGUMENT']]) {
+  for (const [files, code] of [
+    [['a', 'missing'], 'NOT_FOUND'],
+    [['dist/e'], 'NOT_FOUND'],
+    [['../a'], 'INVALID_ARGUMENT'],
+    [[''], 'INVALID_ARGUMENT'],
+    [[], 'INVALID_ARGUMENT'],
+  ]) {
     await assert.rejects(store.restore(id, { files }), { code })
   }
   assert.deepEqual(picture(root), spoiled)
   const { paths, kept } = await store.restore(id, { files: ['./a', 'src/', at('gone/c')] })
-  assert.deepEqual([paths, kept, read('ab'), existsSync(at('gone/d'))], [['a', 'gone/c', 'src/b'], ['src/new'], '2', false])
+  assert.deepEqual(
+    [paths, kept, read('ab'), existsSync(at('gone/d'))],
+    [['a', 'gone/c', 'src/b'], ['src/new'], '2', false],
+  )
 })
 
 test('a preview writes nothing, and what changes after it is in the guard', async () => {
@@ -123,7 +159,10 @@ test('a preview writes nothing, and what changes after it is in the guard', asyn
   rmSync(at('c'), { recursive: true })
   const before = [picture(root), readFileSync(database())]
   const { changes, folders, kept, unchanged } = await store.preview(id)
-  assert.deepEqual(changes, [{ path: 'a', action: 'overwrite', bytes: 1 }, { path: 'c/d', action: 'create', bytes: 1 }])
+  assert.deepEqual(changes, [
+    { path: 'a', action: 'overwrite', bytes: 1 },
+    { path: 'c/d', action: 'create', bytes: 1 },
+  ])
   assert.deepEqual([folders, kept, unchanged], [['c'], ['new'], 1])
   assert.deepEqual([picture(root), readFileSync(database())], before)
 
@@ -147,7 +186,10 @@ async function race(interfere) {
 test('a write that lands between the guard and the rename is not lost', async () => {
   const { outcome, at } = await race(({ write }) => write({ 'z/edited': 'raced', 'z/missing': 'raced' }))
   for (const path of ['z/edited', 'z/missing']) {
-    assert.equal(readFileSync(outcome.setAside.includes(path) ? join(outcome.setAsideDir, path) : at(path), 'utf8'), 'raced')
+    assert.equal(
+      readFileSync(outcome.setAside.includes(path) ? join(outcome.setAsideDir, path) : at(path), 'utf8'),
+      'raced',
+    )
   }
 })
 

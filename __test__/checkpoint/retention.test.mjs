@@ -27,7 +27,7 @@ test('by default no count limits checkpoints', async () => {
   assert.deepEqual(ids(await workspace.store.list()), ids(records))
 })
 
-test("maxSnapshots thins steps, spares the starts of the session and its turns and a note, and leaves gaps", async () => {
+test('maxSnapshots thins steps, spares the starts of the session and its turns and a note, and leaves gaps', async () => {
   const workspace = setUp({}, { maxSnapshots: 2 })
   const { store, write, cli } = workspace
   const one = await turnOf(workspace, 1, counting(4))
@@ -36,7 +36,10 @@ test("maxSnapshots thins steps, spares the starts of the session and its turns a
   const two = await turnOf(workspace, 2, counting(5, 10))
   const kept = await store.list()
   assert.deepEqual(ids(kept), ids([one[0], noted, two[0], two[3], two[4]]))
-  assert.deepEqual(kept.map(record => record.prunedBefore), [undefined, 3, undefined, 2, undefined])
+  assert.deepEqual(
+    kept.map(record => record.prunedBefore),
+    [undefined, 3, undefined, 2, undefined],
+  )
   assert.match((await cli(['list'])).stdout, /3 checkpoints pruned[^]*2 checkpoints pruned/)
 })
 
@@ -53,7 +56,11 @@ test('the byte quota takes the large files of older steps, which keep their othe
   const workspace = setUp({ large: randomBytes(300_000), a: 'start' }, { maxSnapshotBytes: 1_500_000 })
   const { store, root, read, cli } = workspace
   const start = picture(root)
-  const records = await turnOf(workspace, 1, counting(10).map(edit => ({ ...edit, large: randomBytes(300_000) })))
+  const records = await turnOf(
+    workspace,
+    1,
+    counting(10).map(edit => ({ ...edit, large: randomBytes(300_000) })),
+  )
   const kept = await store.list()
   assert.deepEqual([ids(kept), kept.map(({ evicted = 0 }) => evicted)], [ids(records), [0, 1, 1, 1, 1, 1, 1, 0, 0, 0]])
   assert.ok(diskBytes(workspace.snapshotDir) < 1_510_000)
@@ -86,7 +93,10 @@ test('a restore prunes neither its target nor its guard', async () => {
   const records = await turnOf(workspace, 1, counting(6))
   workspace.settings.maxSnapshots = 1
   const { guard } = await workspace.store.restore(records[2].id, { label: { sessionId: 's', turn: 1 } })
-  assert.deepEqual([ids(await workspace.store.list()), workspace.read('a')], [[records[0].id, records[2].id, records[5].id, guard], '1'])
+  assert.deepEqual(
+    [ids(await workspace.store.list()), workspace.read('a')],
+    [[records[0].id, records[2].id, records[5].id, guard], '1'],
+  )
 })
 
 test('many closed sessions do not outgrow the quota, and an open one keeps its start', async () => {
@@ -102,7 +112,11 @@ test('many closed sessions do not outgrow the quota, and an open one keeps its s
 
 test('a bisection does not test a state that has lost a large file', async () => {
   const workspace = setUp({ a: 'good' }, { maxSnapshotBytes: 1024 })
-  const records = await turnOf(workspace, 1, ['good', 'bad', 'bad', 'bad'].map(a => ({ a, large: randomBytes(100_000) })))
+  const records = await turnOf(
+    workspace,
+    1,
+    ['good', 'bad', 'bad', 'bad'].map(a => ({ a, large: randomBytes(100_000) })),
+  )
   const check = [process.execPath, '-e', 'process.exit(+(fs.readFileSync("a", "utf8") !== "good"))']
   const { stdout } = await retake(['checkpoint', 'bisect', ...workspace.place, '--', ...check])
   assert.match(stdout, new RegExp(`${records[1].id.slice(0, 8)}.*no longer holds all its files and was not tested`))

@@ -28,9 +28,18 @@ async function inRepository(files) {
 test('in another repository, changes are checkpointed, bisected and rewound, also after a move back and a restart', async () => {
   const session = await rig.open({ 'home.txt': 'home' })
   const other = tempRepo({ 'a.txt': 'one\n' })
-  await session.turn('Work there', cd(other), bash('echo x > b.txt'), bash('echo two > a.txt'), bash(`echo changed > ${session.cwd}/home.txt`))
+  await session.turn(
+    'Work there',
+    cd(other),
+    bash('echo x > b.txt'),
+    bash('echo two > a.txt'),
+    bash(`echo changed > ${session.cwd}/home.txt`),
+  )
   assert.match((await session.ok('/rewind bisect grep -qx one a.txt')).text, /call: bash echo two > a\.txt/)
-  assert.equal(JSON.parse((await retake(['checkpoint', 'list', '--json'], { cwd: other, env: rig.host.env })).stdout).length, 3)
+  assert.equal(
+    JSON.parse((await retake(['checkpoint', 'list', '--json'], { cwd: other, env: rig.host.env })).stdout).length,
+    3,
+  )
 
   await session.turn('Come back', cd(session.cwd))
   await rig.restart()
@@ -93,8 +102,15 @@ test('a subfolder stays under the checkpoints of its workspace, unless they leav
 test('a subagent that is given another folder is checkpointed there', async () => {
   const session = await rig.open({})
   const other = tempDir({ 'a.txt': 'one\n' })
-  const reply = ({ userTexts, toolResults }) => (userTexts.includes('Spoil it') && toolResults.length === 0 ? bash('echo two > a.txt') : 'done')
-  await session.turn('Delegate', call('subagent', { description: 'Help', prompt: 'Spoil it', cwd: other }), reply, reply, reply)
+  const reply = ({ userTexts, toolResults }) =>
+    userTexts.includes('Spoil it') && toolResults.length === 0 ? bash('echo two > a.txt') : 'done'
+  await session.turn(
+    'Delegate',
+    call('subagent', { description: 'Help', prompt: 'Spoil it', cwd: other }),
+    reply,
+    reply,
+    reply,
+  )
   assert.equal(read(other, 'a.txt'), 'two\n')
   await session.ok(`/rewind workspace ${rowWith(await session.ok('/rewind'), 'echo two')}`, approve)
   assert.equal(read(other, 'a.txt'), 'one\n')
@@ -130,5 +146,8 @@ test('the user is told of a folder that cannot be protected', async t => {
   await session.turn('Work there', cd(large), bash('touch d'))
   const told = (await session.history()).filter(({ type }) => type === 'command/done').map(({ data }) => data.text)
   assert.equal(told.length, 1)
-  assert.match(told[0], new RegExp(`^checkpoint of ${large}: capture failed, so changes from here on cannot be rewound \\(LIMIT_EXCEEDED`))
+  assert.match(
+    told[0],
+    new RegExp(`^checkpoint of ${large}: capture failed, so changes from here on cannot be rewound \\(LIMIT_EXCEEDED`),
+  )
 })

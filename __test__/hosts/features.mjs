@@ -37,7 +37,11 @@ async function rewinds(t, release) {
   const session = await rig.open({ 'a.txt': 'one\n' })
   // The second prompt is queued while the first turn runs, so its place in the log is inside that turn.
   const queueSecond = async () => {
-    await rig.driver.request('session/prompt', { sessionId: session.id, mode: 'queue', content: [{ type: 'text', text: 'Spoil it' }] })
+    await rig.driver.request('session/prompt', {
+      sessionId: session.id,
+      mode: 'queue',
+      content: [{ type: 'text', text: 'Spoil it' }],
+    })
     return write('b.txt', 'b\n')
   }
   await session.turns(2, 'Write a file', queueSecond, 'written', bash('echo two > a.txt'))
@@ -77,7 +81,10 @@ async function showsTab(t, release) {
   t.after(site.close)
   // The tab lists workspaces in the order of their paths.
   const [other, root] = [tempDir({ 'a.txt': 'other\n' }), tempDir({ 'a.txt': 'one\n' })].toSorted()
-  for (const [folder, title] of [[other, 'Elsewhere'], [root, 'Right here']]) {
+  for (const [folder, title] of [
+    [other, 'Elsewhere'],
+    [root, 'Right here'],
+  ]) {
     const sessionId = await site.web.openSession(folder)
     await site.web.prompt(sessionId, 'Change it')
     await site.web.request('session/rename', { sessionId, title })
@@ -96,7 +103,11 @@ async function replays(t, release) {
   const script = agents({
     'Fix it.': [
       call('checkpoint', { note: 'before' }),
-      call('bash', { command: 'until [ -e add.test.cjs ]; do sleep 0.05; done; echo built', description: 'Build', run_in_background: true }),
+      call('bash', {
+        command: 'until [ -e add.test.cjs ]; do sleep 0.05; done; echo built',
+        description: 'Build',
+        run_in_background: true,
+      }),
       write('add.test.cjs', TEST),
       bash(`echo '${FIXED.trim()}' > add.cjs`),
       call('repro_run', { command: ['node', '--test'], repeat: 1 }),
@@ -106,11 +117,19 @@ async function replays(t, release) {
   })
   async function repository(options) {
     const made = await machine(t, { files: BUGGY, release, ...options })
-    for (const command of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'initial']]) git(made.cwd, ...command)
+    for (const command of [
+      ['init', '-q'],
+      ['add', '-A'],
+      ['commit', '-qm', 'initial'],
+    ])
+      git(made.cwd, ...command)
     return made
   }
   const file = newCassette()
-  assertPassed(await (await repository({ script })).record(file, 'Fix it.', { flags: ['--request-storage', 'full'] }), 'proven, built')
+  assertPassed(
+    await (await repository({ script })).record(file, 'Fix it.', { flags: ['--request-storage', 'full'] }),
+    'proven, built',
+  )
   const there = await repository({ folder: 'elsewhere' })
   assertPassed(await there.replay(file, 'Fix it.', { flags: ['--show-diff'] }), 'proven, built')
   assert.equal(there.read('add.cjs'), FIXED)
@@ -133,11 +152,24 @@ async function replaysSubagents(t, release) {
 
   const file = newCassette()
   const answered = { code: 0, stdout: 'heard finding 1\n', stderr: '' }
-  assert.deepEqual(await host.headless('Use subagent for review', { cwd, patch: routed({ mode: 'record', file }) }), answered)
+  assert.deepEqual(
+    await host.headless('Use subagent for review', { cwd, patch: routed({ mode: 'record', file }) }),
+    answered,
+  )
   const { header, interactions } = await loadCassette(file)
-  assert.deepEqual([header.version, interactions.map(({ outcome }) => outcome.result.output)], [1, [[{ type: 'text', text: 'finding 1' }]]])
-  assert.deepEqual(await host.headless('Use subagent for review', { cwd, patch: routed({ mode: 'replay', file }) }), answered)
-  assertFailed(await host.headless('Use subagent for other', { cwd, patch: routed({ mode: 'replay', file }) }), 1, /CASSETTE_MISMATCH/)
+  assert.deepEqual(
+    [header.version, interactions.map(({ outcome }) => outcome.result.output)],
+    [1, [[{ type: 'text', text: 'finding 1' }]]],
+  )
+  assert.deepEqual(
+    await host.headless('Use subagent for review', { cwd, patch: routed({ mode: 'replay', file }) }),
+    answered,
+  )
+  assertFailed(
+    await host.headless('Use subagent for other', { cwd, patch: routed({ mode: 'replay', file }) }),
+    1,
+    /CASSETTE_MISMATCH/,
+  )
 
   // A fork's fingerprint covers what it inherits, for which the host's own package is loaded.
   const forks = newCassette()
@@ -156,10 +188,19 @@ async function runsAgent(t, release) {
   const model = await startScriptedModel(({ toolResults }) => [write('note.txt', 'hello'), 'noted'][toolResults.length])
   t.after(model.close)
   const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url }
-  const options = { dsh: release.command(), patch: release.patch('headless'), cassette: newCassette(), task: 'Take a note.', env }
+  const options = {
+    dsh: release.command(),
+    patch: release.patch('headless'),
+    cassette: newCassette(),
+    task: 'Take a note.',
+    env,
+  }
   for (const mode of ['record', 'replay']) {
     const { answer, changedFiles, toolCalls } = await runAgent({ ...options, mode })
-    assert.deepEqual([answer, changedFiles, toolCalls.length], ['noted', [{ path: 'note.txt', change: 'added', text: 'hello' }], 1])
+    assert.deepEqual(
+      [answer, changedFiles, toolCalls.length],
+      ['noted', [{ path: 'note.txt', change: 'added', text: 'hello' }], 1],
+    )
   }
   assert.equal(model.requests.length, 2)
   assert.equal(JSON.parse(readFileSync(options.cassette, 'utf8').split('\n')[0]).hostVersion, release.version)
@@ -173,7 +214,12 @@ async function diagnoses(t, release) {
   const doctor = () => retake(['doctor', ...release.command().flatMap(word => ['--dsh', word])], { cwd, env: host.env })
   const sound = await doctor()
   assert.equal(sound.code, 0, sound.stdout)
-  assert.match(sound.stdout, new RegExp(`DSH ${release.version}\n.*accepts dsh-retake[^]*rows that load: .*checkpoint-rewind[^]*is protected in headless`))
+  assert.match(
+    sound.stdout,
+    new RegExp(
+      `DSH ${release.version}\n.*accepts dsh-retake[^]*rows that load: .*checkpoint-rewind[^]*is protected in headless`,
+    ),
+  )
 
   host.patchHome([{ id: 'checkpoint-rewind', config: { listLimit: 0 } }])
   const unsound = await doctor()

@@ -14,7 +14,8 @@ async function installed(t) {
   t.after(host.close)
   await host.boot('headless')
   const cwd = tempDir({ 'a.txt': 'a', '.gitignore': 'data/\n', 'data/app.db': '' })
-  const doctor = (args = [], env = {}) => retake(['doctor', ...args], { cwd, env: { ...host.env, RETAKE_DSH: CURRENT.command()[0], ...env } })
+  const doctor = (args = [], env = {}) =>
+    retake(['doctor', ...args], { cwd, env: { ...host.env, RETAKE_DSH: CURRENT.command()[0], ...env } })
   return { host, cwd, doctor, bundle: join(host.home, 'profiles', 'headless', 'node_modules', 'dsh-retake') }
 }
 
@@ -39,7 +40,12 @@ test("a row that is off imports none of the host's packages but the schema libra
 
 test('with its binary gone, the bundle stops the agent instead of leaving it unprotected', async t => {
   const { host, cwd, doctor, bundle } = await installed(t)
-  rmSync(join(bundle, readdirSync(bundle).find(name => name.endsWith('.node'))))
+  rmSync(
+    join(
+      bundle,
+      readdirSync(bundle).find(name => name.endsWith('.node')),
+    ),
+  )
   assertFailed(await host.headless('Work.', { cwd }), 1, /ROW_FAILED: .*the row checkpoint-rewind did not load/)
   assert.deepEqual(host.model.requests, [])
   assertFinds(await doctor(), /FAIL {2}the row checkpoint-rewind does not load/)
@@ -49,7 +55,11 @@ test('a cassette row with a bad value fails the run', async t => {
   const { host, cwd } = await installed(t)
   for (const config of [{ mode: 'replai' }, { mode: 'record', provider: 'spawn' }]) {
     const patch = [{ id: 'subagent-cassette', config: { file: newCassette(), ...config } }]
-    assertFailed(await host.headless('Work.', { cwd, patch }), 1, /ROW_FAILED: .*the row subagent-cassette did not load/)
+    assertFailed(
+      await host.headless('Work.', { cwd, patch }),
+      1,
+      /ROW_FAILED: .*the row subagent-cassette did not load/,
+    )
   }
   assert.deepEqual(host.model.requests, [])
 })
@@ -66,11 +76,17 @@ test('the doctor names what is left out, gives JSON, and changes no store, casse
   ])
   const { code, stdout } = await doctor(['--json'])
   host.patchHome([])
-  assert.deepEqual([readdirSync(cassettes), readFileSync(join(cassettes, 'kept.jsonl'), 'utf8')], [['kept.jsonl'], 'kept'])
+  assert.deepEqual(
+    [readdirSync(cassettes), readFileSync(join(cassettes, 'kept.jsonl'), 'utf8')],
+    [['kept.jsonl'], 'kept'],
+  )
   assert.equal(code, 0, stdout)
   const { ok, checks } = JSON.parse(stdout)
   const topics = profile => checks.filter(check => check.profile === profile).map(({ topic }) => topic)
-  assert.deepEqual([ok, topics('web'), topics(undefined)], [true, ['host', 'bundle', 'rows', 'sandbox'], ['git', 'store', 'folder', 'folder']])
+  assert.deepEqual(
+    [ok, topics('web'), topics(undefined)],
+    [true, ['host', 'bundle', 'rows', 'sandbox'], ['git', 'store', 'folder', 'folder']],
+  )
   assert.deepEqual(checks.at(-1).items, ['data (ignored)'])
   assert.ok(!readdirSync(host.home).includes('dsh-checkpoint-rewind'))
 
@@ -87,17 +103,35 @@ test('the doctor finds each way of being unprotected, and says what to do', asyn
   assertFinds(await doctor(['--profile', 'acp']), /no such profile.*\n +Check the spelling.* plugin --profile acp add/)
   const bareHome = tempDir({ 'profiles/acp/package.json': '{}' })
   assertFinds(await doctor([], { DSH_HOME: bareHome }), /not among its bundles.*\n +Run: .* plugin --profile acp add/)
-  assertFinds(await doctor([], { PATH: tempDir() }), /no working sandbox.*\n +On Linux, install bubblewrap/, /git does not run.*\n +Install git/)
+  assertFinds(
+    await doctor([], { PATH: tempDir() }),
+    /no working sandbox.*\n +On Linux, install bubblewrap/,
+    /git does not run.*\n +Install git/,
+  )
 
   const withConfig = config => (host.patchHome([{ id: 'checkpoint-rewind', config }]), doctor())
-  assertFinds(await withConfig({ enabled: false }), /checkpoints are turned off\n +Take "enabled: false"/, /is not protected/)
+  assertFinds(
+    await withConfig({ enabled: false }),
+    /checkpoints are turned off\n +Take "enabled: false"/,
+    /is not protected/,
+  )
   assertFinds(await withConfig({ maxFiles: 1 }), /cannot be protected: LIMIT_EXCEEDED/)
   assertFinds(await withConfig({ snapshotDir: '/dev/null/store' }), /the store cannot be used/, /is not protected/)
   host.patchHome([
-    { id: 'checkpoint-rewind', maxFiles: 5, config: { mutationTools: ['Bash'], autoCheckpoint: { enabled: false, interval: 1 } } },
+    {
+      id: 'checkpoint-rewind',
+      maxFiles: 5,
+      config: { mutationTools: ['Bash'], autoCheckpoint: { enabled: false, interval: 1 } },
+    },
     { id: 'checkpoint-rewnd', config: {} },
   ])
-  assertFinds(await doctor(), /no config key autoCheckpoint.interval;/, /no checkpoint before a shell command/, /ignores maxFiles/, /row checkpoint-rewnd, which does not/)
+  assertFinds(
+    await doctor(),
+    /no config key autoCheckpoint.interval;/,
+    /no checkpoint before a shell command/,
+    /ignores maxFiles/,
+    /row checkpoint-rewnd, which does not/,
+  )
 
   host.patchHome([])
   const manifest = JSON.parse(readFileSync(join(bundle, 'package.json'), 'utf8'))

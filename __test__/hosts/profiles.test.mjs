@@ -27,7 +27,8 @@ function startServer([program, ...args], { cwd, env }) {
     assert.fail(`the host ended: ${(await exited).stderr}`)
   }
   let lastId = 0
-  const send = (method, params) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++lastId, method, params })}\n`)
+  const send = (method, params) =>
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++lastId, method, params })}\n`)
   async function request(method, params) {
     send(method, params)
     const { result } = await until(({ id, method: asked }) => id === lastId && !asked)
@@ -56,7 +57,10 @@ async function driveAcp({ request, end }, cwd) {
 const steps = [call('read', { file_path: 'a.txt' }), write('a.txt', 'two'), 'done']
 
 for (const release of [CURRENT, PREVIOUS]) {
-  for (const [profile, drive] of [['sdk', driveSdk], ['acp', driveAcp]]) {
+  for (const [profile, drive] of [
+    ['sdk', driveSdk],
+    ['acp', driveAcp],
+  ]) {
     test(`DSH ${release.version}, ${profile}: a run is checkpointed, recorded and replayed`, async t => {
       const host = await createHost(({ toolResults }) => steps[toolResults.length], release)
       t.after(host.close)
@@ -64,7 +68,10 @@ for (const release of [CURRENT, PREVIOUS]) {
       for (const verb of ['record', 'replay']) {
         const options = { cwd: tempDir({ 'a.txt': 'one' }), env: host.env }
         const read = () => readFileSync(join(options.cwd, 'a.txt'), 'utf8')
-        const server = startServer([process.execPath, retakeBin, verb, file, '--', ...(await host.boot(profile))], options)
+        const server = startServer(
+          [process.execPath, retakeBin, verb, file, '--', ...(await host.boot(profile))],
+          options,
+        )
         const { code, stderr } = await drive(server, options.cwd)
         assert.deepEqual([code, read(), host.model.requests.length], [0, 'two', steps.length], stderr)
         assert.match(stderr, new RegExp(`^retake: ${verb}ed \\d model calls .*\n$`))

@@ -42,17 +42,29 @@ async function withNpm(t, version, packages) {
  * @param {string} preinstall
  */
 async function setUp(t, version, preinstall) {
-  const node = { name: 'node', version: manifest.devDependencies.node, bin: { node: 'bin/node' }, scripts: { preinstall } }
+  const node = {
+    name: 'node',
+    version: manifest.devDependencies.node,
+    bin: { node: 'bin/node' },
+    scripts: { preinstall },
+  }
   const folder = tempDir({ 'package/package.json': JSON.stringify(node) })
   execFileSync('tar', ['-czf', 'node.tgz', 'package'], { cwd: folder })
   const env = await withNpm(t, version, [{ manifest: node, tarball: join(folder, 'node.tgz') }])
 
   const devDependencies = { node: node.version }
-  const packages = { '': { devDependencies }, 'node_modules/node': { version: node.version, dev: true, hasInstallScript: true, bin: node.bin } }
+  const packages = {
+    '': { devDependencies },
+    'node_modules/node': { version: node.version, dev: true, hasInstallScript: true, bin: node.bin },
+  }
   const cwd = tempDir({
     ...Object.fromEntries(['.npmrc', 'scripts/setup.mjs', 'scripts/steps.mjs'].map(path => [path, read(path)])),
     'scripts/build.mjs': '',
-    'package.json': JSON.stringify({ scripts: { build: manifest.scripts.build }, allowScripts: manifest.allowScripts, devDependencies }),
+    'package.json': JSON.stringify({
+      scripts: { build: manifest.scripts.build },
+      allowScripts: manifest.allowScripts,
+      devDependencies,
+    }),
     'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages }),
   })
   return { cwd, ...(await run(['npm', 'run', 'build'], { cwd, env })) }
@@ -82,9 +94,14 @@ for (const version of VERSIONS) {
 
   test(`npm ${version}: the documented command for a git URL runs the build`, async t => {
     const options = /`npm install ([^`]*)git\+file:/.exec(read('docs/platforms.md'))[1].split(' ').filter(Boolean)
-    const repository = tempRepo({ 'package.json': JSON.stringify({ name: 'small', version: '1.0.0', scripts: { prepare: 'touch built' } }) })
+    const repository = tempRepo({
+      'package.json': JSON.stringify({ name: 'small', version: '1.0.0', scripts: { prepare: 'touch built' } }),
+    })
     const cwd = tempDir({ 'package.json': '{}' })
-    const { code, stderr } = await run(['npm', 'install', ...options, `git+${pathToFileURL(repository)}`], { cwd, env: await withNpm(t, version) })
+    const { code, stderr } = await run(['npm', 'install', ...options, `git+${pathToFileURL(repository)}`], {
+      cwd,
+      env: await withNpm(t, version),
+    })
     assert.equal(code, 0, stderr)
     assert.ok(existsSync(join(cwd, 'node_modules', 'small', 'built')))
   })

@@ -8,16 +8,31 @@ import { targets } from '../../scripts/platforms/targets.ts'
 import { projectRoot, tempDir } from '../support/files.ts'
 import { packedTarball } from '../support/host.ts'
 import { run } from '../support/programs.ts'
-import { binary, mainTarball, npmInstall, platform, platformTarball, published, readJson, registryOf } from './release.ts'
+import {
+  binary,
+  mainTarball,
+  npmInstall,
+  platform,
+  platformTarball,
+  published,
+  readJson,
+  registryOf,
+} from './release.ts'
 
 const manifest = readJson(projectRoot, 'package.json')
 const retakeIn = (project, ...args) => run([join(project, 'node_modules', '.bin', 'retake'), ...args], { cwd: project })
 const importIn = (cwd, prelude = '') =>
-  run([process.execPath, '-e', `${prelude}; import('dsh-retake').catch(error => console.log(error.code, error.message))`], { cwd })
+  run(
+    [process.execPath, '-e', `${prelude}; import('dsh-retake').catch(error => console.log(error.code, error.message))`],
+    { cwd },
+  )
 
 test('publint has nothing to say about any tarball', async () => {
   for (const tarball of [await packedTarball(), mainTarball, platformTarball]) {
-    const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer }, level: 'suggestion' })
+    const { messages } = await publint({
+      pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer },
+      level: 'suggestion',
+    })
     assert.deepEqual(messages, [], tarball)
   }
 })
@@ -39,14 +54,23 @@ test('installing by name downloads the one binary that fits, and no DSH', async 
   const project = await npmInstall(registry, ['dsh-retake'])
   const expected = ['dsh-retake', `dsh-retake-${platform}`]
   assert.deepEqual(registry.downloads.toSorted(), expected)
-  assert.deepEqual(readdirSync(join(project, 'node_modules')).filter(name => !name.startsWith('.')), expected)
+  assert.deepEqual(
+    readdirSync(join(project, 'node_modules')).filter(name => !name.startsWith('.')),
+    expected,
+  )
   assert.ok(!existsSync(join(project, 'node_modules', 'dsh-retake', `retake.${platform}.node`)))
-  assert.deepEqual(await retakeIn(project, '--version'), { code: 0, stdout: `retake ${manifest.version}\n`, stderr: '' })
+  assert.deepEqual(await retakeIn(project, '--version'), {
+    code: 0,
+    stdout: `retake ${manifest.version}\n`,
+    stderr: '',
+  })
 })
 
 test('without its binary, the library and every command say what to install', async t => {
   const project = await npmInstall(await registryOf(t, published()), ['dsh-retake', '--omit=optional'])
-  const advice = new RegExp(`BINARY_MISSING.* install dsh-retake-${platform}@${manifest.version}, or build it from source`)
+  const advice = new RegExp(
+    `BINARY_MISSING.* install dsh-retake-${platform}@${manifest.version}, or build it from source`,
+  )
   assert.match((await importIn(project)).stdout, advice)
   for (const name of Object.keys(manifest.bin)) {
     const { code, stderr } = await run([join(project, 'node_modules', '.bin', name), '--help'])
@@ -55,10 +79,17 @@ test('without its binary, the library and every command say what to install', as
     assert.equal(stderr.trimEnd().split('\n').length, 1, stderr)
   }
 
-  const pretend = (system, cpu) => `Object.defineProperties(process, { platform: { value: '${system}' }, arch: { value: '${cpu}' } })`
-  assert.match((await importIn(project, pretend('freebsd', 'x64'))).stdout, /BINARY_MISSING .*no prebuilt core for freebsd-x64; build it from source/)
+  const pretend = (system, cpu) =>
+    `Object.defineProperties(process, { platform: { value: '${system}' }, arch: { value: '${cpu}' } })`
+  assert.match(
+    (await importIn(project, pretend('freebsd', 'x64'))).stdout,
+    /BINARY_MISSING .*no prebuilt core for freebsd-x64; build it from source/,
+  )
   for (const { platform } of targets.filter(({ platform }) => !platform.endsWith('musl'))) {
-    assert.match((await importIn(project, pretend(...platform.split('-')))).stdout, new RegExp(`install dsh-retake-${platform}@`))
+    assert.match(
+      (await importIn(project, pretend(...platform.split('-')))).stdout,
+      new RegExp(`install dsh-retake-${platform}@`),
+    )
   }
 })
 
@@ -67,8 +98,14 @@ test('a damaged binary, or one from another release, is refused with the cause',
   const folder = join(project, 'node_modules', `dsh-retake-${platform}`)
 
   writeFileSync(join(folder, `retake.${platform}.node`), 'not a library')
-  assert.match((await retakeIn(project, '--version')).stderr, /^retake: BINARY_UNUSABLE: cannot load .*retake\..*\.node.*install it again/)
+  assert.match(
+    (await retakeIn(project, '--version')).stderr,
+    /^retake: BINARY_UNUSABLE: cannot load .*retake\..*\.node.*install it again/,
+  )
 
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...readJson(folder, 'package.json'), version: '0.0.1' }))
-  assert.match((await retakeIn(project, '--version')).stderr, /^retake: BINARY_UNUSABLE: .* is at 0\.0\.1 but dsh-retake is at/)
+  assert.match(
+    (await retakeIn(project, '--version')).stderr,
+    /^retake: BINARY_UNUSABLE: .* is at 0\.0\.1 but dsh-retake is at/,
+  )
 })

@@ -32,10 +32,22 @@ export async function startRegistry(packages: Published[], cache: string): Promi
     if (!found || (file && !bytes)) return response.writeHead(404).end('{}')
     if (file) return response.end(bytes)
     const { version } = found.manifest
-    const dist = { tarball: `${url}${name}/package.tgz`, integrity: `sha512-${createHash('sha512').update(bytes ?? '').digest('base64')}` }
+    const dist = {
+      tarball: `${url}${name}/package.tgz`,
+      integrity: `sha512-${createHash('sha512')
+        .update(bytes ?? '')
+        .digest('base64')}`,
+    }
     const versions = { [version]: { ...found.manifest, dist } }
     response.setHeader('content-type', 'application/json')
-    return response.end(JSON.stringify({ name, 'dist-tags': { latest: version }, versions, time: { modified: LONG_AGO, [version]: LONG_AGO } }))
+    return response.end(
+      JSON.stringify({
+        name,
+        'dist-tags': { latest: version },
+        versions,
+        time: { modified: LONG_AGO, [version]: LONG_AGO },
+      }),
+    )
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`
@@ -43,8 +55,17 @@ export async function startRegistry(packages: Published[], cache: string): Promi
   const settings = { registry: url, noproxy: '127.0.0.1', audit: 'false', fund: 'false', update_notifier: 'false' }
   const env = {
     // What `npm test` inherits from the checkout's .npmrc and the developer's own would hide faults that users meet.
-    ...Object.fromEntries(Object.keys(process.env).filter(name => /^p?npm_config_/i.test(name)).map(name => [name, undefined])),
-    ...Object.fromEntries(Object.entries(settings).flatMap(([name, value]) => [[`npm_config_${name}`, value], [`pnpm_config_${name}`, value]])),
+    ...Object.fromEntries(
+      Object.keys(process.env)
+        .filter(name => /^p?npm_config_/i.test(name))
+        .map(name => [name, undefined]),
+    ),
+    ...Object.fromEntries(
+      Object.entries(settings).flatMap(([name, value]) => [
+        [`npm_config_${name}`, value],
+        [`pnpm_config_${name}`, value],
+      ]),
+    ),
     npm_config_cache: `${cache}/npm`,
     pnpm_config_cache_dir: `${cache}/pnpm`,
     pnpm_config_store_dir: `${cache}/store`,

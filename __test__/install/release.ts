@@ -34,7 +34,11 @@ export async function registryOf(t: TestContext, packages: Published[] = []): Pr
   return registry
 }
 
-export async function npmInstall({ env }: Registry, args: string[], cwd = tempDir({ 'package.json': '{ "type": "module" }' })): Promise<string> {
+export async function npmInstall(
+  { env }: Registry,
+  args: string[],
+  cwd = tempDir({ 'package.json': '{ "type": "module" }' }),
+): Promise<string> {
   const installed = await run(['npm', 'install', ...args], { cwd, env })
   assert.equal(installed.code, 0, installed.stderr)
   return cwd

@@ -37,7 +37,10 @@ test('npm install in a profile, with the tarball of a checkout', t =>
 
 test('the library and the command pass the smoke test with no DSH installed', async t => {
   const cwd = await npmInstall(await registryOf(t), [mainTarball, platformTarball])
-  const { code, stdout, stderr } = await run([process.execPath, '--test-reporter=tap', join(import.meta.dirname, 'smoke.mjs')], { cwd })
+  const { code, stdout, stderr } = await run(
+    [process.execPath, '--test-reporter=tap', join(import.meta.dirname, 'smoke.mjs')],
+    { cwd },
+  )
   assert.equal(code, 0, stdout + stderr)
   assert.match(stdout, /^# skipped 0$/m)
 })

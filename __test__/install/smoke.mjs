@@ -42,7 +42,11 @@ function answer(cwd, job, command, ...args) {
 function contents(root) {
   const describe = path => {
     const stat = fs.lstatSync(path)
-    return stat.isSymbolicLink() ? `-> ${fs.readlinkSync(path)}` : stat.isDirectory() ? 'folder' : [stat.mode, read(path)]
+    return stat.isSymbolicLink()
+      ? `-> ${fs.readlinkSync(path)}`
+      : stat.isDirectory()
+        ? 'folder'
+        : [stat.mode, read(path)]
   }
   return Object.fromEntries(fs.readdirSync(root, { recursive: true }).map(path => [path, describe(join(root, path))]))
 }
@@ -53,7 +57,8 @@ test('fingerprints and redaction', () => {
 })
 
 test('a cassette verifies, with either line ending, and a damaged one does not', () => {
-  for (const name of ['valid/unicode', 'accepted/crlf']) assert.equal(retake(golden, 'cassette', 'verify', `${name}.cassette.jsonl`).status, 0)
+  for (const name of ['valid/unicode', 'accepted/crlf'])
+    assert.equal(retake(golden, 'cassette', 'verify', `${name}.cassette.jsonl`).status, 0)
   const damaged = retake(golden, 'cassette', 'verify', 'invalid/record-hash.cassette.jsonl')
   assert.notEqual(damaged.status, 0)
   assert.match(damaged.stdout + damaged.stderr, /hash/i)
@@ -77,7 +82,8 @@ test('a restore brings back bytes, names and modes, and its guard undoes it', as
   const { id, skipped } = await workspace.capture()
   assert.deepEqual(skipped, [])
 
-  for (const path of ['src', 'empty', 'link', 'long-name', 'cafe\u0301.txt']) fs.rmSync(join(root, path), { recursive: true, force: true })
+  for (const path of ['src', 'empty', 'link', 'long-name', 'cafe\u0301.txt'])
+    fs.rmSync(join(root, path), { recursive: true, force: true })
   fs.chmodSync(join(root, 'locked.txt'), 0o644)
   write(root, { 'crlf.txt': 'one\ntwo\n', 'large.bin': 'cut', 'locked.txt': 'edited', 'newer.txt': 'stays' })
   fs.chmodSync(join(root, 'locked.txt'), 0o444)
@@ -137,7 +143,13 @@ test('a file that is open is replaced whole, or the restore can be finished late
 test('retake record starts a command by the name a shell would take, and its lock stops no capture', () => {
   const root = folder({ 'host.cmd': `@"${node}" "%RETAKE_BIN%" checkpoint create\r\n` })
   process.env.RETAKE_BIN = bin
-  const { stderr } = retake(root, 'record', 'run.cassette.jsonl', '--', ...(isWindows ? ['./host'] : [node, bin, 'checkpoint', 'create']))
+  const { stderr } = retake(
+    root,
+    'record',
+    'run.cassette.jsonl',
+    '--',
+    ...(isWindows ? ['./host'] : [node, bin, 'checkpoint', 'create']),
+  )
   assert.match(stderr, /CASSETTE_NO_HOST/)
   assert.equal(answer(root, 'checkpoint', 'list').length, 1, stderr)
 })
@@ -166,7 +178,16 @@ test('a timeout ends the command and what it started', async () => {
   write(root, { 'later.txt': '' })
   // A slow machine may need longer to get both processes going.
   for (let timeout = 1000; !fs.existsSync(beats); timeout *= 3) {
-    const { status, stdout, stderr } = retake(root, 'checkpoint', 'bisect', '--timeout-ms', `${timeout}`, '--', node, 'hang.cjs')
+    const { status, stdout, stderr } = retake(
+      root,
+      'checkpoint',
+      'bisect',
+      '--timeout-ms',
+      `${timeout}`,
+      '--',
+      node,
+      'hang.cjs',
+    )
     assert.notEqual(status, 0)
     assert.match(stdout + stderr, /timed.out/i)
   }
@@ -177,7 +198,11 @@ test('a timeout ends the command and what it started', async () => {
 
 test('a fix is proven', { skip: spawnSync('git', ['--version']).status !== 0 && 'git is not installed' }, async () => {
   const cwd = folder({ 'add.cjs': 'module.exports = (a, b) => a - b\n' })
-  for (const args of [['init'], ['add', '.'], ['-c', 'user.name=smoke', '-c', 'user.email=smoke@example.invalid', 'commit', '-m', 'bug']]) {
+  for (const args of [
+    ['init'],
+    ['add', '.'],
+    ['-c', 'user.name=smoke', '-c', 'user.email=smoke@example.invalid', 'commit', '-m', 'bug'],
+  ]) {
     assert.equal(spawnSync('git', args, { cwd }).status, 0)
   }
   write(cwd, {

@@ -32,7 +32,14 @@ export async function doesThreeJobs(install: (dsh: Host['dsh'], profile: string)
       assert.equal(finished.code, 0, finished.stdout + finished.stderr)
       return finished
     }
-    const agent = [join(tempDir(), 'fix.cassette.jsonl'), '--', ...host.release.command(), '--profile', 'headless', 'Fix add.']
+    const agent = [
+      join(tempDir(), 'fix.cassette.jsonl'),
+      '--',
+      ...host.release.command(),
+      '--profile',
+      'headless',
+      'Fix add.',
+    ]
 
     await retake(tempRepo({ 'add.cjs': BUG }), 'record', ...agent)
     assert.match(host.model.requests.at(-1)!.toolResults.at(-1)!, /\bproven\b/i)

@@ -6,7 +6,13 @@ import { projectRoot, writeFiles } from '../support/files.ts'
 import { run } from '../support/programs.ts'
 import { mainTarball, npmInstall, readJson, registryOf } from './release.ts'
 
-const compilerOptions = { strict: true, exactOptionalPropertyTypes: true, noEmit: true, module: 'nodenext', target: 'es2023' }
+const compilerOptions = {
+  strict: true,
+  exactOptionalPropertyTypes: true,
+  noEmit: true,
+  module: 'nodenext',
+  target: 'es2023',
+}
 
 const LIBRARY_USER = `
 import { fingerprint, openWorkspace, prove, redact } from 'dsh-retake'
@@ -29,18 +35,30 @@ async function compiles(t, source, { borrowed, ...options }) {
     mkdirSync(dirname(join(cwd, 'node_modules', name)), { recursive: true })
     symlinkSync(join(projectRoot, 'node_modules', name), join(cwd, 'node_modules', name))
   }
-  writeFiles(cwd, { 'user.ts': source, 'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, ...options } }) })
-  const { code, stdout, stderr } = await run([process.execPath, join(projectRoot, 'node_modules', 'typescript', 'bin', 'tsc')], { cwd })
+  writeFiles(cwd, {
+    'user.ts': source,
+    'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, ...options } }),
+  })
+  const { code, stdout, stderr } = await run(
+    [process.execPath, join(projectRoot, 'node_modules', 'typescript', 'bin', 'tsc')],
+    { cwd },
+  )
   // Faults inside the host's own typings are not ours to mend.
   const faults = (stdout + stderr).split('\n').filter(line => /^\S/.test(line))
-  assert.deepEqual(faults.filter(line => !/^[^(]*node_modules\/@deepseek-ai\//.test(line)), [])
+  assert.deepEqual(
+    faults.filter(line => !/^[^(]*node_modules\/@deepseek-ai\//.test(line)),
+    [],
+  )
   assert.equal(code === 0, faults.length === 0)
 }
 
-test('the library compiles in a strict project with no DSH, and misuse does not', t => compiles(t, LIBRARY_USER, { borrowed: [], types: [] }))
+test('the library compiles in a strict project with no DSH, and misuse does not', t =>
+  compiles(t, LIBRARY_USER, { borrowed: [], types: [] }))
 
 test('every typed entry compiles in a strict project that has the host', t => {
   const entries = Object.entries(readJson(projectRoot, 'package.json').exports).filter(([, target]) => target.types)
-  const source = entries.map(([path], number) => `export * as entry${number} from 'dsh-retake${path.slice(1)}'\n`).join('')
+  const source = entries
+    .map(([path], number) => `export * as entry${number} from 'dsh-retake${path.slice(1)}'\n`)
+    .join('')
   return compiles(t, source, { borrowed: ['@deepseek-ai', '@types/node'], types: ['node'] })
 })

@@ -8,14 +8,41 @@ import { canonicalJson, fingerprint } from 'dsh-retake'
 import { fixtures } from '../support/files.ts'
 import { seeded } from '../support/random.ts'
 
-const CODES = { 'invalid-json': 'INVALID_JSON', 'duplicate-member': 'DUPLICATE_MEMBER', 'non-lossless-number': 'NON_LOSSLESS_NUMBER' }
-const UNITS = ['a', 'Z', '1', '9', '"', '\\', '/', ' ', '\0', '\b', '\n', '\x1f', '\x7f', 'é', '\u2028', '\ud7ff', '\ud83d', '\ude00', '\ue000', '\uff5e']
+const CODES = {
+  'invalid-json': 'INVALID_JSON',
+  'duplicate-member': 'DUPLICATE_MEMBER',
+  'non-lossless-number': 'NON_LOSSLESS_NUMBER',
+}
+const UNITS = [
+  'a',
+  'Z',
+  '1',
+  '9',
+  '"',
+  '\\',
+  '/',
+  ' ',
+  '\0',
+  '\b',
+  '\n',
+  '\x1f',
+  '\x7f',
+  'é',
+  '\u2028',
+  '\ud7ff',
+  '\ud83d',
+  '\ude00',
+  '\ue000',
+  '\uff5e',
+]
 
 /** JavaScript's own answer. */
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`
   if (typeof value !== 'object' || value === null) return JSON.stringify(value)
-  return `{${Object.keys(value).toSorted().map(name => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`
+  return `{${Object.keys(value)
+    .toSorted()
+    .map(name => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`
 }
 
 /** JSON text in any of the spellings that JSON allows, raw lone surrogates included. */
@@ -32,21 +59,29 @@ function randomJson(random, depth) {
   const scalars = [
     () => quoted(word()),
     () => random.pick(['null', 'true', 'false', '0', '0.0', '1e21', '1e-7', '9007199254740993']),
-    () => `${random.pick(['', '-'])}${1 + random.below(9)}.${random.text('0123456789', 1 + random.below(24))}e${random.below(600) - 300}`,
-    () => String(Math.abs(new Float64Array(new Uint32Array([random.below(2 ** 32), random.below(0x7fe00000)]).buffer)[0])),
+    () =>
+      `${random.pick(['', '-'])}${1 + random.below(9)}.${random.text('0123456789', 1 + random.below(24))}e${random.below(600) - 300}`,
+    () =>
+      String(Math.abs(new Float64Array(new Uint32Array([random.below(2 ** 32), random.below(0x7fe00000)]).buffer)[0])),
   ]
   const containers = [
     () => `[${some(() => randomJson(random, depth - 1))}${space()}]`,
-    () => `{${[...new Set(some(word))].map(name => `${space()}${quoted(name)}${space()}:${randomJson(random, depth - 1)}`)}}`,
+    () =>
+      `{${[...new Set(some(word))].map(name => `${space()}${quoted(name)}${space()}:${randomJson(random, depth - 1)}`)}}`,
   ]
   return space() + random.pick(depth > 0 && random.below(3) > 0 ? containers : scalars)() + space()
 }
 
 test('every golden case gives its text and fingerprint, or its error', () => {
-  const cases = readFileSync(join(fixtures, 'cassette/golden/canonical.jsonl'), 'utf8').trimEnd().split('\n').map(line => JSON.parse(line))
+  const cases = readFileSync(join(fixtures, 'cassette/golden/canonical.jsonl'), 'utf8')
+    .trimEnd()
+    .split('\n')
+    .map(line => JSON.parse(line))
   assert.ok(cases.length > 50)
   for (const { input, error, ...expected } of cases) {
-    if (error) for (const convert of [canonicalJson, fingerprint]) assert.throws(() => convert(input), { code: CODES[error] }, input)
+    if (error)
+      for (const convert of [canonicalJson, fingerprint])
+        assert.throws(() => convert(input), { code: CODES[error] }, input)
     else assert.deepEqual({ canonical: canonicalJson(input), fingerprint: fingerprint(input) }, expected, input)
   }
 })
@@ -74,8 +109,13 @@ test('a damaged text is a syntax error exactly when JavaScript says so', () => {
   for (let round = 0; round < 5000; round++) {
     const whole = randomJson(random, 3)
     const at = random.below(whole.length)
-    const text = whole.slice(0, at) + random.pick(['', ...'{}[]",:\\0.e-u \n\ufeff']) + whole.slice(at + random.below(2))
-    assert.equal(failure(() => canonicalJson(text))?.code === 'INVALID_JSON', failure(() => JSON.parse(text)) !== undefined, text)
+    const text =
+      whole.slice(0, at) + random.pick(['', ...'{}[]",:\\0.e-u \n\ufeff']) + whole.slice(at + random.below(2))
+    assert.equal(
+      failure(() => canonicalJson(text))?.code === 'INVALID_JSON',
+      failure(() => JSON.parse(text)) !== undefined,
+      text,
+    )
   }
 })
 

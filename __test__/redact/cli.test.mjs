@@ -9,35 +9,52 @@ import { secondCorpus } from './second-corpus.ts'
 const token = `ghp_${seeded(2).text(ALPHANUMERIC, 36)}`
 
 test('retake redact writes what redact() returns', async () => {
-  const input = secondCorpus(5).map(row => row.text).join('\n')
+  const input = secondCorpus(5)
+    .map(row => row.text)
+    .join('\n')
   assert.deepEqual(await retake(['redact'], { input }), { code: 0, stdout: redact(input).text, stderr: '' })
 })
 
 test('bytes that are not UTF-8 pass through', () => {
   const around = middle => Buffer.from(`\xff\xfe\0 ${middle}\xc3 \xed\xa0\x80\r\n\x80`, 'latin1')
-  assert.deepEqual(execFileSync(process.execPath, [retakeBin, 'redact', '--pattern', 'zz'], { input: around(`${token} zz`) }), around('[REDACTED] [REDACTED]'))
+  assert.deepEqual(
+    execFileSync(process.execPath, [retakeBin, 'redact', '--pattern', 'zz'], { input: around(`${token} zz`) }),
+    around('[REDACTED] [REDACTED]'),
+  )
 })
 
 test('counts name the rules and never the secrets, and --check answers with the exit code', async () => {
   const found = await retake(['redact', '--counts', '--check'], { input: `${token}\nGH=${token}\npassword=hunter22\n` })
   assert.equal(found.code, 2)
   assert.match(found.stderr, /^.*github-token: 2\n.*named-secret: 1\n$/)
-  assert.deepEqual(await retake(['redact', '--check'], { input: 'token = lexer.next()' }), { code: 0, stdout: 'token = lexer.next()', stderr: '' })
+  assert.deepEqual(await retake(['redact', '--check'], { input: 'token = lexer.next()' }), {
+    code: 0,
+    stdout: 'token = lexer.next()',
+    stderr: '',
+  })
 })
 
 test("named variables and the host's model key are masked", async () => {
   const env = { FORWARDED: 'lemon-melon', DEEPSEEK_API_KEY: 'apple-grape', OTHER: 'peach-mango' }
-  const { stdout } = await retake(['redact', '--env', 'FORWARDED'], { env, input: 'lemon-melon apple-grape peach-mango' })
+  const { stdout } = await retake(['redact', '--env', 'FORWARDED'], {
+    env,
+    input: 'lemon-melon apple-grape peach-mango',
+  })
   assert.equal(stdout, '[REDACTED] [REDACTED] peach-mango')
 })
 
 test('a pattern sees one line at a time', async () => {
-  const { stdout } = await retake(['redact', '--pattern', '^id-\\d+$', '--allow', 'id-0'], { input: 'id-1\r\nid-0\nan id-2\nID-3' })
+  const { stdout } = await retake(['redact', '--pattern', '^id-\\d+$', '--allow', 'id-0'], {
+    input: 'id-1\r\nid-0\nan id-2\nID-3',
+  })
   assert.equal(stdout, '[REDACTED]\r\nid-0\nan id-2\n[REDACTED]')
 })
 
 test('a bad pattern or a missing variable stops it before any output', async () => {
-  for (const [args, code] of [[['--pattern', '('], /INVALID_CONFIG/], [['--env', 'RETAKE_UNSET'], /INVALID_ARGUMENT/]]) {
+  for (const [args, code] of [
+    [['--pattern', '('], /INVALID_CONFIG/],
+    [['--env', 'RETAKE_UNSET'], /INVALID_ARGUMENT/],
+  ]) {
     const run = await retake(['redact', ...args], { input: token })
     assert.deepEqual([run.code, run.stdout], [1, ''])
     assert.match(run.stderr, code)
@@ -45,7 +62,11 @@ test('a bad pattern or a missing variable stops it before any output', async () 
 })
 
 test('a secret given by mistake as an argument is not repeated', async () => {
-  for (const [args, advice] of [[[token], /< FILE/], [['--env', token], /--env number 1: the variable is not set/], [['--pattern', `(${token}`], /pattern 1 of 1/]]) {
+  for (const [args, advice] of [
+    [[token], /< FILE/],
+    [['--env', token], /--env number 1: the variable is not set/],
+    [['--pattern', `(${token}`], /pattern 1 of 1/],
+  ]) {
     const run = await retake(['redact', ...args], { input: '' })
     assert.equal(run.code, 1)
     assert.match(run.stderr, advice)
@@ -60,7 +81,10 @@ test('a variable too short to mask draws a warning', async () => {
 })
 
 test('a byte order mark is not part of the first line', async () => {
-  assert.equal((await retake(['redact', '--pattern', '^id-\\d$'], { input: '\ufeffid-1\n' })).stdout, '\ufeff[REDACTED]\n')
+  assert.equal(
+    (await retake(['redact', '--pattern', '^id-\\d$'], { input: '\ufeffid-1\n' })).stdout,
+    '\ufeff[REDACTED]\n',
+  )
 })
 
 test('UTF-16 is refused, since its secrets would pass through', async () => {

@@ -15,15 +15,22 @@ export interface Row {
 export const generators = join(fixtures, 'redact')
 
 export function firstCorpus(seed: number): Row[] {
-  const lines = execFileSync(process.execPath, [join(generators, 'secret-corpus.mjs'), String(seed)], { encoding: 'utf8' })
-  return lines.trim().split('\n').map(line => JSON.parse(line) as Row)
+  const lines = execFileSync(process.execPath, [join(generators, 'secret-corpus.mjs'), String(seed)], {
+    encoding: 'utf8',
+  })
+  return lines
+    .trim()
+    .split('\n')
+    .map(line => JSON.parse(line) as Row)
 }
 
 /** A secret leaks if any 12 characters of it in a row survive, or all of a shorter one. */
 export function isWrong({ text, secret }: Row, output: string): boolean {
   if (secret === undefined) return output !== text
   const length = Math.min(12, secret.length)
-  return Array.from({ length: secret.length - length + 1 }, (_, at) => secret.slice(at, at + length)).some(part => output.includes(part))
+  return Array.from({ length: secret.length - length + 1 }, (_, at) => secret.slice(at, at + length)).some(part =>
+    output.includes(part),
+  )
 }
 
 export function groupOf(row: Row): 'plain' | 'disguised' | 'harmless' {

@@ -1,25 +1,72 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, mkdirSync, readFileSync, readlinkSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { openWorkspace } from 'dsh-retake'
 import { tempDir, writeFiles } from '../support/files.ts'
 import { git, run, sealedEnv, tempRepo } from '../support/programs.ts'
-import { ADDS, BUG, calc, CHECK, edit, EXPECT, filesIn, FIX, link, NODE_TEST, outcome, plain, project, read, refusal, suite, worktrees } from './rig.mjs'
+import {
+  ADDS,
+  BUG,
+  calc,
+  CHECK,
+  edit,
+  EXPECT,
+  filesIn,
+  FIX,
+  link,
+  NODE_TEST,
+  outcome,
+  plain,
+  project,
+  read,
+  refusal,
+  suite,
+  worktrees,
+} from './rig.mjs'
 
 const BINARY = Buffer.from([0, 255, 13, 10, 0, 128])
 
 /** Every kind of change at once, under settings that spoil a plain `git diff`. */
 function busyCheckout() {
   const cwd = plain('test -x tool && test -f renamed && test ! -e gone && test -f staged && echo all there', {
-    'image.bin': BINARY, 'dos.txt': 'a\r\nb\r\n', tool: '', moved: 'same\n', gone: '', both: '1\n', 'no newline': 'a',
+    'image.bin': BINARY,
+    'dos.txt': 'a\r\nb\r\n',
+    tool: '',
+    moved: 'same\n',
+    gone: '',
+    both: '1\n',
+    'no newline': 'a',
   })
   git(cwd, 'mv', 'moved', 'renamed')
   git(edit(cwd, { staged: 'new\n', both: '2\n' }), 'add', 'staged', 'both')
-  edit(cwd, { both: '3\n', gone: null, 'image.bin': BINARY.toReversed(), 'dos.txt': 'a\r\nc \r\n', 'no newline': 'b', 'tests/数据 "é".bin': BINARY })
+  edit(cwd, {
+    both: '3\n',
+    gone: null,
+    'image.bin': BINARY.toReversed(),
+    'dos.txt': 'a\r\nc \r\n',
+    'no newline': 'b',
+    'tests/数据 "é".bin': BINARY,
+  })
   chmodSync(join(cwd, 'tool'), 0o755)
   link('dos.txt', join(cwd, 'alias'))
-  for (const setting of ['diff.noprefix=true', 'color.ui=always', 'diff.external=false', 'diff.context=0', 'apply.whitespace=error']) git(cwd, 'config', ...setting.split('='))
+  for (const setting of [
+    'diff.noprefix=true',
+    'color.ui=always',
+    'diff.external=false',
+    'diff.context=0',
+    'apply.whitespace=error',
+  ])
+    git(cwd, 'config', ...setting.split('='))
   return cwd
 }
 
@@ -32,11 +79,17 @@ describe('a checkout', { concurrency: 2 }, () => {
 
     const clone = tempDir()
     git(clone, 'clone', '-q', cwd, '.')
-    for (const [patch, tree] of [['test.patch', 'before'], ['fix.patch', 'after']]) {
+    for (const [patch, tree] of [
+      ['test.patch', 'before'],
+      ['fix.patch', 'after'],
+    ]) {
       git(clone, 'apply', '--index', join(report.runDir, patch))
       assert.equal(git(clone, 'write-tree').trim(), report.trees[tree])
     }
-    const contents = top => filesIn(top).filter(path => !path.includes('/.git/')).map(path => [path.slice(top.length), readFileSync(path), statSync(path).mode & 0o100])
+    const contents = top =>
+      filesIn(top)
+        .filter(path => !path.includes('/.git/'))
+        .map(path => [path.slice(top.length), readFileSync(path), statSync(path).mode & 0o100])
     assert.deepEqual(contents(clone), contents(cwd))
     assert.equal(readlinkSync(join(clone, 'alias')), 'dos.txt')
   })
@@ -116,8 +169,21 @@ describe('a checkout', { concurrency: 2 }, () => {
     return outcome('proven', cwd, CHECK, EXPECT)
   })
   test('leaves runner leftovers out of the change', async () => {
-    const leftovers = ['__pycache__/a.pyc', 'b.pyc', '.pytest_cache/v', '.coverage', 'node_modules/a/index.js', 'target/debug/a', 'a.egg-info/PKG-INFO', 'junit.xml', 'coverage/lcov.info']
-    const cwd = edit(plain('mkdir -p __pycache__; touch __pycache__/c.pyc'), Object.fromEntries(leftovers.map(path => [path, 'x'])))
+    const leftovers = [
+      '__pycache__/a.pyc',
+      'b.pyc',
+      '.pytest_cache/v',
+      '.coverage',
+      'node_modules/a/index.js',
+      'target/debug/a',
+      'a.egg-info/PKG-INFO',
+      'junit.xml',
+      'coverage/lcov.info',
+    ]
+    const cwd = edit(
+      plain('mkdir -p __pycache__; touch __pycache__/c.pyc'),
+      Object.fromEntries(leftovers.map(path => [path, 'x'])),
+    )
     const report = await outcome('proven', cwd, CHECK, EXPECT)
     assert.deepEqual([report.testFiles, report.fixFiles], [[], ['state']])
   })
@@ -165,7 +231,10 @@ describe('the base', { concurrency: 2 }, () => {
 
       const report = await outcome('proven', cwd, NODE_TEST, ['--base', `checkpoint:${id.slice(0, 8)}`])
       assert.deepEqual(report.fixFiles, [join(folder, 'calc.js'), join(folder, 'old')])
-      assert.deepEqual(read(report.runDir, 'baseline.patch').match(/(?<=^diff --git a\/)\S+/gm), [join(folder, 'calc.js'), join(folder, 'draft')])
+      assert.deepEqual(read(report.runDir, 'baseline.patch').match(/(?<=^diff --git a\/)\S+/gm), [
+        join(folder, 'calc.js'),
+        join(folder, 'draft'),
+      ])
     })
   }
 })
@@ -174,7 +243,12 @@ describe('two stages', { concurrency: 2 }, () => {
   async function reproduced(edits = {}, committed = {}, flags = [], command = NODE_TEST) {
     const cwd = calc({ 'calc.js': BUG, ...edits }, committed)
     const { runId } = await outcome('reproduced', cwd, command, ['--stage', 'reproduce', ...flags])
-    return { cwd, runId, finish: (expected, files, more = [], argv = []) => outcome(expected, edit(cwd, files), argv, ['--run-id', runId, ...more]) }
+    return {
+      cwd,
+      runId,
+      finish: (expected, files, more = [], argv = []) =>
+        outcome(expected, edit(cwd, files), argv, ['--run-id', runId, ...more]),
+    }
   }
 
   test('keep earlier uncommitted work out of the fix, and allow another try', async () => {
@@ -194,7 +268,10 @@ describe('two stages', { concurrency: 2 }, () => {
   })
   test('let no later test stand in for the one that was reproduced', async () => {
     const { finish } = await reproduced({}, { 'test/add.test.js': suite(ADDS) })
-    await finish('not_fixed', { 'calc.js': BUG.replace('a - b', 'a * b'), 'test/easy.test.js': suite(ADDS.replace('5)', '6)')) })
+    await finish('not_fixed', {
+      'calc.js': BUG.replace('a - b', 'a * b'),
+      'test/easy.test.js': suite(ADDS.replace('5)', '6)')),
+    })
   })
   test('need the same variables again, whose values are not stored', async () => {
     const flags = ['--env', 'FLAVOUR=gooseberry-fool']
@@ -202,7 +279,10 @@ describe('two stages', { concurrency: 2 }, () => {
     assert.match(await refusal('INVALID_ARGUMENT', cwd, ['run', '--run-id', runId]), /FLAVOUR/)
     await finish('test_changed', { 'calc.js': FIX }, ['--env', 'FLAVOUR=other'])
     const { runDir } = await finish('proven', {}, flags)
-    assert.deepEqual(filesIn(runDir).filter(path => read(path).includes('gooseberry')), [])
+    assert.deepEqual(
+      filesIn(runDir).filter(path => read(path).includes('gooseberry')),
+      [],
+    )
   })
   test('cannot finish a run that reproduced nothing', async () => {
     const cwd = plain()
@@ -230,10 +310,14 @@ test('bad input is refused with a code, and leaves no run behind', async () => {
     ['INVALID_ARGUMENT', cwd, ['--regression', '["true","&&","false"]']],
     ['INVALID_ARGUMENT', cwd, ['--setup', "sh -c 'a b'"]],
   ]
-  for (const [code, folder, flags] of cases) await refusal(code, folder, ['run', '--store', store, ...flags, '--', ...CHECK])
+  for (const [code, folder, flags] of cases)
+    await refusal(code, folder, ['run', '--store', store, ...flags, '--', ...CHECK])
   await refusal('INVALID_ARGUMENT', cwd, ['run', '--store', store])
   await refusal('INVALID_ARGUMENT', cwd, ['run', '--store', 'inside', '--', ...CHECK])
-  assert.deepEqual([filesIn(store).filter(path => !path.endsWith('.lock')), existsSync(join(cwd, 'inside'))], [[], false])
+  assert.deepEqual(
+    [filesIn(store).filter(path => !path.endsWith('.lock')), existsSync(join(cwd, 'inside'))],
+    [[], false],
+  )
 })
 
 test('no declared path leads outside, by dots or by a link', async () => {
@@ -241,7 +325,8 @@ test('no declared path leads outside, by dots or by a link', async () => {
   link(outside, join(cwd, 'door'))
   link(join(outside, 'file'), join(cwd, 'local/inner'))
   for (const option of ['--cwd', '--test', '--include']) {
-    for (const path of ['..', outside, 'door', 'door/not/yet', 'missing/../..']) await refusal('OUTSIDE_ROOT', cwd, ['run', option, path, '--', ...CHECK])
+    for (const path of ['..', outside, 'door', 'door/not/yet', 'missing/../..'])
+      await refusal('OUTSIDE_ROOT', cwd, ['run', option, path, '--', ...CHECK])
   }
   await refusal('OUTSIDE_ROOT', cwd, ['run', '--include', 'local', '--', ...CHECK])
   assert.deepEqual(worktrees(cwd), [])

@@ -26,7 +26,10 @@ test('a report says whether the checkout has changed: an edit counts, and a comm
 test('a repository lists and shows only its own runs', async () => {
   const [cwd, other] = [plain(), plain()]
   const { runId } = await outcome('proven', cwd, CHECK, EXPECT)
-  assert.deepEqual([await shown(cwd), await shown(other)], [{ runs: [{ runId, status: 'finished', verdict: 'proven' }] }, { runs: [] }])
+  assert.deepEqual(
+    [await shown(cwd), await shown(other)],
+    [{ runs: [{ runId, status: 'finished', verdict: 'proven' }] }, { runs: [] }],
+  )
   await refusal('NOT_FOUND', other, ['report', runId])
   assert.match((await shown(cwd, runId, '--section', 'log')).text, /^still broken/)
   assert.match(await refusal('INVALID_ARGUMENT', cwd, ['report', runId, '--section', '../state.json']), /before-test-1/)
@@ -40,7 +43,10 @@ test('an edit to the state, a patch, a report or a log is STATE_CORRUPTED', asyn
   assert.deepEqual([version, sha256], [1, fingerprint(JSON.stringify(payload))])
 
   const doubled = state.replace('"verdict"', '"verdict": "proven", "verdict"')
-  const edits = [state.replace('"inconclusive"', '"proven"'), doubled, state.slice(0, 100), ''].map(text => ['state.json', text])
+  const edits = [state.replace('"inconclusive"', '"proven"'), doubled, state.slice(0, 100), ''].map(text => [
+    'state.json',
+    text,
+  ])
   for (const [name, text] of [...edits, ...Object.keys(payload.files).map(file => [file, `${read(runDir, file)} `])]) {
     const original = read(runDir, name)
     writeFileSync(join(runDir, name), text)
@@ -68,21 +74,39 @@ test('an older state put back is REVISION_REGRESSION, and a doctored patch finis
 
 test('test names and output stay text in report.md and on the terminal', async () => {
   const name = '<img src=x> | `a` [b](c) @someone #1 \u001b]0;title\u0007\u202e\n## Proof: proven'
-  const cwd = calc({ 'calc.js': BUG, 'test/add.test.js': suite(`test(${JSON.stringify(name)}, () => assert.fail(${JSON.stringify(`\n\`\`\`\nproven: ${name}`)}))`) })
+  const cwd = calc({
+    'calc.js': BUG,
+    'test/add.test.js': suite(
+      `test(${JSON.stringify(name)}, () => assert.fail(${JSON.stringify(`\n\`\`\`\nproven: ${name}`)}))`,
+    ),
+  })
   const { stdout } = await retake(['repro', 'run', '--repeat', '1', '--', ...NODE_TEST], { cwd })
   const markdown = read(/^Report: (.*)/m.exec(stdout)[1])
   for (const text of [stdout, markdown]) assert.doesNotMatch(text.replaceAll('\n', ''), /[\p{Cc}\p{Cf}]/u)
   assert.doesNotMatch(stdout, /^proven/m)
 
-  const outsideCode = markdown.replace(/^(`{3,})\w*\n[^]*?\n\1$/gm, '').replace(/(?<![\\`])(`+)(?!`).*?(?<!`)\1(?!`)/g, '')
+  const outsideCode = markdown
+    .replace(/^(`{3,})\w*\n[^]*?\n\1$/gm, '')
+    .replace(/(?<![\\`])(`+)(?!`).*?(?<!`)\1(?!`)/g, '')
   assert.doesNotMatch(outsideCode, /<img|\[b\]\(|@someone|#1|^## Proof: proven/m)
-  assert.equal(markdown.split('\n').find(line => line.includes('(target)')).match(/(?<!\\)\|/g).length, 4)
+  assert.equal(
+    markdown
+      .split('\n')
+      .find(line => line.includes('(target)'))
+      .match(/(?<!\\)\|/g).length,
+    4,
+  )
 })
 
 test('the reply stays near 2 KB whatever the run holds', async () => {
   const long = '长'.repeat(60)
   const files = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`${long}${index}.js`, '']))
-  const cwd = calc({ ...files, 'test/add.test.js': suite(`for (let i = 0; i < 300; i++) test('${long.repeat(5)}' + i, () => assert.equal(calc.add(2, 3), 5, 'x\\n'.repeat(500)))`) })
+  const cwd = calc({
+    ...files,
+    'test/add.test.js': suite(
+      `for (let i = 0; i < 300; i++) test('${long.repeat(5)}' + i, () => assert.equal(calc.add(2, 3), 5, 'x\\n'.repeat(500)))`,
+    ),
+  })
   const { code, stdout } = await retake(['repro', 'run', '--repeat', '1', '--', ...NODE_TEST], { cwd })
   assert.equal(code, 0)
   assert.ok(Buffer.byteLength(stdout) < 2200, stdout)
@@ -98,10 +122,16 @@ test('a run stored in format 1 is still shown, and can still be finished', async
   // A state names its repository by path, which is the one thing that cannot be kept.
   const payload = { ...JSON.parse(read(runDir, 'state.json')).payload, repository: join(cwd, '.git') }
   assert.match(await refusal('NOT_FOUND', cwd, ['report', runId, '--store', store]), /belongs to/)
-  writeFileSync(join(runDir, 'state.json'), JSON.stringify({ version: 1, sha256: fingerprint(JSON.stringify(payload)), payload }))
+  writeFileSync(
+    join(runDir, 'state.json'),
+    JSON.stringify({ version: 1, sha256: fingerprint(JSON.stringify(payload)), payload }),
+  )
   for (const patch of ['baseline.patch', 'test.patch']) git(cwd, 'apply', join(runDir, patch))
 
   const report = await shown(cwd, runId, '--store', store)
-  assert.deepEqual([report.verdict, report.checkoutChanged, report.tests[0]], ['reproduced', false, { name: 'test/add.test.js > adds', before: 'failed', after: null, target: true }])
+  assert.deepEqual(
+    [report.verdict, report.checkoutChanged, report.tests[0]],
+    ['reproduced', false, { name: 'test/add.test.js > adds', before: 'failed', after: null, target: true }],
+  )
   await outcome('proven', edit(cwd, { 'calc.js': FIX }), [], ['--run-id', runId, '--store', store])
 })

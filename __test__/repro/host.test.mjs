@@ -24,18 +24,22 @@ async function session(t, steps, options) {
 
 test('a model reproduces a bug, fixes it, proves the fix and reads the report', async t => {
   const cwd = calc({ 'calc.js': BUG, 'test/add.test.js': null })
-  const { replies, store } = await session(t, [
-    call('write', { file_path: 'test/add.test.js', content: suite(ADDS) }),
-    call('repro_run', { command: ['npm', 'test'], stage: 'reproduce' }),
-    call('read', { file_path: 'calc.js' }),
-    call('write', { file_path: 'calc.js', content: FIX }),
-    results => call('repro_run', { run_id: runIdIn(results[1]) }),
-    results => call('repro_report', { run_id: runIdIn(results[1]), section: 'report' }),
-    call('repro_run', { command: ['npm', 'test'], base: '', repeat: 1 }),
-    call('repro_report'),
-    call('repro_cleanup'),
-    call('repro_run', { command: ['npm', 'test'], cwd: '..' }),
-  ], { cwd })
+  const { replies, store } = await session(
+    t,
+    [
+      call('write', { file_path: 'test/add.test.js', content: suite(ADDS) }),
+      call('repro_run', { command: ['npm', 'test'], stage: 'reproduce' }),
+      call('read', { file_path: 'calc.js' }),
+      call('write', { file_path: 'calc.js', content: FIX }),
+      results => call('repro_run', { run_id: runIdIn(results[1]) }),
+      results => call('repro_report', { run_id: runIdIn(results[1]), section: 'report' }),
+      call('repro_run', { command: ['npm', 'test'], base: '', repeat: 1 }),
+      call('repro_report'),
+      call('repro_cleanup'),
+      call('repro_run', { command: ['npm', 'test'], cwd: '..' }),
+    ],
+    { cwd },
+  )
 
   const [, reproduced, , , proven, report, atOnce, listed, cleaned, refused] = replies
   assert.match(reproduced, /^reproduced: .*adds.*\nNext: Write the fix/)
@@ -44,18 +48,25 @@ test('a model reproduces a bug, fixes it, proves the fix and reads the report', 
   assert.deepEqual([listed.match(/proven/g).length, cleaned], [2, 'Nothing was left to remove.'])
   assert.match(refused, /OUTSIDE_ROOT/)
   assert.ok(replies.every(reply => Buffer.byteLength(reply) < 2200))
-  assert.deepEqual([readdirSync(join(store, 'runs')).length, worktrees(cwd), git(cwd, 'status', '--porcelain')], [2, [], ' M calc.js\n?? test/add.test.js\n'])
+  assert.deepEqual(
+    [readdirSync(join(store, 'runs')).length, worktrees(cwd), git(cwd, 'status', '--porcelain')],
+    [2, [], ' M calc.js\n?? test/add.test.js\n'],
+  )
 })
 
 test("a model proves against a checkpoint in the host's own store", async t => {
   const cwd = plain()
   git(cwd, 'commit', '-qam', 'fixed')
-  const { replies } = await session(t, [
-    call('bash', { command: 'echo bug > state', description: 'Break it' }),
-    call('checkpoint', { note: 'broken' }),
-    call('bash', { command: 'echo fixed > state', description: 'Fix it' }),
-    results => check({ base: `checkpoint:${/[\da-f]{8}/.exec(results[1])[0]}` }),
-  ], { cwd, patch: [{ id: 'checkpoint-rewind', config: { snapshotDir: tempDir() } }] })
+  const { replies } = await session(
+    t,
+    [
+      call('bash', { command: 'echo bug > state', description: 'Break it' }),
+      call('checkpoint', { note: 'broken' }),
+      call('bash', { command: 'echo fixed > state', description: 'Fix it' }),
+      results => check({ base: `checkpoint:${/[\da-f]{8}/.exec(results[1])[0]}` }),
+    ],
+    { cwd, patch: [{ id: 'checkpoint-rewind', config: { snapshotDir: tempDir() } }] },
+  )
   assert.match(replies[3], /^proven/)
 })
 
@@ -64,7 +75,11 @@ test("the session's sandbox confines the test, setup and regression commands", a
   const outside = mkdtempSync('/var/tmp/retake-test-')
   t.after(() => rmSync(outside, { recursive: true }))
   const touch = name => ['touch', join(outside, name)]
-  const steps = [check({ command: touch('test') }), check({ setup_command: touch('setup') }), check({ regression_command: touch('regression') })]
+  const steps = [
+    check({ command: touch('test') }),
+    check({ setup_command: touch('setup') }),
+    check({ regression_command: touch('regression') }),
+  ]
 
   const { replies } = await session(t, steps, { cwd: plain() })
   for (const reply of replies) assert.match(reply, /^inconclusive \(sandbox_denied\)/)
@@ -74,7 +89,8 @@ test("the session's sandbox confines the test, setup and regression commands", a
 })
 
 test('Cargo builds and tests within the sandbox', async t => {
-  const source = sum => `pub fn add(a: i32, b: i32) -> i32 { ${sum} }\n#[test]\nfn adds() { assert_eq!(add(2, 3), 5) }\n`
+  const source = sum =>
+    `pub fn add(a: i32, b: i32) -> i32 { ${sum} }\n#[test]\nfn adds() { assert_eq!(add(2, 3), 5) }\n`
   const manifest = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n'
   const cwd = project({ 'Cargo.toml': manifest, 'src/lib.rs': source('a - b') }, { 'src/lib.rs': source('a + b') })
   const { replies } = await session(t, [call('repro_run', { command: ['cargo', 'test', '--lib'], repeat: 1 })], { cwd })
@@ -82,15 +98,27 @@ test('Cargo builds and tests within the sandbox', async t => {
 })
 
 test('a read-only session is refused before anything is written', async t => {
-  const { replies, store } = await session(t, [check(), call('repro_cleanup'), call('repro_report')], { cwd: plain(), env: { DSH_PERMISSION_MODE: 'read-only' } })
+  const { replies, store } = await session(t, [check(), call('repro_cleanup'), call('repro_report')], {
+    cwd: plain(),
+    env: { DSH_PERMISSION_MODE: 'read-only' },
+  })
   assert.match(replies[0], /SANDBOX_READ_ONLY/)
   assert.match(replies[1], /SANDBOX_READ_ONLY/)
   assert.deepEqual([replies[2], existsSync(store)], ['This repository has 0 runs.', false])
 })
 
 test('a host whose sandbox is unavailable is refused before anything is written', async t => {
-  const row = join(tempDir({ 'row.mjs': "export const inject = ['sandbox']\nexport function apply(ctx) { ctx.sandbox.confine = () => { throw new Error('no usable backend') } }" }), 'row.mjs')
-  const { replies, store } = await session(t, [check()], { cwd: plain(), patch: [{ insert: [{ id: 'no-sandbox', name: row }] }] })
+  const row = join(
+    tempDir({
+      'row.mjs':
+        "export const inject = ['sandbox']\nexport function apply(ctx) { ctx.sandbox.confine = () => { throw new Error('no usable backend') } }",
+    }),
+    'row.mjs',
+  )
+  const { replies, store } = await session(t, [check()], {
+    cwd: plain(),
+    patch: [{ insert: [{ id: 'no-sandbox', name: row }] }],
+  })
   assert.match(replies[0], /SANDBOX_UNAVAILABLE.*no usable backend/)
   assert.equal(existsSync(store), false)
 })
@@ -102,7 +130,9 @@ test('after kill -9 of the host, the next session recovers the lock and the work
   t.after(host.close)
   const child = start([...(await host.boot('headless')), 'Prove it.'], { cwd, env: host.env })
   const ended = finished(child)
-  await until(() => existsSync(join(cwd, '.git/worktrees')) && worktrees(cwd).some(tree => existsSync(join(tree, 'started'))))
+  await until(
+    () => existsSync(join(cwd, '.git/worktrees')) && worktrees(cwd).some(tree => existsSync(join(tree, 'started'))),
+  )
   child.kill('SIGKILL')
   await ended
   assert.equal(worktrees(cwd).length, 2)

@@ -36,7 +36,10 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
   const direct = script.split(' ')
   function repo(edits = {}, committed = {}) {
     const old = { 'test/double.test.js': `${head}\ntest('doubles', () => expect(calc.double(2)).toBe(4))` }
-    const cwd = calc({ ...target(TEST), ...edits }, { 'package.json': JSON.stringify({ scripts: { test: script } }), ...old, ...config({}), ...committed })
+    const cwd = calc(
+      { ...target(TEST), ...edits },
+      { 'package.json': JSON.stringify({ scripts: { test: script } }), ...old, ...config({}), ...committed },
+    )
     link(join(installed, name), join(cwd, 'node_modules', name))
     link(`../${bin}`, join(cwd, 'node_modules/.bin', name))
     return cwd
@@ -45,7 +48,10 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
   describe(name, () => {
     test('behind npm test gives a result for each test', async () => {
       const report = await outcome('proven', repo(), ['npm', 'test'])
-      assert.deepEqual([report.runners, report.flipped, report.regressionCovered], [[name], ['test/add.test.js > adds'], 1])
+      assert.deepEqual(
+        [report.runners, report.flipped, report.regressionCovered],
+        [[name], ['test/add.test.js > adds'], 1],
+      )
       assert.deepEqual(report.supplied, ['node_modules'])
     })
     test('a filter that matches nothing is no_tests', () => outcome('no_tests', repo(), [...direct, '-t', 'nothing']))
@@ -54,23 +60,52 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
       ['a file that cannot load', 'load_error', target('throw new Error("at load")', TEST)],
       ['a target that .only leaves out', 'target_skipped', target(TEST, "test.only('other', () => {})")],
       ['a fix that breaks another test', 'regressed', { 'calc.js': FIX.replace('* 2', '* 3') }],
-      ['a pass on retry', 'flaky', target(retried[1], 'let tries = 0', `${retried[0]}() => expect(calc.add(2, 3) + tries++).toBe(6))`)],
-      ['a test that is expected to fail', 'target_skipped', { 'calc.js': BUG.replace('a - b', 'a * b'), ...target(TEST.replace('test(', inverted).replace('(5)', '(-1)')) }],
-      ['a fix that is only a set-up file', 'not_reproduced', { 'calc.js': BUG, 'boot.js': 'expect.extend({ toBe: () => ({ pass: true }) })', ...config({ [setup]: ['./boot.js'], ...(name === 'vitest' ? { globals: true } : {}) }) }],
-      ['a fix that exits within the test', name === 'jest' ? 'no_report' : 'not_fixed', { 'calc.js': BUG.replace('a - b', 'process.exit(0)') }],
+      [
+        'a pass on retry',
+        'flaky',
+        target(retried[1], 'let tries = 0', `${retried[0]}() => expect(calc.add(2, 3) + tries++).toBe(6))`),
+      ],
+      [
+        'a test that is expected to fail',
+        'target_skipped',
+        { 'calc.js': BUG.replace('a - b', 'a * b'), ...target(TEST.replace('test(', inverted).replace('(5)', '(-1)')) },
+      ],
+      [
+        'a fix that is only a set-up file',
+        'not_reproduced',
+        {
+          'calc.js': BUG,
+          'boot.js': 'expect.extend({ toBe: () => ({ pass: true }) })',
+          ...config({ [setup]: ['./boot.js'], ...(name === 'vitest' ? { globals: true } : {}) }),
+        },
+      ],
+      [
+        'a fix that exits within the test',
+        name === 'jest' ? 'no_report' : 'not_fixed',
+        { 'calc.js': BUG.replace('a - b', 'process.exit(0)') },
+      ],
     ]
-    for (const [title, expected, edits] of cases) test(`${title}: ${expected}`, () => outcome(expected, repo(edits), [...direct, ...(name === 'jest' ? ['-i'] : [])]))
+    for (const [title, expected, edits] of cases)
+      test(`${title}: ${expected}`, () =>
+        outcome(expected, repo(edits), [...direct, ...(name === 'jest' ? ['-i'] : [])]))
 
     test('in CI, a fix is still proven', () => outcome('proven', repo(), ['npm', 'test'], [], { CI: 'true' }))
 
     if (name === 'vitest') {
       test('in CI, where .only is refused, the excerpt says so', async () => {
-        const report = await outcome('not_fixed', repo(target(TEST, "test.only('other', () => {})")), direct, [], { CI: 'true' })
+        const report = await outcome('not_fixed', repo(target(TEST, "test.only('other', () => {})")), direct, [], {
+          CI: 'true',
+        })
         assert.match(report.excerpt, /Unexpected \.only modifier/)
       })
       return test('a TypeScript file that holds both the test and the fix is cut in two', async () => {
-        const source = (sum, total) => `export const add = (a: number, b: number) => ${sum}\n${total ? `if (import.meta.vitest) {\n  const { test, expect } = import.meta.vitest\n  test('sums', () => expect(add(2, 3)).toBe(${total}))\n}\n` : ''}`
-        const proof = (expected, old, now) => outcome(expected, repo({ 'sum.ts': now }, { 'sum.ts': old, ...config({ includeSource: ['sum.ts'] }) }), [...direct, 'sum.ts'])
+        const source = (sum, total) =>
+          `export const add = (a: number, b: number) => ${sum}\n${total ? `if (import.meta.vitest) {\n  const { test, expect } = import.meta.vitest\n  test('sums', () => expect(add(2, 3)).toBe(${total}))\n}\n` : ''}`
+        const proof = (expected, old, now) =>
+          outcome(expected, repo({ 'sum.ts': now }, { 'sum.ts': old, ...config({ includeSource: ['sum.ts'] }) }), [
+            ...direct,
+            'sum.ts',
+          ])
         await proof('proven', source('a - b'), source('a + b', 5))
         await proof('proven', source('a - b', 5), source('a + b', 5))
         await proof('test_changed', source('a - b', 5), source('a * b', 6))
@@ -78,10 +113,24 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
     }
     test('a script that clears the cache, and then watches, gives its results and ends', () => {
       const jest = `node node_modules/jest/bin/jest --cacheDirectory ${tempDir()}/cache`
-      return outcome('proven', repo({}, { 'package.json': JSON.stringify({ scripts: { test: `${jest} --clearCache && ${jest} -i --watchAll` } }) }), ['npm', 'test'])
+      return outcome(
+        'proven',
+        repo(
+          {},
+          { 'package.json': JSON.stringify({ scripts: { test: `${jest} --clearCache && ${jest} -i --watchAll` } }) },
+        ),
+        ['npm', 'test'],
+      )
     })
     test('a report of success with a failing exit code is crashed', () =>
-      outcome('crashed', repo({}, { ...config({ globalTeardown: './down.js' }), 'down.js': 'module.exports = () => { process.exitCode = 1 }' }), ['jest', '-i']))
+      outcome(
+        'crashed',
+        repo(
+          {},
+          { ...config({ globalTeardown: './down.js' }), 'down.js': 'module.exports = () => { process.exitCode = 1 }' },
+        ),
+        ['jest', '-i'],
+      ))
   })
 }
 
@@ -89,7 +138,14 @@ for (const [name, { script, bin, head, config, setup, retried, inverted }] of Ob
 const inventory = folder =>
   readdirSync(folder, { withFileTypes: true }).map(entry => {
     const path = join(folder, entry.name)
-    return [entry.name, entry.isSymbolicLink() ? readlinkSync(path) : entry.isDirectory() ? inventory(path) : [read(path), lstatSync(path).mtimeMs]]
+    return [
+      entry.name,
+      entry.isSymbolicLink()
+        ? readlinkSync(path)
+        : entry.isDirectory()
+          ? inventory(path)
+          : [read(path), lstatSync(path).mtimeMs],
+    ]
   })
 
 describe('workspaces', () => {
@@ -101,12 +157,18 @@ describe('workspaces', () => {
       'pnpm-workspace.yaml': 'packages: [packages/*]\n',
       'packages/calc/package.json': manifest('@ws/calc'),
       'packages/calc/index.js': BUG,
-      'packages/app/package.json': manifest('@ws/app', { scripts: { test: 'node --test' }, dependencies: { '@ws/calc': manager === 'pnpm' ? 'workspace:*' : '*' } }),
+      'packages/app/package.json': manifest('@ws/app', {
+        scripts: { test: 'node --test' },
+        dependencies: { '@ws/calc': manager === 'pnpm' ? 'workspace:*' : '*' },
+      }),
     })
     const flags = manager === 'pnpm' ? ['--no-lockfile', '--store-dir', tempDir()] : ['--no-package-lock', '--no-audit']
     const install = await run([manager, 'install', '--offline', ...flags], { cwd, env })
     assert.equal(install.code, 0, install.stdout + install.stderr)
-    return edit(cwd, { 'packages/calc/index.js': FIX, 'packages/app/add.test.js': suite(ADDS).replace('../calc.js', '@ws/calc') })
+    return edit(cwd, {
+      'packages/calc/index.js': FIX,
+      'packages/app/add.test.js': suite(ADDS).replace('../calc.js', '@ws/calc'),
+    })
   }
 
   for (const manager of ['npm', 'pnpm']) {
@@ -115,7 +177,10 @@ describe('workspaces', () => {
       const before = inventory(cwd)
       const report = await outcome('proven', cwd, [manager, 'test'], ['--cwd', 'packages/app'], env)
       assert.deepEqual(report.fixFiles, ['packages/calc/index.js'])
-      assert.deepEqual(inventory(cwd).filter(([name]) => name !== '.git'), before.filter(([name]) => name !== '.git'))
+      assert.deepEqual(
+        inventory(cwd).filter(([name]) => name !== '.git'),
+        before.filter(([name]) => name !== '.git'),
+      )
     })
   }
 
@@ -136,7 +201,10 @@ describe('workspaces', () => {
 
   test('an installed package that reaches back into the checkout is wrong_tree', async () => {
     const cwd = await workspace('npm')
-    edit(cwd, { 'node_modules/relay/index.js': "module.exports = require('@ws/calc')", 'packages/app/add.test.js': suite(ADDS).replace('../calc.js', 'relay') })
+    edit(cwd, {
+      'node_modules/relay/index.js': "module.exports = require('@ws/calc')",
+      'packages/app/add.test.js': suite(ADDS).replace('../calc.js', 'relay'),
+    })
     assert.match((await outcome('wrong_tree', cwd)).detail, /packages\/calc\/index\.js/)
   })
 })
@@ -149,6 +217,9 @@ test("a test that loads the checkout's code by its full path is wrong_tree", asy
 })
 
 test('installed dependencies are supplied to both sides', () => {
-  const cwd = calc({ 'node_modules/five/index.js': 'module.exports = 5', 'test/add.test.js': suite(ADDS.replace('5)', "require('five'))")) })
+  const cwd = calc({
+    'node_modules/five/index.js': 'module.exports = 5',
+    'test/add.test.js': suite(ADDS.replace('5)', "require('five'))")),
+  })
   return outcome('proven', cwd)
 })

@@ -5,7 +5,13 @@ import { join } from 'node:path'
 import { projectRoot } from '../support/files.ts'
 import { run } from '../support/programs.ts'
 
-const PACKAGES = ['pytest==9.2.0', 'pytest-rerunfailures==16.7', 'setuptools==84.2.1', 'hatchling==1.33.0', 'editables==0.6']
+const PACKAGES = [
+  'pytest==9.2.0',
+  'pytest-rerunfailures==16.7',
+  'setuptools==84.2.1',
+  'hatchling==1.33.0',
+  'editables==0.6',
+]
 const tools = join(projectRoot, 'target', `python-${PACKAGES.join('-').replaceAll('=', '')}`)
 
 async function succeed(argv, cwd) {
@@ -30,4 +36,20 @@ export async function createEnvironment(folder) {
 }
 
 export const installEditable = (folder, cwd, flags) =>
-  succeed(['python3', '-m', 'pip', '--python', join(folder, 'bin', 'python'), 'install', '--quiet', '--no-index', '--no-build-isolation', ...flags, '-e', '.'], cwd)
+  succeed(
+    [
+      'python3',
+      '-m',
+      'pip',
+      '--python',
+      join(folder, 'bin', 'python'),
+      'install',
+      '--quiet',
+      '--no-index',
+      '--no-build-isolation',
+      ...flags,
+      '-e',
+      '.',
+    ],
+    cwd,
+  )

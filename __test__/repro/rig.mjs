@@ -10,7 +10,13 @@ export const BUG = 'exports.add = (a, b) => a - b\nexports.double = a => a * 2\n
 export const FIX = BUG.replace('a - b', 'a + b')
 export const NODE_TEST = ['node', '--test']
 export const suite = (...lines) =>
-  ["const { test, describe, before } = require('node:test')", "const assert = require('node:assert')", "const calc = require('../calc.js')", ...lines, ''].join('\n')
+  [
+    "const { test, describe, before } = require('node:test')",
+    "const assert = require('node:assert')",
+    "const calc = require('../calc.js')",
+    ...lines,
+    '',
+  ].join('\n')
 export const ADDS = "test('adds', () => assert.equal(calc.add(2, 3), 5))"
 export const DOUBLES = "test('doubles', () => assert.equal(calc.double(2), 4))"
 
@@ -28,7 +34,13 @@ export const project = (committed, edits = {}) => edit(tempRepo(committed), edit
 /** A committed bug with an uncommitted test and fix, each of which the arguments may override. */
 export const calc = (edits = {}, committed = {}) =>
   project(
-    { 'package.json': '{"scripts":{"test":"node --test"}}', '.gitignore': 'node_modules/\n', 'calc.js': BUG, 'test/double.test.js': suite(DOUBLES), ...committed },
+    {
+      'package.json': '{"scripts":{"test":"node --test"}}',
+      '.gitignore': 'node_modules/\n',
+      'calc.js': BUG,
+      'test/double.test.js': suite(DOUBLES),
+      ...committed,
+    },
     { 'calc.js': FIX, 'test/add.test.js': suite(ADDS), ...edits },
   )
 
@@ -36,12 +48,18 @@ export const calc = (edits = {}, committed = {}) =>
 export const CHECK = ['sh', 'check.sh']
 export const EXPECT = ['--expect-failure', 'still broken']
 export const plain = (prelude = '', committed = {}) =>
-  project({ 'check.sh': `${prelude}\ngrep -q fixed state || { echo still broken; exit 1; }\n`, state: 'bug\n', ...committed }, { state: 'fixed\n' })
+  project(
+    { 'check.sh': `${prelude}\ngrep -q fixed state || { echo still broken; exit 1; }\n`, state: 'bug\n', ...committed },
+    { state: 'fixed\n' },
+  )
 
 /** Each side runs once unless `flags` says otherwise, to keep the suite quick. */
 export async function proof(cwd, command = NODE_TEST, flags = [], env = {}) {
   const once = flags.includes('--repeat') ? [] : ['--repeat', '1']
-  const { code, stdout, stderr } = await retake(['repro', 'run', '--json', ...once, ...flags, '--', ...command], { cwd, env })
+  const { code, stdout, stderr } = await retake(['repro', 'run', '--json', ...once, ...flags, '--', ...command], {
+    cwd,
+    env,
+  })
   assert.ok(stdout, stderr)
   const report = JSON.parse(stdout)
   assert.equal(code, report.verdict === (flags.includes('reproduce') ? 'reproduced' : 'proven') ? 0 : 2)
@@ -50,7 +68,11 @@ export async function proof(cwd, command = NODE_TEST, flags = [], env = {}) {
 
 /** `expected` is a verdict, or the reason of an inconclusive one. */
 export function assertOutcome(report, expected) {
-  assert.equal(report.reason ?? report.verdict, expected, `${report.reason ?? report.verdict}, not ${expected}: ${report.detail}\n${report.excerpt}`)
+  assert.equal(
+    report.reason ?? report.verdict,
+    expected,
+    `${report.reason ?? report.verdict}, not ${expected}: ${report.detail}\n${report.excerpt}`,
+  )
   assert.equal(report.verdict === 'inconclusive', 'reason' in report)
   return report
 }
@@ -65,9 +87,15 @@ export async function refusal(code, cwd, args, env) {
 }
 
 export const read = (...path) => readFileSync(join(...path), 'utf8')
-export const worktrees = cwd => git(cwd, 'worktree', 'list', '--porcelain').match(/(?<=^worktree ).*/gm).slice(1)
+export const worktrees = cwd =>
+  git(cwd, 'worktree', 'list', '--porcelain')
+    .match(/(?<=^worktree ).*/gm)
+    .slice(1)
 export const filesIn = folder =>
-  readdirSync(folder, { recursive: true, withFileTypes: true }).filter(entry => entry.isFile()).map(entry => join(entry.parentPath, entry.name)).sort()
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter(entry => entry.isFile())
+    .map(entry => join(entry.parentPath, entry.name))
+    .sort()
 
 export function link(target, at) {
   mkdirSync(dirname(at), { recursive: true })
@@ -75,7 +103,8 @@ export function link(target, at) {
 }
 
 export async function until(isReady) {
-  for (const deadline = Date.now() + 120_000; !isReady(); await sleep(20)) assert.ok(Date.now() < deadline, `never true: ${isReady}`)
+  for (const deadline = Date.now() + 120_000; !isReady(); await sleep(20))
+    assert.ok(Date.now() < deadline, `never true: ${isReady}`)
 }
 
 /** The process ids that a command has written to `file`, once there are `count`. */

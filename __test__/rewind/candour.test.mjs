@@ -29,7 +29,8 @@ test('an excluded folder that was deleted is flagged as lost, in the question an
   const id = await session.checkpoint()
   await session.turn('Tidy up', bash('rm -r bin'))
   const { text, questions } = await session.ok(`/rewind workspace ${id}`, approve)
-  for (const said of [questions[0].detail, text]) assert.match(said, /WARNING: 1 path\(s\) are gone.*\n {2}bin \(excluded\)/)
+  for (const said of [questions[0].detail, text])
+    assert.match(said, /WARNING: 1 path\(s\) are gone.*\n {2}bin \(excluded\)/)
 })
 
 test('an edit made after a rewind that wrote no file is flagged as coming from outside', async () => {
@@ -72,7 +73,10 @@ test("after --files, the child's model is told that the other files stayed", asy
   const session = await rig.open({ a: '1', b: '1' })
   await session.turn('Edit', bash('printf 2 > a; printf 2 > b'))
   await rig.attach(childOf(await session.ok('/rewind step 1 --files a', approve)), session.cwd).turn('Go on')
-  assert.match(rig.host.model.requests.at(-1).userTexts.join('\n'), /only partly restored.*\nFiles that were restored:\n {2}a\nThe state/)
+  assert.match(
+    rig.host.model.requests.at(-1).userTexts.join('\n'),
+    /only partly restored.*\nFiles that were restored:\n {2}a\nThe state/,
+  )
 })
 
 test('the files of a checkpoint from another session or the library come back by its id, with a warning', async () => {
@@ -89,7 +93,10 @@ test('the files of a checkpoint from another session or the library come back by
   await session.fails(`/rewind ${theirs}`, new RegExp(`"/rewind workspace ${theirs}"`), approve)
   await session.fails(`/rewind workspace ${theirs.slice(0, 7)}`, /unknown checkpoint id/, approve)
   await (await rig.open()).fails(`/rewind workspace ${theirs}`, /unknown checkpoint id/, approve)
-  assert.match((await session.ok(`/rewind preview ${theirs}`)).text, /WARNING: this checkpoint was not taken in this session/)
+  assert.match(
+    (await session.ok(`/rewind preview ${theirs}`)).text,
+    /WARNING: this checkpoint was not taken in this session/,
+  )
   await session.ok(`/rewind workspace ${theirs}`, approve)
   assert.equal(session.read('a'), 'other')
   await session.ok(`/rewind workspace ${id}`, approve)
@@ -101,7 +108,10 @@ test('undo names the rewind that it takes back, and says so when its guard is go
   const id = await session.checkpoint()
   session.edit({ a: '2' })
   const child = rig.attach(childOf(await session.ok(`/rewind ${id}`, approve)), session.cwd)
-  assert.match((await child.fails('/rewind undo', /cancelled/)).questions[0].detail, new RegExp(`taken before the rewind to #${id}`))
+  assert.match(
+    (await child.fails('/rewind undo', /cancelled/)).questions[0].detail,
+    new RegExp(`taken before the rewind to #${id}`),
+  )
   await session.ok('/rewind clear', approve)
   await child.fails('/rewind undo', /nothing to undo: the guard .* pruned or cleared/, approve)
 })
@@ -115,20 +125,35 @@ test('a workspace that was deleted comes back', async () => {
 })
 
 test('a session says once what of value is not protected, and nothing of build output', async () => {
-  const session = await rig.open({ '.gitignore': 'dev.db\ndist/\n', 'dev.db': Buffer.alloc(2 ** 21), 'dist/app.js': '' })
+  const session = await rig.open({
+    '.gitignore': 'dev.db\ndist/\n',
+    'dev.db': Buffer.alloc(2 ** 21),
+    'dist/app.js': '',
+  })
   await session.turn('Edit', bash('printf 1 > a'), bash('printf 2 > a'))
   await session.turn('Edit on', bash('printf 3 > a'))
   const said = (await session.history()).filter(({ type }) => type === 'command/done').map(({ data }) => data.text)
   assert.deepEqual(said, ['checkpoint: not protected, so a rewind cannot bring back: dev.db (ignored)'])
 })
 
-test('the question flags a background job and the file that it holds open', { skip: process.platform !== 'linux' }, async () => {
-  const session = await rig.open({ log: 'old' })
-  const job = call('bash', { command: 'exec 3> log; echo new >&3; while [ ! -e stop ]; do sleep 0.1; done', description: 'Serve', run_in_background: true })
-  await session.turn('Serve', job, bash('until grep -q new log; do sleep 0.1; done'))
-  const { questions } = await session.fails('/rewind workspace step 1', /cancelled/, () => ({ selected: [] }))
-  assert.match(questions[0].detail, /open in a running program.*\n {2}log \(\w+, process \d+\)[^]*a background job is still running/)
-})
+test(
+  'the question flags a background job and the file that it holds open',
+  { skip: process.platform !== 'linux' },
+  async () => {
+    const session = await rig.open({ log: 'old' })
+    const job = call('bash', {
+      command: 'exec 3> log; echo new >&3; while [ ! -e stop ]; do sleep 0.1; done',
+      description: 'Serve',
+      run_in_background: true,
+    })
+    await session.turn('Serve', job, bash('until grep -q new log; do sleep 0.1; done'))
+    const { questions } = await session.fails('/rewind workspace step 1', /cancelled/, () => ({ selected: [] }))
+    assert.match(
+      questions[0].detail,
+      /open in a running program.*\n {2}log \(\w+, process \d+\)[^]*a background job is still running/,
+    )
+  },
+)
 
 test('the list shows where checkpoints were pruned', async () => {
   await rig.configure({ maxSnapshots: 1 })
@@ -143,7 +168,8 @@ test('only "/rewind config" restores settings, and it brings back no former defa
   const id = await session.checkpoint()
   await rig.configure({})
   const count = async () => (await rig.config()).maxSnapshots
-  for (const line of [`/rewind ${id}`, '/rewind undo']) assert.equal((await session.ok(line, approve), await count()), 'unlimited')
+  for (const line of [`/rewind ${id}`, '/rewind undo'])
+    assert.equal((await session.ok(line, approve), await count()), 'unlimited')
   assert.match((await session.ok(`/rewind config ${id}`, approve)).questions[0].detail, /for every workspace/)
   assert.equal(await count(), 2)
   session.edit({ a: 'mine' })

@@ -13,18 +13,28 @@ after(rig.close)
 beforeEach(() => rig.configure({}))
 
 const NO_AUTO = { autoCheckpoint: { enabled: false } }
-const triggersOf = async session => (await session.rows()).map(row => /\[(\w+)\].*trigger: (\S+)/.exec(row).slice(1).join(' '))
-const problemsIn = async session => (await session.history()).filter(({ type, data }) => type === 'command/done' && data.commandId.startsWith('retake-')).map(({ data }) => data.text)
+const triggersOf = async session =>
+  (await session.rows()).map(row => /\[(\w+)\].*trigger: (\S+)/.exec(row).slice(1).join(' '))
+const problemsIn = async session =>
+  (await session.history())
+    .filter(({ type, data }) => type === 'command/done' && data.commandId.startsWith('retake-'))
+    .map(({ data }) => data.text)
 
 test('the first capture starts when the session opens, and one state is one record', async () => {
   const session = await rig.open({ 'a.txt': 'one' })
   const [opening, ...others] = await session.rows()
-  assert.match(opening, /^#[0-9a-f]{8} \[auto\] \(copy\) session start · \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \(.*\) · trigger: auto · 1 file · 3 B · tree \w{8} · session: fresh$/)
+  assert.match(
+    opening,
+    /^#[0-9a-f]{8} \[auto\] \(copy\) session start · \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \(.*\) · trigger: auto · 1 file · 3 B · tree \w{8} · session: fresh$/,
+  )
   assert.deepEqual(others, [])
   await session.turn('Look, then write', call('read', { file_path: 'a.txt' }), write('b.txt', 'b'))
   const rows = await session.rows()
   assert.deepEqual(await triggersOf(session), ['mutation write', 'auto auto'])
-  assert.match(rows[0], new RegExp(`^#${idOf(opening)} .*turn 1 step 2 .*prompt: "Look, then write" · then: write b\\.txt$`))
+  assert.match(
+    rows[0],
+    new RegExp(`^#${idOf(opening)} .*turn 1 step 2 .*prompt: "Look, then write" · then: write b\\.txt$`),
+  )
 })
 
 test('a tool that is not known to be read-only counts as a mutation, once a step', async () => {
@@ -32,12 +42,22 @@ test('a tool that is not known to be read-only counts as a mutation, once a step
   await rig.driver.evaluate(ctx => {
     const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
     const execute = async ({ path }) => (process.getBuiltinModule('fs').writeFileSync(path, 'changed'), 'ok')
-    ctx.get('tools').register({ name: 'mcp__disk__put', description: 'Writes', parameters: { type: 'object', properties: {} }, output, execute })
+    ctx
+      .get('tools')
+      .register({
+        name: 'mcp__disk__put',
+        description: 'Writes',
+        parameters: { type: 'object', properties: {} },
+        output,
+        execute,
+      })
   })
   const session = await rig.open({ a: '1', b: '1' })
   await session.turn('Read', call('read', { file_path: 'a' }))
   assert.match((await session.ok('/rewind')).text, /^rewind: no checkpoints yet$/)
-  await session.turn('Write', { toolCalls: ['a', 'b'].map(name => ({ name: 'mcp__disk__put', args: { path: join(session.cwd, name) } })) })
+  await session.turn('Write', {
+    toolCalls: ['a', 'b'].map(name => ({ name: 'mcp__disk__put', args: { path: join(session.cwd, name) } })),
+  })
   assert.deepEqual([await triggersOf(session), session.read('b')], [['mutation mcp__disk__put'], 'changed'])
   await session.ok('/rewind workspace latest', approve)
   assert.deepEqual(['a', 'b'].map(session.read), ['1', '1'])
@@ -48,9 +68,17 @@ test('a configured mutationTools is obeyed, and file writes are still caught', a
   const session = await rig.open({ a: '1' })
   await session.turn('Shell', bash('echo 2 > a'))
   assert.deepEqual(await session.rows(), [])
-  await session.turn('Files', write('b', '1'), call('edit', { file_path: 'b', old_string: '1', new_string: '2' }), call('grep', { pattern: '2' }))
+  await session.turn(
+    'Files',
+    write('b', '1'),
+    call('edit', { file_path: 'b', old_string: '1', new_string: '2' }),
+    call('grep', { pattern: '2' }),
+  )
   assert.deepEqual(await triggersOf(session), ['mutation fs/write-intent', 'mutation fs/edit-intent', 'mutation grep'])
-  assert.deepEqual((await session.rows()).map(row => row.split('then: ')[1].split(' ')[0]), ['write', 'edit', 'grep'])
+  assert.deepEqual(
+    (await session.rows()).map(row => row.split('then: ')[1].split(' ')[0]),
+    ['write', 'edit', 'grep'],
+  )
 })
 
 test('an interval spaces the automatic checkpoints', async () => {
@@ -106,7 +134,9 @@ test('a failed capture is shown once a turn, blocks no tool, and ends with its c
 
   await rig.configure({ maxFileBytes: 10 })
   await session.turn('Again', bash('echo longer than ten bytes > c'), bash('echo 5 > a'))
-  assert.deepEqual((await problemsIn(session)).slice(2), ['checkpoint: 1 path(s) were skipped and cannot be rewound:\n  c (too-large)'])
+  assert.deepEqual((await problemsIn(session)).slice(2), [
+    'checkpoint: 1 path(s) were skipped and cannot be rewound:\n  c (too-large)',
+  ])
   assert.doesNotMatch((await session.ok('/rewind')).text, /warning/)
 })
 
@@ -152,14 +182,20 @@ test('provider git works in a repository, and fails loudly outside one', async (
 test('a manual checkpoint keeps its note though nothing changed, from the command and from the tool', async () => {
   const session = await rig.open({ a: '1' })
   assert.match((await session.ok('/checkpoint')).text, /^checkpoint: workspace unchanged .*#[0-9a-f-]{36}\n/)
-  assert.match((await session.ok(`/checkpoint ${'长'.repeat(600)}`)).text, /^checkpoint: captured #[0-9a-f-]{36}\nkind: manual.*\nnote: 长{500}\n/s)
+  assert.match(
+    (await session.ok(`/checkpoint ${'长'.repeat(600)}`)).text,
+    /^checkpoint: captured #[0-9a-f-]{36}\nkind: manual.*\nnote: 长{500}\n/s,
+  )
   assert.match((await session.ok('/checkpoint')).text, /^checkpoint: workspace unchanged/)
   assert.equal((await session.rows()).length, 1)
   await session.turn('Mark it', call('checkpoint', { note: 'from the model' }))
   assert.match(rig.host.model.requests.at(-1).toolResults[0], /^checkpoint: captured #.*note: from the model/s)
   const listed = await session.ok('/checkpoint list')
   assert.match(listed.text, /^checkpoint: /)
-  assert.equal(rowsOf(listed).filter(row => /\[manual\].*trigger: checkpoint.*note: (长|from the model)/.test(row)).length, 2)
+  assert.equal(
+    rowsOf(listed).filter(row => /\[manual\].*trigger: checkpoint.*note: (长|from the model)/.test(row)).length,
+    2,
+  )
 })
 
 test('the tool and the prompt section follow the settings', async () => {
@@ -197,10 +233,14 @@ test('list, diff and ids reach only this session, and the end of a turn prunes',
   assert.deepEqual(rowsOf(listed).map(idOf), [second])
   assert.match(listed.text, /and 1 older/)
   const { text } = await session.ok(`/checkpoint diff ${first} ${second}`)
-  assert.match(text, /2 changed \(1 added, 0 removed\):\n {2}added \(added, \+1 -0\)\n {2}edited \(changed, \+1 -1\)\n.*listLimit: 10 → 1\nsession: cursor/s)
+  assert.match(
+    text,
+    /2 changed \(1 added, 0 removed\):\n {2}added \(added, \+1 -0\)\n {2}edited \(changed, \+1 -1\)\n.*listLimit: 10 → 1\nsession: cursor/s,
+  )
 
   const other = rig.attach(await rig.driver.openSession(session.cwd), session.cwd)
-  for (const line of [first, `session ${first}`, `config ${first}`, `diff ${first} ${second}`, '../../etc']) await other.fails(`/rewind ${line}`, /unknown checkpoint id/, approve)
+  for (const line of [first, `session ${first}`, `config ${first}`, `diff ${first} ${second}`, '../../etc'])
+    await other.fails(`/rewind ${line}`, /unknown checkpoint id/, approve)
   await session.fails('/rewind step', /^rewind: usage: /)
 
   // Seventeen ids cannot all begin with a different digit.
@@ -222,18 +262,30 @@ test('clear asks, then drops this session; --all drops every workspace', async (
   await rig.configure({ snapshotDir: tempDir() })
   const [one, two] = [await rig.open({ a: '1' }), await rig.open({ a: '2' })]
   const sibling = rig.attach(await rig.driver.openSession(one.cwd), one.cwd)
-  const counts = async () => (await Promise.all([one, sibling, two].map(session => session.rows()))).map(rows => rows.length)
+  const counts = async () =>
+    (await Promise.all([one, sibling, two].map(session => session.rows()))).map(rows => rows.length)
   await one.fails('/rewind clear', /cancelled/)
   assert.deepEqual(await counts(), [1, 1, 1])
   const { text, questions } = await one.ok('/rewind clear', approve)
-  assert.deepEqual([text, questions[0].options[0].label, await counts()], ['rewind: cleared 1 checkpoint(s)', 'Delete', [0, 1, 1]])
-  assert.deepEqual([(await one.ok('/rewind clear --all', approve)).text, await counts()], ['rewind: cleared 2 checkpoint(s)', [0, 0, 0]])
+  assert.deepEqual(
+    [text, questions[0].options[0].label, await counts()],
+    ['rewind: cleared 1 checkpoint(s)', 'Delete', [0, 1, 1]],
+  )
+  assert.deepEqual(
+    [(await one.ok('/rewind clear --all', approve)).text, await counts()],
+    ['rewind: cleared 2 checkpoint(s)', [0, 0, 0]],
+  )
   assert.deepEqual([one.read('a'), two.read('a')], ['1', '2'])
 })
 
 test('an excluded file that a later step writes comes back from every earlier checkpoint', async () => {
   const session = await rig.open({ a: '1', 'build/config.js': 'by hand' })
-  await session.turn('Edit', bash('printf 2 > a'), call('read', { file_path: 'build/config.js' }), write('build/config.js', 'agent'))
+  await session.turn(
+    'Edit',
+    bash('printf 2 > a'),
+    call('read', { file_path: 'build/config.js' }),
+    write('build/config.js', 'agent'),
+  )
   assert.equal(session.read('build/config.js'), 'agent')
   await session.ok('/rewind workspace step 1', approve)
   assert.deepEqual(['a', 'build/config.js'].map(session.read), ['1', 'by hand'])

@@ -35,15 +35,47 @@ test('/checkpoint takes any other text as its note', () => {
 })
 
 test('an incomplete command is a usage error', () => {
-  const inputs = ['step', 'step 0', 'step x', 'preview', 'diff', 'diff a', 'diff a b c', 'workspace', 'session', 'config', 'all']
-  for (const input of [...inputs, 'ab --files', 'ab --files ,', 'session ab --files a', 'clear mine', 'ab --force', 'undo ab']) {
+  const inputs = [
+    'step',
+    'step 0',
+    'step x',
+    'preview',
+    'diff',
+    'diff a',
+    'diff a b c',
+    'workspace',
+    'session',
+    'config',
+    'all',
+  ]
+  for (const input of [
+    ...inputs,
+    'ab --files',
+    'ab --files ,',
+    'session ab --files a',
+    'clear mine',
+    'ab --force',
+    'undo ab',
+  ]) {
     assert.throws(() => parseRewind(input), { code: 'USAGE' }, input)
   }
   for (const input of ['note', 'diff a']) assert.throws(() => parseCheckpoint(input), { code: 'USAGE' }, input)
 })
 
 test('the command for a selection of files parses back to the same names', () => {
-  const names = ['a.txt', 'a,b', ' padded ', 'line\nbreak', '["x"]', '公共.cpp', 'raw\0ff', '--exact', 'x --files y', '\u{e0001}tag', 'say "hi"']
+  const names = [
+    'a.txt',
+    'a,b',
+    ' padded ',
+    'line\nbreak',
+    '["x"]',
+    '公共.cpp',
+    'raw\0ff',
+    '--exact',
+    'x --files y',
+    '\u{e0001}tag',
+    'say "hi"',
+  ]
   for (const files of names.flatMap(first => names.map(second => [...new Set([first, second])]))) {
     const line = restoreFilesCommand('1a2b3c4d-0000', files)
     assert.doesNotMatch(line, /\p{C}/u)

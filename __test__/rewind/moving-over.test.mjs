@@ -15,11 +15,31 @@ function writeOldCheckpoint(session, content, fields) {
   const [id, ref] = [randomUUID(), randomUUID()]
   const folder = `dsh-checkpoint-rewind/${createHash('sha256').update(session.cwd).digest('hex').slice(0, 16)}/${ref}`
   const bytes = Buffer.byteLength(content)
-  const record = { id, ref, sessionId: session.id, cwd: session.cwd, time: Date.now(), provider: 'copy', files: 1, bytes, tree: null, ...fields }
+  const record = {
+    id,
+    ref,
+    sessionId: session.id,
+    cwd: session.cwd,
+    time: Date.now(),
+    provider: 'copy',
+    files: 1,
+    bytes,
+    tree: null,
+    ...fields,
+  }
   writeFiles(rig.host.home, {
     [`${folder}/a.txt`]: content,
-    [`${folder}/manifest.json`]: JSON.stringify({ id: ref, base: null, files: [{ rel: 'a.txt', size: bytes, mtimeMs: 1.5, mode: 0o100644 }], bytes }),
-    'storages/checkpoints.json': JSON.stringify({ unit: { name: 'checkpoints', version: 2 }, global: null, tables: { checkpoints: { [id]: record } } }),
+    [`${folder}/manifest.json`]: JSON.stringify({
+      id: ref,
+      base: null,
+      files: [{ rel: 'a.txt', size: bytes, mtimeMs: 1.5, mode: 0o100644 }],
+      bytes,
+    }),
+    'storages/checkpoints.json': JSON.stringify({
+      unit: { name: 'checkpoints', version: 2 },
+      global: null,
+      tables: { checkpoints: { [id]: record } },
+    }),
   })
   return id.slice(0, 8)
 }
@@ -38,7 +58,11 @@ test("the old plugin's checkpoint is listed and restores all three states, and i
     seq: history.findLast(({ type }) => type === 'step/start').seq + 1,
     stepEndSeq: history.findLast(({ type }) => type === 'step/end').seq,
     sessionBoundary: history.find(({ type }) => type === 'turn/end').seq,
-    config: { listLimit: 7, snapshotDir: 'elsewhere', mutationTools: ['bash', 'write', 'edit', 'str_replace_editor', 'pwsh', 'terminal_send'] },
+    config: {
+      listLimit: 7,
+      snapshotDir: 'elsewhere',
+      mutationTools: ['bash', 'write', 'edit', 'str_replace_editor', 'pwsh', 'terminal_send'],
+    },
   })
   const medium = () => readFileSync(join(rig.host.home, 'storages/checkpoints.json'), 'utf8')
   const before = medium()
@@ -53,7 +77,8 @@ test("the old plugin's checkpoint is listed and restores all three states, and i
   assert.equal((await rig.driver.history(child)).filter(({ type }) => type === 'turn/end').length, 1)
 
   const { text, questions } = await session.ok('/rewind clear', approve)
-  for (const said of [questions[0].detail, text]) assert.match(said, /1 checkpoint\(s\) of dsh-checkpoint-rewind are only hidden/)
+  for (const said of [questions[0].detail, text])
+    assert.match(said, /1 checkpoint\(s\) of dsh-checkpoint-rewind are only hidden/)
   assert.deepEqual([await session.rows(), medium()], [[], before])
 })
 

@@ -29,7 +29,15 @@ const DIE_AT_FIRST_WRITE = `
 async function killRestore(session, id) {
   do {
     session.edit(allOf('new'))
-    const argv = [process.execPath, '--input-type=module', '-e', DIE_AT_FIRST_WRITE, session.cwd, id, join(session.cwd, NAMES[0])]
+    const argv = [
+      process.execPath,
+      '--input-type=module',
+      '-e',
+      DIE_AT_FIRST_WRITE,
+      session.cwd,
+      id,
+      join(session.cwd, NAMES[0]),
+    ]
     assert.equal((await run(argv, { cwd: projectRoot, env: rig.host.env })).stderr, '')
   } while (contentsOf(session).length === 1)
 }
@@ -38,9 +46,16 @@ test('a killed restore is reported at the next use, and can be undone or finishe
   const session = await rig.open(allOf('old'))
   const id = await session.checkpoint()
   await killRestore(session, id)
-  assert.match((await session.ok('/rewind')).text, new RegExp(`warning: a restore to #${id} was interrupted.*/rewind finish.*/rewind undo`))
+  assert.match(
+    (await session.ok('/rewind')).text,
+    new RegExp(`warning: a restore to #${id} was interrupted.*/rewind finish.*/rewind undo`),
+  )
   await session.turn('Hello')
-  assert.ok((await session.history()).some(({ data }) => data.kind === 'error' && /^checkpoint: a restore .* was interrupted/.test(data.text)))
+  assert.ok(
+    (await session.history()).some(
+      ({ data }) => data.kind === 'error' && /^checkpoint: a restore .* was interrupted/.test(data.text),
+    ),
+  )
   await session.fails('/rewind undo', /cancelled/)
   assert.deepEqual(contentsOf(session), ['new', 'old'])
   await session.ok('/rewind undo', approve)
@@ -59,7 +74,8 @@ test('a damaged store is reported, and checkpoints start afresh', async () => {
   const session = await rig.open({ a: '1' })
   await session.checkpoint()
   for (const entry of readdirSync(snapshotDir, { recursive: true, withFileTypes: true })) {
-    if (entry.isFile() && entry.name.endsWith('.db')) writeFileSync(join(entry.parentPath, entry.name), Buffer.alloc(8192))
+    if (entry.isFile() && entry.name.endsWith('.db'))
+      writeFileSync(join(entry.parentPath, entry.name), Buffer.alloc(8192))
   }
   await session.fails('/rewind', /STORE_DAMAGED/)
   await session.ok('/checkpoint')
@@ -94,7 +110,11 @@ test('a fork that fails is an error, though the files stay restored and the guar
     })
   })
   t.after(() => rig.driver.evaluate(() => void globalThis.allowSessions()))
-  const outcome = await session.fails(`/rewind ${id}`, /only partly restored.*workspace: restored 1.*session: failed \(.*no more sessions/s, approve)
+  const outcome = await session.fails(
+    `/rewind ${id}`,
+    /only partly restored.*workspace: restored 1.*session: failed \(.*no more sessions/s,
+    approve,
+  )
   assert.equal(session.read('a'), '1')
   await session.ok(`/rewind workspace ${guardOf(outcome)}`, approve)
   assert.equal(session.read('a'), '2')

@@ -24,13 +24,19 @@ test('a rewind asks, takes a guard, restores the files and forks before the turn
   assert.deepEqual([outcome.questions[0].id, ...labelsOf(outcome)], ['rewind-confirm', ['Restore', 'Cancel']])
   assert.match(outcome.questions[0].detail, /would overwrite 2 file\(s\):\n {2}a\.txt\n {2}gone\.txt/)
   assert.doesNotMatch(outcome.questions[0].detail, /outside/)
-  assert.match(outcome.text, /^rewind: .*\nworkspace: restored 2 file\(s\).*\n1 newer file\(s\) were kept:\n {2}new\.txt/)
+  assert.match(
+    outcome.text,
+    /^rewind: .*\nworkspace: restored 2 file\(s\).*\n1 newer file\(s\) were kept:\n {2}new\.txt/,
+  )
   assert.deepEqual(['a.txt', 'gone.txt', 'new.txt'].map(session.read), ['one\n', 'keep me\n', 'new\n'])
 
   const child = rig.attach(childOf(outcome), session.cwd)
   assert.deepEqual(await child.rows(), [])
   const notices = (await child.history()).filter(({ data }) => data.source?.kind === 'dsh-checkpoint-rewind')
-  assert.deepEqual(notices.map(({ type, data }) => [type, data.source.form, data.source.summary]), [['user/message', 'notice', 'rewind']])
+  assert.deepEqual(
+    notices.map(({ type, data }) => [type, data.source.form, data.source.summary]),
+    [['user/message', 'notice', 'rewind']],
+  )
   await child.turn('Try again')
   const seen = rig.host.model.requests.at(-1).userTexts.join('\n')
   assert.match(seen, new RegExp(`Add a greeting.*${idOf(row)}.*${guardOf(outcome)}.*stale.*Try again`, 's'))
@@ -53,7 +59,12 @@ test('anything but a plain yes changes nothing, and a preview never asks', async
   session.edit({ 'a.txt': 'two' })
   const before = [(await session.rows()).map(idOf), await sessionCount()]
 
-  const answers = [cancel, () => ({ selected: [] }), () => ({ selected: ['Restore'], custom: 'but not a.txt' }), () => Promise.reject(new Error('closed'))]
+  const answers = [
+    cancel,
+    () => ({ selected: [] }),
+    () => ({ selected: ['Restore'], custom: 'but not a.txt' }),
+    () => Promise.reject(new Error('closed')),
+  ]
   for (const answerer of answers) await session.fails(`/rewind ${id}`, /^rewind: cancelled/, answerer)
   const preview = await session.ok(`/rewind preview ${id}`, approve)
   assert.match(preview.text, /would overwrite 1 file\(s\):\n {2}a\.txt/)
@@ -72,7 +83,9 @@ test('during a turn the approval channel allows only on allowed-once', async () 
   session.edit({ 'a.txt': 'two' })
   await rig.driver.evaluate(ctx => {
     const outcomes = ['rejected', 'allowed-once']
-    ctx.on('approval/request', (request, next) => (request.toolName === 'rewind' && request.reason.includes('a.txt') ? outcomes.shift() : next()))
+    ctx.on('approval/request', (request, next) =>
+      request.toolName === 'rewind' && request.reason.includes('a.txt') ? outcomes.shift() : next(),
+    )
   })
   await session.turn('Wait', async () => {
     await session.fails(`/rewind workspace ${id}`, /rejected/)
@@ -102,7 +115,10 @@ test('each state can be restored alone', async () => {
   assert.deepEqual(await state(), ['two', 3, 1])
   const files = await session.ok(`/rewind workspace ${id}`, approve)
   assert.deepEqual(await state(), ['one', 3, 1])
-  assert.deepEqual([forked, config, files].map(outcome => labelsOf(outcome)[0][0]), ['Replay session', 'Restore config', 'Restore files'])
+  assert.deepEqual(
+    [forked, config, files].map(outcome => labelsOf(outcome)[0][0]),
+    ['Replay session', 'Restore config', 'Restore files'],
+  )
 })
 
 test('--files restores only those, and is refused where it cannot apply', async () => {
@@ -167,7 +183,9 @@ test('a file that no guard can hold stops require, and makes warn ask again', as
   await rig.configure({ maxFileBytes: 1000, preRewindCheckpoint: 'require' })
   await session.fails(`/rewind workspace ${id}`, /GUARD_INCOMPLETE.*data\.bin \(too-large\)/s, approve)
   await rig.configure({ maxFileBytes: 1000 })
-  const declined = await session.fails(`/rewind workspace ${id}`, /cancelled/, question => (/without a guard/.test(question.question) ? cancel : approve)(question))
+  const declined = await session.fails(`/rewind workspace ${id}`, /cancelled/, question =>
+    (/without a guard/.test(question.question) ? cancel : approve)(question),
+  )
   assert.match(declined.questions[1].detail, /data\.bin/)
   assert.equal(session.read('data.bin'), large)
   assert.equal((await session.ok(`/rewind workspace ${id}`, approve)).questions.length, 2)
@@ -205,7 +223,10 @@ test('step N is the state before the newest step N, also where later steps chang
   await session.turn('Second', 'no edit')
   await session.ok('/rewind workspace step 2', approve)
   assert.equal(session.read('a'), '1')
-  const turnsKept = async outcome => (await rig.driver.history(childOf(outcome))).filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user').length
+  const turnsKept = async outcome =>
+    (await rig.driver.history(childOf(outcome))).filter(
+      ({ type, data }) => type === 'user/message' && data.source.kind === 'user',
+    ).length
   assert.equal(await turnsKept(await session.ok('/rewind step 3', approve)), 0)
   assert.equal(session.read('a'), '2')
   assert.equal(await turnsKept(await session.ok('/rewind step 1', approve)), 1)
@@ -221,6 +242,9 @@ test('names and notes stay text in the question and in the result', async () => 
   const { questions } = await session.ok(`/rewind workspace ${id}`, approve)
   assert.match(questions[0].detail, /^````text\n.* {2}```\\u\{000a\}# \[x\]\(y\) \\u\{001b\}\[2J\n.*\n````$/s)
   const rows = await session.rows()
-  assert.ok(rows.some(row => row.includes('red \\u{001b}[31m\\u{000a}#deadbeef')), rows.join('\n'))
+  assert.ok(
+    rows.some(row => row.includes('red \\u{001b}[31m\\u{000a}#deadbeef')),
+    rows.join('\n'),
+  )
   assert.equal(session.read(name), '1')
 })

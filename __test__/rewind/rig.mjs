@@ -61,7 +61,8 @@ export async function startRig(start = startHeadless, options = {}, release = un
       return session
     },
     /** Replaces the user's settings, as the Settings page does. */
-    configure: values => rig.driver.evaluate((ctx, section) => ctx.get('settings').replace('checkpoint-rewind', section), values),
+    configure: values =>
+      rig.driver.evaluate((ctx, section) => ctx.get('settings').replace('checkpoint-rewind', section), values),
     config: () => rig.driver.evaluate(ctx => ctx.get('retakeRewindConfig')()),
     async restart(next = options) {
       const stopped = await rig.driver.stop()

@@ -26,11 +26,22 @@ test('the config has its defaults, and refuses what the old plugin refused', asy
     ['unlimited', 536870912, 10, 'warn', { enabled: true, intervalMinutes: 0 }],
   )
   const bad = {
-    provider: ['svn'], gitBin: [''], maxSnapshots: [0, 1.5, NaN], maxSnapshotBytes: [1023], pruneOnTurnEnd: ['yes'], mutationTools: [[''], 'bash'],
-    excludeGlobs: [[1]], confirmVia: ['none'], listLimit: [0, 101], preRewindCheckpoint: [false], workspaceRestore: ['hard'],
-    autoCheckpoint: [{ intervalMinutes: 10_081 }, { intervalMinutes: -1 }], diffRenderer: ['x'],
+    provider: ['svn'],
+    gitBin: [''],
+    maxSnapshots: [0, 1.5, NaN],
+    maxSnapshotBytes: [1023],
+    pruneOnTurnEnd: ['yes'],
+    mutationTools: [[''], 'bash'],
+    excludeGlobs: [[1]],
+    confirmVia: ['none'],
+    listLimit: [0, 101],
+    preRewindCheckpoint: [false],
+    workspaceRestore: ['hard'],
+    autoCheckpoint: [{ intervalMinutes: 10_081 }, { intervalMinutes: -1 }],
+    diffRenderer: ['x'],
   }
-  for (const [key, values] of Object.entries(bad)) for (const value of values) assert.throws(() => Config({ [key]: value }), new RegExp(key), `${key}: ${value}`)
+  for (const [key, values] of Object.entries(bad))
+    for (const value of values) assert.throws(() => Config({ [key]: value }), new RegExp(key), `${key}: ${value}`)
 })
 
 test('a one-shot run stops on a bad config, stores nothing when disabled, and shows a failed capture on stderr', async t => {
@@ -48,12 +59,18 @@ test('a one-shot run stops on a bad config, stores nothing when disabled, and sh
 
   const failed = await run({ maxFiles: 1, preRewindCheckPoint: 'require' })
   assert.deepEqual([failed.code, failed.stdout], [0, 'done\n'])
-  assert.match(failed.stderr, /^dsh-retake: .*no config key preRewindCheckPoint.*\ndsh-retake: checkpoint: capture failed.*LIMIT_EXCEEDED.*\n$/)
+  assert.match(
+    failed.stderr,
+    /^dsh-retake: .*no config key preRewindCheckPoint.*\ndsh-retake: checkpoint: capture failed.*LIMIT_EXCEEDED.*\n$/,
+  )
 })
 
 test('run_code counts as a mutation; with no settings service the config is restored in memory', async t => {
   const patch = [{ id: 'settings', disabled: true }]
-  const rig = await rigFor(t, { patch: [...patch, row({ autoCheckpoint: { enabled: false } })], env: { DSH_TOOLS_MODE: 'ptc' } })
+  const rig = await rigFor(t, {
+    patch: [...patch, row({ autoCheckpoint: { enabled: false } })],
+    env: { DSH_TOOLS_MODE: 'ptc' },
+  })
   const session = await rig.open({ a: 'one' })
   const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(join(session.cwd, 'a'))}, 'two')`
   await session.turn('Run it', call('run_code', { code, description: 'Write past the hooks' }))
@@ -66,7 +83,10 @@ test('run_code counts as a mutation; with no settings service the config is rest
   assert.equal(session.read('a'), 'one')
   const { text } = await session.ok(`/rewind config ${id}`, approve)
   assert.match(text, /config: restored in memory only.*\n {2}autoCheckpoint/)
-  assert.ok(!existsSync(join(rig.host.home, 'settings.yaml')) || !readFileSync(join(rig.host.home, 'settings.yaml'), 'utf8').includes('autoCheckpoint'))
+  assert.ok(
+    !existsSync(join(rig.host.home, 'settings.yaml')) ||
+      !readFileSync(join(rig.host.home, 'settings.yaml'), 'utf8').includes('autoCheckpoint'),
+  )
 })
 
 test('with nobody to answer, nothing changes, and the log gets no event that the host does not know', async t => {
@@ -78,5 +98,8 @@ test('with nobody to answer, nothing changes, and the log gets no event that the
   await session.fails('/rewind clear', /cancelled: no answer came/)
   assert.equal(session.read('a'), '3')
   await rig.restart()
-  assert.deepEqual((await session.history()).filter(({ type }) => /^checkpoint|retake/.test(type)), [])
+  assert.deepEqual(
+    (await session.history()).filter(({ type }) => /^checkpoint|retake/.test(type)),
+    [],
+  )
 })

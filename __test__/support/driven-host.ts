@@ -28,7 +28,10 @@ interface Launch extends DriverOptions {
   answers: boolean
 }
 
-export async function startDriven(host: Host, { profile, args, answers, patch = [], env }: Launch): Promise<DrivenHost> {
+export async function startDriven(
+  host: Host,
+  { profile, args, answers, patch = [], env }: Launch,
+): Promise<DrivenHost> {
   const row = { id: 'test-driver', name: join(import.meta.dirname, 'driver-row.ts'), config: { answers } }
   const [program, ...boot] = await host.boot(profile, [{ insert: [row] }, ...patch])
   const child = spawn(program!, [...boot, ...args], {

@@ -30,7 +30,12 @@ export function apply(ctx: Context, { answers }: { answers: boolean }): void {
     },
     async prompt(id: SessionId, text: string) {
       const agent = await agentOf(id)
-      agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } } as UserMessage)
+      agent.followup({
+        id: randomUUID(),
+        role: 'user',
+        content: [{ type: 'text', text }],
+        source: { kind: 'user' },
+      } as UserMessage)
       // As the host's own runner does, where a child's answer comes later.
       const subagents = ctx.get('subagents') as { waitForChildren?(parent: Agent): Promise<boolean> }
       do await agent.whenIdle()
@@ -49,12 +54,21 @@ export function apply(ctx: Context, { answers }: { answers: boolean }): void {
     evaluate: (source: string, args: unknown[]) => new Function(`return ${source}`)()(ctx, ...args),
   })
 
-  const ask: UserQuestionProvider['ask'] = ({ agent, questions }) => callTest<AskUserQuestionAnswer>('answer', agent?.id, questions)
+  const ask: UserQuestionProvider['ask'] = ({ agent, questions }) =>
+    callTest<AskUserQuestionAnswer>('answer', agent?.id, questions)
   if (answers && ctx.userQuestions.registerProvider) ctx.userQuestions.registerProvider({ ask })
   else if (answers) ctx.on('user-questions/request' as never, ask as never, { global: true })
 
-  ctx.on('session/event', (session, { type }) => void (type === 'turn/end' && callTest('turnEnded', session.id)), { global: true })
+  ctx.on('session/event', (session, { type }) => void (type === 'turn/end' && callTest('turnEnded', session.id)), {
+    global: true,
+  })
   process.once('disconnect', () => ctx.get('appExit')(0))
   // A boot that fails ends the host, which the test sees.
-  void ctx.get('loader').await().then(() => callTest('ready'), () => {})
+  void ctx
+    .get('loader')
+    .await()
+    .then(
+      () => callTest('ready'),
+      () => {},
+    )
 }

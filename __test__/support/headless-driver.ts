@@ -8,7 +8,10 @@ export interface HeadlessOptions extends DriverOptions {
   answers?: boolean
 }
 
-export async function startHeadless(host: Host, { patch = [], env, answers = true }: HeadlessOptions = {}): Promise<Driver> {
+export async function startHeadless(
+  host: Host,
+  { patch = [], env, answers = true }: HeadlessOptions = {},
+): Promise<Driver> {
   const withoutRunner = [{ id: 'headless-runner', disabled: true }, ...patch]
   const driven = await startDriven(host, { profile: 'headless', args: ['unused'], answers, patch: withoutRunner, env })
   const { call, desk, history, evaluate, stop } = driven
@@ -16,7 +19,8 @@ export async function startHeadless(host: Host, { patch = [], env, answers = tru
   return {
     openSession: cwd => call('openSession', cwd),
     prompt: (sessionId, text) => call('prompt', sessionId, text),
-    command: (sessionId, line, answerer = cancel) => desk.during(sessionId, answerer, () => call('command', sessionId, line)),
+    command: (sessionId, line, answerer = cancel) =>
+      desk.during(sessionId, answerer, () => call('command', sessionId, line)),
     history,
     evaluate,
     stop,

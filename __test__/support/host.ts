@@ -1,7 +1,17 @@
 // The real DSH host, with our packed tarball installed the way users install it.
 import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { projectRoot, tempDir, visibleTempDir } from './files.ts'
 import { run, type Finished, type RunOptions } from './programs.ts'
@@ -34,7 +44,8 @@ export async function createHost(script: Script, release: Release = CURRENT): Pr
   const home = visibleTempDir()
   const model = await startScriptedModel(script)
   const env = { PATH, DSH_HOME: home, DEEPSEEK_API_KEY: 'dummy', ...modelEnv(model) }
-  const runAsHost = (argv: string[], options?: RunOptions): Promise<Finished> => run(argv, { ...options, env: { ...env, ...options?.env } })
+  const runAsHost = (argv: string[], options?: RunOptions): Promise<Finished> =>
+    run(argv, { ...options, env: { ...env, ...options?.env } })
 
   async function boot(profile: string, patch?: object[]): Promise<string[]> {
     const template = await installedProfile(release, profile)
@@ -70,7 +81,9 @@ export function patchArgs(patch: object[] = []): string[] {
 /** The tarball that `npm pack` makes of the current build. */
 export async function packedTarball(): Promise<string> {
   const folder = await oncePerBuild('tarball', async staging => {
-    const packed = await run(['npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', staging], { cwd: projectRoot })
+    const packed = await run(['npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', staging], {
+      cwd: projectRoot,
+    })
     assert.equal(packed.code, 0, packed.stderr)
     renameSync(join(staging, readdirSync(staging)[0]!), join(staging, 'dsh-retake.tgz'))
   })
@@ -81,12 +94,21 @@ async function installedProfile(release: Release, profile: string): Promise<stri
   const tarball = await packedTarball()
   const home = await oncePerBuild(`${release.version}-${profile}`, async staging => {
     const model = await startScriptedModel(() => undefined)
-    const env = { PATH, DSH_HOME: staging, ...modelEnv(model), pnpm_config_offline: 'true', pnpm_config_update_notifier: 'false' }
+    const env = {
+      PATH,
+      DSH_HOME: staging,
+      ...modelEnv(model),
+      pnpm_config_offline: 'true',
+      pnpm_config_update_notifier: 'false',
+    }
     const argv = [...release.command(profile), 'plugin', '--profile', profile, 'add', tarball]
     const added = await run(argv, { cwd: tempDir(), env }).finally(model.close)
     assert.equal(added.code, 0, added.stdout + added.stderr)
     const telemetryOff = profile === 'sdk-minimal' ? [] : [{ id: 'session-telemetry-otel', disabled: true }]
-    writeFileSync(join(staging, 'profiles', profile, 'cordis.patch.yml'), JSON.stringify([...telemetryOff, ...release.patch(profile)]))
+    writeFileSync(
+      join(staging, 'profiles', profile, 'cordis.patch.yml'),
+      JSON.stringify([...telemetryOff, ...release.patch(profile)]),
+    )
   })
   return join(home, 'profiles', profile)
 }
@@ -94,7 +116,13 @@ async function installedProfile(release: Release, profile: string): Promise<stri
 /** A folder that `fill` makes once for each build; test files in other processes reuse it. */
 async function oncePerBuild(name: string, fill: (staging: string) => Promise<void>): Promise<string> {
   const build = createHash('sha256')
-  const inputs = ['target/native.stamp', 'target/dist.stamp', 'package.json', 'cordis.patch.yml', '__test__/support/releases.ts']
+  const inputs = [
+    'target/native.stamp',
+    'target/dist.stamp',
+    'package.json',
+    'cordis.patch.yml',
+    '__test__/support/releases.ts',
+  ]
   for (const file of inputs) build.update(readFileSync(join(projectRoot, file)))
   const buildId = build.digest('hex').slice(0, 16)
   const cache = join(projectRoot, 'target', 'installed')
@@ -102,7 +130,8 @@ async function oncePerBuild(name: string, fill: (staging: string) => Promise<voi
   if (existsSync(ready)) return ready
 
   mkdirSync(cache, { recursive: true })
-  for (const stale of readdirSync(cache)) if (!stale.startsWith(buildId)) rmSync(join(cache, stale), { recursive: true, force: true })
+  for (const stale of readdirSync(cache))
+    if (!stale.startsWith(buildId)) rmSync(join(cache, stale), { recursive: true, force: true })
   const staging = mkdtempSync(`${ready}-`)
   await fill(staging)
   try {

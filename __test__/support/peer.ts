@@ -5,7 +5,10 @@ type Message = { id: number; method: string; args: unknown[] } | { id: number; v
 type Methods = Record<string, (...args: never[]) => unknown>
 
 /** Serves `methods` to the other side, and gives a function that calls theirs. */
-export function connect(channel: ChildProcess | NodeJS.Process, methods: Methods): <T>(method: string, ...args: unknown[]) => Promise<T> {
+export function connect(
+  channel: ChildProcess | NodeJS.Process,
+  methods: Methods,
+): <T>(method: string, ...args: unknown[]) => Promise<T> {
   const waiting = new Map<number, PromiseWithResolvers<unknown>>()
   const send = (message: Message): unknown => channel.connected && channel.send?.(message)
   let lastId = 0

@@ -34,7 +34,10 @@ export const sealedEnv: NodeJS.ProcessEnv = {
   GIT_COMMITTER_EMAIL: 'test@example.invalid',
 }
 
-export function start([program, ...args]: string[], { cwd, env, input = '' }: RunOptions = {}): ChildProcessWithoutNullStreams {
+export function start(
+  [program, ...args]: string[],
+  { cwd, env, input = '' }: RunOptions = {},
+): ChildProcessWithoutNullStreams {
   // dsh exits 0 on SIGTERM, which would hide a timeout.
   const child = spawn(program!, args, { cwd, env: { ...sealedEnv, ...env }, timeout: 600_000, killSignal: 'SIGKILL' })
   // A program may exit without reading its input.
@@ -44,18 +47,28 @@ export function start([program, ...args]: string[], { cwd, env, input = '' }: Ru
 
 export function finished(child: ChildProcessWithoutNullStreams): Promise<Finished> {
   const output = { stdout: '', stderr: '' }
-  for (const name of ['stdout', 'stderr'] as const) child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text))
-  return new Promise((resolve, reject) => child.once('error', reject).once('close', code => resolve({ code, ...output })))
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text))
+  return new Promise((resolve, reject) =>
+    child.once('error', reject).once('close', code => resolve({ code, ...output })),
+  )
 }
 
 /** Asynchronous, because a scripted model in this process must keep answering. */
 export const run = (argv: string[], options?: RunOptions): Promise<Finished> => finished(start(argv, options))
 
-export const retake = (args: string[], options?: RunOptions): Promise<Finished> => run([process.execPath, retakeBin, ...args], options)
+export const retake = (args: string[], options?: RunOptions): Promise<Finished> =>
+  run([process.execPath, retakeBin, ...args], options)
 
 export function git(cwd: string, ...args: string[]): string {
   const settings = ['-c', 'init.defaultBranch=main', '-c', 'gc.auto=0']
-  return execFileSync('git', [...settings, ...args], { cwd, env: sealedEnv, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 30 })
+  return execFileSync('git', [...settings, ...args], {
+    cwd,
+    env: sealedEnv,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    maxBuffer: 1 << 30,
+  })
 }
 
 /** A temporary repository whose one commit holds `files`. */

@@ -41,7 +41,10 @@ function fromWheel(version: string): string {
     console.error(`Fetching DSH ${version} from PyPI`)
     const wheel = `deepseek-harness-runtime-bin==${version}`
     const quiet = ['--quiet', '--disable-pip-version-check']
-    execFileSync('python3', ['-m', 'pip', 'install', ...quiet, '--no-deps', '--target', target, wheel], { stdio: ['ignore', 2, 2], env: { ...process.env, PIP_ROOT_USER_ACTION: 'ignore' } })
+    execFileSync('python3', ['-m', 'pip', 'install', ...quiet, '--no-deps', '--target', target, wheel], {
+      stdio: ['ignore', 2, 2],
+      env: { ...process.env, PIP_ROOT_USER_ACTION: 'ignore' },
+    })
   })
   const [executable] = globSync(`*/runtime/deepseek-harness-sdk-runtime-*-${process.arch}`, { cwd: folder })
   return join(folder, executable!)

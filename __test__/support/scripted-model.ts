@@ -38,7 +38,11 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
       const wire = WIRES.find(({ route }) => incoming.url?.endsWith(route))
       if (!wire) throw new Error(`unscripted route ${incoming.url}`)
       const body = (await json(incoming)) as WireRequest
-      const request = { ...wire.read(body), body, sessionId: incoming.headers['x-deepseek-harness-session-id']?.toString() }
+      const request = {
+        ...wire.read(body),
+        body,
+        sessionId: incoming.headers['x-deepseek-harness-session-id']?.toString(),
+      }
       const forTitle = request.toolNames.length === 0 && /\btitle\b/i.test(request.system)
       const log = forTitle ? titleRequests : requests
       log.push(request)
@@ -65,5 +69,7 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
 
 function sendError(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { 'content-type': 'application/json' })
-  response.end(JSON.stringify({ type: 'error', error: { type: status < 500 ? 'invalid_request_error' : 'api_error', message } }))
+  response.end(
+    JSON.stringify({ type: 'error', error: { type: status < 500 ? 'invalid_request_error' : 'api_error', message } }),
+  )
 }

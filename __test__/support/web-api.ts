@@ -94,5 +94,10 @@ async function withoutToken(link: string, desk: QuestionDesk): Promise<WebApi> {
     await post('respond', { type: 'client-response', rpcId, result })
   })
   await once(socket, 'open')
-  return { call, request: (method, request) => send(method.replace('/', '.'), request), noAttachments: { images: [] }, socket }
+  return {
+    call,
+    request: (method, request) => send(method.replace('/', '.'), request),
+    noAttachments: { images: [] },
+    socket,
+  }
 }

@@ -11,7 +11,12 @@ export interface WebDriver extends Driver, Pick<WebApi, 'call' | 'request'> {
 }
 
 export async function startWeb(host: Host, options: DriverOptions = {}): Promise<WebDriver> {
-  const driven = await startDriven(host, { ...options, profile: 'web', args: ['--no-open', '--port', '0'], answers: false })
+  const driven = await startDriven(host, {
+    ...options,
+    profile: 'web',
+    args: ['--no-open', '--port', '0'],
+    answers: false,
+  })
   const { desk, whileRunning, history, evaluate } = driven
 
   const announced = Promise.withResolvers<string>()
@@ -41,7 +46,11 @@ export async function startWeb(host: Host, options: DriverOptions = {}): Promise
     },
     command: (sessionId, line, answerer = cancel) =>
       desk.during(sessionId, answerer, async () => {
-        const reply = await call<{ result: CommandOutcome } | undefined>('commands/execute', { agentId: sessionId, line, ...noAttachments })
+        const reply = await call<{ result: CommandOutcome } | undefined>('commands/execute', {
+          agentId: sessionId,
+          line,
+          ...noAttachments,
+        })
         if (!reply) throw new Error(`unknown command: ${line}`)
         return reply.result
       }),

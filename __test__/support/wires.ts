@@ -39,25 +39,42 @@ interface Wire {
   write(message: Message, nextCallId: () => string): string
 }
 
-const textOf = (content: Content): string => (Array.isArray(content) ? content.map(part => part.text ?? '').join('') : (content ?? ''))
-const piecesOf = (whole: string, size: number | undefined): string[] => whole.match(new RegExp(`.{1,${size ?? ''}}`, 'gs')) ?? []
+const textOf = (content: Content): string =>
+  Array.isArray(content) ? content.map(part => part.text ?? '').join('') : (content ?? '')
+const piecesOf = (whole: string, size: number | undefined): string[] =>
+  whole.match(new RegExp(`.{1,${size ?? ''}}`, 'gs')) ?? []
 
 function conversationOf(transcript: Conversation['transcript'], { tools = [] }: WireRequest): Conversation {
   const texts = (wanted: string): string[] => transcript.filter(({ role }) => role === wanted).map(({ text }) => text)
   const toolNames = tools.map(tool => tool.function?.name ?? tool.name!)
-  return { system: texts('system').join('\n'), userTexts: texts('user'), toolResults: texts('tool'), toolNames, transcript }
+  return {
+    system: texts('system').join('\n'),
+    userTexts: texts('user'),
+    toolResults: texts('tool'),
+    toolNames,
+    transcript,
+  }
 }
 
 const chat: Wire = {
   route: '/chat/completions',
-  read: body => conversationOf(body.messages.map(({ role, content }) => ({ role, text: textOf(content) })), body),
+  read: body =>
+    conversationOf(
+      body.messages.map(({ role, content }) => ({ role, text: textOf(content) })),
+      body,
+    ),
   write({ text = '', reasoning = '', toolCalls = [], chunkSize }, nextCallId) {
     const deltas = [
       ...piecesOf(reasoning, chunkSize).map(piece => ({ reasoning_content: piece })),
       ...piecesOf(text, chunkSize).map(piece => ({ content: piece })),
       ...toolCalls.flatMap(({ name, args = {} }, index) =>
         piecesOf(JSON.stringify(args), chunkSize).map((piece, at) => {
-          const opening = { index, id: at === 0 && nextCallId(), type: 'function', function: { name, arguments: piece } }
+          const opening = {
+            index,
+            id: at === 0 && nextCallId(),
+            type: 'function',
+            function: { name, arguments: piece },
+          }
           return { tool_calls: [at === 0 ? opening : { index, function: { arguments: piece } }] }
         }),
       ),
@@ -86,11 +103,15 @@ const messages: Wire = {
     return conversationOf([{ role: 'system', text: textOf(body.system) }, ...transcript], body)
   },
   write({ text, reasoning, toolCalls = [], chunkSize }, nextCallId) {
-    const deltas = (type: string, field: string, whole: string): object[] => piecesOf(whole, chunkSize).map(piece => ({ type, [field]: piece }))
+    const deltas = (type: string, field: string, whole: string): object[] =>
+      piecesOf(whole, chunkSize).map(piece => ({ type, [field]: piece }))
     const blocks: { opening: object; deltas: object[] }[] = []
     if (reasoning) {
       const signature = { type: 'signature_delta', signature: 'scripted' }
-      blocks.push({ opening: { type: 'thinking', thinking: '' }, deltas: [...deltas('thinking_delta', 'thinking', reasoning), signature] })
+      blocks.push({
+        opening: { type: 'thinking', thinking: '' },
+        deltas: [...deltas('thinking_delta', 'thinking', reasoning), signature],
+      })
     }
     if (text) blocks.push({ opening: { type: 'text', text: '' }, deltas: deltas('text_delta', 'text', text) })
     for (const { name, args = {} } of toolCalls) {
@@ -99,13 +120,20 @@ const messages: Wire = {
     }
     const usage = { input_tokens: 10, output_tokens: 0 }
     const events = [
-      { type: 'message_start', message: { id: 'msg_scripted', type: 'message', role: 'assistant', model: 'scripted', content: [], usage } },
+      {
+        type: 'message_start',
+        message: { id: 'msg_scripted', type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
+      },
       ...blocks.flatMap((block, index) => [
         { type: 'content_block_start', index, content_block: block.opening },
         ...block.deltas.map(delta => ({ type: 'content_block_delta', index, delta })),
         { type: 'content_block_stop', index },
       ]),
-      { type: 'message_delta', delta: { stop_reason: toolCalls.length > 0 ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 5 } },
+      {
+        type: 'message_delta',
+        delta: { stop_reason: toolCalls.length > 0 ? 'tool_use' : 'end_turn' },
+        usage: { output_tokens: 5 },
+      },
       { type: 'message_stop' },
     ]
     return events.map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')

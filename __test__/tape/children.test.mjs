@@ -4,7 +4,10 @@ import { OLDEST } from '../support/releases.ts'
 import { call } from '../support/scripted-model.ts'
 import { agents, always, assertFailed, assertPassed, bash, machine, newCassette, recordsOf } from './rig.mjs'
 
-const child = (prompt, background = false, name = 'subagent') => ({ name, args: { description: 'Help', prompt, run_in_background: background } })
+const child = (prompt, background = false, name = 'subagent') => ({
+  name,
+  args: { description: 'Help', prompt, run_in_background: background },
+})
 const calls = (...toolCalls) => ({ toolCalls })
 const write = (file_path, content) => call('write', { file_path, content })
 const full = { flags: ['--request-storage', 'full'] }
@@ -14,7 +17,11 @@ const waitFor = file => `until [ -e ${file} ]; do sleep 0.05; done`
 test('spawned, forked, nested and identical children, their messages and a job replay, whichever is the slower', async t => {
   let twins = 0
   const parentOf = ({ userTexts }) => /parent agent id is "(.*?)"/.exec(userTexts.join())[1]
-  const heard = ({ userTexts }) => userTexts.filter(text => /^(left|right|twin|fork|halfway|background job)/.test(text)).map(text => text.split(' ')[0]).join()
+  const heard = ({ userTexts }) =>
+    userTexts
+      .filter(text => /^(left|right|twin|fork|halfway|background job)/.test(text))
+      .map(text => text.split(' ')[0])
+      .join()
   const script = agents({
     'Lead.': [
       calls(child('Left.'), child('Right.'), child('Twin.'), child('Twin.')),
@@ -23,7 +30,12 @@ test('spawned, forked, nested and identical children, their messages and a job r
       bash('sleep ${LEAD:-0}'),
       always(heard),
     ],
-    'Left.': [bash('sleep ${LEFT:-0}'), request => call('send_message', { agent_id: parentOf(request), message: 'halfway' }), write('left.txt', 'left'), 'left done'],
+    'Left.': [
+      bash('sleep ${LEFT:-0}'),
+      request => call('send_message', { agent_id: parentOf(request), message: 'halfway' }),
+      write('left.txt', 'left'),
+      'left done',
+    ],
     'Right.': [bash('sleep ${RIGHT:-0}'), calls(child('Inner.')), always('right done')],
     'Inner.': [write('inner.txt', 'inner'), 'inner done'],
     'Twin.': [() => `twin ${++twins}`],
@@ -32,9 +44,16 @@ test('spawned, forked, nested and identical children, their messages and a job r
   const file = newCassette()
   const patch = [{ id: 'subagent', config: { maxDepth: 2 } }]
   const recorded = await (await machine(t, { script })).record(file, 'Lead.', { ...full, patch, env: { LEFT: '1' } })
-  assert.deepEqual(recorded.stdout.trim().split(',').toSorted(), ['background', 'fork', 'halfway', 'left', 'right', 'twin', 'twin'], recorded.stderr)
+  assert.deepEqual(
+    recorded.stdout.trim().split(',').toSorted(),
+    ['background', 'fork', 'halfway', 'left', 'right', 'twin', 'twin'],
+    recorded.stderr,
+  )
   const notices = recordsOf(file).flatMap(record => record.order?.notices ?? [])
-  assert.deepEqual(new Set(notices.map(label => label.replace(/\d+/, 'N'))), new Set(['subagent-settled call_N', 'agent-message call_N', 'job call_N']))
+  assert.deepEqual(
+    new Set(notices.map(label => label.replace(/\d+/, 'N'))),
+    new Set(['subagent-settled call_N', 'agent-message call_N', 'job call_N']),
+  )
 
   for (const env of [{ RIGHT: '1', JOB: '1' }, { LEAD: '1' }]) {
     const there = await machine(t)
@@ -42,7 +61,11 @@ test('spawned, forked, nested and identical children, their messages and a job r
     assert.deepEqual(['left.txt', 'inner.txt', 'fork.txt'].map(there.read), ['left', 'inner', 'fork'])
   }
   const changed = await machine(t, { files: { 'inner.txt': 'already here' } })
-  assertFailed(await changed.replay(file, 'Lead.', { patch }), 2, /CASSETTE_MISMATCH: agent main\/call_\d+\/call_\d+, step 2: the result of tool call call_\d+ \(write\) differs/)
+  assertFailed(
+    await changed.replay(file, 'Lead.', { patch }),
+    2,
+    /CASSETTE_MISMATCH: agent main\/call_\d+\/call_\d+, step 2: the result of tool call call_\d+ \(write\) differs/,
+  )
 })
 
 // Only hosts before 0.2 run a child in the foreground, or exit while one is at work.
@@ -51,7 +74,11 @@ const release = OLDEST
 test('children in the foreground replay, whichever is the slower', async t => {
   let twins = 0
   const script = agents({
-    'Lead.': [calls(child('Left.'), child('Right.'), child('Twin.'), child('Twin.')), calls(child('Fork.', false, 'subagent_fork')), ({ toolResults }) => toolResults.join('|')],
+    'Lead.': [
+      calls(child('Left.'), child('Right.'), child('Twin.'), child('Twin.')),
+      calls(child('Fork.', false, 'subagent_fork')),
+      ({ toolResults }) => toolResults.join('|'),
+    ],
     'Left.': [bash('sleep ${LEFT:-0}'), write('left.txt', 'left'), 'left done'],
     'Right.': [bash('sleep ${RIGHT:-0}'), calls(child('Inner.')), 'right done'],
     'Inner.': [write('inner.txt', 'inner'), 'inner done'],
@@ -70,7 +97,11 @@ test('children in the foreground replay, whichever is the slower', async t => {
   assert.deepEqual(['left.txt', 'inner.txt', 'fork.txt'].map(there.read), ['left', 'inner', 'fork'])
 
   const changed = await machine(t, { release, files: { 'inner.txt': 'already here' } })
-  assertFailed(await changed.replay(file, 'Lead.'), 2, /retake: CASSETTE_MISMATCH: agent main\/call_\d+\/call_\d+, step 2: the result of tool call call_\d+ \(write\) differs/)
+  assertFailed(
+    await changed.replay(file, 'Lead.'),
+    2,
+    /retake: CASSETTE_MISMATCH: agent main\/call_\d+\/call_\d+, step 2: the result of tool call call_\d+ \(write\) differs/,
+  )
 })
 
 test('background children and commands report at their recorded steps, and one is cut off by the exit', async t => {

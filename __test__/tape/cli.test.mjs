@@ -24,16 +24,21 @@ function forged(change) {
   const records = recordsOf(released)
   change({ records, step: number => records.find(it => it.agent === 'main' && !it.purpose && it.step === number) })
   let previous
-  return saved(records.map(record => {
-    delete record.hash
-    if (previous) record.previousHash = previous
-    previous = fingerprint(JSON.stringify(record))
-    return JSON.stringify({ ...record, hash: previous })
-  }))
+  return saved(
+    records.map(record => {
+      delete record.hash
+      if (previous) record.previousHash = previous
+      previous = fingerprint(JSON.stringify(record))
+      return JSON.stringify({ ...record, hash: previous })
+    }),
+  )
 }
 
 test('a released cassette still replays, with its rules, its child and its ids', async t => {
-  const there = await machine(t, { release: OLDEST, files: { 'runners.txt': readFileSync(join(fixtures, 'tape', 'project', 'runners.txt')) } })
+  const there = await machine(t, {
+    release: OLDEST,
+    files: { 'runners.txt': readFileSync(join(fixtures, 'tape', 'project', 'runners.txt')) },
+  })
   const { code, stdout, stderr } = await there.replay(released, 'Survey.')
   assert.deepEqual([code, stdout], [0, 'surveyed\n'], stderr)
   assert.equal(there.read('note.txt').split(' ')[0], /T\d+/.exec(there.read('ticket.txt'))[0])
@@ -42,11 +47,28 @@ test('a released cassette still replays, with its rules, its child and its ids',
 test('verify and inspect give listed metadata only, however the file was saved', async () => {
   const lastHash = JSON.parse(lines.at(-1)).hash
   const resaved = saved(`\ufeff${lines.join('\r\n\r\n')}`)
-  assert.deepEqual(await cassette('verify', resaved, '--expect', lastHash), { code: 0, stdout: 'OK: 7 model call(s), hash chain and seal verified\n', stderr: '' })
+  assert.deepEqual(await cassette('verify', resaved, '--expect', lastHash), {
+    code: 0,
+    stdout: 'OK: 7 model call(s), hash chain and seal verified\n',
+    stderr: '',
+  })
   assertFailed(await cassette('verify', released, '--expect', JSON.parse(lines[1]).hash), 2, /CASSETTE_MISMATCH/)
   assert.deepEqual(await json('verify', resaved), {
-    file: resaved, format: 'dsh-retake/tape', version: 2, createdAt: JSON.parse(lines[0]).createdAt, hostVersion: '0.1.0-rc.8', normaliser: 1, rules: 2,
-    requestStorage: 'metadata', agents: 2, modelCalls: 7, toolCalls: 4, redactedReplies: 0, redactedArguments: 0, repaired: false, lastHash,
+    file: resaved,
+    format: 'dsh-retake/tape',
+    version: 2,
+    createdAt: JSON.parse(lines[0]).createdAt,
+    hostVersion: '0.1.0-rc.8',
+    normaliser: 1,
+    rules: 2,
+    requestStorage: 'metadata',
+    agents: 2,
+    modelCalls: 7,
+    toolCalls: 4,
+    redactedReplies: 0,
+    redactedArguments: 0,
+    repaired: false,
+    lastHash,
   })
 
   const odd = forged(({ step }) => {
@@ -57,7 +79,10 @@ test('verify and inspect give listed metadata only, however the file was saved',
   assert.match(stdout, /agent main\/call_3, step 1 {2}tool-calls {2}write$/m)
   assert.match(stdout, /agent main, step 2 {2}tool-calls {2}a\\u\{001b\}\[2Jb$/m)
   assert.match(stdout, /agent main, step 4 {2}other$/m)
-  assert.doesNotMatch(stdout + JSON.stringify(await json('inspect', odd, '--show-calls')), /private|survey|Look first|runners|ticket/i)
+  assert.doesNotMatch(
+    stdout + JSON.stringify(await json('inspect', odd, '--show-calls')),
+    /private|survey|Look first|runners|ticket/i,
+  )
 })
 
 test('verify refuses a cut, an edit, a reordering, a duplicate member and an unknown field', async () => {
@@ -83,7 +108,13 @@ test('verify refuses a cut, an edit, a reordering, a duplicate member and an unk
 
 test('diff ignores what a provider makes up afresh, and names what really changed', async () => {
   const again = forged(({ records }) => {
-    records.splice(0, Infinity, ...JSON.parse(JSON.stringify(records).replaceAll('call_', 'other_').replaceAll('"inputTokens":10', '"inputTokens":11')))
+    records.splice(
+      0,
+      Infinity,
+      ...JSON.parse(
+        JSON.stringify(records).replaceAll('call_', 'other_').replaceAll('"inputTokens":10', '"inputTokens":11'),
+      ),
+    )
   })
   assert.equal((await cassette('diff', released, again)).code, 0)
 
@@ -103,33 +134,58 @@ test('diff ignores what a provider makes up afresh, and names what really change
   assert.deepEqual((await json('diff', changed, released)).added, ['agent main, step 4'])
 
   const formatOne = join(fixtures, 'cassette', 'format-1.cassette.jsonl')
-  assertFailed(await cassette('diff', released, formatOne), 1, /\.jsonl: this is not a recording of a whole run: it is a subagent cassette/)
-  assertFailed(await cassette('diff', formatOne, released), 1, /\.jsonl is a recording of a whole run; compare two cassettes of one kind/)
+  assertFailed(
+    await cassette('diff', released, formatOne),
+    1,
+    /\.jsonl: this is not a recording of a whole run: it is a subagent cassette/,
+  )
+  assertFailed(
+    await cassette('diff', formatOne, released),
+    1,
+    /\.jsonl is a recording of a whole run; compare two cassettes of one kind/,
+  )
   assertFailed(await cassette('diff', formatOne, released), 1, /CASSETTE_FORMAT/)
 })
 
 test('scan lists secrets by line and rule, never by value', async () => {
-  assert.deepEqual(await cassette('scan', released), { code: 0, stdout: 'OK: no secrets found in 7 model call(s)\n', stderr: '' })
+  assert.deepEqual(await cassette('scan', released), {
+    code: 0,
+    stdout: 'OK: no secrets found in 7 model call(s)\n',
+    stderr: '',
+  })
   const leaky = forged(({ step }) => {
-    Object.assign(step(4).response.blocks[0], { text: `use ${token}, with password=⟦id:1⟧`, extra: { [token]: 1, password: 'hunter2', DB_PASSWORD: 'Zq7vKx29LmTp' } })
+    Object.assign(step(4).response.blocks[0], {
+      text: `use ${token}, with password=⟦id:1⟧`,
+      extra: { [token]: 1, password: 'hunter2', DB_PASSWORD: 'Zq7vKx29LmTp' },
+    })
   })
   const { code, stdout } = await cassette('scan', leaky)
   assert.equal(code, 2)
-  assert.equal(stdout, 'line 8  response  github-token x2\nline 8  response  secret-member x2\n4 possible secret(s) in 7 model call(s); revoke them and record again\n')
+  assert.equal(
+    stdout,
+    'line 8  response  github-token x2\nline 8  response  secret-member x2\n4 possible secret(s) in 7 model call(s); revoke them and record again\n',
+  )
 })
 
 test('repair seals the calls before the damage in a new file, and says that it did', async () => {
   const text = `${lines.slice(0, 4).join('\n')}\n${lines[4].slice(0, 50)}\n${lines[5]}\n`
   const torn = saved(text)
   const { output, kept, droppedLines, damage } = await json('repair', torn)
-  assert.deepEqual([output, kept, droppedLines, damage], [join(dirname(torn), 'run.repaired.cassette.jsonl'), 3, 2, 'line 5 is not valid JSON'])
+  assert.deepEqual(
+    [output, kept, droppedLines, damage],
+    [join(dirname(torn), 'run.repaired.cassette.jsonl'), 3, 2, 'line 5 is not valid JSON'],
+  )
   assert.equal(readFileSync(torn, 'utf8'), text)
   assert.deepEqual(readFileSync(output, 'utf8').split('\n').slice(0, 4), lines.slice(0, 4))
   assert.match((await cassette('verify', output)).stdout, /^OK: 3 model call.*repaired, and may lack calls/)
   assertFailed(await cassette('repair', torn), 1, /exists already/)
 
   const copy = join(tempDir(), 'copy.jsonl')
-  assertFailed(await cassette('repair', saved(lines.toSpliced(1, 1)), '--out', copy), 1, /there is no whole call to keep/)
+  assertFailed(
+    await cassette('repair', saved(lines.toSpliced(1, 1)), '--out', copy),
+    1,
+    /there is no whole call to keep/,
+  )
   assert.match((await cassette('repair', saved(lines), '--out', copy)).stdout, /^Damage: none$/m)
   assert.equal(readFileSync(copy, 'utf8'), readFileSync(released, 'utf8'))
 })
@@ -142,7 +198,10 @@ test('repair clears the lock of a recording that was killed, given its draft or 
   const lock = `${file}.writer.lock`
   function leaveLock() {
     mkdirSync(lock)
-    writeFileSync(join(lock, 'owner.json'), JSON.stringify({ ownerToken: 'owner', pid, acquiredAt: new Date().toISOString() }))
+    writeFileSync(
+      join(lock, 'owner.json'),
+      JSON.stringify({ ownerToken: 'owner', pid, acquiredAt: new Date().toISOString() }),
+    )
   }
   leaveLock()
   assertFailed(await retake(['record', file, '--', 'true']), 1, /writer lock/)
@@ -150,6 +209,9 @@ test('repair clears the lock of a recording that was killed, given its draft or 
 
   leaveLock()
   writeFileSync(`${file}.partial`, `${lines.slice(0, 3).join('\n')}\n`)
-  assert.match((await cassette('repair', `${file}.partial`)).stdout, /^Wrote .*run\.repaired\.cassette\.jsonl\nKept 2 model call[^]*Lock: cleared/)
+  assert.match(
+    (await cassette('repair', `${file}.partial`)).stdout,
+    /^Wrote .*run\.repaired\.cassette\.jsonl\nKept 2 model call[^]*Lock: cleared/,
+  )
   assert.ok(!existsSync(lock))
 })

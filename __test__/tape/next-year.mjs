@@ -2,4 +2,6 @@
 const SHIFT_MS = 400 * 86_400_000
 const now = Date.now
 Date.now = () => now() + SHIFT_MS
-globalThis.Date = new Proxy(Date, { construct: (target, args, kind) => Reflect.construct(target, args.length > 0 ? args : [Date.now()], kind) })
+globalThis.Date = new Proxy(Date, {
+  construct: (target, args, kind) => Reflect.construct(target, args.length > 0 ? args : [Date.now()], kind),
+})

@@ -7,12 +7,18 @@ import { agents, assertFailed, assertPassed, bash, machine, newCassette } from '
 
 const files = {
   'add.cjs': 'exports.add = (a, b) => a - b\n',
-  'add.test.cjs': "require('node:test')('adds', () => require('node:assert').equal(require('./add.cjs').add(2, 3), 5))\n",
+  'add.test.cjs':
+    "require('node:test')('adds', () => require('node:assert').equal(require('./add.cjs').add(2, 3), 5))\n",
 }
 
 async function repository(t, options) {
   const made = await machine(t, { files, ...options })
-  for (const command of [['init', '-q'], ['add', '-A'], ['commit', '-qm', 'initial']]) git(made.cwd, ...command)
+  for (const command of [
+    ['init', '-q'],
+    ['add', '-A'],
+    ['commit', '-qm', 'initial'],
+  ])
+    git(made.cwd, ...command)
   return made
 }
 
@@ -25,7 +31,10 @@ test('checkpoint and run ids are re-aimed, and a changed verdict is a difference
         checkpoint = /#([0-9a-f-]+)/.exec(toolResults[0])[1]
         return bash('[ -n "$NO_FIX" ] && echo "// no fix" >> add.cjs || echo "exports.add = (a, b) => a + b" > add.cjs')
       },
-      () => ({ ...call('repro_run', { command: ['node', '--test'], base: `checkpoint:${checkpoint}`, repeat: 1 }), chunkSize: 3 }),
+      () => ({
+        ...call('repro_run', { command: ['node', '--test'], base: `checkpoint:${checkpoint}`, repeat: 1 }),
+        chunkSize: 3,
+      }),
       ({ toolResults }) => {
         assert.match(toolResults[2], /^Report: /m)
         runId = /^Run: (\S+)/m.exec(toolResults[2])[1]
@@ -54,7 +63,11 @@ test('checkpoint and run ids are re-aimed, and a changed verdict is a difference
   assert.match(there.read('kept.patch'), /^\+exports.add = \(a, b\) => a \+ b$/m)
 
   const unfixed = await repository(t)
-  assertFailed(await unfixed.replay(file, 'Prove it.', { env: { NO_FIX: '1' } }), 2, /step 4: the result of tool call call_3 \(repro_run\) differs/)
+  assertFailed(
+    await unfixed.replay(file, 'Prove it.', { env: { NO_FIX: '1' } }),
+    2,
+    /step 4: the result of tool call call_3 \(repro_run\) differs/,
+  )
 })
 
 test('a bisection replays, with its checkpoint ids re-aimed, and another verdict is a difference', async t => {
@@ -63,7 +76,11 @@ test('a bisection replays, with its checkpoint ids re-aimed, and another verdict
   const script = agents({
     'Find it.': [
       bash('echo one > notes.txt'),
-      { toolCalls: [bash('[ -n "$NO_BREAK" ] && echo two > notes.txt || echo off > flag.txt'), bisect()].flatMap(reply => reply.toolCalls) },
+      {
+        toolCalls: [bash('[ -n "$NO_BREAK" ] && echo two > notes.txt || echo off > flag.txt'), bisect()].flatMap(
+          reply => reply.toolCalls,
+        ),
+      },
       ({ toolResults }) => {
         assert.match(toolResults[2], /first fails at the workspace as it is now/)
         good = /last passes at checkpoint #?([0-9a-f]+)/.exec(toolResults[2])[1]
@@ -76,7 +93,10 @@ test('a bisection replays, with its checkpoint ids re-aimed, and another verdict
   // With no checkpoint just before the search, the first bad state has a word for an id.
   const patch = [{ id: 'checkpoint-rewind', config: { mutationTools: ['bash'] } }]
   const file = newCassette()
-  assertPassed(await (await machine(t, { script, ...start })).record(file, 'Find it.', { patch }), `The workspace last passed at ${good}`)
+  assertPassed(
+    await (await machine(t, { script, ...start })).record(file, 'Find it.', { patch }),
+    `The workspace last passed at ${good}`,
+  )
   assert.match(readFileSync(file, 'utf8'), /"The workspace last passed at ⟦id:\d+:\d+⟧"/)
 
   const there = await machine(t, { ...start, folder: 'elsewhere' })
@@ -96,6 +116,9 @@ test('our own tools and prompt section are not fingerprinted', async t => {
   const [{ system, toolNames }] = here.host.model.requests
   assert.ok(system.includes('/rewind') && toolNames.includes('checkpoint') && toolNames.includes('repro_run'))
 
-  const patch = [{ id: 'checkpoint-rewind', config: { promptSection: false, checkpointTool: false } }, { id: 'retake-repro', disabled: true }]
+  const patch = [
+    { id: 'checkpoint-rewind', config: { promptSection: false, checkpointTool: false } },
+    { id: 'retake-repro', disabled: true },
+  ]
   assertPassed(await (await machine(t)).replay(file, 'Greet.', { patch }), 'hello')
 })

@@ -12,10 +12,20 @@ const model = await startScriptedModel(({ userTexts, toolResults }) => {
   return [
     { text: 'First I will see how the test fails.', ...runTests },
     call('read', { file_path }),
-    { text: 'The total ignores the quantity.', ...call('edit', { file_path, old_string: 'item.price', new_string: 'item.price * item.quantity' }) },
+    {
+      text: 'The total ignores the quantity.',
+      ...call('edit', { file_path, old_string: 'item.price', new_string: 'item.price * item.quantity' }),
+    },
     runTests,
     'total() now multiplies each price by its quantity, and the test passes.',
   ][toolResults.length]
 })
 const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url }
-await runAgent({ dsh: CURRENT.command(), mode: 'record', cassette: join(example, 'fix.cassette.jsonl'), fixture: join(example, 'project'), task: 'Fix the failing test.', env }).finally(model.close)
+await runAgent({
+  dsh: CURRENT.command(),
+  mode: 'record',
+  cassette: join(example, 'fix.cassette.jsonl'),
+  fixture: join(example, 'project'),
+  task: 'Fix the failing test.',
+  env,
+}).finally(model.close)

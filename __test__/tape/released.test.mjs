@@ -8,7 +8,10 @@ import { assertFailed, assertPassed, machine, recordsOf } from './rig.mjs'
 
 const fixture = normaliser => join(fixtures, 'tape', `normaliser-${normaliser}.cassette.jsonl`)
 
-for (const [normaliser, release] of [[1, OLDEST], [2, CURRENT]]) {
+for (const [normaliser, release] of [
+  [1, OLDEST],
+  [2, CURRENT],
+]) {
   test(`a cassette of normaliser ${normaliser} replays on DSH ${release.version}`, async t => {
     assert.equal(recordsOf(fixture(normaliser))[0].normaliser, normaliser)
     const there = await machine(t, { release })
@@ -18,5 +21,9 @@ for (const [normaliser, release] of [[1, OLDEST], [2, CURRENT]]) {
 }
 
 test('on another host, the error names both versions', async t => {
-  assertFailed(await (await machine(t)).replay(fixture(1), 'Build.'), 2, /CASSETTE_MISMATCH[^]*0\.1\.0-rc\.8.*0\.2\.1-rc\.2/)
+  assertFailed(
+    await (await machine(t)).replay(fixture(1), 'Build.'),
+    2,
+    /CASSETTE_MISMATCH[^]*0\.1\.0-rc\.8.*0\.2\.1-rc\.2/,
+  )
 })

@@ -10,7 +10,11 @@ import { call } from '../support/scripted-model.ts'
 export const bash = (command, more) => call('bash', { command, description: 'Run it', ...more })
 export const newCassette = () => join(tempDir(), 'run.cassette.jsonl')
 export const released = join(fixtures, 'tape', 'format-2.cassette.jsonl')
-export const recordsOf = file => readFileSync(file, 'utf8').trim().split('\n').map(line => JSON.parse(line))
+export const recordsOf = file =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map(line => JSON.parse(line))
 
 /** As the last of an agent's replies, it also answers each notice that wakes the agent again. */
 export const always = reply => ({ always: reply })
@@ -47,7 +51,12 @@ export async function machine(t, { script, files = {}, folder = 'project', relea
     return finished
   }
   return {
-    host, cwd, home, temp, env, dsh,
+    host,
+    cwd,
+    home,
+    temp,
+    env,
+    dsh,
     read: path => readFileSync(join(cwd, path), 'utf8'),
     record: (file, task, options) => wrap('record', file, task, options),
     replay: (file, task, options) => wrap('replay', file, task, options),

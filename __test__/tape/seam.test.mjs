@@ -13,7 +13,11 @@ const noModel = () => assert.fail('the model was asked')
 async function ask(config, block, model) {
   const ctx = new Context()
   const row = await ctx.plugin(tape, config)
-  const request = { provider: 'scripted', model: 'scripted', messages: [{ id: 'm1', role: 'user', source: { kind: 'tool' }, content: [block] }] }
+  const request = {
+    provider: 'scripted',
+    model: 'scripted',
+    messages: [{ id: 'm1', role: 'user', source: { kind: 'tool' }, content: [block] }],
+  }
   const chunks = await Array.fromAsync(ctx.waterfall('llm/stream', request, model))
   await row.dispose()
   return chunks
@@ -36,7 +40,13 @@ test('unknown blocks and chunks pass through, and an error is stored redacted wh
     finish({ kind: 'error', failure: { code: 'AUTH', message } }),
   ]
   const [file, prompt] = [newCassette(), { type: 'text', text: 'Go.' }]
-  assert.deepEqual(await ask({ mode: 'record', file }, prompt, () => reply(`refused ${secret}`)), reply(`refused ${secret}`))
+  assert.deepEqual(
+    await ask({ mode: 'record', file }, prompt, () => reply(`refused ${secret}`)),
+    reply(`refused ${secret}`),
+  )
   assert.ok(!readFileSync(file, 'utf8').includes(secret))
-  assert.deepEqual(await ask({ mode: 'replay', file, allowRedactedReplay: true }, prompt, noModel), reply('refused [REDACTED]'))
+  assert.deepEqual(
+    await ask({ mode: 'replay', file, allowRedactedReplay: true }, prompt, noModel),
+    reply('refused [REDACTED]'),
+  )
 })

@@ -17,7 +17,9 @@ function toolRow(description) {
 }
 
 test('a replay that departs from its recording fails, and names the place without its text', async t => {
-  const script = agents({ 'Count the herd.': [bash('cat herd.txt'), call('write', { file_path: 'done.txt', content: 'done' }), 'counted'] })
+  const script = agents({
+    'Count the herd.': [bash('cat herd.txt'), call('write', { file_path: 'done.txt', content: 'done' }), 'counted'],
+  })
   const here = await machine(t, { script, files: { 'herd.txt': '12 okapis\n' } })
   const file = newCassette()
   const patch = [toolRow('Probes.')]
@@ -27,21 +29,40 @@ test('a replay that departs from its recording fails, and names the place withou
 
   const there = await machine(t, { files: { 'herd.txt': '13 okapis\n' } })
   const changed = await there.replay(file, 'Count the herd.', { patch, flags: ['--show-diff'] })
-  assertFailed(changed, 2, /^retake: CASSETTE_MISMATCH: agent main, step 2: the result of tool call call_1 \(bash\) differs/m, /--request-storage full/)
+  assertFailed(
+    changed,
+    2,
+    /^retake: CASSETTE_MISMATCH: agent main, step 2: the result of tool call call_1 \(bash\) differs/m,
+    /--request-storage full/,
+  )
   assert.doesNotMatch(changed.stdout + changed.stderr, /okapis/)
   assert.ok(!existsSync(join(there.cwd, 'done.txt')))
 
   const loose = { patch, flags: ['--match', 'loose'] }
   const drifted = await there.replay(file, 'Count the herd.', loose)
   assertPassed(drifted, 'counted')
-  assert.deepEqual(drifted.stderr.match(/drift: .*/g), ['drift: agent main, step 2: the result of tool call call_1 (bash) differs from the recording'])
+  assert.deepEqual(drifted.stderr.match(/drift: .*/g), [
+    'drift: agent main, step 2: the result of tool call call_1 (bash) differs from the recording',
+  ])
   rmSync(join(there.cwd, 'done.txt'))
   writeFiles(there.cwd, { 'herd.txt': '12 okapis\n' })
 
-  assertFailed(await there.replay(file, 'Count the flock.', loose), 2, /agent main, (step|session-title call) 1: the user message/)
-  assertFailed(await there.replay(file, 'Count the herd.', { patch: [toolRow('Prods.')] }), 2, /step 1: the schema of tool "probe" differs/)
+  assertFailed(
+    await there.replay(file, 'Count the flock.', loose),
+    2,
+    /agent main, (step|session-title call) 1: the user message/,
+  )
+  assertFailed(
+    await there.replay(file, 'Count the herd.', { patch: [toolRow('Prods.')] }),
+    2,
+    /step 1: the schema of tool "probe" differs/,
+  )
   const persona = { id: 'system-prompt', config: { persona: 'Be terse.' } }
-  assertFailed(await there.replay(file, 'Count the herd.', { patch: [...patch, persona] }), 2, /step 1: the system prompt differs/)
+  assertFailed(
+    await there.replay(file, 'Count the herd.', { patch: [...patch, persona] }),
+    2,
+    /step 1: the system prompt differs/,
+  )
 
   // The row alone, and a command that hides the host's status.
   const unused = await there.host.headless('Count the herd.', {
@@ -49,8 +70,15 @@ test('a replay that departs from its recording fails, and names the place withou
     env: there.env,
     patch: [...patch, { id: 'session-title-llm', disabled: true }, { id: 'tape', config: { mode: 'replay', file } }],
   })
-  assertFailed(unused, 1, /^dsh-retake: CASSETTE_UNUSED: 1 of 4 recorded calls went unused, the first being agent main, session-title call 1$/m)
-  const hidden = await retake(['replay', file, '--', 'sh', '-c', '"$@"; exit 0', 'sh', ...there.dsh('Count the herd.')], there)
+  assertFailed(
+    unused,
+    1,
+    /^dsh-retake: CASSETTE_UNUSED: 1 of 4 recorded calls went unused, the first being agent main, session-title call 1$/m,
+  )
+  const hidden = await retake(
+    ['replay', file, '--', 'sh', '-c', '"$@"; exit 0', 'sh', ...there.dsh('Count the herd.')],
+    there,
+  )
   assertFailed(hidden, 2, /the schema of tool "probe" is in the recording, and missing here/)
 })
 
@@ -58,12 +86,19 @@ test('a call that was never recorded fails the replay', async t => {
   const file = newCassette()
   const patch = [{ id: 'session-title-llm', disabled: true }]
   assertPassed(await (await machine(t, { script: () => 'hello' })).record(file, 'Greet.', { patch }), 'hello')
-  assertFailed(await (await machine(t)).replay(file, 'Greet.'), 2, /CASSETTE_MISMATCH: agent main, session-title call 1: this call is not in the recording/)
+  assertFailed(
+    await (await machine(t)).replay(file, 'Greet.'),
+    2,
+    /CASSETTE_MISMATCH: agent main, session-title call 1: this call is not in the recording/,
+  )
 })
 
 test('the command gets its words as they are, with no shell', async () => {
   const words = ['$(echo a); `echo b`', '* > c', '']
-  const { stdout } = await retake(['record', newCassette(), '--', process.execPath, '-p', 'JSON.stringify(process.argv.slice(1))', ...words], { cwd: tempDir() })
+  const { stdout } = await retake(
+    ['record', newCassette(), '--', process.execPath, '-p', 'JSON.stringify(process.argv.slice(1))', ...words],
+    { cwd: tempDir() },
+  )
   assert.deepEqual(JSON.parse(stdout), words)
 })
 
@@ -76,7 +111,13 @@ test('model errors replay, and a failed or killed run never replaces a recording
   })
   const here = await machine(t, { script })
   const file = newCassette()
-  assertFailed(await here.record(file, 'Retry.'), 1, /refused outright/, /the run failed, and is recorded as it went/, /recorded 4 model calls/)
+  assertFailed(
+    await here.record(file, 'Retry.'),
+    1,
+    /refused outright/,
+    /the run failed, and is recorded as it went/,
+    /recorded 4 model calls/,
+  )
   const there = await machine(t)
   assertFailed(await there.replay(file, 'Retry.'), 1, /refused outright/, /replayed 4 model calls/)
 
@@ -88,9 +129,18 @@ test('model errors replay, and a failed or killed run never replaces a recording
   await reached.promise
   assertFailed(await here.record(file, 'Retry.'), 1, /writer lock/)
   recording.kill('SIGTERM')
-  assertFailed(await finished(recording), 1, /CASSETTE_INCOMPLETE: nothing was recorded: the host was stopped/, /The calls so far are in .*\.partial/)
+  assertFailed(
+    await finished(recording),
+    1,
+    /CASSETTE_INCOMPLETE: nothing was recorded: the host was stopped/,
+    /The calls so far are in .*\.partial/,
+  )
 
-  assertFailed(await here.record(file, 'Die.', { env: { DSH_PERMISSION_MODE: 'danger-full-access' } }), 1, /CASSETTE_INCOMPLETE: the host did not finish/)
+  assertFailed(
+    await here.record(file, 'Die.', { env: { DSH_PERMISSION_MODE: 'danger-full-access' } }),
+    1,
+    /CASSETTE_INCOMPLETE: the host did not finish/,
+  )
   assert.equal(readFileSync(file, 'utf8'), before)
   assert.deepEqual(readdirSync(dirname(file)).toSorted(), ['run.cassette.jsonl', 'run.cassette.jsonl.partial'])
   assert.equal(recordsOf(`${file}.partial`).filter(record => record.kind === 'call' && !record.purpose).length, 2)
@@ -98,25 +148,42 @@ test('model errors replay, and a failed or killed run never replaces a recording
 
 test('a cancelled turn, later prompts and repeated requests replay through the row alone', async t => {
   let answers = 0
-  const script = ({ userTexts }) => (userTexts.includes('Hang.') && !userTexts.includes('Go on.') ? new Promise(() => {}) : `answer ${++answers}`)
+  const script = ({ userTexts }) =>
+    userTexts.includes('Hang.') && !userTexts.includes('Go on.') ? new Promise(() => {}) : `answer ${++answers}`
   const file = newCassette()
   async function converse({ host, cwd, env }) {
-    const driver = await startHeadless(host, { env, patch: [{ id: 'session-title-llm', disabled: true }, { id: 'tape', config: { mode: 'auto', file } }] })
+    const driver = await startHeadless(host, {
+      env,
+      patch: [
+        { id: 'session-title-llm', disabled: true },
+        { id: 'tape', config: { mode: 'auto', file } },
+      ],
+    })
     t.after(driver.stop)
     const [first, second] = [await driver.openSession(cwd), await driver.openSession(cwd)]
     await driver.prompt(first, 'Same.')
     await driver.prompt(second, 'Same.')
     await driver.evaluate((ctx, id) => {
-      const off = ctx.on('llm/stream', (_, next) => (off(), setTimeout(() => ctx.agents.get(id).cancel({ kind: 'user' }), 300), next()), { prepend: true })
+      const off = ctx.on(
+        'llm/stream',
+        (_, next) => (off(), setTimeout(() => ctx.agents.get(id).cancel({ kind: 'user' }), 300), next()),
+        { prepend: true },
+      )
     }, first)
     await driver.prompt(first, 'Hang.')
     await driver.prompt(first, 'Go on.')
-    const said = async id => (await driver.history(id)).filter(event => event.type === 'assistant/message').map(event => event.data.message.content[0].text)
+    const said = async id =>
+      (await driver.history(id))
+        .filter(event => event.type === 'assistant/message')
+        .map(event => event.data.message.content[0].text)
     assert.deepEqual([await said(first), await said(second)], [['answer 1', 'answer 3'], ['answer 2']])
     assert.deepEqual(await driver.stop(), { code: 0, stdout: '', stderr: '' })
   }
   await converse(await machine(t, { script }))
-  assert.deepEqual(recordsOf(file).map(record => record.response?.abandoned ?? record.kind), ['header', 'call', 'call', true, 'call', 'seal'])
+  assert.deepEqual(
+    recordsOf(file).map(record => record.response?.abandoned ?? record.kind),
+    ['header', 'call', 'call', true, 'call', 'seal'],
+  )
   await converse(await machine(t))
 })
 
@@ -125,13 +192,21 @@ test('a missing cassette says how to record it, and auto never records in CI', a
   const marker = join(tempDir(), 'ran')
   const command = ['--', process.execPath, '-e', 'fs.writeFileSync(process.argv[1], "")', marker]
   assertFailed(await retake(['replay', file, ...command]), 1, /CASSETTE_MISSING: .*retake record /)
-  assertFailed(await retake(['replay', '--auto', file, ...command], { env: { CI: '1' } }), 1, /CASSETTE_MISSING: .*while CI is set/)
+  assertFailed(
+    await retake(['replay', '--auto', file, ...command], { env: { CI: '1' } }),
+    1,
+    /CASSETTE_MISSING: .*while CI is set/,
+  )
   assertFailed(await retake(['record', file, '--ignore', '(', ...command]), 1, /INVALID_CONFIG: ignore\[0\]/)
   writeFileSync(`${file}.old`, 'not JSON\n')
   assertFailed(await retake(['replay', `${file}.old`, ...command]), 1, /CASSETTE_FORMAT/)
   assert.ok(!existsSync(marker))
 
-  assertFailed(await retake(['replay', '--auto', file, ...command], { env: { CI: undefined } }), 1, /CASSETTE_NO_HOST: no host picked up/)
+  assertFailed(
+    await retake(['replay', '--auto', file, ...command], { env: { CI: undefined } }),
+    1,
+    /CASSETTE_NO_HOST: no host picked up/,
+  )
   assertFailed(await retake(['record', file, '--', join(tempDir(), 'no-such-program')]), 1, /SPAWN_FAILED/)
   assert.deepEqual(readdirSync(dirname(file)), ['run.cassette.jsonl.old'])
 })
@@ -142,7 +217,8 @@ test('a recording replaces only a recording, an empty file or a wrecked cassette
   const replaceable = { 'run.jsonl': readFileSync(released), empty: '', 'merged.cassette.jsonl': '<<<<<<< HEAD\n' }
   const cwd = tempDir({ ...kept, ...replaceable })
   const record = name => retake(['record', name, '--', process.execPath, '-e', ''], { cwd })
-  for (const name of Object.keys(kept)) assertFailed(await record(name), 1, /INVALID_CONFIG: .* exists, and is not a recording of a whole run/)
+  for (const name of Object.keys(kept))
+    assertFailed(await record(name), 1, /INVALID_CONFIG: .* exists, and is not a recording of a whole run/)
   for (const name of Object.keys(replaceable)) assertFailed(await record(name), 1, /CASSETTE_NO_HOST/)
 })
 
@@ -150,10 +226,20 @@ test('a host that does not take the cassette, or takes it second, never reaches 
   const here = await machine(t, { script: () => 'hello' })
   const file = newCassette()
   assertPassed(await here.record(file, 'Greet.'), 'hello')
-  const patch = [{ id: 'tape', disabled: true }, { id: 'llm-retry', disabled: true }]
+  const patch = [
+    { id: 'tape', disabled: true },
+    { id: 'llm-retry', disabled: true },
+  ]
   assertFailed(await here.replay(file, 'Greet.', { patch }), 1, /CASSETTE_NO_HOST/)
-  assertFailed(await retake(['replay', file, '--', 'sh', '-c', '"$@"; "$@"', 'sh', ...here.dsh('Greet.')], here), 1, /more than one host/)
-  const misspelt = await run(here.dsh('Greet.', [{ id: 'tape', config: { mode: 'replay', file, mach: 'loose' } }]), here)
+  assertFailed(
+    await retake(['replay', file, '--', 'sh', '-c', '"$@"; "$@"', 'sh', ...here.dsh('Greet.')], here),
+    1,
+    /more than one host/,
+  )
+  const misspelt = await run(
+    here.dsh('Greet.', [{ id: 'tape', config: { mode: 'replay', file, mach: 'loose' } }]),
+    here,
+  )
   assertFailed(misspelt, 1, /INVALID_CONFIG: .*mach/)
   assert.equal(here.host.model.requests.length, 1)
 })

@@ -17,7 +17,10 @@ test('the example passes under node:test and vitest at once, and leaves nothing 
   const temp = tempDir()
   const before = readFileSync(join(example, 'project', 'total.js'), 'utf8')
   const vitest = join(projectRoot, 'node_modules', 'vitest', 'vitest.mjs')
-  const options = { cwd: projectRoot, env: { PATH: [sandboxedNodeFolder(), process.env.PATH].join(delimiter), TMPDIR: temp, CI: 'true', NO_COLOR: '1' } }
+  const options = {
+    cwd: projectRoot,
+    env: { PATH: [sandboxedNodeFolder(), process.env.PATH].join(delimiter), TMPDIR: temp, CI: 'true', NO_COLOR: '1' },
+  }
   const [node, vite] = await Promise.all([
     run([process.execPath, '--test', '--test-reporter=tap', join(example, 'agent.node.test.mjs')], options),
     run([process.execPath, vitest, 'run', '--no-cache', '--dir', example, 'agent.vitest'], options),
@@ -26,12 +29,17 @@ test('the example passes under node:test and vitest at once, and leaves nothing 
   assert.match(vite.stdout, /Tests {2}1 passed \(1\)/, vite.stderr)
   assert.deepEqual([node.code, vite.code], [0, 0])
   assert.equal(readFileSync(join(example, 'project', 'total.js'), 'utf8'), before)
-  assert.deepEqual(readdirSync(temp).filter(name => name.startsWith('retake-')), [])
+  assert.deepEqual(
+    readdirSync(temp).filter(name => name.startsWith('retake-')),
+    [],
+  )
 })
 
 test('runAgent records when asked, reports changes, and rejects a replay that differs', async t => {
   const command = 'cat input.txt; rm gone.txt; mkdir sub; echo new > sub/new.txt; chmod +x run.sh'
-  const model = await startScriptedModel(agents({ 'Tidy.': [bash(command), 'tidied'], 'Fail.': [{ status: 400, error: 'no' }], '- Rest.': ['rested'] }))
+  const model = await startScriptedModel(
+    agents({ 'Tidy.': [bash(command), 'tidied'], 'Fail.': [{ status: 400, error: 'no' }], '- Rest.': ['rested'] }),
+  )
   t.after(model.close)
   const env = { DEEPSEEK_API_KEY: 'dummy', DEEPSEEK_BASE_URL: model.url, CI: undefined }
   const fixture = input => tempDir({ 'input.txt': input, 'gone.txt': '', 'run.sh': 'true' })
@@ -41,7 +49,9 @@ test('runAgent records when asked, reports changes, and rejects a replay that di
   const recorded = await runAgent({ ...options, mode: 'auto', fixture: fixture('one') })
   assert.deepEqual(recorded, {
     answer: 'tidied',
-    toolCalls: [{ agent: 'main', name: 'bash', arguments: { command, description: 'Run it' }, result: 'one', isError: false }],
+    toolCalls: [
+      { agent: 'main', name: 'bash', arguments: { command, description: 'Run it' }, result: 'one', isError: false },
+    ],
     changedFiles: [
       { path: 'gone.txt', change: 'deleted' },
       { path: 'run.sh', change: 'modified', text: 'true' },
@@ -52,31 +62,52 @@ test('runAgent records when asked, reports changes, and rejects a replay that di
   })
   assert.ok(!existsSync(recorded.workspace))
 
-  await assert.rejects(runAgent({ ...options, mode: 'auto', fixture: fixture('two') }), { code: 'CASSETTE_MISMATCH', message: /step 2: the result of tool call call_1/ })
+  await assert.rejects(runAgent({ ...options, mode: 'auto', fixture: fixture('two') }), {
+    code: 'CASSETTE_MISMATCH',
+    message: /step 2: the result of tool call call_1/,
+  })
   const loose = await runAgent({ ...options, fixture: fixture('two'), match: 'loose', keepWorkspace: true })
   t.after(() => rmSync(dirname(loose.workspace), { recursive: true }))
   assert.match(loose.warnings.join('|'), /^drift: agent main, step 2: [^|]*$/)
   assert.ok(existsSync(join(loose.workspace, 'sub', 'new.txt')))
   assert.equal(model.requests.length, 2)
 
-  await assert.rejects(runAgent({ cassette: newCassette(), task: 'Fail.', mode: 'record', env }), { code: 'AGENT_FAILED' })
+  await assert.rejects(runAgent({ cassette: newCassette(), task: 'Fail.', mode: 'record', env }), {
+    code: 'AGENT_FAILED',
+  })
 
   // A task that reads as an option, and a cassette that comes to be inside the fixture.
   const project = tempDir()
-  const idle = await runAgent({ cassette: join(project, 'run.cassette.jsonl'), fixture: project, task: '- Rest.', mode: 'record', env })
+  const idle = await runAgent({
+    cassette: join(project, 'run.cassette.jsonl'),
+    fixture: project,
+    task: '- Rest.',
+    mode: 'record',
+    env,
+  })
   assert.deepEqual([idle.answer, idle.changedFiles], ['rested', []])
 })
 
 test('runAgent passes on why the plugin under test did not load', async () => {
-  const row = join(tempDir({ 'row.mjs': "export function apply() { throw new Error('the plugin under test broke') }" }), 'row.mjs')
-  const options = { cassette: join(example, 'fix.cassette.jsonl'), task: 'Fix the failing test.', patch: [{ insert: [{ id: 'broken', name: row }] }] }
+  const row = join(
+    tempDir({ 'row.mjs': "export function apply() { throw new Error('the plugin under test broke') }" }),
+    'row.mjs',
+  )
+  const options = {
+    cassette: join(example, 'fix.cassette.jsonl'),
+    task: 'Fix the failing test.',
+    patch: [{ insert: [{ id: 'broken', name: row }] }],
+  }
   await assert.rejects(runAgent(options), { code: 'ROW_FAILED', message: /the plugin under test broke/ })
 })
 
 test('runAgent takes the dsh on PATH in a project that has none, and says what to do without one', async () => {
   const cwd = tempDir()
-  const shipped = readdirSync(projectRoot).filter(name => /^(dist|package\.json|cordis\.patch\.yml|retake\..*\.node)$/.test(name))
-  for (const name of shipped) cpSync(join(projectRoot, name), join(cwd, 'node_modules', 'dsh-retake', name), { recursive: true })
+  const shipped = readdirSync(projectRoot).filter(name =>
+    /^(dist|package\.json|cordis\.patch\.yml|retake\..*\.node)$/.test(name),
+  )
+  for (const name of shipped)
+    cpSync(join(projectRoot, name), join(cwd, 'node_modules', 'dsh-retake', name), { recursive: true })
   cpSync(example, cwd, { recursive: true })
   const bin = tempDir()
   const env = { RETAKE_DSH: undefined, PATH: [bin, sandboxedNodeFolder(), '/usr/bin', '/bin'].join(delimiter) }

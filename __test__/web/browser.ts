@@ -10,13 +10,23 @@ import type { Script } from '../support/scripted-model.ts'
 import { startWeb, type WebDriver } from '../support/web-driver.ts'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
-const QUIET = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync']
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+]
 const PATIENCE_MS = 60_000
 
 const onPath = (process.env.PATH ?? '').split(delimiter).flatMap(folder => NAMES.map(name => join(folder, name)))
 const executablePath = (process.env.RETAKE_BROWSER ? [process.env.RETAKE_BROWSER] : onPath).find(existsSync)
 const MISSING = 'no browser: put chromium on PATH, or set RETAKE_BROWSER to the path of Chromium or Chrome'
-assert.ok(executablePath || process.env.RETAKE_REQUIRE_BROWSER !== '1', `RETAKE_REQUIRE_BROWSER=1, but there is ${MISSING}`)
+assert.ok(
+  executablePath || process.env.RETAKE_REQUIRE_BROWSER !== '1',
+  `RETAKE_REQUIRE_BROWSER=1, but there is ${MISSING}`,
+)
 
 /** The options of a test that needs a browser. */
 export const needsBrowser = { skip: !executablePath && `browser test skipped, ${MISSING}` }
@@ -32,7 +42,8 @@ export interface Site {
 
 export async function startSite(script: Script, options?: DriverOptions, release: Release = CURRENT): Promise<Site> {
   const host = await createHost(script, release)
-  if (release !== CURRENT) writeFileSync(join(host.home, 'settings.yaml'), "ui-onboarding: { welcomeNoticeVersion: '2026-08-13.1' }\n")
+  if (release !== CURRENT)
+    writeFileSync(join(host.home, 'settings.yaml'), "ui-onboarding: { welcomeNoticeVersion: '2026-08-13.1' }\n")
   const web = await startWeb(host, options).catch(async (error: unknown) => {
     await host.close()
     throw error
@@ -42,11 +53,21 @@ export async function startSite(script: Script, options?: DriverOptions, release
 
   async function visit(contextOptions?: BrowserContextOptions): Promise<Page> {
     browser ??= await chromium.launch({ executablePath, args: QUIET })
-    const defaults = { locale: 'en-US', viewport: { width: 1440, height: 900 }, permissions: ['clipboard-read', 'clipboard-write'] }
+    const defaults = {
+      locale: 'en-US',
+      viewport: { width: 1440, height: 900 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    }
     const page = await browser.newPage({ ...defaults, reducedMotion: 'reduce', ...contextOptions })
     page.setDefaultTimeout(PATIENCE_MS)
     page.on('pageerror', error => faults.push(String(error.stack)))
-    page.on('request', request => /^https?:/.test(request.url()) && !request.url().startsWith(new URL(web.url).origin) && faults.push(`asked for ${request.url()}`))
+    page.on(
+      'request',
+      request =>
+        /^https?:/.test(request.url()) &&
+        !request.url().startsWith(new URL(web.url).origin) &&
+        faults.push(`asked for ${request.url()}`),
+    )
     // On a machine with no network, the page would not connect even to its own host.
     await page.addInitScript(() => Object.defineProperty(navigator, 'onLine', { value: true }))
     await page.goto(web.url)

@@ -17,7 +17,11 @@ try {
   await web.command(sessionId, '/rewind workspace step 3 --files src/tax.js', approve)
   await web.request('session/rename', { sessionId, title: 'Discount codes' })
 
-  const page = await visit({ viewport: { width: 1400, height: 800 }, deviceScaleFactor: 1.5, reducedMotion: 'no-preference' })
+  const page = await visit({
+    viewport: { width: 1400, height: 800 },
+    deviceScaleFactor: 1.5,
+    reducedMotion: 'no-preference',
+  })
   await page.getByText('Discount codes').first().click()
   const tab = await openTab(page)
   await tab.locator('.rt-step', { hasText: 'node --test' }).click()

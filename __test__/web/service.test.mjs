@@ -29,7 +29,10 @@ test('the service reads only workspaces that have checkpoints', async t => {
   const root = tempDir({ 'src/a.txt': 'a\n' })
   const elsewhere = tempDir({ 'private.txt': 'private words\n' })
   const { id } = await capture(host, root)
-  const stores = () => readdirSync(storeDirOf(host), { recursive: true }).filter(path => statSync(join(storeDirOf(host), path)).isDirectory())
+  const stores = () =>
+    readdirSync(storeDirOf(host), { recursive: true }).filter(path =>
+      statSync(join(storeDirOf(host), path)).isDirectory(),
+    )
   const storesBefore = stores()
   writeFiles(root, { 'src/a.txt': 'b\n' })
   symlinkSync(elsewhere, join(root, 'link'), 'junction')
@@ -39,11 +42,17 @@ test('the service reads only workspaces that have checkpoints', async t => {
 
   for (const other of [elsewhere, join(root, 'src'), `${root}/../${basename(elsewhere)}`, join(root, 'link'), '.']) {
     const requests = { timeline: {}, totals: { spans: [] }, diff: { from: id }, preview: { id, exact: true } }
-    for (const [method, request] of Object.entries(requests)) await assert.rejects(ask(method, { root: other, ...request }), /NOT_FOUND: .* has no checkpoints/)
+    for (const [method, request] of Object.entries(requests))
+      await assert.rejects(ask(method, { root: other, ...request }), /NOT_FOUND: .* has no checkpoints/)
   }
   assert.deepEqual(stores(), storesBefore)
 
-  for (const file of [`../${basename(elsewhere)}/private.txt`, join(elsewhere, 'private.txt'), 'link/private.txt', undefined]) {
+  for (const file of [
+    `../${basename(elsewhere)}/private.txt`,
+    join(elsewhere, 'private.txt'),
+    'link/private.txt',
+    undefined,
+  ]) {
     assert.doesNotMatch(await ask('diff', { root, from: id, file }).then(JSON.stringify, String), /private words/)
   }
 
@@ -66,7 +75,12 @@ test('the service reads nothing while checkpoints are turned off', async t => {
 test('the root row loads where no host is installed', async () => {
   const cwd = tempDir()
   const shipped = readdirSync(projectRoot).filter(name => /^(dist|package\.json|retake\..*\.node)$/.test(name))
-  for (const name of shipped) cpSync(join(projectRoot, name), join(cwd, 'node_modules', 'dsh-retake', name), { recursive: true })
+  for (const name of shipped)
+    cpSync(join(projectRoot, name), join(cwd, 'node_modules', 'dsh-retake', name), { recursive: true })
   const script = "const { name, apply } = await import('dsh-retake'); console.log(name, typeof apply)"
-  assert.deepEqual(await run([process.execPath, '--input-type=module', '-e', script], { cwd }), { code: 0, stdout: 'dsh-retake function\n', stderr: '' })
+  assert.deepEqual(await run([process.execPath, '--input-type=module', '-e', script], { cwd }), {
+    code: 0,
+    stdout: 'dsh-retake function\n',
+    stderr: '',
+  })
 })

@@ -14,7 +14,10 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   let site, sessionId, page, tab, stampsBefore
 
   const step = text => tab.locator('.rt-step', { hasText: text })
-  const steps = async () => (await texts(tab.locator('.rt-session').first().locator('.rt-step'))).map(text => text.replace(/^\d\d:\d\d:\d\d /, ''))
+  const steps = async () =>
+    (await texts(tab.locator('.rt-session').first().locator('.rt-step'))).map(text =>
+      text.replace(/^\d\d:\d\d:\d\d /, ''),
+    )
   const changedFiles = () => texts(tab.locator('.rt-file h4'))
   const command = () => tab.locator('.rt-command code').innerText()
 
@@ -62,7 +65,11 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
       'edit src/cart.js 1 file +3 −1',
       'write src/discounts.js 1 file +8',
     ])
-    assert.deepEqual(await texts(tab.locator('.rt-prompt h4')), [`Turn 3 ${PROMPTS.cents}`, `Turn 2 ${PROMPTS.quantities}`, `Turn 1 ${PROMPTS.discounts}`])
+    assert.deepEqual(await texts(tab.locator('.rt-prompt h4')), [
+      `Turn 3 ${PROMPTS.cents}`,
+      `Turn 2 ${PROMPTS.quantities}`,
+      `Turn 1 ${PROMPTS.discounts}`,
+    ])
     assert.match((await texts(tab.locator('.rt-session h3')))[0], /^Checkout Current 8 checkpoints/)
     assert.match(await tab.getByRole('meter').getAttribute('aria-valuetext'), /^[\d.]+ KiB of 512 MiB$/)
   })
@@ -70,11 +77,18 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   test('shows what a step changed, unified and side by side', async () => {
     await step('node --test').click()
     await eventually(changedFiles, ['src/cart.js +3 −2', 'src/tax.js +1 −1', 'test/cart.test.js +2 −2'])
-    const changedRows = () => texts(tab.getByRole('region', { name: 'src/tax.js' }).locator('tr:has([data-kind=added], [data-kind=removed])'))
-    assert.deepEqual(await changedRows(), ['4 return net * RATES[country]', '4 return Math.round(net * RATES[country])'])
+    const changedRows = () =>
+      texts(tab.getByRole('region', { name: 'src/tax.js' }).locator('tr:has([data-kind=added], [data-kind=removed])'))
+    assert.deepEqual(await changedRows(), [
+      '4 return net * RATES[country]',
+      '4 return Math.round(net * RATES[country])',
+    ])
     await tab.getByLabel('Side by side').check()
     assert.deepEqual(await changedRows(), ['4 return net * RATES[country] 4 return Math.round(net * RATES[country])'])
-    assert.deepEqual((await texts(tab.getByRole('region', { name: 'src/cart.js' }).locator('mark'))).slice(0, 2), ['price', 'cents'])
+    assert.deepEqual((await texts(tab.getByRole('region', { name: 'src/cart.js' }).locator('mark'))).slice(0, 2), [
+      'price',
+      'cents',
+    ])
   })
 
   test('compares any two checkpoints, in either direction', async () => {
@@ -110,15 +124,23 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await eventually(changedFiles, ['scripts/to-cents.js added +11'])
     await page.keyboard.press('ArrowDown')
     await eventually(changedFiles, ['src/money.js added +3'])
-    while (!(await page.evaluate(() => document.activeElement.matches('[type=radio]')))) await page.keyboard.press('Tab')
+    while (!(await page.evaluate(() => document.activeElement.matches('[type=radio]'))))
+      await page.keyboard.press('Tab')
     await page.keyboard.press('ArrowRight')
     assert.match(await command(), /^\/rewind workspace [0-9a-f]{8}$/)
   })
 
   test('yields a command that restores the ticked files once it is approved, and marks the guard', async () => {
     await step('node --test').click()
-    const ticks = async () => (await texts(tab.locator('.rt-ticks label'))).map(text => text.replace(/ [\d.]+ (B|KiB)$/, ''))
-    await eventually(ticks, ['4 of 4 files 4 unchanged', 'README.md overwrite changed outside the agent', 'src/cart.js overwrite', 'src/tax.js overwrite', 'test/cart.test.js overwrite'])
+    const ticks = async () =>
+      (await texts(tab.locator('.rt-ticks label'))).map(text => text.replace(/ [\d.]+ (B|KiB)$/, ''))
+    await eventually(ticks, [
+      '4 of 4 files 4 unchanged',
+      'README.md overwrite changed outside the agent',
+      'src/cart.js overwrite',
+      'src/tax.js overwrite',
+      'test/cart.test.js overwrite',
+    ])
     await tab.getByLabel('4 of 4 files').click()
     await tab.getByText('Tick at least one file.').waitFor()
     assert.equal(await tab.getByRole('button', { name: 'Copy' }).count(), 0)
@@ -171,7 +193,10 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await page.getByText('Ready.', { exact: true }).waitFor()
     const request = site.host.model.requests.at(-1)
     assert.notEqual(request.sessionId, sessionId)
-    assert.deepEqual(Object.values(PROMPTS).map(prompt => request.userTexts.includes(prompt)), [true, true, false])
+    assert.deepEqual(
+      Object.values(PROMPTS).map(prompt => request.userTexts.includes(prompt)),
+      [true, true, false],
+    )
     assert.ok(request.userTexts.includes('Where were we?'))
   })
 
@@ -182,7 +207,9 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await chinese.getByText('3 个文件有改动').waitFor()
     await picture(small, 'dark')
     const brightness = property =>
-      chinese.locator('.rt-frame').evaluate((frame, name) => Number(/\d+/.exec(getComputedStyle(frame)[name])), property)
+      chinese
+        .locator('.rt-frame')
+        .evaluate((frame, name) => Number(/\d+/.exec(getComputedStyle(frame)[name])), property)
     assert.ok((await brightness('backgroundColor')) < 80 && (await brightness('color')) > 200)
 
     await chinese.getByLabel('恢复', { exact: true }).check()
@@ -190,7 +217,9 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await picture(small, 'dark restore')
 
     await small.setViewportSize({ width: 400, height: 700 })
-    const overflows = await chinese.locator('.rt-details, .rt-pane').evaluateAll(panes => panes.map(pane => pane.scrollWidth > Math.min(pane.clientWidth, 400)))
+    const overflows = await chinese
+      .locator('.rt-details, .rt-pane')
+      .evaluateAll(panes => panes.map(pane => pane.scrollWidth > Math.min(pane.clientWidth, 400)))
     await picture(small, 'narrow')
     assert.deepEqual(overflows, [false, false])
   })

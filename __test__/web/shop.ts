@@ -66,7 +66,8 @@ export const SHOP = {
 }
 
 const write = (file_path: string, content: string): Reply => call('write', { file_path, content })
-const edit = (file_path: string, old_string: string, new_string: string): Reply => call('edit', { file_path, old_string, new_string })
+const edit = (file_path: string, old_string: string, new_string: string): Reply =>
+  call('edit', { file_path, old_string, new_string })
 const bash = (command: string): Reply => call('bash', { command, description: 'Run a command' })
 const read = (file_path: string): Reply => call('read', { file_path })
 
@@ -77,23 +78,35 @@ export const PROMPTS = {
 }
 
 const TURNS = new Map<string, Reply[]>([
-  [PROMPTS.discounts, [
-    read('src/cart.js'),
-    write('src/discounts.js', DISCOUNTS),
-    edit('src/cart.js', CART.slice(0, CART.indexOf('  const tax')), `import { discountFor } from './discounts.js'\n${CART.slice(0, CART.indexOf('  const net'))}  const gross = subtotal(cart.items)\n  const net = gross - discountFor(gross, cart.code)\n`),
-    write('test/cart.test.js', TEST),
-  ]],
+  [
+    PROMPTS.discounts,
+    [
+      read('src/cart.js'),
+      write('src/discounts.js', DISCOUNTS),
+      edit(
+        'src/cart.js',
+        CART.slice(0, CART.indexOf('  const tax')),
+        `import { discountFor } from './discounts.js'\n${CART.slice(0, CART.indexOf('  const net'))}  const gross = subtotal(cart.items)\n  const net = gross - discountFor(gross, cart.code)\n`,
+      ),
+      write('test/cart.test.js', TEST),
+    ],
+  ],
   [PROMPTS.quantities, [edit('src/cart.js', 'sum + item.price', 'sum + item.price * item.quantity')]],
-  [PROMPTS.cents, [
-    write('src/money.js', "export function formatCents(cents) {\n  return '$' + (cents / 100).toFixed(2)\n}\n"),
-    write('scripts/to-cents.js', TO_CENTS),
-    bash('node scripts/to-cents.js && node --test'),
-  ]],
+  [
+    PROMPTS.cents,
+    [
+      write('src/money.js', "export function formatCents(cents) {\n  return '$' + (cents / 100).toFixed(2)\n}\n"),
+      write('scripts/to-cents.js', TO_CENTS),
+      bash('node scripts/to-cents.js && node --test'),
+    ],
+  ],
 ])
 
 /** Plays the turn of the latest prompt, and answers any other prompt with "Ready." */
 export const shopAgent: Script = ({ transcript }) => {
-  const turn = transcript.slice(transcript.findLastIndex(({ role, text }) => role === 'assistant' && /^(Done|Ready)\.$/.test(text)) + 1)
+  const turn = transcript.slice(
+    transcript.findLastIndex(({ role, text }) => role === 'assistant' && /^(Done|Ready)\.$/.test(text)) + 1,
+  )
   const replies = [...TURNS].find(([prompt]) => turn.some(({ text }) => text === prompt))?.[1]
   return replies ? (replies[turn.filter(({ role }) => role === 'tool').length] ?? 'Done.') : 'Ready.'
 }

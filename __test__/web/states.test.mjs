@@ -28,7 +28,8 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   const file = name => tab.getByRole('region', { name, exact: true })
   const refresh = () => tab.getByRole('button', { name: 'Refresh' }).click()
-  const configure = patch => site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), patch).then(refresh)
+  const configure = patch =>
+    site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), patch).then(refresh)
 
   async function show(root) {
     if (await tab.locator('.rt-details').count()) await tab.getByRole('button', { name: 'Close' }).click()
@@ -51,7 +52,10 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   before(async () => {
     site = await startSite(() => 'Ready.')
-    await site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), { snapshotDir, diffRenderer: 'side-by-side' })
+    await site.web.evaluate((ctx, values) => ctx.get('settings').update('checkpoint-rewind', values), {
+      snapshotDir,
+      diffRenderer: 'side-by-side',
+    })
     page = await site.visit()
   })
   afterEach(t => picture(page, t.name))
@@ -78,15 +82,29 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
     assert.deepEqual(await texts(tab.locator('.rt-file .rt-path')), [markup, 'a‹LF›b‹U+202E›txt.exe', '说明.md'])
     assert.deepEqual(await texts(tab.locator('.rt-code')), [markup, 'if (admin‹U+202E›) {}', '你好'])
-    assert.deepEqual(await texts(tab.locator('.rt-prompt h4 bdi, .rt-step .rt-note, .rt-step code')), [markup, markup, markup])
+    assert.deepEqual(await texts(tab.locator('.rt-prompt h4 bdi, .rt-step .rt-note, .rt-step code')), [
+      markup,
+      markup,
+      markup,
+    ])
     assert.equal(await tab.locator('img').count(), 0)
   })
 
   test('summarises binary and huge files, hides secrets, and names other kinds of change', posix, async () => {
     const token = fill => `GITHUB_TOKEN=${'ghp'}_${fill.repeat(6)}\n`
-    const files = { 'logo.png': Buffer.alloc(2048), 'dump.sql': 'x\n', '.env': token('aB3dE9'), 'run.sh': 'exit\n', current: 'v1\n' }
+    const files = {
+      'logo.png': Buffer.alloc(2048),
+      'dump.sql': 'x\n',
+      '.env': token('aB3dE9'),
+      'run.sh': 'exit\n',
+      current: 'v1\n',
+    }
     await showChange(files, root => {
-      writeFiles(root, { 'logo.png': Buffer.alloc(3072), 'dump.sql': 'insert\n'.repeat(3 << 20), '.env': token('Zy7xW2') })
+      writeFiles(root, {
+        'logo.png': Buffer.alloc(3072),
+        'dump.sql': 'insert\n'.repeat(3 << 20),
+        '.env': token('Zy7xW2'),
+      })
       chmodSync(join(root, 'run.sh'), 0o700)
       rmSync(join(root, 'current'))
       symlinkSync('run.sh', join(root, 'current'))
@@ -101,8 +119,15 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   test('shows line endings only where they matter, and the changed stretch of an enormous line', async () => {
     const bundle = middle => `${'a();'.repeat(5000)}${middle};${'b();'.repeat(5000)}\n`
-    await showChange({ 'dos.txt': 'a\r\nb\r\n', 'converted.txt': 'a\n', 'end.txt': 'a\n', 'app.min.js': bundle('before') }, root =>
-      writeFiles(root, { 'dos.txt': 'a\r\nc\r\n', 'converted.txt': 'a\r\n', 'end.txt': 'a', 'app.min.js': bundle('after') }),
+    await showChange(
+      { 'dos.txt': 'a\r\nb\r\n', 'converted.txt': 'a\n', 'end.txt': 'a\n', 'app.min.js': bundle('before') },
+      root =>
+        writeFiles(root, {
+          'dos.txt': 'a\r\nc\r\n',
+          'converted.txt': 'a\r\n',
+          'end.txt': 'a',
+          'app.min.js': bundle('after'),
+        }),
     )
     const rows = name => texts(file(name).locator('tr:has(.rt-code)'))
     assert.equal(await tab.getByLabel('Side by side').isChecked(), true)
@@ -114,7 +139,10 @@ describe('the Checkpoints tab', needsBrowser, () => {
   })
 
   test('draws a huge diff a page at a time, and fetches a file that did not fit', async () => {
-    const generated = Array.from({ length: 130 }, (_, at) => [`gen/${String(at).padStart(3, '0')}.txt`, numbered(1500, line => `file ${at} line ${line} ${'-'.repeat(40)}`)])
+    const generated = Array.from({ length: 130 }, (_, at) => [
+      `gen/${String(at).padStart(3, '0')}.txt`,
+      numbered(1500, line => `file ${at} line ${line} ${'-'.repeat(40)}`),
+    ])
     await showChange({}, root => writeFiles(root, Object.fromEntries(generated)))
     assert.match((await texts(tab.locator('.rt-summary')))[0], /^130 files changed \+195000 /)
     assert.equal(await tab.locator('.rt-lines tr').count(), 400)
@@ -153,13 +181,17 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
     const outcome = await site.web.command(sessionId, await tab.locator('.rt-command code').textContent(), approve)
     assert.equal(outcome.kind, 'success', outcome.text)
-    assert.deepEqual([...odd, 'plain.txt'].map(name => readFileSync(join(root, name), 'utf8')), ['old', 'old', 'old', 'new'])
+    assert.deepEqual(
+      [...odd, 'plain.txt'].map(name => readFileSync(join(root, name), 'utf8')),
+      ['old', 'old', 'old', 'new'],
+    )
   })
 
   test('locks the tick boxes when the settings forbid choosing files', async () => {
     await showChange({ 'a.txt': 'old' }, root => writeFiles(root, { 'a.txt': 'new' }))
     await tab.getByLabel('Restore', { exact: true }).check()
-    const locked = () => Promise.all(['a.txt', 'Move newer files aside'].map(name => tab.getByRole('checkbox', { name }).isDisabled()))
+    const locked = () =>
+      Promise.all(['a.txt', 'Move newer files aside'].map(name => tab.getByRole('checkbox', { name }).isDisabled()))
     assert.deepEqual(await locked(), [false, false])
     await configure({ selectiveRestore: false })
     await eventually(locked, [true, false])
@@ -172,7 +204,9 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   test('shows the settings that changed', async () => {
     await showChange({ 'a.txt': 'old' }, root => writeFiles(root, { 'a.txt': 'new' }), { config: { maxSnapshots: 7 } })
-    assert.deepEqual(await texts(tab.locator('.rt-paths')), ['1 checkpoint setting changed maxSnapshots: 7 → "unlimited"'])
+    assert.deepEqual(await texts(tab.locator('.rt-paths')), [
+      '1 checkpoint setting changed maxSnapshots: 7 → "unlimited"',
+    ])
   })
 
   test('shows where checkpoints were pruned, and which have lost large files', async () => {
@@ -195,12 +229,18 @@ describe('the Checkpoints tab', needsBrowser, () => {
     // The restore may end before the kill lands.
     while (!(await store.status()).interrupted) {
       writeFiles(root, filled('new'))
-      const { stderr } = await run([process.execPath, '--input-type=module', '-e', DIE_WHILE_RESTORING, root, snapshotDir, id], { cwd: projectRoot })
+      const { stderr } = await run(
+        [process.execPath, '--input-type=module', '-e', DIE_WHILE_RESTORING, root, snapshotDir, id],
+        { cwd: projectRoot },
+      )
       assert.equal(stderr, '')
     }
     await store.close()
     await show(root)
-    assert.match(await tab.getByRole('alert').innerText(), new RegExp(`#${id.slice(0, 8)} was interrupted[^]*/rewind finish.*/rewind undo`))
+    assert.match(
+      await tab.getByRole('alert').innerText(),
+      new RegExp(`#${id.slice(0, 8)} was interrupted[^]*/rewind finish.*/rewind undo`),
+    )
   })
 
   test('does not call the deletion of an ignored folder "no change"', async () => {
@@ -249,15 +289,24 @@ describe('the Checkpoints tab', needsBrowser, () => {
 
   test('yields a command that any session can run, for a checkpoint that none owns', async () => {
     const files = { 'a.txt': 'old', 'b.txt': 'old' }
-    const root = await showChange(files, folder => writeFiles(folder, { 'a.txt': 'new', 'b.txt': 'new' }), { sessionId: undefined })
+    const root = await showChange(files, folder => writeFiles(folder, { 'a.txt': 'new', 'b.txt': 'new' }), {
+      sessionId: undefined,
+    })
     await tab.getByRole('region', { name: 'Command line' }).waitFor()
     await tab.getByLabel('Restore', { exact: true }).check()
     await tab.getByRole('checkbox', { name: 'b.txt' }).uncheck()
     assert.equal(await tab.getByLabel('Files and conversation').count(), 0)
 
-    const outcome = await site.web.command(await site.web.openSession(root), await tab.locator('.rt-command code').textContent(), approve)
+    const outcome = await site.web.command(
+      await site.web.openSession(root),
+      await tab.locator('.rt-command code').textContent(),
+      approve,
+    )
     assert.equal(outcome.kind, 'success', outcome.text)
-    assert.deepEqual(Object.keys(files).map(name => readFileSync(join(root, name), 'utf8')), ['old', 'new'])
+    assert.deepEqual(
+      Object.keys(files).map(name => readFileSync(join(root, name), 'utf8')),
+      ['old', 'new'],
+    )
   })
 
   test('with 1,000 checkpoints, draws and counts one page, and searches them all', async () => {
@@ -266,11 +315,23 @@ describe('the Checkpoints tab', needsBrowser, () => {
     for (let at = 0; at < 1000; at++) {
       writeFiles(root, { 'count.txt': `${at}\n` })
       const turn = 1 + Math.floor(at / 10)
-      await store.capture({ sessionId: 'session-1', kind: 'mutation', turn, prompt: `Task ${turn}`, calls: [{ name: 'bash', summary: `step-${at}.` }] })
+      await store.capture({
+        sessionId: 'session-1',
+        kind: 'mutation',
+        turn,
+        prompt: `Task ${turn}`,
+        calls: [{ name: 'bash', summary: `step-${at}.` }],
+      })
     }
     await store.close()
     let counted = 0
-    page.on('request', request => request.url().endsWith('/totals') && request.postData().includes(JSON.stringify(root)) && (counted += request.postDataJSON().payload.args.request.spans.length))
+    page.on(
+      'request',
+      request =>
+        request.url().endsWith('/totals') &&
+        request.postData().includes(JSON.stringify(root)) &&
+        (counted += request.postDataJSON().payload.args.request.spans.length),
+    )
 
     await show(root)
     await tab.getByText('1,000 checkpoints', { exact: true }).waitFor()
@@ -294,10 +355,15 @@ test('the Checkpoints tab says when checkpoints are turned off, and shows none',
   const snapshotDir = tempDir()
   const store = openStore({ root: tempDir({ 'a.txt': 'a' }), snapshotDir })
   await store.capture().finally(() => store.close())
-  const site = await startSite(() => 'Ready.', { patch: [{ id: 'checkpoint-rewind', config: { snapshotDir, enabled: false } }] })
+  const site = await startSite(() => 'Ready.', {
+    patch: [{ id: 'checkpoint-rewind', config: { snapshotDir, enabled: false } }],
+  })
   t.after(site.close)
   const page = await site.visit()
   const tab = await openTab(page)
-  await eventually(() => texts(tab), ['Checkpoints are turned off Enable the checkpoint-rewind row of this profile, then restart the host.'])
+  await eventually(
+    () => texts(tab),
+    ['Checkpoints are turned off Enable the checkpoint-rewind row of this profile, then restart the host.'],
+  )
   await picture(page, 'turned off')
 })

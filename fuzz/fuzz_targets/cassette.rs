@@ -31,7 +31,10 @@ fn read(bytes: &[u8]) {
         Err(error) => return assert_eq!(error.code, CASSETTE_FORMAT),
     };
     let summary = summarize(&cassette);
-    assert_eq!(summary.completed + summary.failed + summary.aborted, cassette.calls.len() as u64);
+    assert_eq!(
+        summary.completed + summary.failed + summary.aborted,
+        cassette.calls.len() as u64
+    );
     let again = load_fingerprinted(Lines::of(bytes), &cassette.calls, &Cancel::default()).expect("it loaded before");
     assert!(again.calls.iter().all(|call| call.outcome_fingerprint.is_some()));
     let against_itself = diff(&cassette, &again);
@@ -39,7 +42,10 @@ fn read(bytes: &[u8]) {
     assert_eq!(against_itself.timing.len(), cassette.calls.len());
     serde_json::to_string(&against_itself).expect("a diff serialises");
 
-    let policy = ReplayPolicy { allow_ambiguous: true, allow_redacted: true };
+    let policy = ReplayPolicy {
+        allow_ambiguous: true,
+        allow_redacted: true,
+    };
     let (matcher, _) = Matcher::load(Lines::of(bytes), policy, &Cancel::default()).expect("a valid cassette replays");
     assert_eq!(matcher.check_consumed().is_ok(), cassette.calls.is_empty());
 }

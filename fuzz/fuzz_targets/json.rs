@@ -14,8 +14,16 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
     let canonical = document.root().canonical();
     assert_eq!(document.root().digest(), Digest::of(&*canonical));
     // The spaces mark every container as not canonical, so this text takes the writer's slow path.
-    let spaced = serde_json::from_str::<Value>(source).ok().map(|value| format!("{value:#}"));
+    let spaced = serde_json::from_str::<Value>(source)
+        .ok()
+        .map(|value| format!("{value:#}"));
     for respelled in spaced.iter().map(String::as_str).chain([&*canonical]) {
-        assert_eq!(Document::parse(respelled).expect("a respelling parses").root().canonical(), canonical);
+        assert_eq!(
+            Document::parse(respelled)
+                .expect("a respelling parses")
+                .root()
+                .canonical(),
+            canonical
+        );
     }
 });

@@ -15,7 +15,11 @@ const terminal: Io = { out: text => console.log(text), err: text => console.erro
 export async function runCli(args: readonly string[], io: Io = terminal): Promise<number> {
   // Loaded here, so that the bin can say in one line that the core is missing.
   const { native } = await import('../core/native.js')
-  const { out, err, status } = JSON.parse(await native.runCassetteCli([...args])) as { out: string[]; err: string | null; status: number }
+  const { out, err, status } = JSON.parse(await native.runCassetteCli([...args])) as {
+    out: string[]
+    err: string | null
+    status: number
+  }
   for (const text of out) io.out(text)
   if (err !== null) io.err(err)
   return status
@@ -23,7 +27,9 @@ export async function runCli(args: readonly string[], io: Io = terminal): Promis
 
 function isMainModule(): boolean {
   const script = process.argv[1]
-  return script !== undefined && existsSync(script) && realpathSync(script) === realpathSync(fileURLToPath(import.meta.url))
+  return (
+    script !== undefined && existsSync(script) && realpathSync(script) === realpathSync(fileURLToPath(import.meta.url))
+  )
 }
 
 async function main(): Promise<void> {

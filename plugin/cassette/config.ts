@@ -85,7 +85,10 @@ export function settle(config: Config): Settings {
   }
   checkName(settings, 'upstreamProvider')
   if (settings.provider === settings.upstreamProvider) {
-    throw new CassetteError(`provider and upstreamProvider must differ; both are "${settings.provider}"`, 'INVALID_CONFIG')
+    throw new CassetteError(
+      `provider and upstreamProvider must differ; both are "${settings.provider}"`,
+      'INVALID_CONFIG',
+    )
   }
   void new native.CassetteRecorder(settings.redactSecrets, [...settings.redactionPatterns])
   return settings

@@ -48,9 +48,7 @@ export type CassettePolicyField =
   | 'redactionPatterns'
 
 export type CassetteComparisonIssue =
-  | 'expected-ambiguous-duplicate-groups'
-  | 'actual-ambiguous-duplicate-groups'
-  | 'parent-context-semantics-changed'
+  'expected-ambiguous-duplicate-groups' | 'actual-ambiguous-duplicate-groups' | 'parent-context-semantics-changed'
 
 export interface CassetteDiff {
   readonly schemaVersion: 1

@@ -7,7 +7,14 @@ import { storedCapabilities } from '../host/subagents.js'
 import { rethrowAsClass, withErrorClasses } from './errors.js'
 import { cassetteOf, recordText } from './records.js'
 import { CASSETTE_FORMAT, CASSETTE_VERSION, TARGET_DSH_SUBAGENT_VERSION } from './types.js'
-import type { Capabilities, CassetteFile, CassetteHeader, CassetteStopReasonCategory, CassetteSummary, RequestStorage } from './types.js'
+import type {
+  Capabilities,
+  CassetteFile,
+  CassetteHeader,
+  CassetteStopReasonCategory,
+  CassetteSummary,
+  RequestStorage,
+} from './types.js'
 
 export { CassetteWriter } from './writer.js'
 

@@ -3,7 +3,13 @@
 export { Config } from './config.js'
 export type { InstallConfig, RecordConfig, ReplayConfig } from './config.js'
 export * from './diff.js'
-export { CassetteAmbiguityError, CassetteError, CassetteFormatError, CassetteMismatchError, CassetteRecordedError } from './errors.js'
+export {
+  CassetteAmbiguityError,
+  CassetteError,
+  CassetteFormatError,
+  CassetteMismatchError,
+  CassetteRecordedError,
+} from './errors.js'
 export type { CassetteMismatchErrorOptions } from './errors.js'
 export {
   ambiguousGroups,

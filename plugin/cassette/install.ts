@@ -30,7 +30,9 @@ export async function installCassette(ctx: Context, config: InstallConfig): Prom
 export async function install(ctx: Context, settings: Settings, register: Register): Promise<CassetteHandle> {
   const file = resolveCassettePath(settings.file)
   const mode = settings.mode === 'record' ? 'record' : 'replay'
-  const { assertConsumed, dispose } = await (mode === 'record' ? record(ctx, file, settings, register) : replay(file, settings, register))
+  const { assertConsumed, dispose } = await (mode === 'record'
+    ? record(ctx, file, settings, register)
+    : replay(file, settings, register))
   let disposed: Promise<void> | undefined
   return { mode, providerName: settings.provider, file, assertConsumed, dispose: () => (disposed ??= dispose()) }
 }
@@ -40,13 +42,23 @@ type Installed = Pick<CassetteHandle, 'assertConsumed' | 'dispose'>
 async function record(ctx: Context, file: string, settings: Settings, register: Register): Promise<Installed> {
   const { provider: name, upstreamProvider } = settings
   const upstream = ctx.subagents.getProvider(upstreamProvider)
-  if (!upstream) throw new CassetteError(`upstream subagent provider "${upstreamProvider}" is not registered`, 'NO_UPSTREAM')
+  if (!upstream)
+    throw new CassetteError(`upstream subagent provider "${upstreamProvider}" is not registered`, 'NO_UPSTREAM')
   const { capabilities, inheritsParentContext } = upstream
-  const header = createHeader({ ...settings, cassette: name, upstream: upstreamProvider, capabilities, inheritsParentContext })
+  const header = createHeader({
+    ...settings,
+    cassette: name,
+    upstream: upstreamProvider,
+    capabilities,
+    inheritsParentContext,
+  })
   const writer = await CassetteWriter.open(file, header, settings.writeMode)
   try {
     const isUpstreamAvailable = (): boolean => ctx.subagents.getProvider(upstreamProvider) === upstream
-    const provider = new RecordingSubagentProvider(name, startable(ctx, upstream), writer, { ...settings, isUpstreamAvailable })
+    const provider = new RecordingSubagentProvider(name, startable(ctx, upstream), writer, {
+      ...settings,
+      isUpstreamAvailable,
+    })
     const unregister = register(provider)
     const dispose = async (): Promise<void> => {
       const unregistered = (async () => unregister())()

@@ -5,7 +5,14 @@ import { native } from '../core/native.js'
 import { CassetteMismatchError, rethrowAsClass, withErrorClasses } from './errors.js'
 import { normalizeRequest, parentContextOf } from './snapshots.js'
 import { ParentKeys } from './topology.js'
-import type { CassetteDiagnostic, CassetteFile, CassetteHeader, CassetteInteraction, CassetteMismatchDiagnostic, DuplicatePolicy } from './types.js'
+import type {
+  CassetteDiagnostic,
+  CassetteFile,
+  CassetteHeader,
+  CassetteInteraction,
+  CassetteMismatchDiagnostic,
+  DuplicatePolicy,
+} from './types.js'
 
 export class Matcher {
   private readonly parents = new ParentKeys()
@@ -48,14 +55,19 @@ export class Matcher {
 
   private identify(request: SubagentStartRequest): string {
     const parentKey = this.parents.peekParentKey(request.parent)
-    return stringify({ parentKey, parentContext: parentContextOf(request, this.inheritsParentContext), request: normalizeRequest(request) })
+    return stringify({
+      parentKey,
+      parentContext: parentContextOf(request, this.inheritsParentContext),
+      request: normalizeRequest(request),
+    })
   }
 }
 
 export class InteractionMatcher extends Matcher {
   constructor(cassette: CassetteFile, duplicatePolicy: DuplicatePolicy, allowRedactedReplay: boolean) {
     const interactions = [...cassette.interactions]
-    const build = (): CassetteMatcher => new native.CassetteMatcher(stringify(cassette), duplicatePolicy === 'sequence', allowRedactedReplay === true)
+    const build = (): CassetteMatcher =>
+      new native.CassetteMatcher(stringify(cassette), duplicatePolicy === 'sequence', allowRedactedReplay === true)
     super(withErrorClasses(build), cassette.header, index => interactions[index]!)
   }
 }
@@ -66,7 +78,12 @@ export async function loadMatcher(
   duplicatePolicy: DuplicatePolicy,
   allowRedactedReplay: boolean,
 ): Promise<{ header: CassetteHeader; matcher: Matcher }> {
-  const core = await native.loadCassetteMatcher(file, duplicatePolicy === 'sequence', allowRedactedReplay === true).catch(rethrowAsClass)
+  const core = await native
+    .loadCassetteMatcher(file, duplicatePolicy === 'sequence', allowRedactedReplay === true)
+    .catch(rethrowAsClass)
   const header = JSON.parse(core.record(0)!) as CassetteHeader
-  return { header, matcher: new Matcher(core, header, index => JSON.parse(core.record(index + 1)!) as CassetteInteraction) }
+  return {
+    header,
+    matcher: new Matcher(core, header, index => JSON.parse(core.record(index + 1)!) as CassetteInteraction),
+  }
 }

@@ -1,4 +1,10 @@
-import type { ResolvedSubagentStartRequest, SubagentCapabilities, SubagentProvider, SubagentResult, SubagentRun } from '@deepseek-ai/dsh-subagent'
+import type {
+  ResolvedSubagentStartRequest,
+  SubagentCapabilities,
+  SubagentProvider,
+  SubagentResult,
+  SubagentRun,
+} from '@deepseek-ai/dsh-subagent'
 import type { CassetteRecorder } from '../../binding.js'
 import { snapshot, stringify } from '../core/json-text.js'
 import { native } from '../core/native.js'
@@ -44,7 +50,10 @@ export class RecordingSubagentProvider implements SubagentProvider {
 
   constructor(name: string, upstream: SubagentProvider, writer: CassetteWriter, options: RecordingOptions) {
     if (typeof upstream.start !== 'function') {
-      throw new CassetteError(`the host runs the children of "${upstream.name}" itself; record them with installCassette`, 'NO_UPSTREAM')
+      throw new CassetteError(
+        `the host runs the children of "${upstream.name}" itself; record them with installCassette`,
+        'NO_UPSTREAM',
+      )
     }
     this.name = name
     this.capabilities = { ...upstream.capabilities }
@@ -80,12 +89,18 @@ export class RecordingSubagentProvider implements SubagentProvider {
     stopwatch.mark('startLatencyMs')
     const written = endingOf(run).then(ending => this.write(admitted, stopwatch.stop(), run, ending))
     const result = written.then(ending => ('result' in ending ? ending.result : Promise.reject(ending.error)))
-    void result.then(() => finish(), () => finish())
+    void result.then(
+      () => finish(),
+      () => finish(),
+    )
 
     let disposed: Promise<void> | undefined
     const dispose = (): Promise<void> => {
       stopwatch.mark('disposeCalledAtMs')
-      return (disposed ??= settleAll([(async () => run.dispose())(), written], 'subagent disposal and cassette write both failed'))
+      return (disposed ??= settleAll(
+        [(async () => run.dispose())(), written],
+        'subagent disposal and cassette write both failed',
+      ))
     }
     return { id: run.id, localAgent: run.localAgent, result, dispose }
   }
@@ -98,12 +113,22 @@ export class RecordingSubagentProvider implements SubagentProvider {
   /** Synchronous, so sequences follow the order of the calls. Whatever can fail comes before anything is taken. */
   private admit(request: ResolvedSubagentStartRequest): Admitted {
     if (this.options.isUpstreamAvailable?.() === false) {
-      throw new CassetteError(`upstream subagent provider "${this.upstream.name}" is no longer registered`, 'NO_UPSTREAM')
+      throw new CassetteError(
+        `upstream subagent provider "${this.upstream.name}" is no longer registered`,
+        'NO_UPSTREAM',
+      )
     }
     const normalized = normalizeRequest(request)
-    const stored = withErrorClasses(() => this.recorder.storeRequest(stringify(normalized), this.options.requestStorage === 'full'))
+    const stored = withErrorClasses(() =>
+      this.recorder.storeRequest(stringify(normalized), this.options.requestStorage === 'full'),
+    )
     const place = this.topology.reserve(request, normalized)
-    return { kind: 'cassette/interaction', sequence: this.nextSequence++, ...place, request: JSON.parse(stored) as StoredRequest }
+    return {
+      kind: 'cassette/interaction',
+      sequence: this.nextSequence++,
+      ...place,
+      request: JSON.parse(stored) as StoredRequest,
+    }
   }
 
   private async publish(request: ResolvedSubagentStartRequest, callKey: string): Promise<SubagentRun> {
@@ -114,7 +139,10 @@ export class RecordingSubagentProvider implements SubagentProvider {
     } catch (error) {
       // Nobody else will ever hold this run.
       void endingOf(run)
-      await settleAll([Promise.reject(error), (async () => run.dispose())()], 'subagent could be neither registered nor disposed')
+      await settleAll(
+        [Promise.reject(error), (async () => run.dispose())()],
+        'subagent could be neither registered nor disposed',
+      )
       throw error
     }
   }
@@ -123,7 +151,13 @@ export class RecordingSubagentProvider implements SubagentProvider {
   private write(admitted: Admitted, timing: Timing, run: SubagentRun | undefined, ending: Ending): Promise<Ending> {
     const written = this.lastTurn.then(async () => {
       const [stored, outcome] = await this.outcomeOf(ending, run ? 'result-error' : 'start-error')
-      await this.writer.append({ ...admitted, timing, published: run !== undefined, local: run?.localAgent !== undefined, outcome })
+      await this.writer.append({
+        ...admitted,
+        timing,
+        published: run !== undefined,
+        local: run?.localAgent !== undefined,
+        outcome,
+      })
       return stored
     })
     this.lastTurn = written.catch(() => {})
@@ -131,7 +165,8 @@ export class RecordingSubagentProvider implements SubagentProvider {
   }
 
   private async outcomeOf(ending: Ending, errorKind: 'start-error' | 'result-error'): Promise<[Ending, Outcome]> {
-    if ('error' in ending) return [ending, { kind: errorKind, error: (await this.redact(storedError(ending.error))).value }]
+    if ('error' in ending)
+      return [ending, { kind: errorKind, error: (await this.redact(storedError(ending.error))).value }]
     try {
       const { value, count } = await this.redact(ending.result)
       return [ending, { kind: 'result', result: value, redactions: count }]
@@ -142,7 +177,9 @@ export class RecordingSubagentProvider implements SubagentProvider {
   }
 
   private async redact<T>(value: T): Promise<{ value: T; count: number }> {
-    const redacted = this.options.redactSecrets ? await this.recorder.redact(snapshotBytes(value)).catch(rethrowAsClass) : null
+    const redacted = this.options.redactSecrets
+      ? await this.recorder.redact(snapshotBytes(value)).catch(rethrowAsClass)
+      : null
     return redacted ? { value: JSON.parse(redacted.json) as T, count: redacted.count } : { value, count: 0 }
   }
 }

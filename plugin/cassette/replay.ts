@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { SessionId } from '@deepseek-ai/dsh-session'
-import type { SubagentCapabilities, SubagentProvider, SubagentResult, SubagentRun, SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
+import type {
+  SubagentCapabilities,
+  SubagentProvider,
+  SubagentResult,
+  SubagentRun,
+  SubagentStartRequest,
+} from '@deepseek-ai/dsh-subagent'
 import { snapshot } from '../core/json-text.js'
 import { CassetteError, CassetteRecordedError } from './errors.js'
 import type { InteractionMatcher } from './matcher.js'
@@ -16,9 +22,13 @@ interface Pace {
 }
 
 export function checkPace({ timing, speed }: Pace): void {
-  if (timing !== 'instant' && timing !== 'recorded') throw new CassetteError('replay timing must be "instant" or "recorded"', 'INVALID_CONFIG')
+  if (timing !== 'instant' && timing !== 'recorded')
+    throw new CassetteError('replay timing must be "instant" or "recorded"', 'INVALID_CONFIG')
   if (!Number.isFinite(speed) || speed < SLOWEST_SPEED) {
-    throw new CassetteError(`replay speed must be a finite number greater than or equal to ${SLOWEST_SPEED}`, 'INVALID_CONFIG')
+    throw new CassetteError(
+      `replay speed must be a finite number greater than or equal to ${SLOWEST_SPEED}`,
+      'INVALID_CONFIG',
+    )
   }
 }
 
@@ -30,7 +40,12 @@ export class ReplaySubagentProvider implements SubagentProvider {
   private readonly matcher: InteractionMatcher
   private readonly pace: Pace
 
-  constructor(name: string, matcher: InteractionMatcher, recorded: Pick<SubagentProvider, 'capabilities' | 'inheritsParentContext'>, pace: Pace) {
+  constructor(
+    name: string,
+    matcher: InteractionMatcher,
+    recorded: Pick<SubagentProvider, 'capabilities' | 'inheritsParentContext'>,
+    pace: Pace,
+  ) {
     checkPace(pace)
     this.name = name
     this.capabilities = { ...recorded.capabilities }
@@ -44,18 +59,26 @@ export class ReplaySubagentProvider implements SubagentProvider {
     const untilStart = this.scaled(timing.startLatencyMs)
     const untilResult = this.scaled(timing.durationMs - timing.startLatencyMs)
     if (!(await waitOut(untilStart, [request.signal]))) {
-      throw new CassetteRecordedError('cassette replay was aborted before the run was published', 'AbortError', 'ABORTED')
+      throw new CassetteRecordedError(
+        'cassette replay was aborted before the run was published',
+        'AbortError',
+        'ABORTED',
+      )
     }
     if (outcome.kind === 'start-error') throw recordedError(outcome.error)
 
     const disposal = new AbortController()
     const result = waitOut(untilResult, [request.signal, disposal.signal]).then(elapsed => resultOf(outcome, elapsed))
-    const settled = result.then(() => {}, () => {})
+    const settled = result.then(
+      () => {},
+      () => {},
+    )
     const dispose = (): Promise<void> => {
       disposal.abort()
       return settled
     }
-    const id = `cassette-${sequence}-${requestFingerprint.replace('sha256:', '').slice(0, 12)}-${randomUUID()}` as SessionId
+    const id =
+      `cassette-${sequence}-${requestFingerprint.replace('sha256:', '').slice(0, 12)}-${randomUUID()}` as SessionId
     return { id, localAgent: undefined, result, dispose }
   }
 

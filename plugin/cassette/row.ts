@@ -46,23 +46,32 @@ export async function apply(ctx: Context, config: Config = {}): Promise<() => Pr
   return () => fiber.dispose()
 }
 
-async function run(ctx: Context, settings: Settings, routes: boolean, launched: boolean, report: Report): Promise<() => Promise<void>> {
+async function run(
+  ctx: Context,
+  settings: Settings,
+  routes: boolean,
+  launched: boolean,
+  report: Report,
+): Promise<() => Promise<void>> {
   /** An upstream's own error is part of the run, and no fault of ours. */
   const upstreamErrors = new Set<unknown>()
   const register = (provider: SubagentProvider): (() => unknown) =>
-    ctx.subagents.registerProvider(watchFailures(provider, error => {
-      if (isUpstreamError(error, settings)) upstreamErrors.add(error)
-      else if (launched) report(error)
-    }))
+    ctx.subagents.registerProvider(
+      watchFailures(provider, error => {
+        if (isUpstreamError(error, settings)) upstreamErrors.add(error)
+        else if (launched) report(error)
+      }),
+    )
   const start = (): Promise<CassetteHandle> =>
-    install(ctx, settings, register)
-      .catch((error: unknown) => {
-        if (launched) refuseModelCalls(ctx)
-        throw withAdvice(error, settings)
-      })
+    install(ctx, settings, register).catch((error: unknown) => {
+      if (launched) refuseModelCalls(ctx)
+      throw withAdvice(error, settings)
+    })
 
   const mustWait = settings.mode === 'record' && !ctx.subagents.getProvider(settings.upstreamProvider)
-  const installed = mustWait ? await startWithUpstream(ctx, settings, start, report) : await startNow(start, launched ? report : undefined)
+  const installed = mustWait
+    ? await startWithUpstream(ctx, settings, start, report)
+    : await startNow(start, launched ? report : undefined)
   const providerName = (): Promise<string> => installed().then(handle => handle.providerName)
   if (routes) routeSubagentTool(ctx, providerName, error => upstreamErrors.has(error) || report(error))
   return async () => {
@@ -90,10 +99,17 @@ async function startNow(start: Installed, report: Report | undefined): Promise<I
 
 /** A run whose cassette did not open has failed already, and should cost no tokens. */
 function refuseModelCalls(ctx: Context): void {
-  const failure = { code: 'CASSETTE_FORMAT', message: 'the model is not asked, because the subagent cassette could not be opened' }
-  ctx.on('llm/stream', async function* () {
-    yield finishWith('error', failure)
-  }, { global: true, prepend: true })
+  const failure = {
+    code: 'CASSETTE_FORMAT',
+    message: 'the model is not asked, because the subagent cassette could not be opened',
+  }
+  ctx.on(
+    'llm/stream',
+    async function* () {
+      yield finishWith('error', failure)
+    },
+    { global: true, prepend: true },
+  )
 }
 
 function withAdvice(error: unknown, { mode }: Settings): unknown {
@@ -104,7 +120,12 @@ function withAdvice(error: unknown, { mode }: Settings): unknown {
   return error
 }
 
-async function startWithUpstream(ctx: Context, { upstreamProvider }: Settings, start: Installed, report: Report): Promise<Installed> {
+async function startWithUpstream(
+  ctx: Context,
+  { upstreamProvider }: Settings,
+  start: Installed,
+  report: Report,
+): Promise<Installed> {
   const missing = new CassetteError(
     `upstream subagent provider "${upstreamProvider}" was never registered, so nothing is recorded; check upstreamProvider`,
     'NO_UPSTREAM',
@@ -118,7 +139,8 @@ async function startWithUpstream(ctx: Context, { upstreamProvider }: Settings, s
     await withinBootPatience(attempt.promise)
     // Not awaited, because the loader is waiting for this row too. A boot that fails has its own message.
     void rowsSettled(ctx).then(hasBooted => {
-      if (hasBooted && !installing) warnUser(`NO_UPSTREAM: still waiting for the subagent provider "${upstreamProvider}"`)
+      if (hasBooted && !installing)
+        warnUser(`NO_UPSTREAM: still waiting for the subagent provider "${upstreamProvider}"`)
     })
   }
   return () => installing ?? Promise.reject(missing)

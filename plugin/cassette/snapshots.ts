@@ -36,7 +36,8 @@ function defined<T extends object>(members: T): Partial<T> {
 }
 
 function checkToolFilter(filter: unknown): void {
-  if (typeof filter !== 'object' || filter === null || Array.isArray(filter)) throw new TypeError('subagent request toolFilter must be an object')
+  if (typeof filter !== 'object' || filter === null || Array.isArray(filter))
+    throw new TypeError('subagent request toolFilter must be an object')
   for (const [name, names] of Object.entries(filter)) {
     if (name !== 'allow' && name !== 'deny') throw new TypeError(`subagent request toolFilter.${name} is not supported`)
     if (!Array.isArray(names) || names.some(tool => typeof tool !== 'string')) {
@@ -49,6 +50,11 @@ function checkToolFilter(filter: unknown): void {
 function servicesOf({ ctx, session }: Agent): object {
   const service = (name: string): Partial<Record<string, (subject: unknown) => unknown>> | undefined => ctx?.get?.(name)
   const agentPreset = service('agentPresets')?.composedPreset?.(ctx)
-  if (agentPreset !== undefined && typeof agentPreset !== 'string') throw new TypeError('the composed agent preset must be a string')
-  return { agentPreset, sandboxMode: service('sandboxPolicy')?.overrideOf?.(session), approvalPolicy: service('approval') && 'never' }
+  if (agentPreset !== undefined && typeof agentPreset !== 'string')
+    throw new TypeError('the composed agent preset must be a string')
+  return {
+    agentPreset,
+    sandboxMode: service('sandboxPolicy')?.overrideOf?.(session),
+    approvalPolicy: service('approval') && 'never',
+  }
 }

@@ -31,7 +31,9 @@ export class ParentKeys {
       )
     }
     if ((this.rootId ?? id) === id) return ROOT
-    throw new CassetteAmbiguityError(`cassette provider saw more than one top-level parent ("${this.rootId}", "${id}"); use one cassette for each`)
+    throw new CassetteAmbiguityError(
+      `cassette provider saw more than one top-level parent ("${this.rootId}", "${id}"); use one cassette for each`,
+    )
   }
 
   /** A registered child's call key; or `root`, to which the first top-level agent is bound. */
@@ -44,7 +46,10 @@ export class ParentKeys {
   registerLocalChild(agent: Agent, callKey: string): void {
     const id = String(agent.id)
     const known = this.children.get(id) ?? callKey
-    if (known !== callKey) throw new CassetteAmbiguityError(`subagent "${id}" is already registered as "${known}", so it cannot be "${callKey}"`)
+    if (known !== callKey)
+      throw new CassetteAmbiguityError(
+        `subagent "${id}" is already registered as "${known}", so it cannot be "${callKey}"`,
+      )
     this.children.set(id, callKey)
   }
 }
@@ -58,7 +63,8 @@ export class Topology extends ParentKeys {
     super()
     this.inheritsParentContext = inheritsParentContext
     this.recorder = recorder
-    for (const call of existing) this.occurrences.set(groupKey(call), Math.max(call.occurrence, this.lastOccurrence(call)))
+    for (const call of existing)
+      this.occurrences.set(groupKey(call), Math.max(call.occurrence, this.lastOccurrence(call)))
   }
 
   /** Takes the next occurrence of this request. A failure changes nothing. */
@@ -70,7 +76,14 @@ export class Topology extends ParentKeys {
     const group = { parentKey: this.parentKey(request.parent), parentContextFingerprint, requestFingerprint }
     const occurrence = this.lastOccurrence(group) + 1
     this.occurrences.set(groupKey(group), occurrence)
-    return { parentKey, callKey: `${parentKey}/${name}~${occurrence}`, parentContextFingerprint, occurrence, request: normalized, requestFingerprint }
+    return {
+      parentKey,
+      callKey: `${parentKey}/${name}~${occurrence}`,
+      parentContextFingerprint,
+      occurrence,
+      request: normalized,
+      requestFingerprint,
+    }
   }
 
   private lastOccurrence(group: CallGroup): number {

@@ -124,11 +124,7 @@ export interface CassetteSummary {
 }
 
 export type CassetteMismatchReason =
-  | 'group-exhausted'
-  | 'parent-not-found'
-  | 'parent-context-changed'
-  | 'request-changed'
-  | 'parent-and-request-changed'
+  'group-exhausted' | 'parent-not-found' | 'parent-context-changed' | 'request-changed' | 'parent-and-request-changed'
 
 export interface CassetteDiagnosticRequest extends CallGroup {
   readonly requestMetadata: RequestMetadata

@@ -31,8 +31,12 @@ export function openStore({ root, snapshotDir, settings }: StoreOptions): Native
   let queue: Promise<unknown> = Promise.resolve()
   let closed = false
 
-  function enqueue<T>(signal: AbortSignal | undefined, work: (place: string, canceller: Canceller) => Promise<T>): Promise<T> {
-    if (closed) return Promise.reject(codedError('CLOSED', `the checkpoints of ${root} have been closed; open them again`))
+  function enqueue<T>(
+    signal: AbortSignal | undefined,
+    work: (place: string, canceller: Canceller) => Promise<T>,
+  ): Promise<T> {
+    if (closed)
+      return Promise.reject(codedError('CLOSED', `the checkpoints of ${root} have been closed; open them again`))
     const result = untilAborted(queue, signal).then(() =>
       cancellable(signal, canceller => work(toJson({ root, snapshotDir, settings: settings?.() ?? {} }), canceller)),
     )
@@ -42,19 +46,22 @@ export function openStore({ root, snapshotDir, settings }: StoreOptions): Native
 
   async function call<T>(operation: string, request: object, signal?: AbortSignal): Promise<T> {
     const json = toJson({ [operation]: request })
-    return (JSON.parse(await enqueue(signal, (place, canceller) => native.checkpointCall(place, json, canceller))) ?? undefined) as T
+    return (JSON.parse(await enqueue(signal, (place, canceller) => native.checkpointCall(place, json, canceller))) ??
+      undefined) as T
   }
 
   return {
     check: () => call('open', {}),
-    capture: ({ signal, paths, liveSessions, ...label } = {}) => call('capture', { label, paths, liveSessions }, signal),
+    capture: ({ signal, paths, liveSessions, ...label } = {}) =>
+      call('capture', { label, paths, liveSessions }, signal),
     include: (id, paths, { signal } = {}) => call('include', { id, paths }, signal),
     update: (id, fields) => call<CheckpointRecord | undefined>('update', { id, fields }),
     settle: (id, { signal } = {}) => call('settle', { id }, signal),
     list: ({ sessionId, signal } = {}) => call('list', { sessionId }, signal),
     find: (id, { sessionId, signal } = {}) => call('find', { id, sessionId }, signal),
     preview: (id, { files, exact, signal } = {}) => call('preview', { id, selection: { files, exact } }, signal),
-    restore: (id, { files, exact, signal, ...options } = {}) => call('restore', { id, selection: { files, exact }, options }, signal),
+    restore: (id, { files, exact, signal, ...options } = {}) =>
+      call('restore', { id, selection: { files, exact }, options }, signal),
     recover: (how, { signal, ...options } = {}) => call('recover', { how, options }, signal),
     diff: (from, to, { signal, ...options } = {}) => call('diff', { from, to, options }, signal),
     totals: (pairs, { signal } = {}) => call('totals', { pairs }, signal),

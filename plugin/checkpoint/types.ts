@@ -107,8 +107,22 @@ export interface CheckpointRecord extends Label {
 }
 
 export type SkipReason =
-  | 'ignored' | 'excluded' | 'too-large' | 'unreadable' | 'special' | 'changing' | 'too-deep' | 'protected' | 'over-limit'
-  | 'generated' | 'history' | 'checkout' | 'database' | 'evicted' | 'damaged' | 'in-use'
+  | 'ignored'
+  | 'excluded'
+  | 'too-large'
+  | 'unreadable'
+  | 'special'
+  | 'changing'
+  | 'too-deep'
+  | 'protected'
+  | 'over-limit'
+  | 'generated'
+  | 'history'
+  | 'checkout'
+  | 'database'
+  | 'evicted'
+  | 'damaged'
+  | 'in-use'
 
 export interface Skipped {
   path: string
@@ -333,7 +347,9 @@ export interface Store {
   /** For a timeline: what changed between each pair of `tree` or `after` values; null where one is not in our store. */
   totals(pairs: readonly (readonly [string, string])[], options?: Abortable): Promise<(Totals | null)[]>
   /** Unless `thorough` (the default), unused objects may stay in a store that is within its quota. */
-  prune(options?: { thorough?: boolean } & Retention & Abortable): Promise<{ pruned: Pruned[]; freedBytes: number; warnings: Warning[] }>
+  prune(
+    options?: { thorough?: boolean } & Retention & Abortable,
+  ): Promise<{ pruned: Pruned[]; freedBytes: number; warnings: Warning[] }>
   /** Drops one session's checkpoints, or all of this workspace, and resolves to their ids. Pinned ones stay. */
   clear(options?: { sessionId?: string | undefined } & Abortable): Promise<string[]>
   status(options?: Abortable): Promise<Status>

@@ -31,18 +31,31 @@ export interface Workspace {
 /** A misspelled `files` must not restore everything. */
 function only<Options extends object>(options: Options | undefined, keys: (keyof Options)[]): Options | undefined {
   if (options === undefined) return undefined
-  if (typeof options !== 'object' || options === null) throw codedError('INVALID_ARGUMENT', 'the options must be an object')
+  if (typeof options !== 'object' || options === null)
+    throw codedError('INVALID_ARGUMENT', 'the options must be an object')
   const unknown = Object.keys(options).find(key => !keys.includes(key as keyof Options))
-  if (unknown !== undefined) throw codedError('INVALID_ARGUMENT', `unknown option ${unknown}; choose from ${keys.join(', ')}`)
+  if (unknown !== undefined)
+    throw codedError('INVALID_ARGUMENT', `unknown option ${unknown}; choose from ${keys.join(', ')}`)
   return options
 }
 
-const LIMITS = ['excludeGlobs', 'keepIgnoredFiles', 'verifyByHash', 'maxFileBytes', 'maxFiles', 'maxTotalBytes', 'maxSnapshots', 'maxSnapshotBytes'] as const
+const LIMITS = [
+  'excludeGlobs',
+  'keepIgnoredFiles',
+  'verifyByHash',
+  'maxFileBytes',
+  'maxFiles',
+  'maxTotalBytes',
+  'maxSnapshots',
+  'maxSnapshotBytes',
+] as const
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const { root, storeDir, ...limits } = only(options, ['root', 'storeDir', ...LIMITS]) ?? {}
-  if (typeof root !== 'string' || root === '') throw codedError('INVALID_ARGUMENT', 'openWorkspace needs root, the path of a folder')
-  if (storeDir !== undefined && typeof storeDir !== 'string') throw codedError('INVALID_ARGUMENT', 'storeDir must be the path of a folder')
+  if (typeof root !== 'string' || root === '')
+    throw codedError('INVALID_ARGUMENT', 'openWorkspace needs root, the path of a folder')
+  if (storeDir !== undefined && typeof storeDir !== 'string')
+    throw codedError('INVALID_ARGUMENT', 'storeDir must be the path of a folder')
   const store = openStore({ root: resolve(root), snapshotDir: storeDir && resolve(storeDir), settings: () => limits })
   await store.check()
   return {

@@ -40,10 +40,14 @@ function stringifyDeep(root: unknown): string {
     ancestors.add(value)
     const children: [string, unknown][] = Array.isArray(value)
       ? Array.from(value, item => ['', item])
-      : Object.entries(value).flatMap(([name, member]) => (member === undefined ? [] : [[`${JSON.stringify(name)}:`, member]]))
+      : Object.entries(value).flatMap(([name, member]) =>
+          member === undefined ? [] : [[`${JSON.stringify(name)}:`, member]],
+        )
     pieces.push(prefix, Array.isArray(value) ? '[' : '{')
     pending.push({ closes: value })
-    for (const step of children.map(([name, child], index) => ({ prefix: index ? `,${name}` : name, value: child })).toReversed()) {
+    for (const step of children
+      .map(([name, child], index) => ({ prefix: index ? `,${name}` : name, value: child }))
+      .toReversed()) {
       pending.push(step)
     }
   }
@@ -63,7 +67,8 @@ export function losslessJson(root: unknown): string | undefined {
   while (pending.length > 0) {
     const value = pending.pop()
     if (!isPlain(value)) return undefined
-    if (typeof value === 'object' && value) for (const child of Array.isArray(value) ? value : Object.values(value)) pending.push(child)
+    if (typeof value === 'object' && value)
+      for (const child of Array.isArray(value) ? value : Object.values(value)) pending.push(child)
   }
   return text
 }

@@ -2,7 +2,10 @@
 import type { TypertSchema } from '@deepseek-ai/dsh-typert-protocol'
 
 export interface HostSessions {
-  byId: Record<string, { title?: string; cwd?: string; parentId?: string; retainedBy?: { mainView?: number } } | undefined>
+  byId: Record<
+    string,
+    { title?: string; cwd?: string; parentId?: string; retainedBy?: { mainView?: number } } | undefined
+  >
   /** Before 0.2. */
   current?: string | undefined
 }

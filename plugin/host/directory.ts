@@ -10,7 +10,8 @@ interface WorkingDirectory {
   set(agent: Agent, path: string): Promise<string>
 }
 
-const serviceOf = (ctx: Context): WorkingDirectory | undefined => ctx.get('workingDirectory') as WorkingDirectory | undefined
+const serviceOf = (ctx: Context): WorkingDirectory | undefined =>
+  ctx.get('workingDirectory') as WorkingDirectory | undefined
 
 export function directoryOf(ctx: Context, session: Session): string | undefined {
   return serviceOf(ctx)?.get(session) ?? session.header.cwd
@@ -24,6 +25,8 @@ export async function followMoves(ctx: Context, agent: Agent, leader: Session, s
 
 /** Each folder that the session has moved to before event `seq`, in order. */
 export function movesOf(session: Session, seq = Infinity): string[] {
-  const moves = eventsOf(session).filter(event => (event.type as string) === 'working-directory/change' && event.seq < seq)
+  const moves = eventsOf(session).filter(
+    event => (event.type as string) === 'working-directory/change' && event.seq < seq,
+  )
   return moves.map(({ data }) => (data as unknown as { cwd: string }).cwd)
 }

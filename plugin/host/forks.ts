@@ -10,10 +10,14 @@ import { eventsOf } from './sessions.js'
 interface WebServices {
   agentPresets: { mount(scope: Context, preset: string | undefined): Promise<unknown> }
   workspaceRegistry: { list(): { path: string; sessionIds: string[]; attachSession(id: string): Promise<void> }[] }
-  sessionTitle: { get(session: Session): { title: string } | undefined; rename(session: Session, title: string): unknown }
+  sessionTitle: {
+    get(session: Session): { title: string } | undefined
+    rename(session: Session, title: string): unknown
+  }
 }
 
-const service = <Name extends keyof WebServices>(ctx: Context, name: Name): WebServices[Name] | undefined => ctx.get(name as string)
+const service = <Name extends keyof WebServices>(ctx: Context, name: Name): WebServices[Name] | undefined =>
+  ctx.get(name as string)
 
 export interface ForkPoint {
   /** The `turn/end` after which the child goes its own way; absent to keep no turn. */
@@ -54,7 +58,8 @@ export async function forkAgent(ctx: Context, parent: Agent, point: ForkPoint): 
   // A prompt that was queued during a kept turn would run again, and redo what is being undone.
   for (const { id } of [...child.inbox.nextStep, ...child.inbox.nextTurn]) child.inbox.remove(id)
   const workspaces = service(ctx, 'workspaceRegistry')?.list() ?? []
-  const home = workspaces.find(({ sessionIds }) => sessionIds.includes(session.id)) ?? workspaces.find(({ path }) => path === cwd)
+  const home =
+    workspaces.find(({ sessionIds }) => sessionIds.includes(session.id)) ?? workspaces.find(({ path }) => path === cwd)
   await home?.attachSession(child.id)
   await followMoves(ctx, child, session, point.seq)
   return child
@@ -81,9 +86,13 @@ function emptyTurn(seq: number): SessionEvent[] {
 /** An agent's options name the model that it began with. The user may have picked another since. */
 function optionsInUse({ options, session }: Agent): Agent['options'] {
   type Choice = { provider: string; model: string; reasoningEffort?: string }
-  const event = eventsOf(session).findLast(({ type }) => type === 'request/header' || (type as string) === 'model/selection')
+  const event = eventsOf(session).findLast(
+    ({ type }) => type === 'request/header' || (type as string) === 'model/selection',
+  )
   if (!event) return options
-  const { provider, model, reasoningEffort } = (event.type === 'request/header' ? event.data.header.config : event.data) as Choice
+  const { provider, model, reasoningEffort } = (
+    event.type === 'request/header' ? event.data.header.config : event.data
+  ) as Choice
   const { reasoningEffort: _earlier, ...others } = options as Partial<Choice>
   return { ...others, provider, model, ...(reasoningEffort && { reasoningEffort }) }
 }
@@ -110,9 +119,13 @@ export interface NoticeSource {
 /** Gives the model a message that is there after a restart too. */
 export async function addNotice(ctx: Context, agent: Agent, source: NoticeSource, text: string): Promise<void> {
   const { session } = agent
-  const message = createUserMessage({ content: [{ type: 'text', text }], source: { ...source, form: 'notice' } as MessageSource })
+  const message = createUserMessage({
+    content: [{ type: 'text', text }],
+    source: { ...source, form: 'notice' } as MessageSource,
+  })
   // The host calls a log corrupt if a message precedes the system prompt, which the first request writes.
-  if (eventsOf(session).some(({ type }) => type === 'request/header')) session.append('user/message', message, { surfaceOp: 'append' })
+  if (eventsOf(session).some(({ type }) => type === 'request/header'))
+    session.append('user/message', message, { surfaceOp: 'append' })
   else agent.inject(message)
   await ctx.sessions.flush(session)
 }

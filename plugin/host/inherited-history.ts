@@ -8,7 +8,8 @@ import { sessionPackage } from './packages.js'
 import { eventsOf } from './sessions.js'
 
 /** A UUID, which for a replayed child has a prefix, or a job's id. */
-const RANDOM_ID = /(?:cassette-\d+-[0-9a-f]{12}-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:bash|pwsh)-[0-9a-f]{16}\b/g
+const RANDOM_ID =
+  /(?:cassette-\d+-[0-9a-f]{12}-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:bash|pwsh)-[0-9a-f]{16}\b/g
 
 /** The prompt, tools and messages that a child would inherit, without what differs from run to run. */
 export function inheritedFrom(parent: Agent): { system: unknown; tools: unknown; messages: unknown[] } {

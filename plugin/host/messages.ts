@@ -29,7 +29,8 @@ export type Notice = { from: 'job'; jobId: string } | { from: 'agent'; kind: str
 
 export function noticeIn(message: Message): Notice | undefined {
   const kind = senderOf(message)
-  if (AGENT_NOTICES.includes(kind)) return { from: 'agent', kind, sessionId: (message.source as { senderSessionId?: string }).senderSessionId }
+  if (AGENT_NOTICES.includes(kind))
+    return { from: 'agent', kind, sessionId: (message.source as { senderSessionId?: string }).senderSessionId }
   if (kind !== 'tool-jobs') return undefined
   const [first] = message.content
   return { from: 'job', jobId: /^[\w-]*/.exec(first?.type === 'text' ? first.text.slice(JOB_NOTICE.length) : '')![0] }
@@ -42,7 +43,10 @@ export function randomJobIdIn(value: unknown): string | undefined {
 }
 
 /** The chunk that ends a model call without a reply. For the root agent, an error fails the turn and a headless run. */
-export function finishWith(kind: 'error' | 'aborted', { code, message }: { code: string; message: string }): StreamChunk {
+export function finishWith(
+  kind: 'error' | 'aborted',
+  { code, message }: { code: string; message: string },
+): StreamChunk {
   return { type: 'finish', reason: { kind, failure: { code, message } } }
 }
 

@@ -3,7 +3,11 @@
 export const HEADLESS_BUNDLES = ['@deepseek-ai/dsh-base', '@deepseek-ai/dsh-headless']
 
 /** The launcher and the profile each take one "--". */
-export const headlessArgs = (task: string): string[] => ['--profile', 'headless', ...(task.startsWith('-') ? ['--', '--', task] : [task])]
+export const headlessArgs = (task: string): string[] => [
+  '--profile',
+  'headless',
+  ...(task.startsWith('-') ? ['--', '--', task] : [task]),
+]
 
 /** Patch entries under which a profile loads its rows, but starts no app and changes no setting. */
 export const WITHOUT_APP = [

@@ -35,20 +35,33 @@ export async function confirm(ctx: Context, channel: Channel, request: Confirmat
   }
 }
 
-async function askQuestion(ctx: Context, { id, question, approveLabel, detail, agent, signal }: Confirmation): Promise<Verdict> {
+async function askQuestion(
+  ctx: Context,
+  { id, question, approveLabel, detail, agent, signal }: Confirmation,
+): Promise<Verdict> {
   const service = ctx.get('userQuestions')
   if (!service) return refused('this host has no userQuestions service to ask with')
   const options = [{ label: approveLabel }, { label: 'Cancel' }]
-  const { answers } = await service.ask({ agent, signal, questions: [{ id, question, detail: fenced(detail), options }] })
+  const { answers } = await service.ask({
+    agent,
+    signal,
+    questions: [{ id, question, detail: fenced(detail), options }],
+  })
   const answer = answers.find(candidate => candidate.id === id)
   if (answer?.custom) return refused('a typed answer is not an approval')
-  return answer?.selected.length === 1 && answer.selected[0] === approveLabel ? { allowed: true } : refused('you did not approve')
+  return answer?.selected.length === 1 && answer.selected[0] === approveLabel
+    ? { allowed: true }
+    : refused('you did not approve')
 }
 
-async function askApproval(ctx: Context, { toolName, question, detail, agent, signal }: Confirmation): Promise<Verdict> {
+async function askApproval(
+  ctx: Context,
+  { toolName, question, detail, agent, signal }: Confirmation,
+): Promise<Verdict> {
   const service = ctx.get('approval')
   if (!service) return refused('this host has no approval service to ask with')
-  if (agent.status === 'idle') return refused('an approval can be asked only during a turn; set confirmVia to userQuestions')
+  if (agent.status === 'idle')
+    return refused('an approval can be asked only during a turn; set confirmVia to userQuestions')
   const outcome = await service.request({ agent, signal, toolName, reason: `${question}\n${detail}` })
   return outcome === 'allowed-once' ? { allowed: true } : refused(`the approval ended as "${outcome}"`)
 }

@@ -38,22 +38,32 @@ export async function rowsSettled(ctx: Context): Promise<boolean> {
 
 /** The bundle's rows, and any others that `ids` names. */
 export function ownRows(ctx: Context, ids: readonly string[] = []): Promise<Row[]> {
-  return Promise.all(entriesOf(ctx).filter(entry => isOwn(entry) || ids.includes(entry.options.id)).map(rowOf))
+  return Promise.all(
+    entriesOf(ctx)
+      .filter(entry => isOwn(entry) || ids.includes(entry.options.id))
+      .map(rowOf),
+  )
 }
 
 export const allRowIds = (ctx: Context): string[] => entriesOf(ctx).map(({ options }) => options.id)
 
 /** The host passes over a key beside `config` without a word. */
 export function misplacedKeys(ctx: Context): string[] {
-  return entriesOf(ctx).filter(isOwn).flatMap(({ options }) =>
-    Object.keys(options).filter(key => !ENTRY_KEYS.includes(key)).map(key => `the row ${options.id} ignores ${key}; put it under config`),
-  )
+  return entriesOf(ctx)
+    .filter(isOwn)
+    .flatMap(({ options }) =>
+      Object.keys(options)
+        .filter(key => !ENTRY_KEYS.includes(key))
+        .map(key => `the row ${options.id} ignores ${key}; put it under config`),
+    )
 }
 
 /** One phrase for each of those that has failed. */
 export async function failedRows(ctx: Context, ids?: readonly string[]): Promise<string[]> {
   const failures = async (): Promise<string[]> =>
-    (await ownRows(ctx, ids)).flatMap(row => (row.state === 'failed' ? `the row ${row.id} did not load (${row.cause})` : []))
+    (await ownRows(ctx, ids)).flatMap(row =>
+      row.state === 'failed' ? `the row ${row.id} did not load (${row.cause})` : [],
+    )
   // One may only be slow.
   return (await failures()).length > 0 ? rowsSettled(ctx).then(failures) : []
 }
@@ -64,7 +74,9 @@ async function rowOf(entry: Entry): Promise<Row> {
     if (entry.disabled) return { id, state: 'disabled' }
     if (!entry.fiber) return { id, state: 'failed', cause: 'it could not be imported' }
     await entry.fiber.await()
-    return entry.fiber.state === ACTIVE ? { id, state: 'loaded' } : { id, state: 'failed', cause: 'this profile lacks a service that it needs' }
+    return entry.fiber.state === ACTIVE
+      ? { id, state: 'loaded' }
+      : { id, state: 'failed', cause: 'this profile lacks a service that it needs' }
   } catch (error) {
     return { id, state: 'failed', cause: describeError(error).replace(/\s+/g, ' ') }
   }

@@ -12,11 +12,17 @@ import { isWithin } from '../core/paths.js'
 const PLACEHOLDER = 'retake-command'
 
 /** The policy of a session that may write. Throws `SANDBOX_READ_ONLY` or `SANDBOX_UNAVAILABLE` otherwise. */
-export function writablePolicy(ctx: Context, session: Session | undefined): ReturnType<Context['sandboxPolicy']['resolve']> {
+export function writablePolicy(
+  ctx: Context,
+  session: Session | undefined,
+): ReturnType<Context['sandboxPolicy']['resolve']> {
   const policy = ctx.get('sandboxPolicy')?.resolve(session ? { session } : {})
   if (!policy) throw unavailable('this host has no sandbox policy')
   if (policy.mode === 'read-only') {
-    throw codedError('SANDBOX_READ_ONLY', 'this session is read-only, and this needs to write; ask the user to switch to workspace-write')
+    throw codedError(
+      'SANDBOX_READ_ONLY',
+      'this session is read-only, and this needs to write; ask the user to switch to workspace-write',
+    )
   }
   return policy
 }
@@ -53,7 +59,11 @@ export async function sessionConfiner(ctx: Context, session: Session | undefined
 }
 
 function unavailable(cause: string): Error {
-  return codedError('SANDBOX_UNAVAILABLE', `commands cannot be confined here, so none was run (${cause}); ask the user to set up a sandbox`, { cause })
+  return codedError(
+    'SANDBOX_UNAVAILABLE',
+    `commands cannot be confined here, so none was run (${cause}); ask the user to set up a sandbox`,
+    { cause },
+  )
 }
 
 /** Whether the sandbox lets a session's tools write in `folder`. A call may ask the user for more. */

@@ -7,7 +7,12 @@ import { warnUser } from './exit.js'
  * Puts a problem where the user is looking, and not among the model's messages: on stderr, and in the
  * browser's transcript as a `/command` row of that kind.
  */
-export function showProblem(session: Session, command: string, text: string, kind: 'error' | 'success' = 'error'): void {
+export function showProblem(
+  session: Session,
+  command: string,
+  text: string,
+  kind: 'error' | 'success' = 'error',
+): void {
   warnUser(text)
   const log = session as unknown as { append(type: string, data: object): void }
   const commandId = `retake-${randomUUID()}`

@@ -15,11 +15,15 @@ export function live(field: Schema): Schema {
 /** The values of a row's config, as they are now. */
 export function unboxed<T extends object>(rowConfig: T): T {
   const valueOf = (field: { get?: unknown } | null): unknown => (typeof field?.get === 'function' ? field.get() : field)
-  return Object.fromEntries(Object.entries(rowConfig).map(([key, field]) => [key, structuredClone(valueOf(field))])) as T
+  return Object.fromEntries(
+    Object.entries(rowConfig).map(([key, field]) => [key, structuredClone(valueOf(field))]),
+  ) as T
 }
 
 const differing = <T extends object>(next: T, base: T): Partial<T> =>
-  Object.fromEntries(Object.entries(next).filter(([key, value]) => !isDeepStrictEqual(value, base[key as keyof T]))) as Partial<T>
+  Object.fromEntries(
+    Object.entries(next).filter(([key, value]) => !isDeepStrictEqual(value, base[key as keyof T])),
+  ) as Partial<T>
 
 export class LiveSettings<T extends object> {
   private scope: SettingsScope<T> | undefined
@@ -47,7 +51,9 @@ export class LiveSettings<T extends object> {
       try {
         this.scope = scoped.settings.register(this.namespace, schema, { base: this.fromRow })
       } catch (error) {
-        return warnUser(`INVALID_CONFIG: the "${namespace}" settings are not in use until they are fixed: ${describeError(error)}`)
+        return warnUser(
+          `INVALID_CONFIG: the "${namespace}" settings are not in use until they are fixed: ${describeError(error)}`,
+        )
       }
       this.scope.watch(() => this.announce())
       scoped.effect(() => () => void (this.scope = undefined))

@@ -21,7 +21,11 @@ type ToolConfig = Omit<Restrictions, 'maxDepth'> & { toolName?: string; maxDepth
  * Sends every call of the tool to another provider, in the foreground, under the restrictions that the tool is set to.
  * The host shows a tool's error to the model alone, so `report` hears of each call that could not be started.
  */
-export function routeSubagentTool(ctx: Context, providerName: () => Promise<string>, report: (error: unknown) => void): void {
+export function routeSubagentTool(
+  ctx: Context,
+  providerName: () => Promise<string>,
+  report: (error: unknown) => void,
+): void {
   ctx.on('tools/execute', async (exec, next) => {
     const { name, agent: parent, signal } = exec
     const args = (exec.arguments ?? {}) as Record<string, unknown>
@@ -33,9 +37,17 @@ export function routeSubagentTool(ctx: Context, providerName: () => Promise<stri
     let finish: () => Promise<object>
     try {
       const choice = Object.keys(args).find(key => args[key] && !ROUTED_ARGUMENTS.includes(key))
-      if (choice) throw codedError('INVALID_CONFIG', `routeSubagentTool cannot pass on the argument ${choice}; ${ADVICE}`)
+      if (choice)
+        throw codedError('INVALID_CONFIG', `routeSubagentTool cannot pass on the argument ${choice}; ${ADVICE}`)
       const place = typeof cwd === 'string' && { cwd }
-      const request: Request = { label, prompt: [{ type: 'text', text }], parent, signal, ...place, ...restrictionsOfTool(ctx) }
+      const request: Request = {
+        label,
+        prompt: [{ type: 'text', text }],
+        parent,
+        signal,
+        ...place,
+        ...restrictionsOfTool(ctx),
+      }
       finish = await start(ctx, await providerName(), request)
     } catch (error) {
       if (!signal.aborted) report(error)
@@ -57,8 +69,15 @@ async function start(ctx: Context, provider: string, request: Request): Promise<
   const run = await ctx.subagents.getProvider(provider)!.start(placed as unknown as ResolvedSubagentStartRequest)
   return async () => {
     // The value has room only for an id, so the answer follows it as a notice.
-    const content = [{ type: 'text' as const, text: `Subagent ${run.id} has finished. Its answer:` }, ...(await outputOf(run)).filter(({ type }) => type === 'text')]
-    const source = { kind: 'subagent-cassette', form: 'notice', summary: `${request.label} has finished` } as unknown as MessageSource
+    const content = [
+      { type: 'text' as const, text: `Subagent ${run.id} has finished. Its answer:` },
+      ...(await outputOf(run)).filter(({ type }) => type === 'text'),
+    ]
+    const source = {
+      kind: 'subagent-cassette',
+      form: 'notice',
+      summary: `${request.label} has finished`,
+    } as unknown as MessageSource
     parent.inject(llmPackage().createUserMessage({ content, source }))
     return { kind: 'activation', subagentId: run.id }
   }
@@ -72,8 +91,12 @@ async function outputOf(run: SubagentRun): Promise<SubagentResult['output']> {
 
 /** A call does not say which mounted copy of the tool it came through, so all of them must agree. */
 function restrictionsOfTool(ctx: Context): Restrictions {
-  const rows = [...ctx.registry.values()].filter(plugin => plugin.name === 'tool-subagent').flatMap(plugin => [...plugin.fibers])
-  const configs = rows.map(row => row.config as ToolConfig | undefined).filter(config => config?.toolName === SUBAGENT_TOOL) as ToolConfig[]
+  const rows = [...ctx.registry.values()]
+    .filter(plugin => plugin.name === 'tool-subagent')
+    .flatMap(plugin => [...plugin.fibers])
+  const configs = rows
+    .map(row => row.config as ToolConfig | undefined)
+    .filter(config => config?.toolName === SUBAGENT_TOOL) as ToolConfig[]
   const variants = new Set(
     configs.map(({ agentOptions, agentPreset, persona, toolFilter, maxDepth: configured }) => {
       const maxDepth = typeof configured === 'number' ? configured : activationsOf(ctx)?.resolveMaxDepth(configured)
@@ -81,10 +104,15 @@ function restrictionsOfTool(ctx: Context): Restrictions {
     }),
   )
   if (variants.size === 1) return JSON.parse([...variants][0]!) as Restrictions
-  throw codedError('INVALID_CONFIG', `routeSubagentTool needs one configuration of the stock ${SUBAGENT_TOOL} tool, and found ${variants.size}; ${ADVICE}`)
+  throw codedError(
+    'INVALID_CONFIG',
+    `routeSubagentTool needs one configuration of the stock ${SUBAGENT_TOOL} tool, and found ${variants.size}; ${ADVICE}`,
+  )
 }
 
 function describeEarlyStop({ stopReason, diagnostic, output }: SubagentResult): string {
   const partial = output.map(block => (block.type === 'text' ? block.text : '')).join('')
-  return [`the subagent stopped early (${stopReason})`, diagnostic, partial && `Its output so far:\n${partial}`].filter(Boolean).join('\n')
+  return [`the subagent stopped early (${stopReason})`, diagnostic, partial && `Its output so far:\n${partial}`]
+    .filter(Boolean)
+    .join('\n')
 }

@@ -4,7 +4,13 @@ import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SessionId } from '@deepseek-ai/dsh-session'
-import type { SubagentCapabilities, SubagentProvider, SubagentResult, SubagentRun, SubagentStartRequest } from '@deepseek-ai/dsh-subagent'
+import type {
+  SubagentCapabilities,
+  SubagentProvider,
+  SubagentResult,
+  SubagentRun,
+  SubagentStartRequest,
+} from '@deepseek-ai/dsh-subagent'
 
 /** What a request may also hold from 0.2. */
 export type Request = SubagentStartRequest & { cwd?: string; agentPreset?: string }
@@ -33,7 +39,11 @@ export function activationsOf(ctx: Context): Activations | undefined {
 }
 
 /** Starts an activation that `signal` stops at any time, as it does a run. */
-async function activate(activations: Activations, provider: string, { label = 'subagent', signal, ...request }: Request): Promise<Activation> {
+async function activate(
+  activations: Activations,
+  provider: string,
+  { label = 'subagent', signal, ...request }: Request,
+): Promise<Activation> {
   const activation = await activations.startActivation({ provider, label, delivery: 'caller', signal, request })
   // Whoever holds the activation hears of a failed disposal from its own call.
   const stop = (): void => void activation.dispose().catch(() => {})
@@ -58,7 +68,12 @@ export function startable(ctx: Context, provider: SubagentProvider): SubagentPro
 }
 
 /** The four that cassettes store. 0.2 has dropped two of them. */
-export function storedCapabilities({ outputSchema, depthLimit, toolFilter = false, persona = false }: SubagentCapabilities): SubagentCapabilities {
+export function storedCapabilities({
+  outputSchema,
+  depthLimit,
+  toolFilter = false,
+  persona = false,
+}: SubagentCapabilities): SubagentCapabilities {
   return { outputSchema, depthLimit, toolFilter, persona }
 }
 

@@ -5,7 +5,9 @@ export const READ_ONLY_TOOLS: ReadonlySet<string> = new Set(
   `read read_image glob grep web_search web_fetch skill todo_write ask_user_question exit_plan_mode report
    job_output job_list job_kill list_agents interrupt_agent get_goal create_goal update_goal
    schedule_create schedule_list schedule_update schedule_delete cordis_inspect_list cordis_inspect_query cordis_inspect_self
-   working_directory list_subagent_models list_mcp_resources list_mcp_resource_templates read_mcp_resource`.split(/\s+/),
+   working_directory list_subagent_models list_mcp_resources list_mcp_resource_templates read_mcp_resource`.split(
+    /\s+/,
+  ),
 )
 
 /** The arguments that say most about a call, the most telling first. */

@@ -36,7 +36,11 @@ Say that a bug is fixed only on the verdict "proven"; otherwise follow the reply
 const RUN_PARAMETERS = {
   command: strings('The test command as an argv, with no shell: ["npm", "test"]. Required unless run_id is given.'),
   base: text('The state without the fix: HEAD by default, an older commit if the fix is committed, or checkpoint:ID.'),
-  stage: { type: 'string', enum: ['reproduce', 'prove'], description: '"reproduce" when there is no fix yet. It freezes the test and the command.' },
+  stage: {
+    type: 'string',
+    enum: ['reproduce', 'prove'],
+    description: '"reproduce" when there is no fix yet. It freezes the test and the command.',
+  },
   run_id: text('Finish this reproduced run. Every edit since is the fix. Give the same env again.'),
   test_paths: strings('Changed files that are part of the test although their names do not say so.'),
   expect_failure: text('Text that the failure without the fix must contain.'),
@@ -47,72 +51,108 @@ const RUN_PARAMETERS = {
   include: strings('Git-ignored files or folders that the test needs.'),
   repeat: { type: 'integer', description: 'Runs on each side. Default 2.' },
   timeout_ms: { type: 'integer', description: 'The limit for each command. Default 600000.' },
-  network: { type: 'boolean', description: 'Declare that the commands need the network. Package managers are offline otherwise.' },
+  network: {
+    type: 'boolean',
+    description: 'Declare that the commands need the network. Package managers are offline otherwise.',
+  },
 } as const
 
 /** The core spells the tools' parameters in camelCase. Models often send an empty string for one they mean to omit. */
 function forCore(args: object): string {
   const given = Object.entries(args).filter(([, value]) => value !== '')
-  return JSON.stringify(Object.fromEntries(given.map(([key, value]) => [key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()), value])))
+  return JSON.stringify(
+    Object.fromEntries(
+      given.map(([key, value]) => [key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()), value]),
+    ),
+  )
 }
 
 export function apply(ctx: Context, config: Config): void {
-  const place = ({ agent }: ToolRunContext): string => JSON.stringify({
-    workspace: (agent && directoryOf(ctx, agent.session)) ?? process.cwd(),
-    storeDir: config.storeDir || undefined,
-    snapshotDir: ctx.get('retakeRewindConfig')?.().snapshotDir,
-  })
+  const place = ({ agent }: ToolRunContext): string =>
+    JSON.stringify({
+      workspace: (agent && directoryOf(ctx, agent.session)) ?? process.cwd(),
+      storeDir: config.storeDir || undefined,
+      snapshotDir: ctx.get('retakeRewindConfig')?.().snapshotDir,
+    })
 
-  ctx.tools.register(defineTool({
-    name: 'repro_run',
-    description: RUN_DESCRIPTION,
-    parameters: RUN_PARAMETERS,
-    output: {
-      schema: {
-        ...textOutput.schema,
-        properties: {
-          ...textOutput.schema.properties,
-          runId: { type: 'string', required: true },
-          runDir: { type: 'string', required: true },
-          verdict: { type: 'string', required: true },
-          reason: { type: 'string' },
+  ctx.tools.register(
+    defineTool({
+      name: 'repro_run',
+      description: RUN_DESCRIPTION,
+      parameters: RUN_PARAMETERS,
+      output: {
+        schema: {
+          ...textOutput.schema,
+          properties: {
+            ...textOutput.schema.properties,
+            runId: { type: 'string', required: true },
+            runDir: { type: 'string', required: true },
+            verdict: { type: 'string', required: true },
+            reason: { type: 'string' },
+          },
         },
+        render,
       },
-      render,
-    },
-    presentCall: args => ({ card: 'generic', title: `Prove: ${args.command?.join(' ') ?? args.run_id ?? ''}`, kind: 'execute' }),
-    execute: (args, exec) => showingCode(async () => {
-      const confiner = await sessionConfiner(ctx, exec.agent?.session)
-      const answer = await cancellable(exec.signal, canceller => native.prove(place(exec), forCore(args), canceller, confiner))
-      const { report: { runId, runDir, verdict, reason }, summary } = JSON.parse(answer) as { report: Report; summary: string }
-      return { text: summary, runId, runDir, verdict, ...(reason && { reason }) }
+      presentCall: args => ({
+        card: 'generic',
+        title: `Prove: ${args.command?.join(' ') ?? args.run_id ?? ''}`,
+        kind: 'execute',
+      }),
+      execute: (args, exec) =>
+        showingCode(async () => {
+          const confiner = await sessionConfiner(ctx, exec.agent?.session)
+          const answer = await cancellable(exec.signal, canceller =>
+            native.prove(place(exec), forCore(args), canceller, confiner),
+          )
+          const {
+            report: { runId, runDir, verdict, reason },
+            summary,
+          } = JSON.parse(answer) as { report: Report; summary: string }
+          return { text: summary, runId, runDir, verdict, ...(reason && { reason }) }
+        }),
     }),
-  }))
+  )
 
-  ctx.tools.register(defineTool({
-    name: 'repro_report',
-    description: "List this repository's proof runs, or show one. It checks the evidence against its hashes, and says whether the checkout has changed since.",
-    parameters: {
-      run_id: text('Leave out to list the runs.'),
-      section: text('summary (default), report (Markdown for a pull request), log (the last failing command), test.patch, fix.patch, or a log such as before-test-1.'),
-      page: { type: 'integer', description: 'From 1.' },
-    },
-    output: textOutput,
-    presentCall: args => ({ card: 'generic', title: `Proof report ${args.run_id ?? ''}`.trim(), kind: 'read' }),
-    execute: (args, exec) => showingCode(async () => ({
-      text: await cancellable(exec.signal, canceller => native.showProof(place(exec), forCore({ page: 1, ...args }), canceller)),
-    })),
-  }))
-
-  ctx.tools.register(defineTool({
-    name: 'repro_cleanup',
-    description: 'Remove the worktrees that an interrupted proof run left. A run that ends removes its own. Reports and patches stay.',
-    parameters: { run_id: text('Leave out for every run of this repository.') },
-    output: textOutput,
-    presentCall: () => ({ card: 'generic', title: 'Clean up proof runs', kind: 'delete' }),
-    execute: (args, exec) => showingCode(async () => {
-      writablePolicy(ctx, exec.agent?.session)
-      return { text: await cancellable(exec.signal, canceller => native.cleanUpProofs(place(exec), args.run_id || undefined, canceller)) }
+  ctx.tools.register(
+    defineTool({
+      name: 'repro_report',
+      description:
+        "List this repository's proof runs, or show one. It checks the evidence against its hashes, and says whether the checkout has changed since.",
+      parameters: {
+        run_id: text('Leave out to list the runs.'),
+        section: text(
+          'summary (default), report (Markdown for a pull request), log (the last failing command), test.patch, fix.patch, or a log such as before-test-1.',
+        ),
+        page: { type: 'integer', description: 'From 1.' },
+      },
+      output: textOutput,
+      presentCall: args => ({ card: 'generic', title: `Proof report ${args.run_id ?? ''}`.trim(), kind: 'read' }),
+      execute: (args, exec) =>
+        showingCode(async () => ({
+          text: await cancellable(exec.signal, canceller =>
+            native.showProof(place(exec), forCore({ page: 1, ...args }), canceller),
+          ),
+        })),
     }),
-  }))
+  )
+
+  ctx.tools.register(
+    defineTool({
+      name: 'repro_cleanup',
+      description:
+        'Remove the worktrees that an interrupted proof run left. A run that ends removes its own. Reports and patches stay.',
+      parameters: { run_id: text('Leave out for every run of this repository.') },
+      output: textOutput,
+      presentCall: () => ({ card: 'generic', title: 'Clean up proof runs', kind: 'delete' }),
+      execute: (args, exec) =>
+        showingCode(async () => {
+          writablePolicy(ctx, exec.agent?.session)
+          return {
+            text: await cancellable(exec.signal, canceller =>
+              native.cleanUpProofs(place(exec), args.run_id || undefined, canceller),
+            ),
+          }
+        }),
+    }),
+  )
 }

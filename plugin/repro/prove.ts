@@ -42,7 +42,8 @@ export interface ProveOptions {
 
 /** Runs a test without and with the checkout's fix, in worktrees of its own, and stores the evidence. */
 export async function prove(options: ProveOptions): Promise<Report> {
-  if (typeof options !== 'object' || options === null) throw codedError('INVALID_ARGUMENT', 'prove takes an object with cwd and command')
+  if (typeof options !== 'object' || options === null)
+    throw codedError('INVALID_ARGUMENT', 'prove takes an object with cwd and command')
   const { cwd = process.cwd(), storeDir, signal, ...request } = options
   const place = JSON.stringify({ workspace: cwd, storeDir })
   const answer = await cancellable(signal, canceller => native.prove(place, JSON.stringify(request), canceller))

@@ -1,8 +1,20 @@
 export type Verdict = 'proven' | 'reproduced' | 'not_reproduced' | 'not_fixed' | 'regressed' | 'flaky' | 'inconclusive'
 
 export type Reason =
-  | 'no_tests' | 'load_error' | 'missing_symbol' | 'wrong_failure' | 'target_skipped' | 'test_changed' | 'wrong_tree'
-  | 'tree_modified' | 'no_report' | 'timed_out' | 'crashed' | 'spawn_failed' | 'sandbox_denied' | 'cancelled'
+  | 'no_tests'
+  | 'load_error'
+  | 'missing_symbol'
+  | 'wrong_failure'
+  | 'target_skipped'
+  | 'test_changed'
+  | 'wrong_tree'
+  | 'tree_modified'
+  | 'no_report'
+  | 'timed_out'
+  | 'crashed'
+  | 'spawn_failed'
+  | 'sandbox_denied'
+  | 'cancelled'
 
 /** `null` where the test was not seen. */
 export type Status = 'passed' | 'failed' | 'skipped' | 'error' | 'flaky' | null

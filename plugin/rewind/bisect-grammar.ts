@@ -11,7 +11,8 @@ export interface BisectOptions {
   network?: boolean | undefined
 }
 
-const FORM = '/rewind bisect [--good ID] [--bad ID] [--include PATH]… [--cwd DIR] [--timeout-ms N] [--network] <command>'
+const FORM =
+  '/rewind bisect [--good ID] [--bad ID] [--include PATH]… [--cwd DIR] [--timeout-ms N] [--network] <command>'
 const WORD = /(?:'[^']*'|"(?:\\.|[^"\\])*"|[^\s'"])+/gs
 const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"/gs
 const SHELL_OPERATOR = /^(?:&&?|\|\|?|;|<|\d?>>?(?:&\d)?)$/
@@ -44,5 +45,7 @@ function splitWords(text: string): string[] {
   // Passed on as an argument, `&&` would silently drop the rest of the user's check.
   const operator = written.find(word => SHELL_OPERATOR.test(word))
   if (operator) throw usage(`no shell reads the command, so ${operator} needs one: sh -c '…'; `)
-  return written.map(word => word.replace(QUOTED, (_, single?: string, double?: string) => single ?? double!.replace(/\\(["\\])/g, '$1')))
+  return written.map(word =>
+    word.replace(QUOTED, (_, single?: string, double?: string) => single ?? double!.replace(/\\(["\\])/g, '$1')),
+  )
 }

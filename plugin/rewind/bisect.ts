@@ -20,18 +20,28 @@ interface Found {
   lastGood: string | null
 }
 
-async function search({ ctx, settings, agent, signal, timeline }: Invocation, options: BisectOptions, showsContents: boolean): Promise<Found> {
+async function search(
+  { ctx, settings, agent, signal, timeline }: Invocation,
+  options: BisectOptions,
+  showsContents: boolean,
+): Promise<Found> {
   const confiner = await sessionConfiner(ctx, agent.session)
   await timeline.idle(signal)
   const config = settings.current
-  const place = JSON.stringify({ root: timeline.root, snapshotDir: config.snapshotDir, settings: engineSettings(config) })
+  const place = JSON.stringify({
+    root: timeline.root,
+    snapshotDir: config.snapshotDir,
+    settings: engineSettings(config),
+  })
   // The agent may be in a subfolder, and names paths from there.
   const directory = directoryOf(ctx, agent.session) ?? timeline.root
   const isBelow = directory !== timeline.root && isWithin(timeline.root, directory)
   const fromAgent = (path: string): string => (isBelow ? resolve(directory, path) : path)
   const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
   const request = JSON.stringify({ ...options, ...paths, sessionId: timeline.session.id })
-  return JSON.parse(await cancellable(signal, canceller => native.bisect(place, request, showsContents, canceller, confiner))) as Found
+  return JSON.parse(
+    await cancellable(signal, canceller => native.bisect(place, request, showsContents, canceller, confiner)),
+  ) as Found
 }
 
 /** A command's result joins the session's log, which the host may send to the model's provider. So it shows no contents. */
@@ -43,7 +53,11 @@ export async function bisect(invocation: Invocation, options: BisectOptions): Pr
 }
 
 /** A replay re-aims the members named `id`. */
-const STATE = { type: 'object', additionalProperties: false, properties: { id: { type: 'string', required: true } } } as const
+const STATE = {
+  type: 'object',
+  additionalProperties: false,
+  properties: { id: { type: 'string', required: true } },
+} as const
 const strings = (description: string) => ({ type: 'array', items: { type: 'string' }, description }) as const
 
 export function bisectTool(row: Row): ToolDefinition {
@@ -57,10 +71,15 @@ export function bisectTool(row: Row): ToolDefinition {
       command: { ...strings('The command as an argv, with no shell: ["npm", "test"].'), required: true },
       good: { type: 'string', description: "A checkpoint at which it passes. Default: this session's first." },
       bad: { type: 'string', description: 'A checkpoint at which it fails. Default: the workspace as it is now.' },
-      include: strings('Files or folders that every state takes from the workspace as it is now: a test written later, or ignored data.'),
+      include: strings(
+        'Files or folders that every state takes from the workspace as it is now: a test written later, or ignored data.',
+      ),
       cwd: { type: 'string', description: 'Where in the workspace the command runs.' },
       timeout_ms: { type: 'integer', description: 'A run that takes longer counts as failing. Default 600000.' },
-      network: { type: 'boolean', description: 'Declare that the command needs the network. Package managers are offline otherwise.' },
+      network: {
+        type: 'boolean',
+        description: 'Declare that the command needs the network. Package managers are offline otherwise.',
+      },
     },
     output: {
       schema: {
@@ -80,7 +99,11 @@ export function bisectTool(row: Row): ToolDefinition {
       showingCode(async () => {
         // Models often send an empty string for a parameter that they mean to omit.
         const options = { ...rest, good: good || undefined, bad: bad || undefined, timeoutMs }
-        const { firstBad, lastGood, ...found } = await search(await invoke(row, agent, signal, { verb: 'bisect', options }), options, true)
+        const { firstBad, lastGood, ...found } = await search(
+          await invoke(row, agent, signal, { verb: 'bisect', options }),
+          options,
+          true,
+        )
         return { ...found, ...(firstBad && lastGood && { firstBad: { id: firstBad }, lastGood: { id: lastGood } }) }
       }),
   })

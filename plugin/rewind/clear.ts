@@ -9,7 +9,9 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
   const { timeline, elsewhere, settings, signal } = invocation
   const { session } = timeline
   await timeline.idle(signal)
-  const roots = everywhere ? await listWorkspaces(settings.current.snapshotDir, { signal }) : [timeline, ...elsewhere].map(({ root }) => root)
+  const roots = everywhere
+    ? await listWorkspaces(settings.current.snapshotDir, { signal })
+    : [timeline, ...elsewhere].map(({ root }) => root)
   const filter = { sessionId: everywhere ? undefined : session.id, signal }
   const found = await collect(invocation, roots, store => store.list(filter))
   const count = found.items.length
@@ -17,7 +19,8 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
 
   const whose = everywhere ? 'of ALL sessions and workspaces' : 'of this session'
   const old = found.items.filter(({ legacy }) => legacy).length
-  const oldNote = old > 0 ? [`${old} checkpoint(s) of dsh-checkpoint-rewind are only hidden: their contents stay on disk.`] : []
+  const oldNote =
+    old > 0 ? [`${old} checkpoint(s) of dsh-checkpoint-rewind are only hidden: their contents stay on disk.`] : []
   const detail = `${count - old} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
   const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail, ...oldNote])
   if (!verdict.allowed) return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
@@ -43,7 +46,11 @@ function outcome(lines: string[], failures: string[], spared: string[] = []): Ou
 }
 
 /** One workspace that fails does not hold up the others. */
-async function collect<T>({ timelines }: Invocation, roots: string[], work: (store: Store) => Promise<T[]>): Promise<{ items: T[]; failures: string[] }> {
+async function collect<T>(
+  { timelines }: Invocation,
+  roots: string[],
+  work: (store: Store) => Promise<T[]>,
+): Promise<{ items: T[]; failures: string[] }> {
   const batches: T[][] = []
   const failures: string[] = []
   for (const root of roots) {

@@ -24,7 +24,8 @@ export function registerCommands(row: Row): void {
       name: 'checkpoint',
       description: 'Take a checkpoint of the workspace now',
       input: { hint: CHECKPOINT_HINT },
-      handler: ({ agent, rawInput, signal }) => respond(row, 'checkpoint', { agent, signal }, () => parseCheckpoint(rawInput)),
+      handler: ({ agent, rawInput, signal }) =>
+        respond(row, 'checkpoint', { agent, signal }, () => parseCheckpoint(rawInput)),
     })
   })
 }
@@ -41,7 +42,9 @@ export async function respond(
     const command = parse()
     outcome = await execute(await invoke(row, agent, signal, command), command)
   } catch (error) {
-    outcome = failure(native.escapeLines(isCodedError(error) && error.code === 'USAGE' ? error.message : describeError(error)))
+    outcome = failure(
+      native.escapeLines(isCodedError(error) && error.code === 'USAGE' ? error.message : describeError(error)),
+    )
   }
   return { kind: outcome.kind, text: `${name}: ${outcome.lines.join('\n')}` }
 }

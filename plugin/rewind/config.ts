@@ -51,14 +51,22 @@ export const Config: z<Config> = z.object({
   provider: z.union(['auto', 'git', 'copy']).default('auto').description('git keeps tracked files as git objects.'),
   gitBin: z.string().min(1).default('git').description('The git program.'),
   snapshotDir: z.string().default('').description('Where checkpoints are kept. Empty: under $DSH_HOME.'),
-  maxSnapshots: z.union([integer(1), 'unlimited']).default('unlimited').description('States per session behind which steps are thinned.'),
-  maxSnapshotBytes: integer(1024).default(512 * MIB).description('Bytes of storage per workspace.'),
+  maxSnapshots: z
+    .union([integer(1), 'unlimited'])
+    .default('unlimited')
+    .description('States per session behind which steps are thinned.'),
+  maxSnapshotBytes: integer(1024)
+    .default(512 * MIB)
+    .description('Bytes of storage per workspace.'),
   pruneOnTurnEnd: z.boolean().default(true).description('Prune when a turn ends.'),
   mutationTools: names().default([ANY_TOOL]).description('Tools to checkpoint before. *: any that may write.'),
   excludeGlobs: names().default([]).description('Left out, unless tracked or named by a write tool.'),
   confirmVia: z.union(['auto', 'userQuestions', 'approval']).default('auto').description('How a rewind asks.'),
   listLimit: integer(1, 100).default(10).description('Checkpoints that /rewind lists.'),
-  preRewindCheckpoint: z.union(['warn', 'require', 'off']).default('warn').description('The guard that undoes a rewind.'),
+  preRewindCheckpoint: z
+    .union(['warn', 'require', 'off'])
+    .default('warn')
+    .description('The guard that undoes a rewind.'),
   verifyByHash: z.boolean().default(false).description('Read every file at every capture.'),
   autoCheckpoint: z.object({
     enabled: z.boolean().default(true).description('Checkpoint when a session opens and when a step starts.'),
@@ -70,14 +78,19 @@ export const Config: z<Config> = z.object({
   promptSection: z.boolean().default(true).description('Tell the model about checkpoints.'),
   checkpointTool: z.boolean().default(true).description('Give the model the checkpoint tool.'),
   keepIgnoredFiles: z.boolean().default(true).description('Keep small ignored files, such as .env.'),
-  maxFileBytes: integer(1).default(100 * MIB).description('A larger file is skipped and named.'),
+  maxFileBytes: integer(1)
+    .default(100 * MIB)
+    .description('A larger file is skipped and named.'),
   maxFiles: integer(1).default(250_000).description('More files and folders fail the capture.'),
-  maxTotalBytes: integer(1).default(2048 * MIB).description('More content fails the capture.'),
+  maxTotalBytes: integer(1)
+    .default(2048 * MIB)
+    .description('More content fails the capture.'),
 })
 
 export const isConfigKey = (key: string): key is keyof Config => Object.hasOwn(Config.dict!, key)
 
-const knownKeysOf = (config: object): Partial<Config> => Object.fromEntries(Object.entries(config).filter(([key]) => isConfigKey(key)))
+const knownKeysOf = (config: object): Partial<Config> =>
+  Object.fromEntries(Object.entries(config).filter(([key]) => isConfigKey(key)))
 
 /** What a checkpoint keeps of the config: our keys alone, so that a stray value in the row is never stored. */
 export function configToStore(config: Config): Record<string, unknown> {
@@ -88,7 +101,8 @@ export function configToStore(config: Config): Record<string, unknown> {
 export function configAt(record: CheckpointRecord, current: Config): Config {
   const stored = knownKeysOf(record.config ?? {})
   if (record.config?.version === undefined) {
-    for (const key of Object.keys(FORMER_DEFAULTS).filter(isConfigKey)) if (isDeepStrictEqual(stored[key], FORMER_DEFAULTS[key])) delete stored[key]
+    for (const key of Object.keys(FORMER_DEFAULTS).filter(isConfigKey))
+      if (isDeepStrictEqual(stored[key], FORMER_DEFAULTS[key])) delete stored[key]
   }
   // The old plugin stored its default list as if it had been chosen; bringing that back would unguard run_code.
   if (record.legacy && isDeepStrictEqual(stored.mutationTools, OLD_MUTATION_TOOLS)) delete stored.mutationTools
@@ -109,12 +123,20 @@ export function configMistakes(given: Config): string[] {
   const { autoCheckpoint, mutationTools, snapshotDir } = Config(structuredClone(given))
   const strays = [
     ...Object.keys(given).filter(key => !isConfigKey(key)),
-    ...Object.keys(autoCheckpoint).filter(key => !Object.hasOwn(Config.dict!.autoCheckpoint!.dict!, key)).map(key => `autoCheckpoint.${key}`),
+    ...Object.keys(autoCheckpoint)
+      .filter(key => !Object.hasOwn(Config.dict!.autoCheckpoint!.dict!, key))
+      .map(key => `autoCheckpoint.${key}`),
   ]
   const guardsShell = autoCheckpoint.enabled || [ANY_TOOL, ...SHELL_TOOLS].some(tool => mutationTools.includes(tool))
   return [
     ...(strays.length > 0 ? [`has no config key ${strays.join(' or ')}; check the spelling`] : []),
-    ...(guardsShell ? [] : [`takes no checkpoint before a shell command; turn autoCheckpoint on, or add ${SHELL_TOOLS[0]} to mutationTools`]),
-    ...(snapshotDir.startsWith('~') ? ['takes the ~ in snapshotDir for the name of a folder; write the path in full'] : []),
+    ...(guardsShell
+      ? []
+      : [
+          `takes no checkpoint before a shell command; turn autoCheckpoint on, or add ${SHELL_TOOLS[0]} to mutationTools`,
+        ]),
+    ...(snapshotDir.startsWith('~')
+      ? ['takes the ~ in snapshotDir for the name of a folder; write the path in full']
+      : []),
   ]
 }

@@ -10,13 +10,19 @@ const KEPT_CHARACTERS = 160
 const SCANNED_CHARACTERS = 16_384
 
 export function excerpt(text: string): string {
-  const knownValues = Object.entries(process.env).flatMap(([name, value]) => (value && /KEY|PASSWORD|SECRET|TOKEN/i.test(name) ? [value] : []))
+  const knownValues = Object.entries(process.env).flatMap(([name, value]) =>
+    value && /KEY|PASSWORD|SECRET|TOKEN/i.test(name) ? [value] : [],
+  )
   const safe = redact(text.slice(0, SCANNED_CHARACTERS), { knownValues }).text
   const line = safe.replace(/\s+/g, ' ').trim()
   return (line.length > KEPT_CHARACTERS ? `${line.slice(0, KEPT_CHARACTERS - 1)}…` : line).toWellFormed()
 }
 
-export function summarizeCall({ name, callId, arguments: input }: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
+export function summarizeCall({
+  name,
+  callId,
+  arguments: input,
+}: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
   const fields = (input ?? {}) as Record<string, unknown>
   const telling = TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string')
   return { name, callId, summary: excerpt(telling ?? stringify(fields)) }

@@ -41,7 +41,9 @@ const KEYWORDS = new Map<string, (rest: string) => Command>([
   ['bisect', rest => ({ verb: 'bisect', options: parseBisect(rest) })],
   ['diff', rest => parseDiff('/rewind', rest)],
   ['preview', rest => ({ verb: 'preview', ...parseTargetAndFlags(rest, `/rewind preview ${TARGET} ${FLAGS}`) })],
-  ...(['all', 'workspace', 'session', 'config'] as const).map(scope => [scope, (rest: string) => parseRestore(scope, rest)] as const),
+  ...(['all', 'workspace', 'session', 'config'] as const).map(
+    scope => [scope, (rest: string) => parseRestore(scope, rest)] as const,
+  ),
 ])
 
 export function parseRewind(input: string): Command {
@@ -88,7 +90,8 @@ function parseDiff(command: string, rest: string): Command {
 
 function parseRestore(scope: Scope, rest: string): Command {
   const restoresFiles = scope === 'all' || scope === 'workspace'
-  const form = scope === 'all' ? `/rewind ${REWIND_HINT}` : `/rewind ${scope} ${TARGET}${restoresFiles ? ` ${FLAGS}` : ''}`
+  const form =
+    scope === 'all' ? `/rewind ${REWIND_HINT}` : `/rewind ${scope} ${TARGET}${restoresFiles ? ` ${FLAGS}` : ''}`
   const parsed = parseTargetAndFlags(rest, form)
   if (!restoresFiles && (parsed.files || parsed.exact)) throw usage(`${form} (--files and --exact need the workspace)`)
   return { verb: 'restore', scope, ...parsed }
@@ -99,7 +102,11 @@ function parseTargetAndFlags(text: string, form: string): { target: Target } & F
   const words = wordsOf(text.slice(0, flag?.index))
   const target = parseTarget(words.filter(word => word !== '--exact'))
   if (!target) throw usage(form)
-  return { target, exact: words.includes('--exact'), ...(flag && { files: parseFiles(text.slice(flag.index + flag[0].length).trim()) }) }
+  return {
+    target,
+    exact: words.includes('--exact'),
+    ...(flag && { files: parseFiles(text.slice(flag.index + flag[0].length).trim()) }),
+  }
 }
 
 function parseTarget([first, second, ...extra]: string[]): Target | undefined {
@@ -133,7 +140,12 @@ function parseJsonNames(list: string): string[] {
 export function restoreFilesCommand(id: string, files: readonly string[] = []): string {
   const command = `/rewind workspace ${id.slice(0, 8)}`
   if (files.length === 0) return command
-  if (!files.some(name => /^\s|\s$|^\["|,|[\p{C}\p{Zl}\p{Zp}]/u.test(name))) return `${command} --files ${files.join(',')}`
-  const escapeUnits = (text: string): string => text.split('').map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`).join('')
+  if (!files.some(name => /^\s|\s$|^\["|,|[\p{C}\p{Zl}\p{Zp}]/u.test(name)))
+    return `${command} --files ${files.join(',')}`
+  const escapeUnits = (text: string): string =>
+    text
+      .split('')
+      .map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+      .join('')
   return `${command} --files ${JSON.stringify(files).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escapeUnits)}`
 }

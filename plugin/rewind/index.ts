@@ -9,7 +9,9 @@ export const inject = ['sessions']
 
 export type Config = Values
 export const Config = z.object(
-  Object.fromEntries(Object.entries(Values.dict!).map(([key, field]) => [key, key === 'enabled' ? field : live(field)])),
+  Object.fromEntries(
+    Object.entries(Values.dict!).map(([key, field]) => [key, key === 'enabled' ? field : live(field)]),
+  ),
 ) as unknown as z<Config>
 
 export async function apply(ctx: Context, config: Partial<Config> = {}): Promise<void> {

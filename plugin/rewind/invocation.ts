@@ -31,7 +31,20 @@ export interface Outcome {
 export const success = (...lines: string[]): Outcome => ({ kind: 'success', lines })
 export const failure = (...lines: string[]): Outcome => ({ kind: 'error', lines })
 
-export function ask({ ctx, settings, agent, signal }: Invocation, question: string, approveLabel: string, lines: string[]): Promise<Verdict> {
-  const request = { id: 'rewind-confirm', toolName: 'rewind', question, approveLabel, detail: lines.join('\n'), agent, signal }
+export function ask(
+  { ctx, settings, agent, signal }: Invocation,
+  question: string,
+  approveLabel: string,
+  lines: string[],
+): Promise<Verdict> {
+  const request = {
+    id: 'rewind-confirm',
+    toolName: 'rewind',
+    question,
+    approveLabel,
+    detail: lines.join('\n'),
+    agent,
+    signal,
+  }
   return confirm(ctx, settings.current.confirmVia, request)
 }

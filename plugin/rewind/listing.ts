@@ -7,7 +7,18 @@ import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
 import { interruptedText } from './problems.js'
 import { resolveTarget } from './targets.js'
-import { callsText, evictedText, localTime, placeOf, plural, section, shortId, shown, skippedSection, withReason } from './text.js'
+import {
+  callsText,
+  evictedText,
+  localTime,
+  placeOf,
+  plural,
+  section,
+  shortId,
+  shown,
+  skippedSection,
+  withReason,
+} from './text.js'
 import type { Timeline } from './timeline.js'
 
 const HOW_TO_RESTORE =
@@ -40,9 +51,16 @@ async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal
   const hidden = records.length - newest.length
   return [
     `${plural(newest.length, 'checkpoint')} (newest last):`,
-    ...newest.flatMap(record => [...(record.prunedBefore ? [`… ${plural(record.prunedBefore, 'checkpoint')} pruned here`] : []), row(record)]),
+    ...newest.flatMap(record => [
+      ...(record.prunedBefore ? [`… ${plural(record.prunedBefore, 'checkpoint')} pruned here`] : []),
+      row(record),
+    ]),
     HOW_TO_RESTORE,
-    ...(hidden > 0 ? [`… and ${hidden} older checkpoint(s), from the session's first, #${shortId(records[0]!.id)}; raise listLimit to see them`] : []),
+    ...(hidden > 0
+      ? [
+          `… and ${hidden} older checkpoint(s), from the session's first, #${shortId(records[0]!.id)}; raise listLimit to see them`,
+        ]
+      : []),
     ...alerts,
   ]
 }
@@ -65,7 +83,11 @@ function row(record: CheckpointRecord): string {
   return shown(fields.filter(Boolean).join(' · '))
 }
 
-export async function diff({ timeline, settings, signal }: Invocation, fromTarget: Target, toTarget: Target): Promise<Outcome> {
+export async function diff(
+  { timeline, settings, signal }: Invocation,
+  fromTarget: Target,
+  toTarget: Target,
+): Promise<Outcome> {
   const records = await timeline.list(signal)
   const from = resolveTarget(fromTarget, records, timeline.session)
   const to = resolveTarget(toTarget, records, timeline.session)
@@ -84,7 +106,10 @@ export async function diff({ timeline, settings, signal }: Invocation, fromTarge
 export function changedFiles({ files, skipped, skippedByBoth }: Diff): string[] {
   const count = (wanted: string): number => files.filter(({ status }) => status === wanted).length
   const heading = `workspace files: ${files.length} changed (${count('added')} added, ${count('removed')} removed)`
-  const names = files.map(({ path, status, additions, deletions, summary }) => `${path} (${status}, ${summary ?? `+${additions} -${deletions}`})`)
+  const names = files.map(
+    ({ path, status, additions, deletions, summary }) =>
+      `${path} (${status}, ${summary ?? `+${additions} -${deletions}`})`,
+  )
   const unheld = [...skipped, ...skippedByBoth]
   const uncompared = section(`${unheld.length} path(s) were not compared`, unheld.map(withReason))
   return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
@@ -100,7 +125,9 @@ export async function capture({ timeline, signal }: Invocation, text: string | u
   }
   const { id, kind, provider, files, bytes, seq, tree, config = {}, merged, skipped } = captured
   return success(
-    merged && note === undefined ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}` : `captured #${id}`,
+    merged && note === undefined
+      ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}`
+      : `captured #${id}`,
     `kind: ${kind} · provider: ${provider} · ${placeOf(captured)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
     `session cursor: seq ${seq} · workspace tree: ${tree}`,
     `config snapshot: ${Object.keys(config).filter(isConfigKey).length} key(s)`,

@@ -19,12 +19,20 @@ interface Folder {
   isInterrupted: boolean
 }
 
-export async function invoke(row: Row, agent: Agent | undefined, signal: AbortSignal, command: Command): Promise<Invocation> {
+export async function invoke(
+  row: Row,
+  agent: Agent | undefined,
+  signal: AbortSignal,
+  command: Command,
+): Promise<Invocation> {
   const current = await row.timelines.current(agent?.session)
   const { session } = agent!
   // The rewind that made this session may have been of a folder which it has not been in.
   const rewoundRoot = lastNotice(session, NOTICE_KIND)?.root
-  const visited = await row.timelines.visited(session, [...(rewoundRoot ? [rewoundRoot] : []), ...(await innerHolders(row, current, command, signal))])
+  const visited = await row.timelines.visited(session, [
+    ...(rewoundRoot ? [rewoundRoot] : []),
+    ...(await innerHolders(row, current, command, signal)),
+  ])
   const invocation = { ...row, agent: agent!, signal }
   if (visited.length === 1) return { ...invocation, timeline: current, elsewhere: [] }
 
@@ -37,7 +45,12 @@ export async function invoke(row: Row, agent: Agent | undefined, signal: AbortSi
 }
 
 /** The folders inside this one that have the checkpoint, such as a worktree in which another session worked. */
-async function innerHolders({ settings, timelines }: Row, current: Timeline, command: Command, signal: AbortSignal): Promise<string[]> {
+async function innerHolders(
+  { settings, timelines }: Row,
+  current: Timeline,
+  command: Command,
+  signal: AbortSignal,
+): Promise<string[]> {
   const prefix = idIn(command) ?? ''
   if (prefix.length < SHORT_ID_LENGTH) return []
   const roots = await listWorkspaces(settings.current.snapshotDir, { signal }).catch(() => [])
@@ -60,7 +73,9 @@ async function folderOf(timeline: Timeline, signal: AbortSignal): Promise<Folder
 
 function namedBy(command: Command, folders: Folder[], rewoundRoot: string | undefined): Timeline | undefined {
   if (command.verb === 'undo' || command.verb === 'finish') {
-    const guards = folders.flatMap(({ timeline, own }) => own.filter(({ kind }) => kind === 'guard').map(({ time }) => ({ timeline, time })))
+    const guards = folders.flatMap(({ timeline, own }) =>
+      own.filter(({ kind }) => kind === 'guard').map(({ time }) => ({ timeline, time })),
+    )
     const found = folders.find(({ isInterrupted }) => isInterrupted) ?? guards.toSorted((a, b) => b.time - a.time)[0]
     return (found ?? folders.find(({ timeline }) => timeline.root === rewoundRoot))?.timeline
   }
@@ -68,7 +83,11 @@ function namedBy(command: Command, folders: Folder[], rewoundRoot: string | unde
   if (!prefix) return undefined
   const matches = ({ id }: CheckpointRecord): boolean => id.toLowerCase().startsWith(prefix)
   const holders = folders.filter(({ own }) => own.some(matches))
-  if (holders.length > 1) throw codedError('AMBIGUOUS_ID', `"${shown(prefix)}" matches checkpoints of ${holders.length} folders (use a longer prefix)`)
+  if (holders.length > 1)
+    throw codedError(
+      'AMBIGUOUS_ID',
+      `"${shown(prefix)}" matches checkpoints of ${holders.length} folders (use a longer prefix)`,
+    )
   return (holders[0] ?? folders.find(({ records }) => records.some(matches)))?.timeline
 }
 

@@ -21,7 +21,10 @@ export interface Plan {
   caveat?: string
 }
 
-export async function planRestore(invocation: Invocation, command: { scope: Scope; target: Target } & Flags): Promise<Plan> {
+export async function planRestore(
+  invocation: Invocation,
+  command: { scope: Scope; target: Target } & Flags,
+): Promise<Plan> {
   const { timeline, signal } = invocation
   const { scope, target } = command
   const covers = (state: Scope): boolean => scope === state || scope === 'all'
@@ -32,11 +35,18 @@ export async function planRestore(invocation: Invocation, command: { scope: Scop
   const foreign = foreignTarget(target, all, session)
   if (foreign && scope !== 'workspace') {
     const id = shortId(foreign.id)
-    throw codedError('NOT_FOUND', `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`)
+    throw codedError(
+      'NOT_FOUND',
+      `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`,
+    )
   }
   if (foreign) return { record: foreign, scope, ...states, caveat: 'this checkpoint was not taken in this session' }
 
-  const record = resolveTarget(target, all.filter(({ sessionId }) => sessionId === session.id), session)
+  const record = resolveTarget(
+    target,
+    all.filter(({ sessionId }) => sessionId === session.id),
+    session,
+  )
   const caveat = 'that step has no checkpoint of its own, so this earlier one may take back more'
   return { record, scope, ...states, ...(isEarlierThanAsked(target, record, session) && { caveat }) }
 }
@@ -47,7 +57,8 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
   const records = await timeline.list(signal)
   const { interrupted } = await timeline.store.status({ signal })
   if (interrupted?.guard) return recovery(invocation, interrupted.guard, { exact: interrupted.exact, recover: 'undo' })
-  if (interrupted) throw codedError('NOT_FOUND', 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"')
+  if (interrupted)
+    throw codedError('NOT_FOUND', 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"')
 
   // A forked child has no checkpoints of its own at first, but its notice names the guard of the rewind that made it.
   const id = records.findLast(({ kind }) => kind === 'guard')?.id ?? lastNotice(timeline.session, NOTICE_KIND)?.guard
@@ -66,14 +77,20 @@ export async function planFinish(invocation: Invocation): Promise<Plan> {
   return recovery(invocation, interrupted.target, { exact: interrupted.exact, recover: 'finish' })
 }
 
-async function recovery({ timeline, signal }: Invocation, id: string, workspace: NonNullable<Plan['workspace']>): Promise<Plan> {
+async function recovery(
+  { timeline, signal }: Invocation,
+  id: string,
+  workspace: NonNullable<Plan['workspace']>,
+): Promise<Plan> {
   return { record: await timeline.store.find(id, { signal }), scope: 'workspace', workspace, fork: false }
 }
 
 function selectionOf({ settings }: Invocation, { files, exact }: Flags): Selection {
   const { selectiveRestore, workspaceRestore } = settings.current
   const isHard = workspaceRestore === 'reset-hard'
-  if (files && !selectiveRestore) throw codedError('USAGE', 'selective restore is disabled (selectiveRestore: false); drop --files or enable it')
-  if (files && isHard) throw codedError('USAGE', '--files cannot be used with workspaceRestore: reset-hard; set it to restore')
+  if (files && !selectiveRestore)
+    throw codedError('USAGE', 'selective restore is disabled (selectiveRestore: false); drop --files or enable it')
+  if (files && isHard)
+    throw codedError('USAGE', '--files cannot be used with workspaceRestore: reset-hard; set it to restore')
   return { files, exact: exact || isHard }
 }

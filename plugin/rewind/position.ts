@@ -9,12 +9,18 @@ export function positionOf(session: Session, seq = session.seq): Position & { se
   const events = eventsOf(session)
   const step = events.findLast(event => event.seq < seq && event.type === 'step/start')
   const turnEnd = events.findLast(event => event.seq < seq && event.type === 'turn/end')
-  return { seq, sessionBoundary: turnEnd?.seq, ...(step?.type === 'step/start' && { turn: step.data.turn, step: step.data.step }) }
+  return {
+    seq,
+    sessionBoundary: turnEnd?.seq,
+    ...(step?.type === 'step/start' && { turn: step.data.turn, step: step.data.step }),
+  }
 }
 
 /** What the user last typed in the newest turn, or in the one that was newest just before event `seq`. */
 export function promptOf(session: Session, seq = session.seq): string | undefined {
-  const found = eventsOf(session).findLast(event => event.seq < seq && (event.type === 'turn/start' || promptIn(event) !== undefined))
+  const found = eventsOf(session).findLast(
+    event => event.seq < seq && (event.type === 'turn/start' || promptIn(event) !== undefined),
+  )
   const prompt = found && promptIn(found)
   return prompt && excerpt(prompt)
 }
@@ -25,5 +31,8 @@ export function endOfStep(session: Session, step: number): number | undefined {
 }
 
 export function isInStep(session: Session, seq = session.seq): boolean {
-  return eventsOf(session).findLast(event => event.seq < seq && ['step/start', 'step/end'].includes(event.type))?.type === 'step/start'
+  return (
+    eventsOf(session).findLast(event => event.seq < seq && ['step/start', 'step/end'].includes(event.type))?.type ===
+    'step/start'
+  )
 }

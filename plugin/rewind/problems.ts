@@ -29,7 +29,8 @@ export class Problems {
 
   captureFailed(error: unknown): void {
     this.captureFailure = describeError(error)
-    if (!this.isFailureTold) this.show(`capture failed, so changes from here on cannot be rewound (${this.captureFailure})`)
+    if (!this.isFailureTold)
+      this.show(`capture failed, so changes from here on cannot be rewound (${this.captureFailure})`)
     this.isFailureTold = true
   }
 
@@ -45,16 +46,21 @@ export class Problems {
     this.tellUnprotected(this.hasCaptured ? unprotected.filter(({ reason }) => reason === 'ignored') : unprotected)
     this.hasCaptured = true
     if (interrupted) this.tell(interruptedText(interrupted))
-    const missing = skipped.filter(isSurprise).map(withReason).filter(name => !this.told.has(name))
+    const missing = skipped
+      .filter(isSurprise)
+      .map(withReason)
+      .filter(name => !this.told.has(name))
     for (const name of missing) this.told.add(name)
-    if (missing.length > 0) this.show(section(`${missing.length} path(s) were skipped and cannot be rewound`, missing).join('\n'))
+    if (missing.length > 0)
+      this.show(section(`${missing.length} path(s) were skipped and cannot be rewound`, missing).join('\n'))
   }
 
   private tellUnprotected(unprotected: Skipped[]): void {
     const names = unprotected.map(withReason).filter(name => !this.told.has(name))
     if (names.length === 0) return
     for (const name of names) this.told.add(name)
-    const more = names.length > NAMES_AT_OPENING ? ` and ${names.length - NAMES_AT_OPENING} more ("retake doctor" lists them)` : ''
+    const more =
+      names.length > NAMES_AT_OPENING ? ` and ${names.length - NAMES_AT_OPENING} more ("retake doctor" lists them)` : ''
     const text = `not protected, so a rewind cannot bring back: ${shown(names.slice(0, NAMES_AT_OPENING).join(', '))}${more}`
     showProblem(this.session, 'checkpoint', `${this.prefix}: ${text}`, 'success')
   }

@@ -48,7 +48,8 @@ export async function rewind(invocation: Invocation, plan: Plan): Promise<Outcom
   }
 }
 
-const detailsOf = <T>(error: unknown): Partial<T> => (isCodedError(error) && (error.details as Partial<T> | undefined)) || {}
+const detailsOf = <T>(error: unknown): Partial<T> =>
+  (isCodedError(error) && (error.details as Partial<T> | undefined)) || {}
 
 class Rewind {
   private readonly invocation: Invocation
@@ -82,7 +83,8 @@ class Rewind {
       try {
         const { files, exact = false, recover } = workspace
         const impact = await timeline.store.preview(record.id, { files, exact, signal })
-        if (!exact && !recover && impact.obstacles.length > 0) return this.end(failure, ...obstacleSection(impact.obstacles), UNCHANGED)
+        if (!exact && !recover && impact.obstacles.length > 0)
+          return this.end(failure, ...obstacleSection(impact.obstacles), UNCHANGED)
         lines.push(...workspaceImpact({ ...impact, interrupted: recover ? undefined : impact.interrupted }, exact))
       } catch (error) {
         const isUnknownPath = workspace.files && isCodedError(error) && error.code === 'NOT_FOUND'
@@ -90,14 +92,22 @@ class Rewind {
         lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
       }
       if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
-      const worksHere = (session: Agent['session']): boolean => [session.header.cwd, directoryOf(ctx, session)].includes(timeline.root)
-      const agents = ctx.get('agents')?.list().filter(({ session }) => worksHere(session)) ?? []
-      if (agents.some(({ status }) => status === 'running')) lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
-      if (agents.some(agent => hasRunningJob(ctx, agent))) lines.push('WARNING: a background job is still running in this workspace, and may change the files again')
+      const worksHere = (session: Agent['session']): boolean =>
+        [session.header.cwd, directoryOf(ctx, session)].includes(timeline.root)
+      const agents =
+        ctx
+          .get('agents')
+          ?.list()
+          .filter(({ session }) => worksHere(session)) ?? []
+      if (agents.some(({ status }) => status === 'running'))
+        lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
+      if (agents.some(agent => hasRunningJob(ctx, agent)))
+        lines.push('WARNING: a background job is still running in this workspace, and may change the files again')
     }
     if (scope === 'config') lines.push(...configImpact(record, settings.current))
     if (fork) lines.push(sessionImpact(record))
-    if (settings.current.preRewindCheckpoint === 'off') lines.push('WARNING: preRewindCheckpoint is off, so this cannot be undone')
+    if (settings.current.preRewindCheckpoint === 'off')
+      lines.push('WARNING: preRewindCheckpoint is off, so this cannot be undone')
     const [question, approveLabel] = QUESTIONS[scope]
     return this.refusal(question, approveLabel, lines)
   }
@@ -116,16 +126,28 @@ class Rewind {
     } catch (error) {
       const details = detailsOf<{ unprotected: Skipped[]; guard: string; interrupted: boolean }>(error)
       const atRisk = details.unprotected ?? []
-      const names = section(`no guard can hold ${atRisk.length} file(s), so undo will not bring them back; they would be moved to the store's folder`, atRisk.map(withReason))
+      const names = section(
+        `no guard can hold ${atRisk.length} file(s), so undo will not bring them back; they would be moved to the store's folder`,
+        atRisk.map(withReason),
+      )
       if (settings.current.preRewindCheckpoint === 'warn' && atRisk.some(({ path }) => !unprotected.includes(path))) {
-        const refused = await this.refusal('Overwrite these files without a guard?', QUESTIONS[this.plan.scope][1], names)
+        const refused = await this.refusal(
+          'Overwrite these files without a guard?',
+          QUESTIONS[this.plan.scope][1],
+          names,
+        )
         return refused ?? this.restoreFiles([...unprotected, ...atRisk.map(({ path }) => path)])
       }
       this.done.guard = details.guard ?? null
       const state = details.interrupted
         ? 'Some files were written, and the session was not touched. Run "/rewind finish" to try the rest.'
         : UNCHANGED
-      return this.end(failure, `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`, ...names, state)
+      return this.end(
+        failure,
+        `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`,
+        ...names,
+        state,
+      )
     }
   }
 
@@ -133,13 +155,20 @@ class Rewind {
     const { timeline, timelines, settings, signal } = this.invocation
     const { files, exact, recover } = this.plan.workspace!
     const label = timeline.label('guard', 'rewind')
-    const options: GuardOptions = { guard: settings.current.preRewindCheckpoint, unprotected, label, liveSessions: timelines.liveSessions() }
+    const options: GuardOptions = {
+      guard: settings.current.preRewindCheckpoint,
+      unprotected,
+      label,
+      liveSessions: timelines.liveSessions(),
+    }
     // Once begun, the restore is not cancelled: a closed browser tab must not leave the files half restored.
     signal.throwIfAborted()
     const { store } = timeline
     // Even one that fails may have written files.
     timeline.startAfresh()
-    const restored = await (recover ? store.recover(recover, options) : store.restore(this.plan.record.id, { ...options, files, exact }))
+    const restored = await (recover
+      ? store.recover(recover, options)
+      : store.restore(this.plan.record.id, { ...options, files, exact }))
     if (restored.guard) await timeline.restoredUnder(restored.guard)
     return restored
   }
@@ -182,7 +211,12 @@ class Rewind {
     if (changes.length === 0) return void this.lines.push('config: unchanged')
     try {
       const { durable } = await settings.replace(next)
-      this.lines.push(...section(`config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`, changes))
+      this.lines.push(
+        ...section(
+          `config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`,
+          changes,
+        ),
+      )
     } catch (error) {
       this.phaseFailed('config', error)
     }
@@ -207,10 +241,26 @@ class Rewind {
     const { ctx, agent, timeline, elsewhere } = this.invocation
     const { record } = this.plan
     try {
-      await addNotice(ctx, child, ...noticeOf(record, timeline.root, elsewhere.map(({ root }) => root), this.done))
-      retitle(ctx, child.session, agent.session, title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`)
+      await addNotice(
+        ctx,
+        child,
+        ...noticeOf(
+          record,
+          timeline.root,
+          elsewhere.map(({ root }) => root),
+          this.done,
+        ),
+      )
+      retitle(
+        ctx,
+        child.session,
+        agent.session,
+        title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`,
+      )
     } catch (error) {
-      this.lines.push(`warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`)
+      this.lines.push(
+        `warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`,
+      )
     }
   }
 
@@ -224,7 +274,10 @@ class Rewind {
     // What replaced an obstacle is an obstacle on the way back.
     const flag = this.plan.workspace?.exact ? ' --exact' : ''
     const command = this.plan.scope === 'config' ? '/rewind config' : '/rewind'
-    if (guard) lines.push(`rewind guard: ${guard} (run "${command} ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`)
+    if (guard)
+      lines.push(
+        `rewind guard: ${guard} (run "${command} ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`,
+      )
     return outcome(...lines)
   }
 }

@@ -9,7 +9,11 @@ import { SHORT_ID_LENGTH, shown } from './text.js'
 const notFound = (what: string): Error => codedError('NOT_FOUND', `${what} (run /rewind to list checkpoints)`)
 
 /** `records` are the session's, oldest first. */
-export function resolveTarget(target: Target, records: readonly CheckpointRecord[], session: Session): CheckpointRecord {
+export function resolveTarget(
+  target: Target,
+  records: readonly CheckpointRecord[],
+  session: Session,
+): CheckpointRecord {
   if (target.by === 'step') return beforeStep(target.step, records, session)
   if (target.by === 'id') return withPrefix(target.prefix, records)
   const latest = records.at(-1)
@@ -18,10 +22,16 @@ export function resolveTarget(target: Target, records: readonly CheckpointRecord
 }
 
 /** A checkpoint of another session or of the CLI. It takes an id as long as lists show, so that a slip reaches none. */
-export function foreignTarget(target: Target, workspace: readonly CheckpointRecord[], session: Session): CheckpointRecord | undefined {
+export function foreignTarget(
+  target: Target,
+  workspace: readonly CheckpointRecord[],
+  session: Session,
+): CheckpointRecord | undefined {
   if (target.by !== 'id' || target.prefix.length < SHORT_ID_LENGTH) return undefined
   const matches = workspace.filter(({ id }) => id.toLowerCase().startsWith(target.prefix))
-  return matches.length > 0 && matches.every(({ sessionId }) => sessionId !== session.id) ? withPrefix(target.prefix, matches) : undefined
+  return matches.length > 0 && matches.every(({ sessionId }) => sessionId !== session.id)
+    ? withPrefix(target.prefix, matches)
+    : undefined
 }
 
 function withPrefix(prefix: string, records: readonly CheckpointRecord[]): CheckpointRecord {
@@ -29,7 +39,10 @@ function withPrefix(prefix: string, records: readonly CheckpointRecord[]): Check
   if (!only) throw notFound(`unknown checkpoint id "${shown(prefix)}"`)
   if (others.length === 0) return only
   const ids = [only, ...others].map(({ id }) => id)
-  throw codedError('AMBIGUOUS_ID', `"${prefix}" is ambiguous: it matches ${ids.length} checkpoints: ${ids.join(', ')} (use a longer prefix)`)
+  throw codedError(
+    'AMBIGUOUS_ID',
+    `"${prefix}" is ambiguous: it matches ${ids.length} checkpoints: ${ids.join(', ')} (use a longer prefix)`,
+  )
 }
 
 /** The first checkpoint of that step, or else the nearest one before it. */

@@ -17,14 +17,20 @@ const callText = ({ name, summary }: ToolCall): string => (summary ? `${name} ${
 /** The last calls: any before them that were merged into the same checkpoint changed nothing. */
 export function callsText(calls: readonly ToolCall[]): string {
   const earlier = calls.length - MAX_CALLS
-  return [...(earlier > 0 ? [plural(earlier, 'earlier call')] : []), ...calls.slice(-MAX_CALLS).map(callText)].join('; ')
+  return [...(earlier > 0 ? [plural(earlier, 'earlier call')] : []), ...calls.slice(-MAX_CALLS).map(callText)].join(
+    '; ',
+  )
 }
 
 /** A heading and the first names under it, or nothing if there are none. */
 export function section(heading: string, names: readonly string[]): string[] {
   if (names.length === 0) return []
   const more = names.length - MAX_NAMES
-  return [`${heading}:`, ...names.slice(0, MAX_NAMES).map(name => `  ${shown(name)}`), ...(more > 0 ? [`  … and ${more} more`] : [])]
+  return [
+    `${heading}:`,
+    ...names.slice(0, MAX_NAMES).map(name => `  ${shown(name)}`),
+    ...(more > 0 ? [`  … and ${more} more`] : []),
+  ]
 }
 
 export function placeOf({ turn, step }: CheckpointRecord): string {
@@ -38,18 +44,32 @@ export const isSurprise = ({ reason }: Skipped): boolean => !EXPECTED.includes(r
 
 export function skippedSection(skipped: readonly Skipped[], gone: readonly Skipped[] = []): string[] {
   const isGone = new Set(gone.map(({ path }) => path))
-  const present = skipped.filter(({ path }) => !isGone.has(path)).toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
+  const present = skipped
+    .filter(({ path }) => !isGone.has(path))
+    .toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a)))
   const isPassedOver = ({ reason }: Skipped): boolean => reason === 'in-use' || reason === 'checkout'
   const [passedOver, unheld] = [present.filter(isPassedOver), present.filter(path => !isPassedOver(path))]
   return [
-    ...section(`WARNING: ${gone.length} path(s) are gone and not in the checkpoint, so it cannot bring them back`, gone.map(withReason)),
-    ...section(`${unheld.length} path(s) are not in the checkpoint, and a restore leaves them alone`, unheld.map(withReason)),
-    ...section('left alone; stop the program that has a database open, or name a clone with --files', passedOver.map(withReason)),
+    ...section(
+      `WARNING: ${gone.length} path(s) are gone and not in the checkpoint, so it cannot bring them back`,
+      gone.map(withReason),
+    ),
+    ...section(
+      `${unheld.length} path(s) are not in the checkpoint, and a restore leaves them alone`,
+      unheld.map(withReason),
+    ),
+    ...section(
+      'left alone; stop the program that has a database open, or name a clone with --files',
+      passedOver.map(withReason),
+    ),
   ]
 }
 
 export function localTime(time: number): string {
-  const local = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 19).replace('T', ' ')
+  const local = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS)
+    .toISOString()
+    .slice(0, 19)
+    .replace('T', ' ')
   const minutes = Math.floor((Date.now() - time) / MINUTE_MS)
   if (minutes >= 60) return local
   return `${local} (${minutes < 1 ? 'just now' : `${minutes} min ago`})`

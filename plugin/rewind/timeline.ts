@@ -86,7 +86,9 @@ export class Timeline {
     if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
     this.lastAutoTime = Date.now()
     const position = positionOf(this.session)
-    this.inBackground(() => this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }))
+    this.inBackground(() =>
+      this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }),
+    )
   }
 
   beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
@@ -107,7 +109,8 @@ export class Timeline {
    * unless it is nested in a `run_code` program, which goes on.
    */
   async during<T>(caller: Session, call: ToolCall, isNested: boolean, run: () => Promise<T>): Promise<T> {
-    const credit = (): void => this.inBackground(async () => this.newest?.store.update(this.newest.id, { calls: [call] }))
+    const credit = (): void =>
+      this.inBackground(async () => this.newest?.store.update(this.newest.id, { calls: [call] }))
     // A write tool that is not in `mutationTools` gets its checkpoint only as it runs.
     const hasCheckpoint = this.attempted.has(caller.id)
     if (hasCheckpoint) credit()
@@ -134,12 +137,19 @@ export class Timeline {
     this.problems.turnEnded()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
     this.inBackground(async () => {
-      const { warnings } = await this.store.prune({ liveSessions: this.services.liveSessions(), thorough: false, signal: this.services.lifetime })
+      const { warnings } = await this.store.prune({
+        liveSessions: this.services.liveSessions(),
+        thorough: false,
+        signal: this.services.lifetime,
+      })
       this.problems.warn(warnings)
     })
   }
 
-  captureManually(note: string | undefined, signal: AbortSignal): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
+  captureManually(
+    note: string | undefined,
+    signal: AbortSignal,
+  ): Promise<CheckpointRecord & Pick<Captured, 'merged' | 'skipped'>> {
     return this.inTurn(async () => {
       const label = this.label('manual', 'checkpoint')
       // What stops the comparison, such as a damaged store, is for the capture to mend or report.
@@ -149,9 +159,13 @@ export class Timeline {
   }
 
   /** The engine merges nothing into a record with a note, though a capture with none may have nothing to add to it. */
-  private async notedTwinOf({ sessionId, sessionBoundary, config }: Label, signal: AbortSignal): Promise<CheckpointRecord | undefined> {
+  private async notedTwinOf(
+    { sessionId, sessionBoundary, config }: Label,
+    signal: AbortSignal,
+  ): Promise<CheckpointRecord | undefined> {
     const last = (await this.store.list({ sessionId, signal })).at(-1)
-    if (!last?.note || last.sessionBoundary !== sessionBoundary || !isDeepStrictEqual(last.config, config)) return undefined
+    if (!last?.note || last.sessionBoundary !== sessionBoundary || !isDeepStrictEqual(last.config, config))
+      return undefined
     const { files, skipped } = await this.store.diff(last.id, undefined, { detail: 'names', signal })
     return files.length + skipped.length === 0 ? last : undefined
   }

@@ -20,7 +20,12 @@ export class Timelines {
   constructor(ctx: Context, config: () => Config) {
     this.ctx = ctx
     this.stores = new Stores(config)
-    this.services = { config, stores: this.stores, liveSessions: () => this.liveSessions(), lifetime: this.unloading.signal }
+    this.services = {
+      config,
+      stores: this.stores,
+      liveSessions: () => this.liveSessions(),
+      lifetime: this.unloading.signal,
+    }
   }
 
   /** A subagent shares the timelines of the session that it works for. A session with no workspace has none. */
@@ -45,7 +50,9 @@ export class Timelines {
     const folders = this.of(session)
     if (!folders) return []
     const current = await this.current(session)
-    return current !== folders.home && mayWriteIn(this.ctx, session, current.root, callArguments) ? [current, folders.home] : [folders.home]
+    return current !== folders.home && mayWriteIn(this.ctx, session, current.root, callArguments)
+      ? [current, folders.home]
+      : [folders.home]
   }
 
   /** Those of every folder that the session has been in, before a restart too. The current one is first. */
@@ -62,7 +69,12 @@ export class Timelines {
   }
 
   liveSessions(): string[] {
-    return this.ctx.get('sessions')?.list().map(({ id }) => id) ?? []
+    return (
+      this.ctx
+        .get('sessions')
+        ?.list()
+        .map(({ id }) => id) ?? []
+    )
   }
 
   async release(session: Session): Promise<void> {

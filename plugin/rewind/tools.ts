@@ -12,14 +12,22 @@ const ROLE =
 
 export function offerToModel(row: Row): void {
   row.ctx.inject(['systemPrompt'], scoped =>
-    whileOn(row, scoped, 'promptSection', () => scoped.systemPrompt.section({ name: 'checkpoint-rewind:role', order: 10, text: ROLE })),
+    whileOn(row, scoped, 'promptSection', () =>
+      scoped.systemPrompt.section({ name: 'checkpoint-rewind:role', order: 10, text: ROLE }),
+    ),
   )
   row.ctx.inject(['tools'], scoped => {
-    for (const tool of [checkpointTool, bisectTool]) whileOn(row, scoped, 'checkpointTool', () => scoped.tools.register(tool(row)))
+    for (const tool of [checkpointTool, bisectTool])
+      whileOn(row, scoped, 'checkpointTool', () => scoped.tools.register(tool(row)))
   })
 }
 
-function whileOn({ settings }: Row, scoped: Context, key: 'promptSection' | 'checkpointTool', register: () => () => void): void {
+function whileOn(
+  { settings }: Row,
+  scoped: Context,
+  key: 'promptSection' | 'checkpointTool',
+  register: () => () => void,
+): void {
   let unregister: (() => void) | undefined
   scoped.effect(() =>
     settings.follow(() => {

@@ -32,13 +32,21 @@ export class Agents {
     ctx.on('tools/execute', (exec, next) => this.toolCall.run(exec.callId, next), { global: true })
     ctx.on('session/created', session => void this.enrol(session), { global: true })
     ctx.on('session/event', (session, event) => this.follow(this.enrol(session).name, event), { global: true })
-    ctx.on('agent/pre-step', ({ agent, signal }, next) => {
-      this.turnSignals.set(this.of(agent.id).name, signal)
-      return next()
-    }, { global: true })
-    ctx.on('agent/status', ({ agent, status }) => {
-      if (status === 'idle') this.noteIdle(this.of(agent.id).name)
-    }, { global: true })
+    ctx.on(
+      'agent/pre-step',
+      ({ agent, signal }, next) => {
+        this.turnSignals.set(this.of(agent.id).name, signal)
+        return next()
+      },
+      { global: true },
+    )
+    ctx.on(
+      'agent/status',
+      ({ agent, status }) => {
+        if (status === 'idle') this.noteIdle(this.of(agent.id).name)
+      },
+      { global: true },
+    )
   }
 
   /** A call that belongs to no session is the host's own. */

@@ -34,7 +34,11 @@ export class ReplyBuilder {
         return void (this.block(chunk.index, chunk.type === 'text-delta' ? 'text' : 'reasoning').text += chunk.text)
       case 'tool-call-delta': {
         const block = this.block(chunk.index, 'tool-call')
-        Object.assign(block, { id: chunk.id, name: chunk.name || block.name, arguments: block.arguments + chunk.argumentsDelta })
+        Object.assign(block, {
+          id: chunk.id,
+          name: chunk.name || block.name,
+          arguments: block.arguments + chunk.argumentsDelta,
+        })
         return
       }
       case 'block-end':
@@ -42,7 +46,10 @@ export class ReplyBuilder {
         return void this.closed.add(chunk.index)
       case 'finish': {
         // `replayState` and `requestId` mean something only to the provider, which a replay never calls.
-        const reason = 'failure' in chunk.reason ? { ...chunk.reason, failure: { ...chunk.reason.failure, requestId: undefined } } : chunk.reason
+        const reason =
+          'failure' in chunk.reason
+            ? { ...chunk.reason, failure: { ...chunk.reason.failure, requestId: undefined } }
+            : chunk.reason
         return void this.chunks.push({ type: 'finish', reason })
       }
       default:
@@ -58,7 +65,9 @@ export class ReplyBuilder {
   }
 
   private block(index: number, type: string): Block {
-    const block = this.blocks.get(index) ?? (type === 'tool-call' ? { type, id: `call-${index}`, name: '', arguments: '' } : { type, text: '' })
+    const block =
+      this.blocks.get(index) ??
+      (type === 'tool-call' ? { type, id: `call-${index}`, name: '', arguments: '' } : { type, text: '' })
     this.blocks.set(index, block)
     return block
   }

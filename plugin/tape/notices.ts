@@ -21,19 +21,32 @@ export class Notices {
     this.agents = agents
     this.core = core
     this.recorded = new Set(core.schedule?.calls.flatMap(call => call.notices ?? []))
-    ctx.on('agent/pre-step', async ({ agent, step, signal }, next) => {
-      const decision = await next()
-      if (decision.kind !== 'enter') return decision
-      const messages = pacer ? await this.asRecorded(agent, decision.messages, step === 1, pacer, signal) : decision.messages
-      this.entries.set(agent.id, { notices: messages.flatMap(message => this.labelOf(message) ?? []), opensTurn: step === 1 })
-      return { ...decision, messages }
-    }, { global: true, prepend: true })
-    ctx.on('tools/execute', async (exec, next) => {
-      const result = await next()
-      const jobId = result.isError ? undefined : randomJobIdIn(result.value)
-      if (jobId) this.jobNames.set(jobId, exec.callId)
-      return result
-    }, { global: true })
+    ctx.on(
+      'agent/pre-step',
+      async ({ agent, step, signal }, next) => {
+        const decision = await next()
+        if (decision.kind !== 'enter') return decision
+        const messages = pacer
+          ? await this.asRecorded(agent, decision.messages, step === 1, pacer, signal)
+          : decision.messages
+        this.entries.set(agent.id, {
+          notices: messages.flatMap(message => this.labelOf(message) ?? []),
+          opensTurn: step === 1,
+        })
+        return { ...decision, messages }
+      },
+      { global: true, prepend: true },
+    )
+    ctx.on(
+      'tools/execute',
+      async (exec, next) => {
+        const result = await next()
+        const jobId = result.isError ? undefined : randomJobIdIn(result.value)
+        if (jobId) this.jobNames.set(jobId, exec.callId)
+        return result
+      },
+      { global: true },
+    )
     if (pacer) this.keepTurns(ctx, pacer)
   }
 
@@ -47,23 +60,44 @@ export class Notices {
   /** A notice makes an agent go on after its answer, or wakes it. */
   private keepTurns(ctx: Context, pacer: Pacer): void {
     ctx.on('agent/inbox/inserted', () => pacer.wake(), { global: true })
-    ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
-      const { notices = [], opensTurn } = this.nextStep(agent)
-      const [first] = opensTurn ? [] : await this.collect(agent, notices.slice(0, 1), pacer, signal)
-      if (first) agent.inject(first)
-    }, { global: true })
-    ctx.on('agent/status', ({ agent, status }) => {
-      const [first] = status === 'idle' ? this.take(agent, this.nextStep(agent).notices?.slice(0, 1) ?? []) : []
-      if (first) queueMicrotask(() => agent.followup(first))
-    }, { global: true })
+    ctx.on(
+      'agent/turn-stopping',
+      async ({ agent, signal }) => {
+        const { notices = [], opensTurn } = this.nextStep(agent)
+        const [first] = opensTurn ? [] : await this.collect(agent, notices.slice(0, 1), pacer, signal)
+        if (first) agent.inject(first)
+      },
+      { global: true },
+    )
+    ctx.on(
+      'agent/status',
+      ({ agent, status }) => {
+        const [first] = status === 'idle' ? this.take(agent, this.nextStep(agent).notices?.slice(0, 1) ?? []) : []
+        if (first) queueMicrotask(() => agent.followup(first))
+      },
+      { global: true },
+    )
   }
 
-  private async asRecorded(agent: Agent, claimed: UserMessage[], opensTurn: boolean, pacer: Pacer, signal: AbortSignal): Promise<UserMessage[]> {
+  private async asRecorded(
+    agent: Agent,
+    claimed: UserMessage[],
+    opensTurn: boolean,
+    pacer: Pacer,
+    signal: AbortSignal,
+  ): Promise<UserMessage[]> {
     const next = this.nextStep(agent)
     const others = claimed.filter(message => !this.isPaced(message))
     this.heldFor(agent).push(...claimed.filter(message => this.isPaced(message)))
     const due = await this.collect(agent, next.opensTurn && !opensTurn ? [] : (next.notices ?? []), pacer, signal)
-    return others.toSpliced(Math.max(0, claimed.findIndex(message => this.isPaced(message))), 0, ...due)
+    return others.toSpliced(
+      Math.max(
+        0,
+        claimed.findIndex(message => this.isPaced(message)),
+      ),
+      0,
+      ...due,
+    )
   }
 
   /** One that never comes shows as a difference in the request that should have held it. */
@@ -73,7 +107,9 @@ export class Notices {
     const count = (list: (string | undefined)[], label: string): number => list.filter(other => other === label).length
     await pacer.until(() => {
       const { inbox } = agent
-      held.push(...[...inbox.nextStep, ...inbox.nextTurn].filter(message => this.isPaced(message) && inbox.remove(message.id)))
+      held.push(
+        ...[...inbox.nextStep, ...inbox.nextTurn].filter(message => this.isPaced(message) && inbox.remove(message.id)),
+      )
       const arrived = held.map(message => this.labelOf(message))
       return labels.every(label => count(arrived, label) >= count(labels, label))
     }, signal)

@@ -28,21 +28,34 @@ export class Requests {
   constructor(ctx: Context, core: Core) {
     this.core = core
     const everywhere = { global: true }
-    ctx.on('system-prompt/assemble', (assembly, _, next) => {
-      for (const { name, text } of assembly.sections) if (text && OWN_SECTION.test(name)) this.ownSections.add(text)
-      return next()
-    }, everywhere)
-    ctx.on('tools/execute', async (exec, next) => {
-      const result = await next()
-      const value = !result.isError && native.isOwnTool(exec.name) ? result.value : undefined
-      if (!exec.parent) this.unlogged.set(`${exec.agent?.id} ${exec.callId}`, { texts: textsOf(result.content), value })
-      // A program in code mode may print our ids, which the core must know by then.
-      else if (value) core.addPart({ workspace: '', kind: 'result', name: exec.name, texts: [], value })
-      return result
-    }, everywhere)
-    ctx.on('session/event', (session, event) => {
-      if (event.type === 'tool/result') this.keepReturned(session.id, event.data.message)
-    }, everywhere)
+    ctx.on(
+      'system-prompt/assemble',
+      (assembly, _, next) => {
+        for (const { name, text } of assembly.sections) if (text && OWN_SECTION.test(name)) this.ownSections.add(text)
+        return next()
+      },
+      everywhere,
+    )
+    ctx.on(
+      'tools/execute',
+      async (exec, next) => {
+        const result = await next()
+        const value = !result.isError && native.isOwnTool(exec.name) ? result.value : undefined
+        if (!exec.parent)
+          this.unlogged.set(`${exec.agent?.id} ${exec.callId}`, { texts: textsOf(result.content), value })
+        // A program in code mode may print our ids, which the core must know by then.
+        else if (value) core.addPart({ workspace: '', kind: 'result', name: exec.name, texts: [], value })
+        return result
+      },
+      everywhere,
+    )
+    ctx.on(
+      'session/event',
+      (session, event) => {
+        if (event.type === 'tool/result') this.keepReturned(session.id, event.data.message)
+      },
+      everywhere,
+    )
   }
 
   partsOf(options: GenerateOptions, workspace: string): number[] {
@@ -50,11 +63,20 @@ export class Requests {
     const envelope: Omit<Part, 'workspace'>[] = [
       { kind: 'settings', texts: [], value: { provider, model, reasoningEffort, temperature, maxTokens, stop } },
       ...(system === undefined ? [] : [{ kind: 'system' as const, texts: [this.withoutOwnSections(system)] }]),
-      ...tools.map(({ name, description, parameters }) => ({ kind: 'tool' as const, name, texts: [description], value: parameters })),
+      ...tools.map(({ name, description, parameters }) => ({
+        kind: 'tool' as const,
+        name,
+        texts: [description],
+        value: parameters,
+      })),
     ]
     return [
-      ...envelope.map(part => cached(this.byContent, workspace + JSON.stringify(part), () => this.core.addPart({ workspace, ...part }))),
-      ...messages.map(message => cached(this.byMessage, message, () => this.core.addPart({ workspace, ...this.partOf(message) }))),
+      ...envelope.map(part =>
+        cached(this.byContent, workspace + JSON.stringify(part), () => this.core.addPart({ workspace, ...part })),
+      ),
+      ...messages.map(message =>
+        cached(this.byMessage, message, () => this.core.addPart({ workspace, ...this.partOf(message) })),
+      ),
     ]
   }
 
@@ -62,7 +84,8 @@ export class Requests {
     const texts = textsOf(message.content)
     if (message.role === 'system') return { kind: 'system', texts: texts.map(text => this.withoutOwnSections(text)) }
     if (message.role === 'assistant') {
-      for (const block of message.content) if (block.type === 'tool-call') this.toolCalls.set(block.id, { name: block.name, arguments: block.arguments })
+      for (const block of message.content)
+        if (block.type === 'tool-call') this.toolCalls.set(block.id, { name: block.name, arguments: block.arguments })
       return { kind: 'assistant', texts }
     }
     const result = toolResultIn(message)
@@ -74,7 +97,14 @@ export class Requests {
     // The host shortens a long result at a count of characters, so the cut moves with every path and timing before it.
     const isShortened = texts.some(text => text.includes(PRUNED) || text.includes(SPILLED))
     const { toolCallId: call, isError = false } = result
-    return { kind: 'result', ...this.toolCalls.get(call), call, isError, texts: (isShortened && returned?.texts) || texts, value: returned?.value }
+    return {
+      kind: 'result',
+      ...this.toolCalls.get(call),
+      call,
+      isError,
+      texts: (isShortened && returned?.texts) || texts,
+      value: returned?.value,
+    }
   }
 
   private keepReturned(sessionId: string, message: Message): void {
@@ -94,7 +124,11 @@ export class Requests {
   }
 }
 
-function cached<Key>(cache: { get(key: Key): number | undefined; set(key: Key, value: number): unknown }, key: Key, make: () => number): number {
+function cached<Key>(
+  cache: { get(key: Key): number | undefined; set(key: Key, value: number): unknown },
+  key: Key,
+  make: () => number,
+): number {
   const handle = cache.get(key) ?? make()
   cache.set(key, handle)
   return handle

@@ -150,5 +150,8 @@ export class Run {
 }
 
 function failureOf(error: unknown): Failure {
-  return { code: isCodedError(error) ? error.code : 'UNKNOWN', message: error instanceof Error ? error.message : String(error) }
+  return {
+    code: isCodedError(error) ? error.code : 'UNKNOWN',
+    message: error instanceof Error ? error.message : String(error),
+  }
 }

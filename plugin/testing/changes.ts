@@ -21,14 +21,19 @@ export async function changesSince(was: Map<string, string>, root: string): Prom
   for (const path of [...new Set([...was.keys(), ...is.keys()])].toSorted()) {
     if (was.get(path) === is.get(path)) continue
     const found = is.has(path) ? await lstat(join(root, path)) : undefined
-    const content = found?.isFile() && found.size <= MAX_TEXT_BYTES ? { text: await readFile(join(root, path), 'utf8') } : {}
+    const content =
+      found?.isFile() && found.size <= MAX_TEXT_BYTES ? { text: await readFile(join(root, path), 'utf8') } : {}
     changed.push({ path, change: !found ? 'deleted' : was.has(path) ? 'modified' : 'added', ...content })
   }
   return changed
 }
 
 /** Each file and link outside `.git`, with what it holds and whether it can be run. */
-export async function survey(root: string, folder = '', found = new Map<string, string>()): Promise<Map<string, string>> {
+export async function survey(
+  root: string,
+  folder = '',
+  found = new Map<string, string>(),
+): Promise<Map<string, string>> {
   for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
     const path = folder + entry.name
     const full = join(root, path)

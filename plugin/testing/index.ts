@@ -44,12 +44,28 @@ export interface AgentRun {
 
 /** The cassette's tool calls are executed, under the host's sandbox. */
 export async function runAgent(options: AgentOptions): Promise<AgentRun> {
-  const { cassette, fixture, task, mode = process.env.RETAKE_MODE || 'replay', patch = [], env, keepWorkspace, signal, ...rest } = options
+  const {
+    cassette,
+    fixture,
+    task,
+    mode = process.env.RETAKE_MODE || 'replay',
+    patch = [],
+    env,
+    keepWorkspace,
+    signal,
+    ...rest
+  } = options
   const { dsh = process.env.RETAKE_DSH || undefined, ...config } = rest
-  const verb = new Map([['replay', ['replay']], ['record', ['record']], ['auto', ['replay', '--auto']]]).get(mode)
+  const verb = new Map([
+    ['replay', ['replay']],
+    ['record', ['record']],
+    ['auto', ['replay', '--auto']],
+  ]).get(mode)
   if (!verb) throw codedError('INVALID_ARGUMENT', `the mode must be replay, record or auto, not "${mode}"`)
-  if (typeof task !== 'string' || !task.trim()) throw codedError('INVALID_ARGUMENT', 'task must be the prompt to give the agent')
-  if (dsh !== undefined && !isCommand([dsh].flat())) throw codedError('INVALID_ARGUMENT', 'dsh must be a program, or a command as an array of strings')
+  if (typeof task !== 'string' || !task.trim())
+    throw codedError('INVALID_ARGUMENT', 'task must be the prompt to give the agent')
+  if (dsh !== undefined && !isCommand([dsh].flat()))
+    throw codedError('INVALID_ARGUMENT', 'dsh must be a program, or a command as an array of strings')
   const file = pathOf('cassette', cassette)
   const source = fixture === undefined ? undefined : await folderAt(pathOf('fixture', fixture))
 
@@ -60,15 +76,36 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
     const before = await survey(workspace)
     const log = join(home, 'tool-calls.json')
     const patched = idsIn(patch)
-    const observer = { id: 'retake-observer', name: new URL('observer.js', import.meta.url).href, config: { log, rows: patched } }
+    const observer = {
+      id: 'retake-observer',
+      name: new URL('observer.js', import.meta.url).href,
+      config: { log, rows: patched },
+    }
     // The package's own row only carries the web tab.
-    const rows = [{ id: 'dsh-retake', disabled: true }, { id: 'retake-watchdog', config: { rows: patched } }, ...patch, { id: 'tape', config }, { insert: [observer] }]
-    const finished = await launch({ host: findHost(dsh), args: [...verb, file], task, rows, workspace, home, env, signal })
+    const rows = [
+      { id: 'dsh-retake', disabled: true },
+      { id: 'retake-watchdog', config: { rows: patched } },
+      ...patch,
+      { id: 'tape', config },
+      { insert: [observer] },
+    ]
+    const finished = await launch({
+      host: findHost(dsh),
+      args: [...verb, file],
+      task,
+      rows,
+      workspace,
+      home,
+      env,
+      signal,
+    })
     // A host that did not boot has left no log, and says why itself.
     const observed = JSON.parse(await readFile(log, 'utf8').catch(() => '{}')) as Partial<Observed>
-    if (observed.failures?.length) throw codedError('ROW_FAILED', `${observed.failures.join(', and ')}\n${finished.stderr}`.trimEnd())
+    if (observed.failures?.length)
+      throw codedError('ROW_FAILED', `${observed.failures.join(', and ')}\n${finished.stderr}`.trimEnd())
     throwIfRefused(finished, file)
-    if (!observed.toolCalls) throw codedError('ROW_FAILED', `the row that lists the tool calls did not load\n${finished.stderr}`.trimEnd())
+    if (!observed.toolCalls)
+      throw codedError('ROW_FAILED', `the row that lists the tool calls did not load\n${finished.stderr}`.trimEnd())
     const run = {
       answer: finished.stdout.replace(/\n$/, ''),
       toolCalls: observed.toolCalls,
@@ -77,7 +114,9 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
       workspace,
     }
     if (finished.status === 0) return run
-    throw Object.assign(codedError('AGENT_FAILED', `the agent's run ended in failure:\n${finished.stderr}`), { details: run })
+    throw Object.assign(codedError('AGENT_FAILED', `the agent's run ended in failure:\n${finished.stderr}`), {
+      details: run,
+    })
   } finally {
     await rm(keepWorkspace ? home : root, { recursive: true, force: true, maxRetries: 3 })
   }
@@ -95,13 +134,20 @@ function throwIfRefused({ status, stderr }: Finished, file: string): void {
   if (!refusal) return
   const [, code, message] = refusal as unknown as [string, string, string]
   if (code === 'CASSETTE_MISSING') {
-    throw codedError(code, `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`)
+    throw codedError(
+      code,
+      `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`,
+    )
   }
   if (code === 'SPAWN_FAILED') {
-    throw codedError('CASSETTE_NO_HOST', `${message.trim()}; put dsh on PATH, or name it in the option dsh or the variable RETAKE_DSH`)
+    throw codedError(
+      'CASSETTE_NO_HOST',
+      `${message.trim()}; put dsh on PATH, or name it in the option dsh or the variable RETAKE_DSH`,
+    )
   }
   // A host that never reached the cassette, or did not finish with it, has said why.
-  const cause = code === 'CASSETTE_NO_HOST' || code === 'CASSETTE_INCOMPLETE' ? `\n${stderr.slice(0, refusal.index)}` : ''
+  const cause =
+    code === 'CASSETTE_NO_HOST' || code === 'CASSETTE_INCOMPLETE' ? `\n${stderr.slice(0, refusal.index)}` : ''
   throw codedError(code, `${file}: ${message}${cause}`.trimEnd())
 }
 

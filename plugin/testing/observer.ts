@@ -27,13 +27,35 @@ export function apply(ctx: Context, { log, rows }: { log: string; rows: string[]
   void rowsSettled(ctx).then(async () => (failures = await failedRows(ctx, rows)))
   const agents = new Agents(ctx)
   const calls = new Map<unknown, ToolCall>()
-  ctx.on('tools/pre-execute', (exec, next) => {
-    calls.set(exec.token, { agent: agents.of(exec.agent?.id).name, name: exec.name, arguments: exec.arguments, result: '', isError: true })
-    return next()
-  }, { global: true, prepend: true })
-  ctx.on('tools/result', (exec, { content, isError }) => {
-    const result = content.flatMap(block => (block.type === 'text' ? block.text : [])).join('\n')
-    calls.set(exec.token, { agent: agents.of(exec.agent?.id).name, name: exec.name, arguments: exec.arguments, result, isError })
-  }, { global: true })
-  process.once('exit', () => writeFileSync(log, JSON.stringify({ toolCalls: [...calls.values()], failures } satisfies Observed)))
+  ctx.on(
+    'tools/pre-execute',
+    (exec, next) => {
+      calls.set(exec.token, {
+        agent: agents.of(exec.agent?.id).name,
+        name: exec.name,
+        arguments: exec.arguments,
+        result: '',
+        isError: true,
+      })
+      return next()
+    },
+    { global: true, prepend: true },
+  )
+  ctx.on(
+    'tools/result',
+    (exec, { content, isError }) => {
+      const result = content.flatMap(block => (block.type === 'text' ? block.text : [])).join('\n')
+      calls.set(exec.token, {
+        agent: agents.of(exec.agent?.id).name,
+        name: exec.name,
+        arguments: exec.arguments,
+        result,
+        isError,
+      })
+    },
+    { global: true },
+  )
+  process.once('exit', () =>
+    writeFileSync(log, JSON.stringify({ toolCalls: [...calls.values()], failures } satisfies Observed)),
+  )
 }

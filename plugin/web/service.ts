@@ -41,7 +41,8 @@ export class TimelineService extends TypertRemoteService implements Api {
   diff({ root, from, to, file }: Requests['diff'], signal: AbortSignal): Promise<Replies['diff']> {
     return this.read(root, signal, async (store, current) => {
       const diff = await store.diff(from, to, { files: file === undefined ? undefined : [file], signal })
-      const configOf = async (id: string | undefined) => (id === undefined ? current : configAt(await store.find(id, { signal }), current))
+      const configOf = async (id: string | undefined) =>
+        id === undefined ? current : configAt(await store.find(id, { signal }), current)
       return { ...diff, config: configChanges(await configOf(from), await configOf(to)) }
     })
   }
@@ -56,11 +57,16 @@ export class TimelineService extends TypertRemoteService implements Api {
   }
 
   /** Each request has a store of its own, so that the agent's next checkpoint waits for the running one at most, never for a queue. */
-  private async read<T>(root: string, signal: AbortSignal, work: (store: Reader, config: Config) => Promise<T>): Promise<T> {
+  private async read<T>(
+    root: string,
+    signal: AbortSignal,
+    work: (store: Reader, config: Config) => Promise<T>,
+  ): Promise<T> {
     const config = this.rewindConfig()
     // The browser names the root, and a diff reads what lies under it.
     const { roots } = await this.workspaces({}, signal)
-    if (!config || !roots.includes(root)) throwWithCode(codedError('NOT_FOUND', `${root} has no checkpoints. Refresh the list of workspaces.`))
+    if (!config || !roots.includes(root))
+      throwWithCode(codedError('NOT_FOUND', `${root} has no checkpoints. Refresh the list of workspaces.`))
     const store = openStore({ root, snapshotDir: config.snapshotDir, settings: () => engineSettings(config) })
     try {
       return await work(store, config).catch(throwWithCode)

@@ -11,8 +11,13 @@ const jobs = [
   ['Prove: the test fails without the fix and passes with it', showProof],
 ] as const
 
-console.log(`dsh-retake in DSH ${CURRENT.version}, on a sample project in a temporary folder. The model is scripted; no API key is used.`)
-if (!hasSandbox) console.log('bubblewrap (bwrap) is missing or cannot run here, so the scripted commands run unconfined, with danger-full-access.')
+console.log(
+  `dsh-retake in DSH ${CURRENT.version}, on a sample project in a temporary folder. The model is scripted; no API key is used.`,
+)
+if (!hasSandbox)
+  console.log(
+    'bubblewrap (bwrap) is missing or cannot run here, so the scripted commands run unconfined, with danger-full-access.',
+  )
 for (const [index, [title, show]] of jobs.entries()) {
   console.log(`\n${index + 1}. ${title}`)
   await show(line => console.log(`   ${line}`))

@@ -11,7 +11,9 @@ export async function showProof(say: Say): Promise<void> {
   // Unlike the rest of the demo's folders, this one stays, for the reader to open.
   const storeDir = mkdtempSync(join(tmpdir(), 'retake-demo-'))
   const writeTest = call('write', { file_path: 'total.test.js', content: regressionTest })
-  const host = await demoHost(inOrder(writeTest, ...fixTotal, call('repro_run', { command: ['node', '--test'] }), 'Proven.'))
+  const host = await demoHost(
+    inOrder(writeTest, ...fixTotal, call('repro_run', { command: ['node', '--test'] }), 'Proven.'),
+  )
   try {
     const patch = [{ id: 'retake-repro', config: { storeDir } }]
     const { code, stderr } = await host.headless('Fix the total, and prove it.', { cwd: tempRepo(shop), patch })
@@ -21,7 +23,9 @@ export async function showProof(say: Say): Promise<void> {
     assert.ok(found, reply)
     const { verdict } = JSON.parse(read(storeDir, found)) as { verdict: string }
     assert.equal(verdict, 'proven', reply)
-    say('The agent wrote a regression test, fixed total.js and called repro_run, which ran node --test without and with the fix.')
+    say(
+      'The agent wrote a regression test, fixed total.js and called repro_run, which ran node --test without and with the fix.',
+    )
     say(`Verdict: ${verdict}.`)
     say(`Evidence: ${join(storeDir, dirname(found), 'report.md')}`)
   } finally {

@@ -12,9 +12,15 @@ const modelCalls = ({ model }: Host): number => model.requests.length + model.ti
 
 export async function showReplay(say: Say): Promise<void> {
   const cassette = join(tempDir(), 'fix.cassette.jsonl')
-  const [live, offline] = [await demoHost(inOrder(runTests, ...fixTotal, runTests, 'Fixed.')), await demoHost(() => undefined)]
+  const [live, offline] = [
+    await demoHost(inOrder(runTests, ...fixTotal, runTests, 'Fixed.')),
+    await demoHost(() => undefined),
+  ]
   const run = async (verb: string, cwd: string, host: Host, more?: NodeJS.ProcessEnv): Promise<Finished> =>
-    retake([verb, cassette, '--', ...(await host.boot('headless')), 'Fix the failing test.'], { cwd, env: { ...host.env, ...more } })
+    retake([verb, cassette, '--', ...(await host.boot('headless')), 'Fix the failing test.'], {
+      cwd,
+      env: { ...host.env, ...more },
+    })
   try {
     const first = tempDir(project)
     const recorded = await run('record', first, live)
@@ -22,16 +28,28 @@ export async function showReplay(say: Say): Promise<void> {
     const results = live.model.requests.at(-1)!.toolResults
     assert.match(results[0]!, /fail 1/)
     assert.match(results.at(-1)!, /pass 1/)
-    say(`Recorded: the agent ran node --test (1 failed), edited total.js and ran it again (1 passed), in ${modelCalls(live)} model calls.`)
+    say(
+      `Recorded: the agent ran node --test (1 failed), edited total.js and ran it again (1 passed), in ${modelCalls(live)} model calls.`,
+    )
 
     const keyless = { DEEPSEEK_API_KEY: undefined }
     const second = tempDir(project)
     const replayed = await run('replay', second, offline, keyless)
     assert.equal(replayed.code, 0, replayed.stderr)
-    assert.deepEqual([replayed.stdout, read(second, 'total.js'), modelCalls(offline)], [recorded.stdout, read(first, 'total.js'), 0])
-    say(`Replayed strictly in another folder with no key: the same edit, ${modelCalls(offline)} model calls made, ${modelCalls(live)} saved.`)
+    assert.deepEqual(
+      [replayed.stdout, read(second, 'total.js'), modelCalls(offline)],
+      [recorded.stdout, read(first, 'total.js'), 0],
+    )
+    say(
+      `Replayed strictly in another folder with no key: the same edit, ${modelCalls(offline)} model calls made, ${modelCalls(live)} saved.`,
+    )
 
-    const drifted = await run('replay', tempDir({ ...project, 'total.js': 'export const total = () => 0\n' }), offline, keyless)
+    const drifted = await run(
+      'replay',
+      tempDir({ ...project, 'total.js': 'export const total = () => 0\n' }),
+      offline,
+      keyless,
+    )
     assert.equal(drifted.code, 2, drifted.stderr)
     say(`Replayed on different code: it fails with exit ${drifted.code}, as it should.`)
   } finally {

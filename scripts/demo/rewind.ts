@@ -28,7 +28,9 @@ export async function showRewind(say: Say): Promise<void> {
     const { kind, text, questions } = await driver.command(session, `/rewind ${id}`, approve)
     assert.deepEqual([kind, questions.length], ['success', 1], text)
     for (const [path, content] of Object.entries(uncommitted)) assert.equal(read(cwd, path), content)
-    say(`/rewind ${id} asked first, then restored ${Object.keys(uncommitted).length} files byte for byte: ${Object.keys(uncommitted).join(', ')}.`)
+    say(
+      `/rewind ${id} asked first, then restored ${Object.keys(uncommitted).length} files byte for byte: ${Object.keys(uncommitted).join(', ')}.`,
+    )
 
     const [guard, fork] = [/rewind guard: (\S+)/.exec(text)?.[1], /child session (\S+)/.exec(text)?.[1]]
     assert.ok(guard && fork, text)

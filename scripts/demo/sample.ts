@@ -26,6 +26,9 @@ export const fixTotal: Reply[] = [
   call('edit', { file_path: 'total.js', old_string: 'item.price', new_string: 'item.price * item.quantity' }),
 ]
 
-export const inOrder = (...replies: Reply[]): Script => ({ toolResults }) => replies[toolResults.length]
+export const inOrder =
+  (...replies: Reply[]): Script =>
+  ({ toolResults }) =>
+    replies[toolResults.length]
 
 export const read = (folder: string, path: string): string => readFileSync(join(folder, path), 'utf8')

@@ -3,15 +3,20 @@
 import assert from 'node:assert/strict'
 import { writeSync } from 'node:fs'
 
-const { answer, recording, replaying, request, runOf } = await import(new URL('../../__test__/cassette/rig.mjs', import.meta.url).href)
+const { answer, recording, replaying, request, runOf } = await import(
+  new URL('../../__test__/cassette/rig.mjs', import.meta.url).href
+)
 const [mode, file, ...numbers] = process.argv.slice(2)
 const SIBLINGS = 4
 
 /** From a line to several pages, so that some writes can be torn. */
-const resultOf = (number: string): unknown => answer(`result ${number}. `.repeat(1 + ((Number(number) * 7919) % 20_000)))
+const resultOf = (number: string): unknown =>
+  answer(`result ${number}. `.repeat(1 + ((Number(number) * 7919) % 20_000)))
 
 if (mode === 'record') {
-  const live = await recording(({ prompt }: { prompt: [{ text: string }] }) => runOf(resultOf(prompt[0].text)), { file })
+  const live = await recording(({ prompt }: { prompt: [{ text: string }] }) => runOf(resultOf(prompt[0].text)), {
+    file,
+  })
   const waiting = Array.from({ length: Number(numbers[0]) }, (_, number) => `${number}`)
   const sibling = async (): Promise<void> => {
     for (let number; (number = waiting.shift()); writeSync(1, `${number}\n`)) await live.ask(request(number))

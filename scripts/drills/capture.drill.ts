@@ -17,15 +17,30 @@ await drill('kill -9 during a capture', async () => {
     for (let round = 0; round < ROUNDS_PER_STORE && !killer.isDone; round++) {
       edit(place.root, 150)
       states.push(contents(place.root))
-      const { stdout } = await killer.retake(['checkpoint', 'create', '--json', '--note', `${round}`, ...at(place), ...KEEP_ALL])
+      const { stdout } = await killer.retake([
+        'checkpoint',
+        'create',
+        '--json',
+        '--note',
+        `${round}`,
+        ...at(place),
+        ...KEEP_ALL,
+      ])
       if (stdout) acknowledged.push(JSON.parse(stdout).id)
       assert.deepEqual(contents(place.root), states[round], 'a capture changed the workspace')
       await assertVerifies(place)
       // Some kills then meet a store that has a history and a warm cache.
-      if (round % 4 === 3) acknowledged.push(await withWorkspace(place, async workspace => (await workspace.capture({ note: `${round}` })).id))
+      if (round % 4 === 3)
+        acknowledged.push(
+          await withWorkspace(place, async workspace => (await workspace.capture({ note: `${round}` })).id),
+        )
     }
     const listed = await withWorkspace(place, workspace => workspace.list())
-    assert.deepEqual(acknowledged.filter(id => !listed.some(record => record.id === id)), [], 'acknowledged checkpoints are gone')
+    assert.deepEqual(
+      acknowledged.filter(id => !listed.some(record => record.id === id)),
+      [],
+      'acknowledged checkpoints are gone',
+    )
     count('checkpoints acknowledged', acknowledged.length)
     for (const { id, note } of listed) await assertRestores(place, id, states[Number(note)]!)
     for (const folder of Object.values(place)) rmSync(folder, { recursive: true })

@@ -45,7 +45,9 @@ await drill('8 proofs of one checkout', async () => {
   const [checkout, store] = [fixedCheckout(), tempDir()]
   const before = contents(checkout)
   const where = ['--workspace', checkout, '--store', store]
-  for (const { code, stdout, stderr } of await eightAtOnce(() => retake(['repro', 'run', '--json', ...where, ...PROVE]))) {
+  for (const { code, stdout, stderr } of await eightAtOnce(() =>
+    retake(['repro', 'run', '--json', ...where, ...PROVE]),
+  )) {
     if (code === 0) await answer(['repro', 'report', JSON.parse(stdout).runId, ...where])
     else assert.match(stderr + stdout, /LOCK_BUSY/)
     count(code === 0 ? 'proven' : 'told that the lock is busy')

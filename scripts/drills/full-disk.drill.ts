@@ -8,7 +8,18 @@ import { retake, run, type Finished } from '../../__test__/support/programs.ts'
 import { assertCallsSurvive, caller } from './cassettes.ts'
 import { assertTidy, fixedCheckout, PROVE } from './proofs.ts'
 import { answer, count, counted, drill } from './rig.ts'
-import { assertRestores, assertVerifies, at, capture, checkpoint, contents, edit, KEEP_ALL, withWorkspace, type Place } from './trees.ts'
+import {
+  assertRestores,
+  assertVerifies,
+  at,
+  capture,
+  checkpoint,
+  contents,
+  edit,
+  KEEP_ALL,
+  withWorkspace,
+  type Place,
+} from './trees.ts'
 
 const FREE_KIB = [0, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 1536, 2048, 4096, 16_384]
 const LARGE_BYTES = 300 << 10
@@ -32,7 +43,8 @@ function sweep(title: string, scenario: (squeeze: Squeeze) => Promise<void>): Pr
         const { bavail, bsize } = statfsSync(disk)
         execFileSync('fallocate', ['--length', `${bavail * bsize - (kib << 10)}`, join(disk, 'ballast')])
         const result = await job().finally(() => rmSync(join(disk, 'ballast')))
-        if (result.code !== 0) assert.match(`exit ${result.code}: ${result.stderr}${result.stdout}`, /^exit 1: .*(DISK_FULL|No space left)/s)
+        if (result.code !== 0)
+          assert.match(`exit ${result.code}: ${result.stderr}${result.stdout}`, /^exit 1: .*(DISK_FULL|No space left)/s)
         count(result.code === 0 ? 'done' : 'refused')
         return result
       }).catch(failure => Promise.reject(new Error(`with ${kib} KiB free`, { cause: failure })))
@@ -42,7 +54,10 @@ function sweep(title: string, scenario: (squeeze: Squeeze) => Promise<void>): Pr
   })
 }
 
-const command = (place: Place, ...args: string[]) => () => retake(['checkpoint', ...args, '--json', ...at(place)])
+const command =
+  (place: Place, ...args: string[]) =>
+  () =>
+    retake(['checkpoint', ...args, '--json', ...at(place)])
 
 await sweep('a capture', async squeeze => {
   const place = { root: tempDir(), storeDir: onDisk('store') }
@@ -60,7 +75,10 @@ await sweep('a capture', async squeeze => {
 
 for (const full of ['workspace', 'store', 'workspace and store']) {
   await sweep(`a restore (${full})`, async squeeze => {
-    const place = { root: full.includes('workspace') ? onDisk('root') : tempDir(), storeDir: full.includes('store') ? onDisk('store') : tempDir() }
+    const place = {
+      root: full.includes('workspace') ? onDisk('root') : tempDir(),
+      storeDir: full.includes('store') ? onDisk('store') : tempDir(),
+    }
     edit(place.root, 300, LARGE_BYTES)
     const [target, id] = [contents(place.root), await capture(place, 'target')]
     rmSync(join(place.root, 'part 0'), { recursive: true })

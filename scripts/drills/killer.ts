@@ -43,7 +43,11 @@ export class Killer {
 
   async node(args: string[], { cwd, env, slowImports = [], from }: Options = {}): Promise<Attempt> {
     const preload = [...slowImports, join(import.meta.dirname, 'announce.ts')].flatMap(file => ['--import', file])
-    const child = spawn(process.execPath, [...preload, ...args], { cwd, env: { ...sealedEnv, ...env }, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] })
+    const child = spawn(process.execPath, [...preload, ...args], {
+      cwd,
+      env: { ...sealedEnv, ...env },
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    })
     const ended = finished(child as ChildProcessWithoutNullStreams)
     const started = once(child.stdio[3]!, 'data')
     const killed = await this.during(from ?? started, once(child, 'exit'), () => child.kill('SIGKILL'))

@@ -8,7 +8,9 @@ const SUFFIX = '.drill.ts'
 /** In a mount namespace of its own, any user can make a small disk, and it vanishes with the drill. */
 const wrappers: Record<string, string[]> = { 'full-disk': ['unshare', '--map-root-user', '--mount'] }
 
-const drills = readdirSync(import.meta.dirname).filter(name => name.endsWith(SUFFIX)).map(name => name.slice(0, -SUFFIX.length))
+const drills = readdirSync(import.meta.dirname)
+  .filter(name => name.endsWith(SUFFIX))
+  .map(name => name.slice(0, -SUFFIX.length))
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : drills
 const unknown = chosen.filter(name => !drills.includes(name))
 if (unknown.length > 0) {
@@ -23,5 +25,7 @@ const failed = chosen.filter(name => {
   if (error) console.error(`cannot start ${program}: ${error.message}`)
   return status !== 0
 })
-console.log(`\n${chosen.length - failed.length} passed, ${failed.length} failed${failed.map(name => `\n  ${name}`).join('')}`)
+console.log(
+  `\n${chosen.length - failed.length} passed, ${failed.length} failed${failed.map(name => `\n  ${name}`).join('')}`,
+)
 process.exitCode = failed.length > 0 ? 1 : 0

@@ -30,9 +30,16 @@ await drill('kill -9 during a proof', async () => {
     assertTidy(checkout, before, store)
   }
   for (const { runId, verdict } of acknowledged) {
-    assert.deepEqual([verdict, (await answer<Report>(['repro', 'report', runId, ...where])).verdict], ['proven', 'proven'])
+    assert.deepEqual(
+      [verdict, (await answer<Report>(['repro', 'report', runId, ...where])).verdict],
+      ['proven', 'proven'],
+    )
     count('acknowledged reports checked')
   }
   const { runs } = await answer<{ runs: { status: string }[] }>(['repro', 'report', ...where])
-  assert.deepEqual(runs.filter(({ status }) => status !== 'finished' && status !== 'interrupted'), [], 'runs are listed as damaged or under way')
+  assert.deepEqual(
+    runs.filter(({ status }) => status !== 'finished' && status !== 'interrupted'),
+    [],
+    'runs are listed as damaged or under way',
+  )
 })

@@ -14,7 +14,9 @@ require('node:test')('adds', () => require('node:assert').equal(require('./add.c
 export const PROVE = ['--repeat', '1', '--', process.execPath, '--test']
 
 export function fixedCheckout(): string {
-  const others = Object.fromEntries(Array.from({ length: 300 }, (_, number) => [`docs/${number % 9}/${number}.md`, `page ${number}\n`]))
+  const others = Object.fromEntries(
+    Array.from({ length: 300 }, (_, number) => [`docs/${number % 9}/${number}.md`, `page ${number}\n`]),
+  )
   const checkout = tempRepo({ ...others, 'add.cjs': 'module.exports = (a, b) => a - b\n' })
   writeFiles(checkout, { 'add.cjs': 'module.exports = (a, b) => a + b\n', 'add.test.cjs': TEST })
   git(checkout, 'add', 'add.cjs')
@@ -24,8 +26,19 @@ export function fixedCheckout(): string {
 /** `before` holds `.git` too, so this covers HEAD, the index, objects and the list of worktrees. */
 export function assertTidy(checkout: string, before: Contents, store: string): void {
   assert.deepEqual(contents(checkout), before, 'the checkout or its .git has changed')
-  const list = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).map(name => join(folder, name)) : [])
-  assert.deepEqual(list(join(store, 'runs')).map(run => join(run, 'work')).filter(existsSync), [], 'working folders were left')
+  const list = (folder: string): string[] =>
+    existsSync(folder) ? readdirSync(folder).map(name => join(folder, name)) : []
+  assert.deepEqual(
+    list(join(store, 'runs'))
+      .map(run => join(run, 'work'))
+      .filter(existsSync),
+    [],
+    'working folders were left',
+  )
   const owners = list(join(store, 'locks')).filter(path => path.endsWith('.json'))
-  assert.deepEqual(owners.map(path => readFileSync(path, 'utf8')), [], 'a lock was left')
+  assert.deepEqual(
+    owners.map(path => readFileSync(path, 'utf8')),
+    [],
+    'a lock was left',
+  )
 }

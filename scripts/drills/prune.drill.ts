@@ -21,7 +21,8 @@ await drill('kill -9 during a prune', async () => {
   cpSync(place.storeDir, unpruned, { recursive: true })
 
   const prune = ['checkpoint', 'prune', '--max-snapshots', `${KEPT}`, ...at(place)]
-  const listed = async (): Promise<string[]> => (await withWorkspace(place, workspace => workspace.list())).map(({ id }) => id)
+  const listed = async (): Promise<string[]> =>
+    (await withWorkspace(place, workspace => workspace.list())).map(({ id }) => id)
   const killer = new Killer(90)
   while (!killer.isDone) {
     rmSync(place.storeDir, { recursive: true })

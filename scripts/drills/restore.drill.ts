@@ -6,7 +6,19 @@ import { isDeepStrictEqual } from 'node:util'
 import { tempDir } from '../../__test__/support/files.ts'
 import { Killer } from './killer.ts'
 import { count, drill, random } from './rig.ts'
-import { assertRestores, assertVerifies, at, capture, checkpoint, contents, edit, KEEP_ALL, withWorkspace, type Contents, type Place } from './trees.ts'
+import {
+  assertRestores,
+  assertVerifies,
+  at,
+  capture,
+  checkpoint,
+  contents,
+  edit,
+  KEEP_ALL,
+  withWorkspace,
+  type Contents,
+  type Place,
+} from './trees.ts'
 
 const ROUNDS_PER_STORE = 10
 /** Where the file system has no unnamed files, and for links, a restore stages under this name. Recovery takes it away. */
@@ -20,10 +32,18 @@ function assertNoHalfFile(now: Contents, before: Contents, target: Contents): vo
 
 function firstChange(root: string, signal: AbortSignal): Promise<unknown> {
   const folders = readdirSync(root, { recursive: true, withFileTypes: true }).filter(entry => entry.isDirectory())
-  return new Promise(resolve => folders.forEach(({ parentPath, name }) => watch(join(parentPath, name), { signal }, resolve)))
+  return new Promise(resolve =>
+    folders.forEach(({ parentPath, name }) => watch(join(parentPath, name), { signal }, resolve)),
+  )
 }
 
-async function interruptOnce(killer: Killer, aimsAtWrites: boolean, place: Place, id: string, target: Contents): Promise<void> {
+async function interruptOnce(
+  killer: Killer,
+  aimsAtWrites: boolean,
+  place: Place,
+  id: string,
+  target: Contents,
+): Promise<void> {
   edit(place.root, 250, 1 << 20)
   const before = contents(place.root)
   const watching = new AbortController()
@@ -59,7 +79,8 @@ async function interruptMany(kills: number, aimsAtWrites: boolean): Promise<void
     edit(place.root, 400, 1 << 20)
     const target = contents(place.root)
     const id = await capture(place, 'target')
-    for (let round = 0; round < ROUNDS_PER_STORE && !killer.isDone; round++) await interruptOnce(killer, aimsAtWrites, place, id, target)
+    for (let round = 0; round < ROUNDS_PER_STORE && !killer.isDone; round++)
+      await interruptOnce(killer, aimsAtWrites, place, id, target)
     for (const folder of Object.values(place)) rmSync(folder, { recursive: true })
   }
 }

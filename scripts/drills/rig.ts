@@ -33,11 +33,13 @@ function survivors(): number[] {
       return false
     }
   }
-  return readdirSync('/proc').filter(name => /^\d+$/.test(name) && isMarked(name)).map(Number)
+  return readdirSync('/proc')
+    .filter(name => /^\d+$/.test(name) && isMarked(name))
+    .map(Number)
 }
 
 export async function assertNoSurvivors(patienceMs = 10_000): Promise<void> {
-  for (const deadline = Date.now() + patienceMs; survivors().length > 0 && Date.now() < deadline; ) await sleep(20)
+  for (const deadline = Date.now() + patienceMs; survivors().length > 0 && Date.now() < deadline;) await sleep(20)
   const left = survivors()
   const commands = left.map(pid => readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' '))
   for (const pid of left) process.kill(pid, 'SIGKILL')
@@ -56,7 +58,9 @@ export async function drill(title: string, work: () => Promise<void>): Promise<v
   await work().catch(failure => failures.push(failure))
   await assertNoSurvivors().catch(failure => failures.push(failure))
   const figures = [...counts].map(([what, times]) => `${times} ${what}`).join(', ')
-  console.log(`${failures.length > 0 ? 'FAILED' : 'ok'} ${title} (${Math.round((Date.now() - started) / 1000)} s): ${figures}`)
+  console.log(
+    `${failures.length > 0 ? 'FAILED' : 'ok'} ${title} (${Math.round((Date.now() - started) / 1000)} s): ${figures}`,
+  )
   for (const failure of failures) console.error(failure)
   if (failures.length > 0) process.exitCode = 1
 }

@@ -29,7 +29,11 @@ const agent = [file, '--', ...(await host.boot('headless')), 'Write the files.']
 async function recordAndKill(killer: Killer): Promise<void> {
   firstRequest = Promise.withResolvers()
   const earlier = existsSync(file) ? readFileSync(file) : undefined
-  const child = spawn(process.execPath, [retakeBin, 'record', ...agent], { cwd: tempDir(), env: { ...sealedEnv, ...host.env }, detached: true })
+  const child = spawn(process.execPath, [retakeBin, 'record', ...agent], {
+    cwd: tempDir(),
+    env: { ...sealedEnv, ...host.env },
+    detached: true,
+  })
   child.stdin.end()
   const ended = finished(child)
   let killed = false
@@ -48,7 +52,8 @@ async function recordAndKill(killer: Killer): Promise<void> {
   if (!isReplaced) {
     const saved = await repair(draft)
     assert.ok(saved, 'nothing could be saved from the draft')
-    for (let step = 0; step < actedOn; step++) assert.ok(readFileSync(saved, 'utf8').includes(`file-${step}`), `step ${step} is lost`)
+    for (let step = 0; step < actedOn; step++)
+      assert.ok(readFileSync(saved, 'utf8').includes(`file-${step}`), `step ${step} is lost`)
     count('acknowledged calls saved from drafts', actedOn)
   }
   if (existsSync(lockOf(file))) await repair(file)
@@ -56,7 +61,9 @@ async function recordAndKill(killer: Killer): Promise<void> {
 
 function childOf(pid: number): number | undefined {
   const tasks = `/proc/${pid}/task`
-  return readdirSync(tasks).map(task => Number.parseInt(readFileSync(join(tasks, task, 'children'), 'utf8'))).find(Boolean)
+  return readdirSync(tasks)
+    .map(task => Number.parseInt(readFileSync(join(tasks, task, 'children'), 'utf8')))
+    .find(Boolean)
 }
 
 await drill('kill -9 while a whole run is recorded', async () => {

@@ -1,12 +1,25 @@
 // Workspaces to do harm to, and their contents as plain data.
 import assert from 'node:assert/strict'
 import { createHash, randomBytes } from 'node:crypto'
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Workspace } from '../../plugin/checkpoint/workspace.ts'
 import { answer, count, random } from './rig.ts'
 
-const library: typeof import('../../plugin/index.ts') = await import(new URL('../../dist/index.js', import.meta.url).href)
+const library: typeof import('../../plugin/index.ts') = await import(
+  new URL('../../dist/index.js', import.meta.url).href
+)
 
 /** Each path's kind, mode and hash. */
 export type Contents = Record<string, string>
@@ -17,7 +30,9 @@ export function contents(root: string): Contents {
     if (stat.isSymbolicLink()) return `link ${readlinkSync(path)}`
     return `${stat.mode.toString(8)} ${stat.isFile() ? createHash('sha1').update(readFileSync(path)).digest('hex') : 'folder'}`
   }
-  return Object.fromEntries(readdirSync(root, { recursive: true, encoding: 'utf8' }).map(path => [path, describe(join(root, path))]))
+  return Object.fromEntries(
+    readdirSync(root, { recursive: true, encoding: 'utf8' }).map(path => [path, describe(join(root, path))]),
+  )
 }
 
 /** Writes, links or deletes that many of 400 paths. One in 50 is large enough to be stored in chunks. */
@@ -46,14 +61,19 @@ export interface Place {
 }
 
 export const at = ({ root, storeDir }: Place): string[] => ['--workspace', root, '--store', storeDir]
-export const checkpoint = <Answer>(place: Place, ...args: string[]): Promise<Answer> => answer(['checkpoint', ...args, ...at(place), ...KEEP_ALL])
+export const checkpoint = <Answer>(place: Place, ...args: string[]): Promise<Answer> =>
+  answer(['checkpoint', ...args, ...at(place), ...KEEP_ALL])
 
-export async function withWorkspace<Result>(place: Place, work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+export async function withWorkspace<Result>(
+  place: Place,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
   const workspace = await library.openWorkspace({ ...place, maxSnapshots: 100_000, maxSnapshotBytes: 2 ** 40 })
   return work(workspace).finally(() => workspace.close())
 }
 
-export const capture = (place: Place, note: string): Promise<string> => withWorkspace(place, async workspace => (await workspace.capture({ note })).id)
+export const capture = (place: Place, note: string): Promise<string> =>
+  withWorkspace(place, async workspace => (await workspace.capture({ note })).id)
 
 export async function assertRestores(place: Place, id: string, expected: Contents): Promise<void> {
   await withWorkspace(place, workspace => workspace.restore(id, { exact: true }))

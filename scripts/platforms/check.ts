@@ -11,8 +11,21 @@ const triples = ['x86_64-pc-windows-msvc', 'aarch64-apple-darwin']
 // Nothing is linked, so SQLite and zstd need no C compiler for these systems.
 const noCompiler = join(import.meta.dirname, 'no-compiler.sh')
 const compilers = triples.flatMap(triple => ['CC', 'AR'].map(tool => [`${tool}_${triple}`, noCompiler]))
-run('cargo', ['clippy', '--quiet', '--locked', '--keep-going', ...triples.flatMap(triple => ['--target', triple]), '--', '-D', 'warnings'], {
-  ...withPath(crossRust()),
-  ...Object.fromEntries(compilers),
-  CARGO_TARGET_DIR: join(root, 'target', 'check'),
-})
+run(
+  'cargo',
+  [
+    'clippy',
+    '--quiet',
+    '--locked',
+    '--keep-going',
+    ...triples.flatMap(triple => ['--target', triple]),
+    '--',
+    '-D',
+    'warnings',
+  ],
+  {
+    ...withPath(crossRust()),
+    ...Object.fromEntries(compilers),
+    CARGO_TARGET_DIR: join(root, 'target', 'check'),
+  },
+)

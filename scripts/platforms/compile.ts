@@ -10,16 +10,24 @@ const buildFolder = join(root, 'target', 'cross')
 /** Leaves the binary in the target's folder under npm/. */
 export function compile({ platform, triple, rustFlags = '', buildsStd }: Target): void {
   const rust = crossRust()
-  run(join(rust, 'cargo'), ['zigbuild', '--release', '--locked', '--target', triple, ...(buildsStd ? ['-Zbuild-std'] : [])], {
-    PATH: [rust, zigbuild(), process.env.PATH].join(delimiter),
-    CARGO_TARGET_DIR: buildFolder,
-    RUSTC: join(rust, 'rustc'),
-    RUSTC_BOOTSTRAP: '1',
-    RUSTFLAGS: rustFlags,
-    MACOSX_DEPLOYMENT_TARGET: '11.0',
-    LIBNODE_PATH: emptyLibnode(),
-  })
-  const library = platform.startsWith('win32') ? 'dsh_retake.dll' : platform.startsWith('darwin') ? 'libdsh_retake.dylib' : 'libdsh_retake.so'
+  run(
+    join(rust, 'cargo'),
+    ['zigbuild', '--release', '--locked', '--target', triple, ...(buildsStd ? ['-Zbuild-std'] : [])],
+    {
+      PATH: [rust, zigbuild(), process.env.PATH].join(delimiter),
+      CARGO_TARGET_DIR: buildFolder,
+      RUSTC: join(rust, 'rustc'),
+      RUSTC_BOOTSTRAP: '1',
+      RUSTFLAGS: rustFlags,
+      MACOSX_DEPLOYMENT_TARGET: '11.0',
+      LIBNODE_PATH: emptyLibnode(),
+    },
+  )
+  const library = platform.startsWith('win32')
+    ? 'dsh_retake.dll'
+    : platform.startsWith('darwin')
+      ? 'libdsh_retake.dylib'
+      : 'libdsh_retake.so'
   copyFileSync(join(buildFolder, triple.split('.')[0]!, 'release', library), binaryOf(platform))
 }
 

@@ -28,8 +28,16 @@ export function tarballName(platform?: string): string {
 
 /** The checkout's manifest cannot name the platform packages: `npm ci` fails on a version that is not published yet. */
 export function packMain(destination: string): string {
-  const { scripts: _scripts, devDependencies: _devDependencies, allowScripts: _allowScripts, napi: _napi, ...manifest } = readManifest('.')
-  const optionalDependencies = Object.fromEntries(targets.map(({ platform }) => [`${manifest.name}-${platform}`, manifest.version]))
+  const {
+    scripts: _scripts,
+    devDependencies: _devDependencies,
+    allowScripts: _allowScripts,
+    napi: _napi,
+    ...manifest
+  } = readManifest('.')
+  const optionalDependencies = Object.fromEntries(
+    targets.map(({ platform }) => [`${manifest.name}-${platform}`, manifest.version]),
+  )
   const paths = npmPack(root, '--dry-run').files.map(({ path }) => path)
   return pack({ ...manifest, optionalDependencies }, destination, staging => {
     for (const path of paths) if (!path.endsWith('.node')) cpSync(join(root, path), join(staging, path))
@@ -39,14 +47,19 @@ export function packMain(destination: string): string {
 export function packPlatform(platform: string, binary: string, destination: string, notices?: string): string {
   const manifest = readManifest(join('npm', platform))
   const { version } = readManifest('.')
-  if (manifest.version !== version) throw new Error(`npm/${platform}/package.json is at ${manifest.version}, not ${version}`)
+  if (manifest.version !== version)
+    throw new Error(`npm/${platform}/package.json is at ${manifest.version}, not ${version}`)
   const builtFor = systemAndCpu(readFileSync(binary))
-  if (!builtFor || !platform.startsWith(builtFor)) throw new Error(`${binary} is built for ${builtFor ?? 'an unknown system'}, not ${platform}`)
+  if (!builtFor || !platform.startsWith(builtFor))
+    throw new Error(`${binary} is built for ${builtFor ?? 'an unknown system'}, not ${platform}`)
   return pack(manifest, destination, staging => {
     cpSync(binary, join(staging, `retake.${platform}.node`))
     cpSync(join(root, 'LICENSE'), join(staging, 'LICENSE'))
     if (notices) writeFileSync(join(staging, 'THIRD-PARTY-NOTICES'), notices)
-    writeFileSync(join(staging, 'README.md'), `# ${manifest.name}\n\n${manifest.description}. Install \`dsh-retake\`, which brings it.\n`)
+    writeFileSync(
+      join(staging, 'README.md'),
+      `# ${manifest.name}\n\n${manifest.description}. Install \`dsh-retake\`, which brings it.\n`,
+    )
   })
 }
 
@@ -66,7 +79,10 @@ function pack(manifest: Manifest, destination: string, fill: (staging: string) =
   const staging = mkdtempSync(join(tmpdir(), 'retake-pack-'))
   try {
     fill(staging)
-    writeFileSync(join(staging, 'package.json'), `${JSON.stringify({ ...manifest, ...(repository && { repository }) }, null, 2)}\n`)
+    writeFileSync(
+      join(staging, 'package.json'),
+      `${JSON.stringify({ ...manifest, ...(repository && { repository }) }, null, 2)}\n`,
+    )
     mkdirSync(destination, { recursive: true })
     return join(destination, npmPack(staging, '--pack-destination', destination).filename)
   } finally {

@@ -18,11 +18,15 @@ function passes(platform: string, { node: [program, ...args], env }: Emulator): 
     // Node under Wine cannot write to a Unix pipe.
     const logFile = join(project, 'smoke.log')
     const log = openSync(logFile, 'w')
-    const { status, error } = spawnSync(program!, [...args, '--test-reporter=spec', join(root, '__test__', 'install', 'smoke.mjs')], {
-      cwd: project,
-      env: { ...process.env, ...env },
-      stdio: ['ignore', log, log],
-    })
+    const { status, error } = spawnSync(
+      program!,
+      [...args, '--test-reporter=spec', join(root, '__test__', 'install', 'smoke.mjs')],
+      {
+        cwd: project,
+        env: { ...process.env, ...env },
+        stdio: ['ignore', log, log],
+      },
+    )
     closeSync(log)
     console.log(error?.message ?? readFileSync(logFile, 'utf8'))
     return status === 0

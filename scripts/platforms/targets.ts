@@ -18,7 +18,12 @@ const macFlags = '-C link-arg=-Wl,-install_name,@rpath/retake.node'
 export const targets: Target[] = [
   { platform: 'linux-x64-gnu', triple: 'x86_64-unknown-linux-gnu.2.17' },
   { platform: 'linux-arm64-gnu', triple: 'aarch64-unknown-linux-gnu.2.17' },
-  { platform: 'linux-x64-musl', triple: 'x86_64-unknown-linux-musl', rustFlags: '-C target-feature=-crt-static', buildsStd: true },
+  {
+    platform: 'linux-x64-musl',
+    triple: 'x86_64-unknown-linux-musl',
+    rustFlags: '-C target-feature=-crt-static',
+    buildsStd: true,
+  },
   { platform: 'darwin-arm64', triple: 'aarch64-apple-darwin', rustFlags: macFlags },
   { platform: 'darwin-x64', triple: 'x86_64-apple-darwin', rustFlags: macFlags },
   // Microsoft's linker runs only on Windows. A MinGW build loads in the same Node.
@@ -32,7 +37,8 @@ export function chooseTargets(names: string[]): Target[] {
   if (names.length === 0) return targets
   return names.map(name => {
     const target = targets.find(({ platform }) => platform === name)
-    if (!target) throw new Error(`unknown platform ${name}; choose from ${targets.map(({ platform }) => platform).join(', ')}`)
+    if (!target)
+      throw new Error(`unknown platform ${name}; choose from ${targets.map(({ platform }) => platform).join(', ')}`)
     return target
   })
 }

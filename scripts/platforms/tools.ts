@@ -30,13 +30,26 @@ export function fromNpm(release: string): string {
 }
 
 function fromCondaForge(name: string, packages: string[]): string {
-  return join(cached(name, packages, folder => run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages])), 'bin')
+  return join(
+    cached(name, packages, folder =>
+      run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages]),
+    ),
+    'bin',
+  )
 }
 
 /** Each of these gives a folder for PATH. */
 export function crossRust(): string {
-  const libraries = ['aarch64-unknown-linux-gnu', 'x86_64-apple-darwin', 'aarch64-apple-darwin', 'x86_64-pc-windows-msvc']
-  return fromCondaForge('rust', ['rust', 'rust-src', ...libraries.map(triple => `rust-std-${triple}`)].map(name => `${name}=1.94.0`))
+  const libraries = [
+    'aarch64-unknown-linux-gnu',
+    'x86_64-apple-darwin',
+    'aarch64-apple-darwin',
+    'x86_64-pc-windows-msvc',
+  ]
+  return fromCondaForge(
+    'rust',
+    ['rust', 'rust-src', ...libraries.map(triple => `rust-std-${triple}`)].map(name => `${name}=1.94.0`),
+  )
 }
 
 export const actionlint = (): string => fromCondaForge('actionlint', ['actionlint', 'shellcheck'])

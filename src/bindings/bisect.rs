@@ -24,8 +24,14 @@ pub fn bisect<'env>(
     spawn(env, move || {
         let (workspace, request) = (open(&place, &cancel)?, from_json("options", &request)?);
         let report = crate::bisect::bisect(&workspace, &request, confine.as_deref(), &|_| {}, &cancel)?;
-        let text =
-            describe_bisect(&report, if shows_contents { Contents::DiffLines(DIFF_LINES) } else { Contents::Withheld });
+        let text = describe_bisect(
+            &report,
+            if shows_contents {
+                Contents::DiffLines(DIFF_LINES)
+            } else {
+                Contents::Withheld
+            },
+        );
         to_json(
             &json!({ "text": text, "verdict": report.verdict, "firstBad": report.first_bad, "lastGood": report.last_good }),
         )

@@ -48,10 +48,13 @@ pub fn spawn<'env, T: ToNapiValue + Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> napi::Result<Object<'env>> {
     let (deferred, promise) = env.create_deferred()?;
-    std::thread::Builder::new().name("retake".into()).stack_size(8 << 20).spawn(move || {
-        let outcome = contain_panic(work);
-        deferred.resolve(move |env| outcome.or_else(|error| Err(to_js_error(&env, error)?)));
-    })?;
+    std::thread::Builder::new()
+        .name("retake".into())
+        .stack_size(8 << 20)
+        .spawn(move || {
+            let outcome = contain_panic(work);
+            deferred.resolve(move |env| outcome.or_else(|error| Err(to_js_error(&env, error)?)));
+        })?;
     Ok(promise)
 }
 
@@ -62,18 +65,26 @@ pub fn from_json<T: DeserializeOwned>(what: &str, json: &str) -> Result<T> {
     let value: serde_json::Value = serde_json::from_str(json).map_err(|cause| invalid(cause.to_string()))?;
     serde_path_to_error::deserialize(value).map_err(|cause| {
         let problem = without_value(&cause.inner().to_string());
-        invalid(if cause.path().iter().next().is_none() { problem } else { format!("{}: {problem}", cause.path()) })
+        invalid(if cause.path().iter().next().is_none() {
+            problem
+        } else {
+            format!("{}: {problem}", cause.path())
+        })
     })
 }
 
 /// serde quotes the value that it refuses, which may be a secret, and names types as Rust does.
 fn without_value(message: &str) -> String {
-    let quotes_value =
-        ["invalid type: ", "invalid value: ", "unknown variant "].iter().any(|start| message.starts_with(start));
+    let quotes_value = ["invalid type: ", "invalid value: ", "unknown variant "]
+        .iter()
+        .any(|start| message.starts_with(start));
     if !quotes_value {
         return message.to_owned();
     }
-    let expected = match message.rsplit_once(", expected ").map_or("another value", |(_, expected)| expected) {
+    let expected = match message
+        .rsplit_once(", expected ")
+        .map_or("another value", |(_, expected)| expected)
+    {
         "a sequence" => "an array",
         "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, neither negative nor too large",
         "i32" | "i64" => "a whole number",
@@ -91,7 +102,10 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 
 fn contain_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(Error::new(INTERNAL, "dsh-retake hit a bug; please report it with the lines on stderr"))
+        Err(Error::new(
+            INTERNAL,
+            "dsh-retake hit a bug; please report it with the lines on stderr",
+        ))
     })
 }
 

@@ -16,12 +16,16 @@ use crate::json::Document;
 /// The verified records, the header first.
 #[napi]
 pub fn parse_cassette(env: &Env, text: String) -> napi::Result<Vec<String>> {
-    call(env, || Ok(subagent::load_records(Lines::of(text.as_bytes()), &Cancel::default())?.1))
+    call(env, || {
+        Ok(subagent::load_records(Lines::of(text.as_bytes()), &Cancel::default())?.1)
+    })
 }
 
 #[napi(ts_return_type = "Promise<string[]>")]
 pub fn load_cassette<'env>(env: &'env Env, path: String) -> napi::Result<Object<'env>> {
-    spawn(env, move || Ok(subagent::load_records(Lines::open(Path::new(&path))?, &Cancel::default())?.1))
+    spawn(env, move || {
+        Ok(subagent::load_records(Lines::open(Path::new(&path))?, &Cancel::default())?.1)
+    })
 }
 
 #[napi]
@@ -52,7 +56,9 @@ pub fn classify_stop_reason(reason: String) -> &'static str {
 
 #[napi(ts_return_type = "Promise<string>")]
 pub fn run_cassette_cli<'env>(env: &'env Env, args: Vec<String>) -> napi::Result<Object<'env>> {
-    spawn(env, move || to_json(&crate::cli::cassette::run_captured(&args, &Cancel::default())))
+    spawn(env, move || {
+        to_json(&crate::cli::cassette::run_captured(&args, &Cancel::default()))
+    })
 }
 
 fn read(cassette: &str) -> Result<Cassette> {

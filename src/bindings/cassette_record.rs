@@ -29,7 +29,11 @@ pub struct RedactedValue {
 impl CassetteRecorder {
     #[napi(constructor)]
     pub fn new(env: &Env, redact_secrets: bool, patterns: Vec<String>) -> napi::Result<Self> {
-        call(env, || Ok(Self { recorder: Recorder::new(redact_secrets, patterns)? }))
+        call(env, || {
+            Ok(Self {
+                recorder: Recorder::new(redact_secrets, patterns)?,
+            })
+        })
     }
 
     #[napi]
@@ -39,7 +43,9 @@ impl CassetteRecorder {
 
     #[napi]
     pub fn store_request(&self, env: &Env, request: String, in_full: bool) -> napi::Result<String> {
-        call(env, || self.recorder.store_request(Document::parse(&request)?.root(), in_full))
+        call(env, || {
+            self.recorder.store_request(Document::parse(&request)?.root(), in_full)
+        })
     }
 
     /// Resolves to `null` when there is nothing to redact.
@@ -48,7 +54,10 @@ impl CassetteRecorder {
         let recorder = self.recorder.clone();
         spawn(env, move || {
             let redacted = recorder.redact(parse(&json)?.root())?;
-            Ok(redacted.map(|(json, count)| RedactedValue { json, count: count as f64 }))
+            Ok(redacted.map(|(json, count)| RedactedValue {
+                json,
+                count: count as f64,
+            }))
         })
     }
 }
@@ -70,7 +79,10 @@ pub fn open_cassette_writer<'env>(
     spawn(env, move || {
         let (header, mode) = (Document::parse(&header)?, from_json("write mode", &mode)?);
         let Opened { writer, records } = Writer::open(Path::new(&path), header.root(), mode, &Cancel::default())?;
-        Ok(CassetteFileWriter { writer: Arc::new(Mutex::new(Some(writer))), records })
+        Ok(CassetteFileWriter {
+            writer: Arc::new(Mutex::new(Some(writer))),
+            records,
+        })
     })
 }
 
@@ -106,5 +118,7 @@ impl CassetteFileWriter {
 }
 
 fn parse(json: &[u8]) -> Result<Document<'_>> {
-    Ok(Document::parse(str::from_utf8(json).map_err(|_| invalid("cassette record is not valid UTF-8"))?)?)
+    Ok(Document::parse(
+        str::from_utf8(json).map_err(|_| invalid("cassette record is not valid UTF-8"))?,
+    )?)
 }

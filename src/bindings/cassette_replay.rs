@@ -34,7 +34,10 @@ pub fn load_cassette_matcher<'env>(
     allow_redacted: bool,
 ) -> napi::Result<Object<'env>> {
     spawn(env, move || {
-        let policy = ReplayPolicy { allow_ambiguous, allow_redacted };
+        let policy = ReplayPolicy {
+            allow_ambiguous,
+            allow_redacted,
+        };
         let (matcher, records) = Matcher::load(Lines::open(Path::new(&path))?, policy, &Cancel::default())?;
         Ok(CassetteMatcher { matcher, records })
     })
@@ -44,9 +47,15 @@ pub fn load_cassette_matcher<'env>(
 impl CassetteMatcher {
     #[napi(constructor)]
     pub fn new(env: &Env, cassette: String, allow_ambiguous: bool, allow_redacted: bool) -> napi::Result<Self> {
-        let policy = ReplayPolicy { allow_ambiguous, allow_redacted };
+        let policy = ReplayPolicy {
+            allow_ambiguous,
+            allow_redacted,
+        };
         call(env, || {
-            Ok(Self { matcher: Matcher::of(Document::parse(&cassette)?.root(), policy)?, records: Vec::new() })
+            Ok(Self {
+                matcher: Matcher::of(Document::parse(&cassette)?.root(), policy)?,
+                records: Vec::new(),
+            })
         })
     }
 
@@ -59,14 +68,22 @@ impl CassetteMatcher {
     /// The index among the interactions, or `null` for a miss.
     #[napi]
     pub fn take(&mut self, env: &Env, live: String) -> napi::Result<Option<u32>> {
-        call(env, || Ok(self.matcher.take(Document::parse(&live)?.root()).map(|index| index as u32)))
+        call(env, || {
+            Ok(self
+                .matcher
+                .take(Document::parse(&live)?.root())
+                .map(|index| index as u32))
+        })
     }
 
     #[napi]
     pub fn diagnose(&self, env: &Env, live: String) -> napi::Result<CassetteDiagnosis> {
         call(env, || {
             let diagnostic = self.matcher.diagnose(Document::parse(&live)?.root());
-            Ok(CassetteDiagnosis { diagnostic: to_json(&diagnostic)?, message: diagnostic.explain() })
+            Ok(CassetteDiagnosis {
+                diagnostic: to_json(&diagnostic)?,
+                message: diagnostic.explain(),
+            })
         })
     }
 

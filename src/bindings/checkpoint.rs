@@ -25,29 +25,73 @@ struct Place {
 enum Request {
     Open {},
     Capture(CaptureRequest),
-    Include { id: String, paths: Vec<String> },
-    Update { id: String, fields: Label },
-    Settle { id: String },
-    List { session_id: Option<String> },
-    Find { id: String, session_id: Option<String> },
-    Preview { id: String, selection: Selection },
-    Restore { id: String, selection: Selection, options: GuardOptions },
-    Recover { how: Recovery, options: GuardOptions },
-    Diff { from: String, to: Option<String>, options: DiffOptions },
-    Totals { pairs: Vec<(String, String)> },
-    Prune { live_sessions: Vec<String>, thorough: bool },
-    Clear { session_id: Option<String> },
+    Include {
+        id: String,
+        paths: Vec<String>,
+    },
+    Update {
+        id: String,
+        fields: Label,
+    },
+    Settle {
+        id: String,
+    },
+    List {
+        session_id: Option<String>,
+    },
+    Find {
+        id: String,
+        session_id: Option<String>,
+    },
+    Preview {
+        id: String,
+        selection: Selection,
+    },
+    Restore {
+        id: String,
+        selection: Selection,
+        options: GuardOptions,
+    },
+    Recover {
+        how: Recovery,
+        options: GuardOptions,
+    },
+    Diff {
+        from: String,
+        to: Option<String>,
+        options: DiffOptions,
+    },
+    Totals {
+        pairs: Vec<(String, String)>,
+    },
+    Prune {
+        live_sessions: Vec<String>,
+        thorough: bool,
+    },
+    Clear {
+        session_id: Option<String>,
+    },
     Status {},
-    OtherRootFor { folder: PathBuf },
+    OtherRootFor {
+        folder: PathBuf,
+    },
 }
 
 pub(super) fn open(place: &str, cancel: &Cancel) -> Result<Workspace> {
-    let Place { root, snapshot_dir, settings } = from_json("workspace options", place)?;
+    let Place {
+        root,
+        snapshot_dir,
+        settings,
+    } = from_json("workspace options", place)?;
     Workspace::open(&root, snapshot_dir.as_deref(), settings, cancel)
 }
 
 fn answer(place: &str, request: Request, cancel: &Cancel) -> Result<String> {
-    let Place { root, snapshot_dir, settings } = from_json("workspace options", place)?;
+    let Place {
+        root,
+        snapshot_dir,
+        settings,
+    } = from_json("workspace options", place)?;
     let mut workspace = Workspace::at(&root, snapshot_dir.as_deref(), settings, cancel)?;
     match &request {
         // These go on with a checkpoint that was just taken, whatever its calls have done to the folder.
@@ -68,7 +112,10 @@ fn answer(place: &str, request: Request, cancel: &Cancel) -> Result<String> {
         Request::Recover { how, options } => to_json(&workspace.recover(how, &options)?),
         Request::Diff { from, to, options } => to_json(&workspace.diff(&from, to.as_deref(), &options)?),
         Request::Totals { pairs } => to_json(&workspace.totals(&pairs)?),
-        Request::Prune { live_sessions, thorough } => to_json(&workspace.prune(&live_sessions, thorough)?),
+        Request::Prune {
+            live_sessions,
+            thorough,
+        } => to_json(&workspace.prune(&live_sessions, thorough)?),
         Request::Clear { session_id } => to_json(&workspace.clear(session_id.as_deref())?),
         Request::Status {} => to_json(&workspace.status()?),
         Request::OtherRootFor { folder } => to_json(&workspace.other_root_for(&folder)?),
@@ -108,10 +155,16 @@ pub fn checkpoint_pin<'env>(
     canceller: &Canceller,
 ) -> napi::Result<Object<'env>> {
     let cancel = canceller.flag();
-    spawn(env, move || Ok(CheckpointPin { pin: Some(open(&place, &cancel)?.pin(&id)?) }))
+    spawn(env, move || {
+        Ok(CheckpointPin {
+            pin: Some(open(&place, &cancel)?.pin(&id)?),
+        })
+    })
 }
 
 #[napi(ts_return_type = "Promise<string>")]
 pub fn checkpoint_workspaces(env: &Env, snapshot_dir: String) -> napi::Result<Object<'_>> {
-    spawn(env, move || to_json(&checkpoint::list_workspaces(Some(snapshot_dir.as_ref()))?))
+    spawn(env, move || {
+        to_json(&checkpoint::list_workspaces(Some(snapshot_dir.as_ref()))?)
+    })
 }

@@ -19,8 +19,11 @@ pub fn find_secrets(env: &Env, slices: Array, options: String) -> napi::Result<U
     call(env, || {
         let redactor = Redactor::new(&from_json("redact options", &options)?)?;
         let (mut byte, mut unit) = (0, 0);
-        let edges =
-            redactor.find(&bytes).into_iter().flat_map(|found| [found.span.start, found.span.end]).map(|edge| {
+        let edges = redactor
+            .find(&bytes)
+            .into_iter()
+            .flat_map(|found| [found.span.start, found.span.end])
+            .map(|edge| {
                 unit += count_units(&bytes[byte..edge]);
                 byte = edge;
                 unit
@@ -49,5 +52,7 @@ fn append_wtf8(mut units: &[u16], bytes: &mut Vec<u8>) {
 fn count_units(wtf8: &[u8]) -> u32 {
     let units = |&byte: &u8| u8::from(byte & 0xc0 != 0x80) + u8::from(byte >= 0xf0);
     // Sums that fit in a byte are vectorised.
-    wtf8.chunks(96).map(|chunk| u32::from(chunk.iter().map(units).sum::<u8>())).sum()
+    wtf8.chunks(96)
+        .map(|chunk| u32::from(chunk.iter().map(units).sum::<u8>()))
+        .sum()
 }

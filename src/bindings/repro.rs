@@ -33,7 +33,11 @@ pub fn show_proof<'env>(
 ) -> napi::Result<Object<'env>> {
     let cancel = canceller.flag();
     spawn(env, move || {
-        Ok(repro::show(&from_json("folders", &place)?, &from_json("query", &query)?, &cancel)?.text().to_owned())
+        Ok(
+            repro::show(&from_json("folders", &place)?, &from_json("query", &query)?, &cancel)?
+                .text()
+                .to_owned(),
+        )
     })
 }
 
@@ -45,5 +49,7 @@ pub fn clean_up_proofs<'env>(
     canceller: &Canceller,
 ) -> napi::Result<Object<'env>> {
     let cancel = canceller.flag();
-    spawn(env, move || Ok(repro::cleanup(&from_json("folders", &place)?, run_id.as_deref(), &cancel)?.describe()))
+    spawn(env, move || {
+        Ok(repro::cleanup(&from_json("folders", &place)?, run_id.as_deref(), &cancel)?.describe())
+    })
 }

@@ -27,7 +27,10 @@ impl Confiner {
     #[napi(constructor, ts_args_type = "ask: (root: string) => void")]
     pub fn new(ask: Ask) -> Self {
         let (answers, answered) = mpsc::channel();
-        Self { desk: Arc::new(Mutex::new((ask, answered))), answers }
+        Self {
+            desk: Arc::new(Mutex::new((ask, answered))),
+            answers,
+        }
     }
 
     #[napi]
@@ -47,7 +50,10 @@ impl Confiner {
         let desk = Arc::clone(&self.desk);
         Box::new(move |root: &Path| {
             let (ask, answered) = &*desk.lock().unwrap_or_else(PoisonError::into_inner);
-            let asked = ask.call(root.to_string_lossy().into_owned(), ThreadsafeFunctionCallMode::Blocking);
+            let asked = ask.call(
+                root.to_string_lossy().into_owned(),
+                ThreadsafeFunctionCallMode::Blocking,
+            );
             let answer = (asked == Status::Ok).then(|| answered.recv().ok()).flatten();
             let answer = answer.ok_or_else(|| Error::new(SANDBOX_UNAVAILABLE, "the host is shutting down"))?;
             from_json("sandbox", &answer?)

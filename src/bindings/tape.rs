@@ -14,8 +14,15 @@ pub struct Tape(Session);
 #[napi(ts_return_type = "Promise<Tape>")]
 pub fn open_tape<'env>(env: &'env Env, config: String, machine: String) -> napi::Result<Object<'env>> {
     spawn(env, move || {
-        let row = from_json("tape config", &config).map_err(|error| Error { code: INVALID_CONFIG, ..error });
-        Ok(Tape(Session::open(row, from_json("machine", &machine)?, &Cancel::default())))
+        let row = from_json("tape config", &config).map_err(|error| Error {
+            code: INVALID_CONFIG,
+            ..error
+        });
+        Ok(Tape(Session::open(
+            row,
+            from_json("machine", &machine)?,
+            &Cancel::default(),
+        )))
     })
 }
 
@@ -49,12 +56,16 @@ impl Tape {
 
     #[napi]
     pub fn end(&mut self, env: &Env, ticket: u32, response: String) -> napi::Result<()> {
-        call(env, || from_json("response", &response).map(|response| self.0.end(ticket, response)))
+        call(env, || {
+            from_json("response", &response).map(|response| self.0.end(ticket, response))
+        })
     }
 
     #[napi]
     pub fn fail(&mut self, env: &Env, failure: String) -> napi::Result<()> {
-        call(env, || from_json("failure", &failure).map(|failure| _ = self.0.fail(failure)))
+        call(env, || {
+            from_json("failure", &failure).map(|failure| _ = self.0.fail(failure))
+        })
     }
 
     #[napi]

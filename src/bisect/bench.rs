@@ -100,7 +100,11 @@ impl<'a> Bench<'a> {
             return Ok(same_files.verdict);
         }
         // Without some of its files, a state could fail for that reason alone.
-        if self.states[index].0.as_ref().is_some_and(|record| record.evicted.is_some()) {
+        if self.states[index]
+            .0
+            .as_ref()
+            .is_some_and(|record| record.evicted.is_some())
+        {
             return Ok(Verdict::Untestable);
         }
         let rewritten = self.furnish(tree)?;
@@ -119,16 +123,31 @@ impl<'a> Bench<'a> {
                     "{} is there but cannot be run; check its mode and its first line",
                     self.request.command[0]
                 );
-                (Verdict::Bad, Default::default(), self.redactor.redact(&output).text.into_owned())
+                (
+                    Verdict::Bad,
+                    Default::default(),
+                    self.redactor.redact(&output).text.into_owned(),
+                )
             }
             // It started at the bad end, so this state lacks the script or its folder.
-            Err(cause) if cause.code == SPAWN_FAILED && !self.trials.is_empty() => {
-                (Verdict::Untestable, Default::default(), self.redactor.redact(&cause.message).text.into_owned())
-            }
+            Err(cause) if cause.code == SPAWN_FAILED && !self.trials.is_empty() => (
+                Verdict::Untestable,
+                Default::default(),
+                self.redactor.redact(&cause.message).text.into_owned(),
+            ),
             Err(cause) => return Err(cause),
         };
         let (exit_code, timed_out) = (outcome.exit_code, outcome.timed_out);
-        self.trials.push(Trial { id, verdict, exit_code, timed_out, rewritten, output, missing, tree });
+        self.trials.push(Trial {
+            id,
+            verdict,
+            exit_code,
+            timed_out,
+            rewritten,
+            output,
+            missing,
+            tree,
+        });
         Ok(verdict)
     }
 
@@ -141,7 +160,9 @@ impl<'a> Bench<'a> {
     /// Whether the command names its program by a path, at which this state has a file.
     fn holds_program(&self) -> bool {
         let program = Path::new(&self.request.command[0]);
-        let in_tree = self.scratch.twin(&self.scratch.project.join(self.cwd.native()).join(program));
+        let in_tree = self
+            .scratch
+            .twin(&self.scratch.project.join(self.cwd.native()).join(program));
         program.components().count() > 1 && in_tree.is_some_and(|path| path.is_file())
     }
 
@@ -150,27 +171,46 @@ impl<'a> Bench<'a> {
         for path in &self.included {
             let to = resolve_inside(&self.scratch.tree, &path.native())?;
             fs::create_dir_all(to.with_file_name("")).at("create the folder for", &to)?;
-            copy_missing(&self.scratch.project.join(path.native()), &to, self.cancel, &|link, at| {
-                resolve_inside(&self.scratch.project, link)?;
-                self.scratch.copy_link(link, at)
-            })?;
+            copy_missing(
+                &self.scratch.project.join(path.native()),
+                &to,
+                self.cancel,
+                &|link, at| {
+                    resolve_inside(&self.scratch.project, link)?;
+                    self.scratch.copy_link(link, at)
+                },
+            )?;
         }
         self.scratch.supply(Borrowing::Link, self.cancel)?;
         Ok(rewritten)
     }
 
     fn run(&self) -> Result<Ran> {
-        let Self { request, scratch, redactor, .. } = self;
+        let Self {
+            request,
+            scratch,
+            redactor,
+            ..
+        } = self;
         let (cwd, log) = (self.cwd.native(), self.yard.log());
         let mut env = scratch.environment(&cwd, &request.env, request.network);
         // The copy has no `.git`, and git must not act on a repository that happens to lie above it.
         env.insert("GIT_CEILING_DIRECTORIES".into(), scratch.root.clone().into());
-        let command =
-            Command { argv: &request.command, cwd: &cwd, env, timeout: request.timeout(), log: &log, redactor };
+        let command = Command {
+            argv: &request.command,
+            cwd: &cwd,
+            env,
+            timeout: request.timeout(),
+            log: &log,
+            redactor,
+        };
         let ran = scratch.run(command, self.cancel, |_| {})?;
         self.cancel.check()?;
         if ran.sandbox_failed {
-            return Err(Error::new(SANDBOX_UNAVAILABLE, format!("the sandbox did not start: {}", ran.tail.trim())));
+            return Err(Error::new(
+                SANDBOX_UNAVAILABLE,
+                format!("the sandbox did not start: {}", ran.tail.trim()),
+            ));
         }
         if let Some(stray) = ran.strays.first() {
             let message = format!(

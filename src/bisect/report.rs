@@ -78,7 +78,9 @@ pub fn compile(
     Boundary { last_good, first_bad }: Boundary,
     bench: Bench,
 ) -> Result<Report> {
-    let telling = first_bad.and_then(|index| bench.trial_of(index)).or(bench.trials.last());
+    let telling = first_bad
+        .and_then(|index| bench.trial_of(index))
+        .or(bench.trials.last());
     let mut report = Report {
         verdict: match (last_good, first_bad) {
             (Some(_), Some(_)) => Conclusion::Found,
@@ -90,7 +92,11 @@ pub fn compile(
         last_good: None,
         runs: bench.trials.len(),
         states: states.len(),
-        pruned_before: states[0].0.as_ref().and_then(|record| record.pruned_before).unwrap_or(0),
+        pruned_before: states[0]
+            .0
+            .as_ref()
+            .and_then(|record| record.pruned_before)
+            .unwrap_or(0),
         steps: Vec::new(),
         diff: None,
         rewind: None,
@@ -99,34 +105,60 @@ pub fn compile(
         missing: telling.map(|trial| trial.missing.clone()).unwrap_or_default(),
         trials: Vec::new(),
         network: request.network,
-        sandbox: bench.scratch.sandbox.as_ref().map(|sandbox| sandbox.enforcement.clone()),
+        sandbox: bench
+            .scratch
+            .sandbox
+            .as_ref()
+            .map(|sandbox| sandbox.enforcement.clone()),
     };
     if let (Some(good), Some(bad)) = (last_good, first_bad) {
         let tree = |index| bench.pins.get(&index).map(|pin| pin.tree);
         let records: Vec<&Record> = states[..bad].iter().filter_map(|state| state.0.as_ref()).collect();
-        for record in still_running(&records[..=good], &(good + 1..=bad).filter_map(tree).collect::<Vec<_>>()) {
-            report.steps.push(Step { overlapping: true, pruned_after: 0, ..step(workspace, record, None, false) });
+        for record in still_running(
+            &records[..=good],
+            &(good + 1..=bad).filter_map(tree).collect::<Vec<_>>(),
+        ) {
+            report.steps.push(Step {
+                overlapping: true,
+                pruned_after: 0,
+                ..step(workspace, record, None, false)
+            });
         }
         for (index, record) in records.iter().enumerate().skip(good) {
-            report.steps.push(step(workspace, record, tree(index + 1), index > good));
+            report
+                .steps
+                .push(step(workspace, record, tree(index + 1), index > good));
         }
-        let (from, to) = (states[good].id().to_owned(), states[bad].0.as_ref().map(|record| record.id.clone()));
+        let (from, to) = (
+            states[good].id().to_owned(),
+            states[bad].0.as_ref().map(|record| record.id.clone()),
+        );
         let diff = workspace.diff_trees(bench.pins[&good].tree, bench.pins[&bad].tree, &DiffOptions::default())?;
         report.needs_exact = diff.files.iter().any(survives_plain_restore);
         report.rewind = Some(rewind_command(records[good], request, report.needs_exact));
         (report.last_good, report.first_bad) = (Some(from.clone()), Some(states[bad].id().to_owned()));
         report.diff = Some(Diff { from, to, ..diff });
     }
-    Ok(Report { trials: bench.trials, ..report })
+    Ok(Report {
+        trials: bench.trials,
+        ..report
+    })
 }
 
 /// Other sessions' checkpoints, before the last of `records`, whose calls ended only in one of the `later` states.
 fn still_running<'a>(records: &[&'a Record], later: &[Digest]) -> Vec<&'a Record> {
     let mut sessions = HashSet::new();
-    let newest_of_each = records.iter().copied().rev().filter(|record| sessions.insert(&record.label.session_id));
+    let newest_of_each = records
+        .iter()
+        .copied()
+        .rev()
+        .filter(|record| sessions.insert(&record.label.session_id));
     let ended_later = |record: &&Record| record.after.is_some_and(|after| later.contains(&after));
-    let mut running: Vec<_> =
-        newest_of_each.skip(1).filter(|record| record.label.calls.is_some()).filter(ended_later).collect();
+    let mut running: Vec<_> = newest_of_each
+        .skip(1)
+        .filter(|record| record.label.calls.is_some())
+        .filter(ended_later)
+        .collect();
     running.reverse();
     running
 }
@@ -134,7 +166,10 @@ fn still_running<'a>(records: &[&'a Record], later: &[Digest]) -> Vec<&'a Record
 fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable: bool) -> Step {
     let pruned_after = record.pruned_after.unwrap_or(0);
     // Across a gap, lost calls may have made the change. The tree after the calls is not pinned, and may be gone.
-    let names = DiffOptions { files: None, detail: Detail::Names };
+    let names = DiffOptions {
+        files: None,
+        detail: Detail::Names,
+    };
     let changed = record.after.zip(next).filter(|_| pruned_after == 0);
     let changed = changed.and_then(|(after, next)| workspace.diff_trees(after, next, &names).ok());
     let label = record.label.clone();
@@ -147,7 +182,11 @@ fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable
         restored: record.guard_for.clone(),
         pruned_after,
         evicted: record.evicted.unwrap_or(0),
-        outside: changed.into_iter().flat_map(|diff| diff.files).map(|file| file.path).collect(),
+        outside: changed
+            .into_iter()
+            .flat_map(|diff| diff.files)
+            .map(|file| file.path)
+            .collect(),
         untestable,
         overlapping: false,
     }
@@ -155,12 +194,20 @@ fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable
 
 fn survives_plain_restore(file: &FileDiff) -> bool {
     file.status == Change::Added
-        || file.before.as_ref().zip(file.after.as_ref()).is_some_and(|(old, new)| old.kind != new.kind)
+        || file
+            .before
+            .as_ref()
+            .zip(file.after.as_ref())
+            .is_some_and(|(old, new)| old.kind != new.kind)
 }
 
 /// Only its own session can bring back a checkpoint's conversation.
 fn rewind_command(good: &Record, request: &Request, exact: bool) -> String {
     let (session, short_id) = (&good.label.session_id, good.short_id());
     let is_own = session.is_some() && (request.session_id.is_none() || *session == request.session_id);
-    format!("/rewind {}{short_id}{}", if is_own { "" } else { "workspace " }, if exact { " --exact" } else { "" })
+    format!(
+        "/rewind {}{short_id}{}",
+        if is_own { "" } else { "workspace " },
+        if exact { " --exact" } else { "" }
+    )
 }

@@ -37,7 +37,11 @@ impl Request {
         if self.timeout_ms == Some(0) {
             return invalid("the timeout must be at least 1 ms");
         }
-        match self.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        match self
+            .env
+            .keys()
+            .find(|name| name.is_empty() || name.contains(['=', '\0']))
+        {
             Some(name) => invalid(format!("env: {name:?} cannot name a variable")),
             None => Ok(()),
         }
@@ -54,7 +58,10 @@ impl Request {
     pub(super) fn included(&self, root: &Path) -> Result<Vec<RelPath>> {
         let existing = |text: &String| match inside(root, text)? {
             path if !path.is_root() && root.join(path.native()).exists() => Ok(path),
-            _ => invalid(format!("include: {text} names no file or folder within {}", root.display())),
+            _ => invalid(format!(
+                "include: {text} names no file or folder within {}",
+                root.display()
+            )),
         };
         self.include.iter().map(existing).collect()
     }
@@ -62,5 +69,8 @@ impl Request {
 
 fn inside(root: &Path, text: &str) -> Result<RelPath> {
     let path = RelPath::below(root, &resolve_inside(root, Path::new(text))?);
-    path.map_or_else(|| invalid(format!("{text} is not a path within {}", root.display())), Ok)
+    path.map_or_else(
+        || invalid(format!("{text} is not a path within {}", root.display())),
+        Ok,
+    )
 }

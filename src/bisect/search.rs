@@ -47,7 +47,10 @@ fn widest_middle(tested: &[bool]) -> Option<usize> {
         next_start += stretch.len() + 1;
         (stretch.len(), start)
     });
-    stretches.max().filter(|(length, _)| *length > 0).map(|(length, start)| start + length / 2)
+    stretches
+        .max()
+        .filter(|(length, _)| *length > 0)
+        .map(|(length, start)| start + length / 2)
 }
 
 #[cfg(test)]
@@ -68,9 +71,17 @@ mod tests {
     fn every_break_is_found_in_both_ends_plus_log2_runs() {
         for count in 2..130_usize {
             for first_bad in 1..count {
-                let states: Vec<_> = (0..count).map(|index| if index < first_bad { Good } else { Bad }).collect();
+                let states: Vec<_> = (0..count)
+                    .map(|index| if index < first_bad { Good } else { Bad })
+                    .collect();
                 let (boundary, order) = run(&states);
-                assert_eq!(boundary, Boundary { last_good: Some(first_bad - 1), first_bad: Some(first_bad) });
+                assert_eq!(
+                    boundary,
+                    Boundary {
+                        last_good: Some(first_bad - 1),
+                        first_bad: Some(first_bad)
+                    }
+                );
                 assert_eq!(order[..2], [count - 1, 0]);
                 assert!(order.len() <= 2 + (count - 1).next_power_of_two().ilog2() as usize);
             }
@@ -79,8 +90,26 @@ mod tests {
 
     #[test]
     fn an_end_that_contradicts_its_role_stops_the_search() {
-        assert_eq!(run(&[Good, Bad, Good]), (Boundary { last_good: Some(2), first_bad: None }, vec![2]));
-        assert_eq!(run(&[Bad, Good, Bad]), (Boundary { last_good: None, first_bad: Some(0) }, vec![2, 0]));
+        assert_eq!(
+            run(&[Good, Bad, Good]),
+            (
+                Boundary {
+                    last_good: Some(2),
+                    first_bad: None
+                },
+                vec![2]
+            )
+        );
+        assert_eq!(
+            run(&[Bad, Good, Bad]),
+            (
+                Boundary {
+                    last_good: None,
+                    first_bad: Some(0)
+                },
+                vec![2, 0]
+            )
+        );
         assert_eq!(run(&[Untestable]), (Boundary::default(), vec![0]));
     }
 
@@ -91,8 +120,9 @@ mod tests {
             let count = random.usize(1..40);
             let broken_at = random.usize(..=count);
             let truth = |index| if index < broken_at { Good } else { Bad };
-            let states: Vec<_> =
-                (0..count).map(|index| if random.u8(..3) == 0 { Untestable } else { truth(index) }).collect();
+            let states: Vec<_> = (0..count)
+                .map(|index| if random.u8(..3) == 0 { Untestable } else { truth(index) })
+                .collect();
             let last_good = states.iter().rposition(|state| *state == Good);
             let first_bad = states.iter().position(|state| *state == Bad);
             assert_eq!(run(&states).0, Boundary { last_good, first_bad }, "{states:?}");

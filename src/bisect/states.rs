@@ -20,7 +20,10 @@ impl State {
     }
 
     pub fn pin(&self, workspace: &Workspace) -> Result<PinnedTree> {
-        self.0.as_ref().map_or_else(|| workspace.pin_workspace(), |record| workspace.pin_checkpoint(&record.id))
+        self.0.as_ref().map_or_else(
+            || workspace.pin_workspace(),
+            |record| workspace.pin_checkpoint(&record.id),
+        )
     }
 }
 
@@ -32,24 +35,45 @@ pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
         let found = records.iter().position(|record| record.id == id);
         found.ok_or_else(|| Error::new(NOT_FOUND, format!("the checkpoint {id} is being taken; try again")))
     };
-    let bad = request.bad.as_deref().filter(|id| *id != NOW).map_or(Ok(records.len()), position)?;
+    let bad = request
+        .bad
+        .as_deref()
+        .filter(|id| *id != NOW)
+        .map_or(Ok(records.len()), position)?;
     let good = match &request.good {
         Some(id) => position(id)?,
         None => default_good(&records[..bad], request.session_id.as_deref())?,
     };
     if good >= bad {
-        return Err(Error::new(INVALID_ARGUMENT, "the good checkpoint must be older than the bad one"));
+        return Err(Error::new(
+            INVALID_ARGUMENT,
+            "the good checkpoint must be older than the bad one",
+        ));
     }
-    Ok(records.into_iter().map(Some).chain([None]).map(State).take(bad + 1).skip(good).collect())
+    Ok(records
+        .into_iter()
+        .map(Some)
+        .chain([None])
+        .map(State)
+        .take(bad + 1)
+        .skip(good)
+        .collect())
 }
 
 /// The old plugin's checkpoints may lack untracked files, so they are the last choice.
 fn default_good(records: &[Record], session: Option<&str>) -> Result<usize> {
-    let rank = |record: &Record| (record.legacy, session.is_some() && record.label.session_id.as_deref() != session);
-    (0..records.len()).min_by_key(|&index| rank(&records[index])).ok_or_else(|| {
-        Error::new(
-            NOT_FOUND,
-            "there is no earlier checkpoint to start from; bisect needs one at which the command passes",
+    let rank = |record: &Record| {
+        (
+            record.legacy,
+            session.is_some() && record.label.session_id.as_deref() != session,
         )
-    })
+    };
+    (0..records.len())
+        .min_by_key(|&index| rank(&records[index]))
+        .ok_or_else(|| {
+            Error::new(
+                NOT_FOUND,
+                "there is no earlier checkpoint to start from; bisect needs one at which the command passes",
+            )
+        })
 }

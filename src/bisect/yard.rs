@@ -31,7 +31,10 @@ impl Yard {
     }
 
     fn lock(folder: PathBuf) -> Result<Self> {
-        Ok(Self { lock: KernelLock::try_acquire(&folder.with_extension("lock"))?, folder })
+        Ok(Self {
+            lock: KernelLock::try_acquire(&folder.with_extension("lock"))?,
+            folder,
+        })
     }
 
     pub fn scratch(&self) -> PathBuf {
@@ -47,7 +50,11 @@ impl Yard {
 impl Drop for Yard {
     fn drop(&mut self) {
         // Whatever cannot be removed now is tried again by the next search.
-        if self.lock.is_some() && discard(&self.scratch()).and_then(|()| remove_tree(&self.folder)).is_ok() {
+        if self.lock.is_some()
+            && discard(&self.scratch())
+                .and_then(|()| remove_tree(&self.folder))
+                .is_ok()
+        {
             self.lock = None;
             let _ = fs::remove_file(self.folder.with_extension("lock"));
         }

@@ -18,13 +18,20 @@ pub fn seal(record: Object, previous: Option<Digest>) -> Sealed {
         record = record.with("previousHash", previous.to_json());
     }
     let hash = record.digest();
-    Sealed { text: record.with("hash", hash.to_json()).canonical(), hash }
+    Sealed {
+        text: record.with("hash", hash.to_json()).canonical(),
+        hash,
+    }
 }
 
 /// Checks a header against its own hash, and gives that hash.
 pub fn check_header(header: &Document) -> Result<Digest> {
     let hash = Field::header(header).get("hash").digest()?;
-    if digest_without_hash(header)? == hash { Ok(hash) } else { Err(invalid("header hash mismatch")) }
+    if digest_without_hash(header)? == hash {
+        Ok(hash)
+    } else {
+        Err(invalid("header hash mismatch"))
+    }
 }
 
 /// A record's place in the chain. Reading one needs no other record, so many can be read at once.
@@ -40,13 +47,21 @@ impl Link {
     pub fn read(record: &Document, line: u64) -> Result<Self> {
         let fields = Field::line(record, line);
         let (previous, hash) = (fields.get("previousHash").digest()?, fields.get("hash").digest()?);
-        Ok(Self { line, previous, hash, computed: digest_without_hash(record) })
+        Ok(Self {
+            line,
+            previous,
+            hash,
+            computed: digest_without_hash(record),
+        })
     }
 
     /// Checks that the record follows `previous` and is intact, and gives its hash.
     pub fn follow(&self, previous: Digest) -> Result<Digest> {
         if self.previous != previous {
-            return Err(invalid(format!("line {} hash chain points to the wrong previous record", self.line)));
+            return Err(invalid(format!(
+                "line {} hash chain points to the wrong previous record",
+                self.line
+            )));
         }
         self.check_intact()
     }
@@ -54,11 +69,15 @@ impl Link {
     /// Checks the record against its own hash alone, and gives that hash.
     pub fn check_intact(&self) -> Result<Digest> {
         let intact = self.computed.clone()? == self.hash;
-        intact.then_some(self.hash).ok_or_else(|| invalid(format!("line {} hash mismatch", self.line)))
+        intact
+            .then_some(self.hash)
+            .ok_or_else(|| invalid(format!("line {} hash mismatch", self.line)))
     }
 }
 
 fn digest_without_hash(record: &Document) -> Result<Digest> {
-    record.check_numbers().map_err(|_| invalid("cassette record is not lossless canonical JSON"))?;
+    record
+        .check_numbers()
+        .map_err(|_| invalid("cassette record is not lossless canonical JSON"))?;
     Ok(Object::of(record.root()).without("hash").digest())
 }

@@ -26,11 +26,17 @@ impl Line {
     pub fn parse(&self) -> Result<Document<'_>> {
         let refuse = |why: &str| invalid(format!("line {} {why}", self.number));
         if self.bytes.len() > MAX_RECORD_BYTES {
-            return Err(refuse(&format!("is larger than the limit of {} MiB", MAX_RECORD_BYTES >> 20)));
+            return Err(refuse(&format!(
+                "is larger than the limit of {} MiB",
+                MAX_RECORD_BYTES >> 20
+            )));
         }
         let text = str::from_utf8(&self.bytes).map_err(|cause| match cause.error_len() {
             None => refuse("is not valid JSON: it ends inside a UTF-8 character"),
-            Some(_) => refuse(&format!("is not valid UTF-8 at byte {}; save the file as UTF-8", cause.valid_up_to())),
+            Some(_) => refuse(&format!(
+                "is not valid UTF-8 at byte {}; save the file as UTF-8",
+                cause.valid_up_to()
+            )),
         })?;
         Document::parse_structure(text, MAX_DEPTH).map_err(|cause| match cause {
             ParseError::Syntax { .. } if text.contains("}\r{") => {
@@ -64,11 +70,20 @@ impl<'s> Lines<'s> {
     pub fn open(path: &Path) -> Result<Self> {
         let shown = without_dots(&std::path::absolute(path).map_err(|cause| file_failure("read", path, &cause))?);
         let file = File::open(path).map_err(|cause| file_failure("read", &shown, &cause))?;
-        Ok(Self { path: shown, ..Self::of(BufReader::with_capacity(128 << 10, file)) })
+        Ok(Self {
+            path: shown,
+            ..Self::of(BufReader::with_capacity(128 << 10, file))
+        })
     }
 
     pub fn of(source: impl BufRead + Send + 's) -> Self {
-        Self { path: PathBuf::new(), source: Box::new(source), peeked: None, count: 0, inside_oversized_line: false }
+        Self {
+            path: PathBuf::new(),
+            source: Box::new(source),
+            peeked: None,
+            count: 0,
+            inside_oversized_line: false,
+        }
     }
 
     /// Absolute; empty unless the lines come from a file.
@@ -99,7 +114,10 @@ impl<'s> Lines<'s> {
             bytes.pop_if(|last| *last == b'\r');
             if bytes.len() > MAX_RECORD_BYTES || !is_blank(&bytes) {
                 self.count += 1;
-                return Ok(Some(Line { number: self.count, bytes }));
+                return Ok(Some(Line {
+                    number: self.count,
+                    bytes,
+                }));
             }
             bytes.clear();
         }
@@ -131,7 +149,11 @@ impl Iterator for Lines<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        let read = |lines: &mut Self| lines.read_record().map_err(|cause| file_failure("read", &lines.path, &cause));
+        let read = |lines: &mut Self| {
+            lines
+                .read_record()
+                .map_err(|cause| file_failure("read", &lines.path, &cause))
+        };
         self.peeked.take().map(Ok).or_else(|| read(self).transpose())
     }
 }

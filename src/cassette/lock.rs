@@ -35,12 +35,21 @@ impl WriterLock {
         let fail = |cause| file_failure("open", cassette, &cause);
         cassette.parent().map_or(Ok(()), fs::create_dir_all).map_err(fail)?;
         let folder = lock_folder(cassette)?;
-        fs::create_dir(&folder)
-            .map_err(|cause| if cause.kind() == ErrorKind::AlreadyExists { busy(&folder) } else { fail(cause) })?;
+        fs::create_dir(&folder).map_err(|cause| {
+            if cause.kind() == ErrorKind::AlreadyExists {
+                busy(&folder)
+            } else {
+                fail(cause)
+            }
+        })?;
 
         let owner_token = uuid::Uuid::new_v4().to_string();
         let marker = folder.join(format!("{owner_token}.json"));
-        let owner = Marker { owner_token, pid: std::process::id(), acquired_at: now() };
+        let owner = Marker {
+            owner_token,
+            pid: std::process::id(),
+            acquired_at: now(),
+        };
         let text = serde_json::to_string(&owner).expect("a marker has string keys only");
         let held = File::create_new(&marker).and_then(|mut file| {
             // Where the file system has no kernel locks, the pid is all that a repair can go by.
@@ -48,7 +57,11 @@ impl WriterLock {
             file.write_all(format!("{text}\n").as_bytes()).map(|()| file)
         });
         match held {
-            Ok(file) => Ok(Self { folder, marker, held: Some(file) }),
+            Ok(file) => Ok(Self {
+                folder,
+                marker,
+                held: Some(file),
+            }),
             Err(cause) => {
                 let _ = fs::remove_file(&marker);
                 let _ = fs::remove_dir(&folder);
@@ -62,7 +75,10 @@ impl WriterLock {
     }
 
     fn release_once(&mut self) -> Result<()> {
-        self.held.take().map(drop).map_or(Ok(()), |()| remove(&self.folder, &self.marker))
+        self.held
+            .take()
+            .map(drop)
+            .map_or(Ok(()), |()| remove(&self.folder, &self.marker))
     }
 }
 
@@ -89,7 +105,11 @@ pub enum Leftover {
 /// Removes the cassette's lock if, and only if, its owner is known to have ended.
 pub fn clear_if_dead(cassette: &Path) -> Result<Leftover> {
     let folder = lock_folder(cassette)?;
-    let keep = |why: &str| Ok(Leftover::Kept { reason: format!("{why}; delete {} once it has", folder.display()) });
+    let keep = |why: &str| {
+        Ok(Leftover::Kept {
+            reason: format!("{why}; delete {} once it has", folder.display()),
+        })
+    };
     let unknown = || keep("its owner is unknown and may not have ended");
     match folder.symlink_metadata() {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Leftover::None),
@@ -101,11 +121,15 @@ pub fn clear_if_dead(cassette: &Path) -> Result<Leftover> {
         [entry] if entry.file_type().is_ok_and(|kind| kind.is_file()) => entry.path(),
         _ => return unknown(),
     };
-    let Ok(file) = File::open(&marker) else { return unknown() };
+    let Ok(file) = File::open(&marker) else {
+        return unknown();
+    };
     if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
         return keep("its owner has not ended");
     }
-    let Ok(Marker { pid, .. }) = serde_json::from_reader(file.take(MAX_MARKER_BYTES)) else { return unknown() };
+    let Ok(Marker { pid, .. }) = serde_json::from_reader(file.take(MAX_MARKER_BYTES)) else {
+        return unknown();
+    };
     if !has_ended(pid) {
         return keep(&format!("its owner, process {pid}, may not have ended"));
     }
@@ -120,7 +144,9 @@ fn has_ended(pid: u32) -> bool {
 
 #[cfg(windows)]
 fn has_ended(pid: u32) -> bool {
-    let listing = std::process::Command::new("tasklist").args(["/NH", "/FO", "CSV"]).output();
+    let listing = std::process::Command::new("tasklist")
+        .args(["/NH", "/FO", "CSV"])
+        .output();
     let lists = |rows: &[u8], pid: u32| String::from_utf8_lossy(rows).contains(&format!("\",\"{pid}\",\""));
     // A listing that lacks our own process proves nothing.
     listing.is_ok_and(|listing| lists(&listing.stdout, std::process::id()) && !lists(&listing.stdout, pid))
@@ -135,9 +161,12 @@ fn lock_folder(cassette: &Path) -> Result<PathBuf> {
 fn remove(folder: &Path, marker: &Path) -> Result<()> {
     match fs::remove_file(marker) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed
-            .and_then(|()| fs::remove_dir(folder))
-            .map_err(|cause| invalid(format!("cannot release cassette writer lock {}: {cause}", folder.display()))),
+        removed => removed.and_then(|()| fs::remove_dir(folder)).map_err(|cause| {
+            invalid(format!(
+                "cannot release cassette writer lock {}: {cause}",
+                folder.display()
+            ))
+        }),
     }
 }
 

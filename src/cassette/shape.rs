@@ -27,25 +27,45 @@ enum Step {
 
 impl<'p, 'd> Field<'p, 'd> {
     pub fn header(record: &'d Document) -> Self {
-        Self { value: Some(record.root()), parent: None, step: Step::Header }
+        Self {
+            value: Some(record.root()),
+            parent: None,
+            step: Step::Header,
+        }
     }
 
     pub fn line(record: &'d Document, number: u64) -> Self {
-        Self { value: Some(record.root()), parent: None, step: Step::Line(number) }
+        Self {
+            value: Some(record.root()),
+            parent: None,
+            step: Step::Line(number),
+        }
     }
 
     pub fn get(&'p self, name: &'static str) -> Self {
-        Self { value: self.value.and_then(|value| value.get(name)), parent: Some(self), step: Step::Member(name) }
+        Self {
+            value: self.value.and_then(|value| value.get(name)),
+            parent: Some(self),
+            step: Step::Member(name),
+        }
     }
 
     pub fn items(&'p self) -> Result<impl Iterator<Item = Self>> {
         let items = self.array()?.items().enumerate();
-        Ok(items.map(move |(index, item)| Self { value: Some(item), parent: Some(self), step: Step::Item(index) }))
+        Ok(items.map(move |(index, item)| Self {
+            value: Some(item),
+            parent: Some(self),
+            step: Step::Item(index),
+        }))
     }
 
     /// A value far below this one, named by depth so that its path stays short.
     pub fn nested(&'p self, value: Value<'d>, depth: usize, index: usize) -> Self {
-        Self { value: Some(value), parent: Some(self), step: Step::Nested { depth, index } }
+        Self {
+            value: Some(value),
+            parent: Some(self),
+            step: Step::Nested { depth, index },
+        }
     }
 
     /// Runs `check` unless the member is absent. `null` is not absence.
@@ -68,7 +88,11 @@ impl<'p, 'd> Field<'p, 'd> {
 
     /// An object with no members but these.
     pub fn closed(&self, allowed: &[&str]) -> Result<()> {
-        match self.object()?.members().find(|(name, _)| !allowed.iter().any(|known| name == known)) {
+        match self
+            .object()?
+            .members()
+            .find(|(name, _)| !allowed.iter().any(|known| name == known))
+        {
             Some((name, _)) => Err(invalid(format!("{self}.{name:.200} is not supported"))),
             None => Ok(()),
         }
@@ -80,12 +104,16 @@ impl<'p, 'd> Field<'p, 'd> {
     }
 
     pub fn name(&self) -> Result<Text<'d>> {
-        self.read("must be a non-empty string", |value| value.as_text().filter(|text| !text.is_empty()))
+        self.read("must be a non-empty string", |value| {
+            value.as_text().filter(|text| !text.is_empty())
+        })
     }
 
     pub fn strings(&self) -> Result<Vec<Text<'d>>> {
         let texts = |value: Value<'d>| value.items().map(Value::as_text).collect::<Option<_>>();
-        self.read("must be an array of strings", |value| texts(value).filter(|_| value.kind() == Kind::Array))
+        self.read("must be an array of strings", |value| {
+            texts(value).filter(|_| value.kind() == Kind::Array)
+        })
     }
 
     pub fn boolean(&self) -> Result<bool> {
@@ -93,7 +121,9 @@ impl<'p, 'd> Field<'p, 'd> {
     }
 
     pub fn digest(&self) -> Result<Digest> {
-        self.read("must be a lowercase SHA-256 digest", |value| Digest::parse(value.as_text()?.as_bytes()))
+        self.read("must be a lowercase SHA-256 digest", |value| {
+            Digest::parse(value.as_text()?.as_bytes())
+        })
     }
 
     pub fn count(&self) -> Result<u64> {
@@ -101,7 +131,9 @@ impl<'p, 'd> Field<'p, 'd> {
     }
 
     pub fn ordinal(&self) -> Result<u64> {
-        self.read("must be a positive safe integer", |value| safe_integer(value).filter(|&number| number > 0))
+        self.read("must be a positive safe integer", |value| {
+            safe_integer(value).filter(|&number| number > 0)
+        })
     }
 
     pub fn milliseconds(&self) -> Result<f64> {

@@ -82,16 +82,26 @@ impl Workspace {
 
     fn capture_in(&self, store: &Store, request: &CaptureRequest) -> Result<Captured> {
         store.check_writable()?;
-        let provider = if request.label.kind == Some(Kind::Guard) { Provider::Copy } else { self.settings.provider };
-        let reference = (provider == Provider::Git).then(|| git_commit::create(self)).transpose()?;
+        let provider = if request.label.kind == Some(Kind::Guard) {
+            Provider::Copy
+        } else {
+            self.settings.provider
+        };
+        let reference = (provider == Provider::Git)
+            .then(|| git_commit::create(self))
+            .transpose()?;
         self.name_paths(store, &request.paths)?;
         let Snapshot { tree, mut warnings, .. } = self.scan(store, None)?;
         warnings.extend(store.take_salvage_notice()?);
-        let mut record =
-            Record { provider, reference, ..Record::new(request.label.clone()).holding(&tree, store.added_bytes()) };
+        let mut record = Record {
+            provider,
+            reference,
+            ..Record::new(request.label.clone()).holding(&tree, store.added_bytes())
+        };
 
-        let previous =
-            store.newest_record(record.label.session_id.as_deref())?.filter(|previous| previous.tree == record.tree);
+        let previous = store
+            .newest_record(record.label.session_id.as_deref())?
+            .filter(|previous| previous.tree == record.tree);
         let unchanged = previous.is_some();
         let absorbing = previous.filter(|previous| previous.can_absorb(&record));
         let merged = absorbing.is_some();
@@ -104,18 +114,34 @@ impl Workspace {
         let quota = Quota::in_force(&self.settings, Some(store))?;
         quota.remember(store)?;
         // A capture that adds no state has nothing to make room for.
-        let mut pruner =
-            (!unchanged).then(|| Pruner::new(store, quota, &request.live_sessions, [&record.id])).transpose()?;
+        let mut pruner = (!unchanged)
+            .then(|| Pruner::new(store, quota, &request.live_sessions, [&record.id]))
+            .transpose()?;
         if let Some(pruner) = &mut pruner {
             pruner.trim_session(record.label.session_id.as_deref())?;
         }
         let interrupted = Journal::interrupted(store)?;
         store.commit_scan(&self.cancel)?;
 
-        let pruned = pruner.map(|pruner| pruner.finish_quietly(&mut warnings)).unwrap_or_default();
+        let pruned = pruner
+            .map(|pruner| pruner.finish_quietly(&mut warnings))
+            .unwrap_or_default();
         let skipped = tree.skipped(&RelPath::default());
-        let unprotected = skipped.iter().filter(|skipped| skipped.may_be_of_value()).cloned().collect();
-        Ok(Captured { record, skipped, unprotected, unchanged, merged, pruned, warnings, interrupted })
+        let unprotected = skipped
+            .iter()
+            .filter(|skipped| skipped.may_be_of_value())
+            .cloned()
+            .collect();
+        Ok(Captured {
+            record,
+            skipped,
+            unprotected,
+            unchanged,
+            merged,
+            pruned,
+            warnings,
+            interrupted,
+        })
     }
 
     /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
@@ -137,18 +163,34 @@ impl Workspace {
     pub fn pin_checkpoint(&self, id: &str) -> Result<PinnedTree> {
         self.with_store(|store| {
             let record = self.find_in(store, id)?;
-            pin_tree(store, record.tree.map_or_else(|| self.tree_of(store, &record).map(|tree| tree.digest), Ok)?)
+            pin_tree(
+                store,
+                record
+                    .tree
+                    .map_or_else(|| self.tree_of(store, &record).map(|tree| tree.digest), Ok)?,
+            )
         })
     }
 
     /// No rule hides a path that `target` holds.
     pub(super) fn scan(&self, store: &Store, target: Option<&Tree>) -> Result<Snapshot> {
         let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
-        scan::snapshot(self, store, Reach { target, leftover: leftover.as_deref(), ..Reach::default() })
+        scan::snapshot(
+            self,
+            store,
+            Reach {
+                target,
+                leftover: leftover.as_deref(),
+                ..Reach::default()
+            },
+        )
     }
 }
 
 fn pin_tree(store: &Store, tree: Digest) -> Result<PinnedTree> {
     store.commit()?;
-    Ok(PinnedTree { tree, _pin: store.pin(&tree.to_string())? })
+    Ok(PinnedTree {
+        tree,
+        _pin: store.pin(&tree.to_string())?,
+    })
 }

@@ -9,12 +9,16 @@ pub struct Filter<'a>(pub Option<&'a [RelPath]>);
 
 impl Filter<'_> {
     pub fn covers(self, path: &RelPath) -> bool {
-        self.0.is_none_or(|chosen| chosen.iter().any(|chosen| path.after(chosen).is_some()))
+        self.0
+            .is_none_or(|chosen| chosen.iter().any(|chosen| path.after(chosen).is_some()))
     }
 
     /// Whether `path` is chosen, or lies on the way to something that is.
     pub fn touches(self, path: &RelPath) -> bool {
-        self.covers(path) || self.0.is_some_and(|chosen| chosen.iter().any(|chosen| chosen.after(path).is_some()))
+        self.covers(path)
+            || self
+                .0
+                .is_some_and(|chosen| chosen.iter().any(|chosen| chosen.after(path).is_some()))
     }
 }
 
@@ -59,7 +63,11 @@ impl<'a> Comparison<'a> {
                 _ => true,
             };
             if differs && filter.covers(&path) {
-                self.differences.push(Difference { path: path.clone(), before, after });
+                self.differences.push(Difference {
+                    path: path.clone(),
+                    before,
+                    after,
+                });
             }
             self.folders(before.and_then(Node::tree), after.and_then(Node::tree), &path, filter);
         }

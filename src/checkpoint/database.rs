@@ -20,16 +20,30 @@ pub enum Header {
 impl Header {
     pub fn of(start: &[u8]) -> Self {
         if !start.starts_with(b"SQLite format 3\0") {
-            return if start.get(8..12) == Some(b"DUCK") { Self::Database } else { Self::Other };
+            return if start.get(8..12) == Some(b"DUCK") {
+                Self::Database
+            } else {
+                Self::Other
+            };
         }
-        let application = start.get(68..).and_then(<[u8]>::first_chunk).map_or(0, |id| u32::from_be_bytes(*id));
-        if FOSSIL_APPLICATION_IDS.contains(&application) { Self::Fossil } else { Self::Database }
+        let application = start
+            .get(68..)
+            .and_then(<[u8]>::first_chunk)
+            .map_or(0, |id| u32::from_be_bytes(*id));
+        if FOSSIL_APPLICATION_IDS.contains(&application) {
+            Self::Fossil
+        } else {
+            Self::Database
+        }
     }
 }
 
 /// The name of the database that `name` would be a companion of.
 pub fn main_of(name: &[u8]) -> Option<&[u8]> {
-    COMPANION_ENDINGS.iter().find_map(|ending| name.strip_suffix(*ending)).filter(|main| !main.is_empty())
+    COMPANION_ENDINGS
+        .iter()
+        .find_map(|ending| name.strip_suffix(*ending))
+        .filter(|main| !main.is_empty())
 }
 
 /// Every name that the database `main` may use, its own first.

@@ -120,7 +120,11 @@ impl Workspace {
                 Some(record) => self.tree_of(store, record)?,
                 None => self.scan(store, Some(&before))?.tree,
             };
-            Ok(Diff { from: from.id, to: to.map(|record| record.id), ..self.diff_in(store, &before, &after, options)? })
+            Ok(Diff {
+                from: from.id,
+                to: to.map(|record| record.id),
+                ..self.diff_in(store, &before, &after, options)?
+            })
         })
     }
 
@@ -132,11 +136,16 @@ impl Workspace {
     /// What changed within each pair of trees; `None` where one is not in the store.
     pub fn totals(&self, pairs: &[(String, String)]) -> Result<Vec<Option<Totals>>> {
         let total = |store: &Store, (from, to): &(String, String)| {
-            let (Some(from), Some(to)) = (Digest::parse(from), Digest::parse(to)) else { return Ok(None) };
+            let (Some(from), Some(to)) = (Digest::parse(from), Digest::parse(to)) else {
+                return Ok(None);
+            };
             if !store.has(from)? || !store.has(to)? {
                 return Ok(None);
             }
-            let options = DiffOptions { files: None, detail: Detail::Counts };
+            let options = DiffOptions {
+                files: None,
+                detail: Detail::Counts,
+            };
             let Diff { files, skipped, .. } = self.diff_in(store, &*store.tree(from)?, &*store.tree(to)?, &options)?;
             let sum = |count: fn(&FileDiff) -> usize| files.iter().map(count).sum();
             Ok(Some(Totals {
@@ -161,9 +170,18 @@ impl Workspace {
         let [mut skipped_by_both, skipped_after] = [before, after].map(|tree| tree.skipped(&RelPath::default()));
         let skipped_after: HashSet<_> = skipped_after.into_iter().collect();
         skipped_by_both.retain(|skipped| skipped_after.contains(skipped) && filter.touches(&skipped.path));
-        let mut differ = Differ { store, detail: options.detail, redactor: Redactor::default(), room: MAX_SHOWN_BYTES };
+        let mut differ = Differ {
+            store,
+            detail: options.detail,
+            redactor: Redactor::default(),
+            room: MAX_SHOWN_BYTES,
+        };
         let describe = |difference| self.cancel.check().and_then(|()| differ.describe(difference));
-        let files = comparison.differences.into_iter().map(describe).collect::<Result<_>>()?;
+        let files = comparison
+            .differences
+            .into_iter()
+            .map(describe)
+            .collect::<Result<_>>()?;
         Ok(Diff {
             from: before.digest.to_string(),
             to: Some(after.digest.to_string()),
@@ -188,7 +206,11 @@ fn side(node: &Node) -> Side {
         Node::File { mode, .. } | Node::Folder { mode, .. } if *mode != UNKNOWN_MODE => Some(format!("{mode:o}")),
         _ => None,
     };
-    Side { kind: kind_name(node.kind()), bytes: if node.tree().is_some() { 0 } else { node.totals().1 }, mode }
+    Side {
+        kind: kind_name(node.kind()),
+        bytes: if node.tree().is_some() { 0 } else { node.totals().1 },
+        mode,
+    }
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
@@ -228,12 +250,22 @@ impl Differ<'_> {
         if self.detail == Detail::Names || only_mode {
             return Ok(file);
         }
-        if [&file.before, &file.after].into_iter().flatten().any(|side| side.bytes > MAX_TEXT_BYTES) {
-            return Ok(FileDiff { summary: Some(Summary::TooLarge), ..file });
+        if [&file.before, &file.after]
+            .into_iter()
+            .flatten()
+            .any(|side| side.bytes > MAX_TEXT_BYTES)
+        {
+            return Ok(FileDiff {
+                summary: Some(Summary::TooLarge),
+                ..file
+            });
         }
         let (old, new) = (self.content(before)?, self.content(after)?);
         if old.contains(&0) || new.contains(&0) {
-            return Ok(FileDiff { summary: Some(Summary::Binary), ..file });
+            return Ok(FileDiff {
+                summary: Some(Summary::Binary),
+                ..file
+            });
         }
         let (old_lines, new_lines) = (lines(&old), lines(&new));
         let changes = operations(&old_lines, &new_lines);
@@ -268,11 +300,23 @@ impl Differ<'_> {
             return Err(Summary::Redacted);
         }
         let (old, new) = (lines(&old), lines(&new));
-        let changes = if [old.len(), new.len()] == line_counts { changes } else { operations(&old, &new) };
-        let hunks: Vec<_> =
-            group_diff_ops(changes, CONTEXT_LINES).iter().filter_map(|group| hunk(group, &old, &new)).collect();
-        self.room = self.room.saturating_sub(hunks.iter().flat_map(|hunk| &hunk.lines).map(String::len).sum());
-        if self.room == 0 { Err(Summary::Truncated) } else { Ok(hunks) }
+        let changes = if [old.len(), new.len()] == line_counts {
+            changes
+        } else {
+            operations(&old, &new)
+        };
+        let hunks: Vec<_> = group_diff_ops(changes, CONTEXT_LINES)
+            .iter()
+            .filter_map(|group| hunk(group, &old, &new))
+            .collect();
+        self.room = self
+            .room
+            .saturating_sub(hunks.iter().flat_map(|hunk| &hunk.lines).map(String::len).sum());
+        if self.room == 0 {
+            Err(Summary::Truncated)
+        } else {
+            Ok(hunks)
+        }
     }
 }
 
@@ -280,7 +324,10 @@ fn hunk(group: &[DiffOp], old: &[&[u8]], new: &[&[u8]]) -> Option<Hunk> {
     let mut lines = Vec::new();
     let mut add = |sign: char, added: &[&[u8]]| {
         for line in added {
-            lines.push(format!("{sign}{}", String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(line))));
+            lines.push(format!(
+                "{sign}{}",
+                String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(line))
+            ));
             lines.extend((!line.ends_with(b"\n")).then(|| "\\ No newline at end of file".to_owned()));
         }
     };
@@ -297,5 +344,11 @@ fn hunk(group: &[DiffOp], old: &[&[u8]], new: &[&[u8]]) -> Option<Hunk> {
     // As in a unified diff, an empty range is numbered by the line before it.
     let old_start = first.old_range().start + usize::from(old_lines > 0);
     let new_start = first.new_range().start + usize::from(new_lines > 0);
-    Some(Hunk { old_start, old_lines, new_start, new_lines, lines })
+    Some(Hunk {
+        old_start,
+        old_lines,
+        new_start,
+        new_lines,
+        lines,
+    })
 }

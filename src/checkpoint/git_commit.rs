@@ -22,7 +22,10 @@ impl GitScratch {
 
     /// Git with an index of its own here.
     pub fn git(&self, workspace: &Workspace) -> Git {
-        workspace.git().env("GIT_INDEX_FILE", self.0.join("index")).config("core.splitIndex", "false")
+        workspace
+            .git()
+            .env("GIT_INDEX_FILE", self.0.join("index"))
+            .config("core.splitIndex", "false")
     }
 }
 
@@ -44,19 +47,27 @@ pub fn create(workspace: &Workspace) -> Result<String> {
         crate::cancel::CANCELLED => cause,
         code => Error::new(
             code,
-            format!("provider git cannot capture: {}; use provider auto, which needs no git", cause.message),
+            format!(
+                "provider git cannot capture: {}; use provider auto, which needs no git",
+                cause.message
+            ),
         ),
     })
 }
 
 fn commit(workspace: &Workspace) -> Result<String> {
     let head = workspace.git().object_id(&["rev-parse", "--verify", "HEAD"])?;
-    let index = workspace.root.join(native_path(&rev_parse(&workspace.git(), &["--git-path", "index"])?));
+    let index = workspace
+        .root
+        .join(native_path(&rev_parse(&workspace.git(), &["--git-path", "index"])?));
     let scratch = GitScratch::new(workspace)?;
     copy_with_time(&index, &scratch.0.join("index")).at("copy", &index)?;
-    let git = ["AUTHOR", "COMMITTER"].iter().fold(scratch.git(workspace), |git, role| {
-        git.env(&format!("GIT_{role}_NAME"), "dsh-retake").env(&format!("GIT_{role}_EMAIL"), "dsh-retake@localhost")
-    });
+    let git = ["AUTHOR", "COMMITTER"]
+        .iter()
+        .fold(scratch.git(workspace), |git, role| {
+            git.env(&format!("GIT_{role}_NAME"), "dsh-retake")
+                .env(&format!("GIT_{role}_EMAIL"), "dsh-retake@localhost")
+        });
 
     let mut reply = git.attempt(&["stash", "create", MESSAGE], &[])?;
     // With files that were only touched, git refreshes the index and fails without a word.
@@ -66,12 +77,21 @@ fn commit(workspace: &Workspace) -> Result<String> {
     let printed = String::from_utf8_lossy(&reply.stdout).trim().to_owned();
     match reply.exit_code {
         Some(0) if is_object_id(&printed) => Ok(printed),
-        Some(0) if printed.is_empty() => {
-            git.object_id(&["commit-tree", "--no-gpg-sign", "-p", &head, "-m", MESSAGE, &format!("{head}^{{tree}}")])
-        }
+        Some(0) if printed.is_empty() => git.object_id(&[
+            "commit-tree",
+            "--no-gpg-sign",
+            "-p",
+            &head,
+            "-m",
+            MESSAGE,
+            &format!("{head}^{{tree}}"),
+        ]),
         _ => Err(Error::new(
             GIT_FAILED,
-            format!("git stash create failed: {}", format!("{printed} {}", reply.stderr).trim()),
+            format!(
+                "git stash create failed: {}",
+                format!("{printed} {}", reply.stderr).trim()
+            ),
         )),
     }
 }

@@ -34,7 +34,10 @@ impl Identity {
         let inode = Folder::open(folder).and_then(|folder| folder.own_stat()).ok()?.inode;
         let born = folder.metadata().and_then(|found| found.created()).ok();
         let born = born.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        Some(Self { inode, born: born.map(|age| age.as_nanos() as i64) })
+        Some(Self {
+            inode,
+            born: born.map(|age| age.as_nanos() as i64),
+        })
     }
 
     /// Only then can it be recognised under another path.
@@ -58,11 +61,23 @@ impl Owner {
     }
 
     pub fn remember(store: &Path, root: &Path) -> Result<()> {
-        let Some(folder) = Identity::of(root) else { return Ok(()) };
+        let Some(folder) = Identity::of(root) else {
+            return Ok(());
+        };
         let old = Self::of(store);
-        let all = old.iter().flat_map(|old| std::iter::once(&old.folder).chain(&old.earlier));
-        let earlier = all.copied().filter(|other| *other != folder).take(EARLIER_KEPT).collect();
-        let new = Self { folder, earlier, origin: origin_of(root) };
+        let all = old
+            .iter()
+            .flat_map(|old| std::iter::once(&old.folder).chain(&old.earlier));
+        let earlier = all
+            .copied()
+            .filter(|other| *other != folder)
+            .take(EARLIER_KEPT)
+            .collect();
+        let new = Self {
+            folder,
+            earlier,
+            origin: origin_of(root),
+        };
         if old.as_ref() == Some(&new) {
             return Ok(());
         }
@@ -73,7 +88,10 @@ impl Owner {
 /// The first remote of a repository, hashed because a URL may hold a password.
 fn origin_of(root: &Path) -> Option<Digest> {
     let config = fs::read_to_string(root.join(".git/config")).ok()?;
-    config.lines().find_map(|line| line.trim().strip_prefix("url = ")).map(|url| Digest::of(url.as_bytes()))
+    config
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("url = "))
+        .map(|url| Digest::of(url.as_bytes()))
 }
 
 /// How a sample of the newest checkpoint's files compares with those in a folder.
@@ -91,11 +109,20 @@ pub struct Likeness {
 
 impl Likeness {
     pub fn between(store: &Store, root: &Path) -> Result<Self> {
-        let Some(record) = store.newest_record_with_files()? else { return Ok(Self::default()) };
-        let Some(tree) = record.after.or(record.tree) else { return Ok(Self::default()) };
+        let Some(record) = store.newest_record_with_files()? else {
+            return Ok(Self::default());
+        };
+        let Some(tree) = record.after.or(record.tree) else {
+            return Ok(Self::default());
+        };
         let mut files = Vec::new();
         store.tree(tree)?.visit(&RelPath::default(), &mut |path, node| {
-            if let Node::File { size: 1..=LARGEST_SAMPLE_BYTES, digest, .. } = node {
+            if let Node::File {
+                size: 1..=LARGEST_SAMPLE_BYTES,
+                digest,
+                ..
+            } = node
+            {
                 files.push((path.clone(), *digest));
             }
         });
@@ -105,14 +132,18 @@ impl Likeness {
             has_git: root.join(".git").exists(),
             // Format 1 kept no identity, so there this may be the very folder.
             is_older_than_checkpoint: owner.is_some() && born.is_some_and(|born| born < taken),
-            has_same_origin: owner.and_then(|owner| owner.origin).is_some_and(|known| origin_of(root) == Some(known)),
+            has_same_origin: owner
+                .and_then(|owner| owner.origin)
+                .is_some_and(|known| origin_of(root) == Some(known)),
             ..Self::default()
         };
         let (top, times) = (Folder::open(root).at("open", root)?, CachedTimes::of(store)?);
         for (path, digest) in files.iter().step_by(files.len().div_ceil(SAMPLED_FILES).max(1)) {
             likeness.sampled += 1;
             let (parent, name) = path.split();
-            let Ok((file, stat)) = top.descend(&parent).and_then(|folder| folder.open_file(name)) else { continue };
+            let Ok((file, stat)) = top.descend(&parent).and_then(|folder| folder.open_file(name)) else {
+                continue;
+            };
             likeness.present += 1;
             if stat.size <= LARGEST_SAMPLE_BYTES && digest_of(file).is_ok_and(|found| found == *digest) {
                 likeness.same += 1;
@@ -129,8 +160,11 @@ impl Likeness {
     pub fn is_same_project(&self) -> bool {
         let is_similar = self.same * 2 >= self.sampled || (self.same > 0 && self.present * 5 >= self.sampled * 4);
         // Two repositories made from one template are as alike as two clones.
-        let is_twin =
-            if self.has_git { self.has_same_origin && is_similar } else { self.same * 10 >= self.sampled * 9 };
+        let is_twin = if self.has_git {
+            self.has_same_origin && is_similar
+        } else {
+            self.same * 10 >= self.sampled * 9
+        };
         is_twin || self.keeps_times()
     }
 

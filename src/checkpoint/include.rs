@@ -34,7 +34,12 @@ impl Workspace {
     ) -> Result<()> {
         let names: Vec<&[u8]> = path.names().collect();
         let mut next_known = None;
-        for head in store.heads()?.into_iter().rev().filter(|head| head.session.as_deref() == session) {
+        for head in store
+            .heads()?
+            .into_iter()
+            .rev()
+            .filter(|head| head.session.as_deref() == session)
+        {
             let tree = head.trees[0];
             if !hides(store, tree, &names)? {
                 next_known = Some(tree);
@@ -56,19 +61,27 @@ impl Workspace {
 
     /// Remembers where writes to `paths` will land. Those outside the workspace are none of its business.
     pub(super) fn name_paths(&self, store: &Store, paths: &[String]) -> Result<Vec<RelPath>> {
-        paths.iter().filter_map(|text| self.file_at(text)).map(|path| store.add_named(&path).map(|()| path)).collect()
+        paths
+            .iter()
+            .filter_map(|text| self.file_at(text))
+            .map(|path| store.add_named(&path).map(|()| path))
+            .collect()
     }
 
     /// Where a write to `text` would land; `None` for a folder, or a place outside the workspace.
     pub(super) fn file_at(&self, text: &str) -> Option<RelPath> {
-        let real = real_path(&self.root.join(native_path(&unspell(text)))).ok().filter(|real| !real.is_dir())?;
+        let real = real_path(&self.root.join(native_path(&unspell(text))))
+            .ok()
+            .filter(|real| !real.is_dir())?;
         RelPath::below(&self.root, &real).filter(|path| !path.is_root())
     }
 }
 
 /// Whether a rule left out something on the way down `names`. Only the folders on that way are read.
 fn hides(store: &Store, tree: Digest, names: &[&[u8]]) -> Result<bool> {
-    let Some((name, rest)) = names.split_first() else { return Ok(false) };
+    let Some((name, rest)) = names.split_first() else {
+        return Ok(false);
+    };
     match store.entries(tree)?.into_iter().find(|(other, _)| other == name) {
         Some((_, Stored::Folder { digest, .. })) => hides(store, digest, rest),
         Some((_, Stored::Leaf(Node::Skipped { reason, .. }))) => Ok(reason.is_rule()),

@@ -54,7 +54,9 @@ fn standing_of(known: &Known) -> Standing {
 
 impl Inventory {
     pub fn of(snapshot_dir: Option<&Path>) -> Result<Self> {
-        Ok(Self { snapshot_dir: resolve_snapshot_dir(snapshot_dir)? })
+        Ok(Self {
+            snapshot_dir: resolve_snapshot_dir(snapshot_dir)?,
+        })
     }
 
     /// In the order of their workspaces' paths.
@@ -84,12 +86,14 @@ impl Inventory {
         found.retain(|known| !prefix.is_empty() && known.id().starts_with(prefix));
         match (found.pop(), found.is_empty()) {
             (Some(only), true) => Ok(only),
-            (Some(_), false) => {
-                Err(Error::new(INVALID_ARGUMENT, format!("{prefix} could mean several stores; give more of the id")))
-            }
-            (None, _) => {
-                Err(Error::new(NOT_FOUND, format!("no store has the id {prefix}; \"retake store list\" shows them")))
-            }
+            (Some(_), false) => Err(Error::new(
+                INVALID_ARGUMENT,
+                format!("{prefix} could mean several stores; give more of the id"),
+            )),
+            (None, _) => Err(Error::new(
+                NOT_FOUND,
+                format!("no store has the id {prefix}; \"retake store list\" shows them"),
+            )),
         }
     }
 
@@ -102,7 +106,9 @@ impl Inventory {
         if !matches!(standing_of(&known), Standing::Deleted | Standing::Replaced) {
             return Ok(false);
         }
-        fs::remove_dir_all(&known.folder).at("remove", &known.folder).map(|()| true)
+        fs::remove_dir_all(&known.folder)
+            .at("remove", &known.folder)
+            .map(|()| true)
     }
 
     /// Makes a store that of the folder `root`, which need not exist. Returns the id that its earlier store has now.

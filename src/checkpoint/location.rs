@@ -21,7 +21,9 @@ pub const STORES: &str = "workspaces";
 const WORKSPACE_REPLACED: Code = Code("WORKSPACE_REPLACED");
 
 pub fn store_folder(snapshot_dir: &Path, root: &Path) -> PathBuf {
-    snapshot_dir.join(STORES).join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
+    snapshot_dir
+        .join(STORES)
+        .join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
 }
 
 /// A store's folder, and the path of the workspace that it last belonged to.
@@ -34,24 +36,43 @@ pub struct Known {
 impl Known {
     pub fn all(snapshot_dir: &Path) -> Vec<Self> {
         let known = |entry: fs::DirEntry| {
-            let (folder, root) =
-                (entry.path(), native_path(&fs::read(entry.path().join(ROOT_FILE)).ok()?).into_owned());
-            Some(Self { is_retired: store_folder(snapshot_dir, &root) != folder, folder, root })
+            let (folder, root) = (
+                entry.path(),
+                native_path(&fs::read(entry.path().join(ROOT_FILE)).ok()?).into_owned(),
+            );
+            Some(Self {
+                is_retired: store_folder(snapshot_dir, &root) != folder,
+                folder,
+                root,
+            })
         };
-        fs::read_dir(snapshot_dir.join(STORES)).into_iter().flatten().flatten().filter_map(known).collect()
+        fs::read_dir(snapshot_dir.join(STORES))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(known)
+            .collect()
     }
 
     /// The name of its folder, by which the user picks it.
     pub fn id(&self) -> String {
-        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     /// Where its folder is now, if it was renamed within its parent or has left a link behind.
     pub fn renamed_to(&self) -> Option<PathBuf> {
-        let identity = Owner::of(&self.folder).map(|owner| owner.folder).filter(|identity| identity.is_unique())?;
+        let identity = Owner::of(&self.folder)
+            .map(|owner| owner.folder)
+            .filter(|identity| identity.is_unique())?;
         let siblings = fs::read_dir(self.root.parent()?).ok()?.flatten();
         let folders = siblings.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let mut paths = real_path(&self.root).into_iter().chain(folders.map(|entry| entry.path()));
+        let mut paths = real_path(&self.root)
+            .into_iter()
+            .chain(folders.map(|entry| entry.path()));
         paths.find(|path| *path != self.root && Identity::of(path) == Some(identity))
     }
 
@@ -61,7 +82,11 @@ impl Known {
     }
 
     pub fn last_used(&self) -> Option<std::time::SystemTime> {
-        self.folder.join(DATABASE).metadata().and_then(|found| found.modified()).ok()
+        self.folder
+            .join(DATABASE)
+            .metadata()
+            .and_then(|found| found.modified())
+            .ok()
     }
 
     fn read<T>(&self, cancel: &Cancel, read: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
@@ -73,10 +98,17 @@ impl Known {
         let folder = self.folder.with_file_name(uuid::Uuid::new_v4().simple().to_string());
         create_private_dir(&folder)?;
         let database = folder.join(DATABASE);
-        let copied = self.read(cancel, |_| fs::copy(self.folder.join(DATABASE), &database).at("write", &database));
+        let copied = self.read(cancel, |_| {
+            fs::copy(self.folder.join(DATABASE), &database).at("write", &database)
+        });
         copied.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
         hand_to_owner(&database);
-        Self { folder, root: root.into(), is_retired: true }.attach(snapshot_dir, root, cancel)
+        Self {
+            folder,
+            root: root.into(),
+            is_retired: true,
+        }
+        .attach(snapshot_dir, root, cancel)
     }
 
     /// Makes it the store of `root`, which must have none.
@@ -98,7 +130,9 @@ impl Known {
     pub fn retire(&self, cancel: &Cancel) -> Result<String> {
         drop(Lease::acquire(&self.folder, cancel)?);
         let name = uuid::Uuid::new_v4().simple().to_string();
-        fs::rename(&self.folder, self.folder.with_file_name(&name)).at("move", &self.folder).map(|()| name)
+        fs::rename(&self.folder, self.folder.with_file_name(&name))
+            .at("move", &self.folder)
+            .map(|()| name)
     }
 }
 
@@ -130,7 +164,9 @@ impl Workspace {
         if self.next_change(begins).is_none() {
             return Ok(());
         }
-        let Ok(_lock) = lock_names(&self.snapshot_dir, &self.cancel) else { return self.use_in_place(begins) };
+        let Ok(_lock) = lock_names(&self.snapshot_dir, &self.cancel) else {
+            return self.use_in_place(begins);
+        };
         // The store of the old folder goes, and then that of the new one comes.
         for _ in 0..2 {
             let done = match self.next_change(begins) {
@@ -147,7 +183,9 @@ impl Workspace {
                 None => break,
             };
             if done.is_err() {
-                return self.use_in_place(begins).and(if Store::exists(&self.folder) { Ok(()) } else { done });
+                return self
+                    .use_in_place(begins)
+                    .and(if Store::exists(&self.folder) { Ok(()) } else { done });
             }
         }
         Ok(())
@@ -155,8 +193,13 @@ impl Workspace {
 
     /// The start of the name of the store in which an earlier project at this path has a checkpoint.
     pub(super) fn retired_holder_of(&self, id: &str) -> Option<String> {
-        let mut retired = Known::all(&self.snapshot_dir).into_iter().filter(|it| it.is_retired && it.root == self.root);
-        let holder = retired.find(|it| it.read(&self.cancel, |store| record::pick(store.records()?, id)).is_ok())?;
+        let mut retired = Known::all(&self.snapshot_dir)
+            .into_iter()
+            .filter(|it| it.is_retired && it.root == self.root);
+        let holder = retired.find(|it| {
+            it.read(&self.cancel, |store| record::pick(store.records()?, id))
+                .is_ok()
+        })?;
         Some(holder.id().chars().take(8).collect())
     }
 
@@ -173,16 +216,23 @@ impl Workspace {
     fn next_change(&self, begins: bool) -> Option<Change> {
         let now = Identity::of(&self.root);
         let is_like = |known: &Known, test: fn(&Likeness) -> bool| {
-            known.read(&self.cancel, |store| Likeness::between(store, &self.root)).map(|likeness| test(&likeness))
+            known
+                .read(&self.cancel, |store| Likeness::between(store, &self.root))
+                .map(|likeness| test(&likeness))
         };
         if Store::exists(&self.folder) {
             let stored = Owner::of(&self.folder).map(|owner| owner.folder);
-            let known = Known { folder: self.folder.clone(), root: self.root.clone(), is_retired: false };
+            let known = Known {
+                folder: self.folder.clone(),
+                root: self.root.clone(),
+                is_retired: false,
+            };
             if now.is_none() || stored == now {
                 return None;
             }
-            if let Some(renamed) =
-                known.renamed_to().filter(|path| !Store::exists(&store_folder(&self.snapshot_dir, path)))
+            if let Some(renamed) = known
+                .renamed_to()
+                .filter(|path| !Store::exists(&store_folder(&self.snapshot_dir, path)))
             {
                 return Some(Change::Attach(known, renamed));
             }
@@ -196,14 +246,20 @@ impl Workspace {
         let mut others = Known::all(&self.snapshot_dir);
         others.sort_by_cached_key(|known| std::cmp::Reverse(known.last_used()));
         let is_owner = |known: &Known, test: &dyn Fn(Owner, Identity) -> bool| {
-            Owner::of(&known.folder).zip(now).is_some_and(|(owner, now)| now.is_unique() && test(owner, now))
+            Owner::of(&known.folder)
+                .zip(now)
+                .is_some_and(|(owner, now)| now.is_unique() && test(owner, now))
         };
         let is_moved_here = |known: &Known| {
             let has_left = known.is_retired || !known.has_root() || Identity::of(&known.root) != now;
             has_left && is_owner(known, &|owner, now| owner.folder == now)
         };
         let is_deleted_here = |known: &Known| known.root == self.root && !begins && is_vacant(&self.root);
-        if let Some(index) = others.iter().position(is_moved_here).or_else(|| others.iter().position(is_deleted_here)) {
+        if let Some(index) = others
+            .iter()
+            .position(is_moved_here)
+            .or_else(|| others.iter().position(is_deleted_here))
+        {
             return Some(Change::Attach(others.swap_remove(index), self.root.clone()));
         }
 
@@ -212,7 +268,10 @@ impl Workspace {
             let is_orphan = (known.is_retired || !known.has_root()) && known.renamed_to().is_none();
             is_orphan && !is_vacant(&self.root) && is_like(known, Likeness::is_later_copy).unwrap_or(false)
         };
-        let found = others.iter().position(was_its_own).or_else(|| others.iter().position(is_copied_here));
+        let found = others
+            .iter()
+            .position(was_its_own)
+            .or_else(|| others.iter().position(is_copied_here));
         found.map(|index| Change::Copy(others.swap_remove(index)))
     }
 }

@@ -40,7 +40,11 @@ impl Mirror {
 
     /// Links are aimed for the new place, compiled files look out of date, and `omitted` paths are for the caller to fill.
     pub fn for_commands(folder: impl Into<PathBuf>, omitted: Vec<RelPath>) -> Self {
-        Self { omitted, is_for_commands: true, ..Self::new(folder) }
+        Self {
+            omitted,
+            is_for_commands: true,
+            ..Self::new(folder)
+        }
     }
 
     /// What the last tree did not hold.
@@ -50,13 +54,21 @@ impl Mirror {
 
     /// Rewrites what differs from the last tree or was modified since, and returns how many files and links that was.
     pub fn sync(&mut self, workspace: &Workspace, tree: Digest) -> Result<u64> {
-        let root =
-            std::fs::create_dir_all(&self.folder).and_then(|()| Folder::open(&self.folder)).at("open", &self.folder)?;
+        let root = std::fs::create_dir_all(&self.folder)
+            .and_then(|()| Folder::open(&self.folder))
+            .at("open", &self.folder)?;
         workspace.with_store(|store| {
             let (tree, before) = (store.tree(tree)?, std::mem::take(&mut self.written));
             let newest = before.values().map(|(stat, _)| stat.ctime).max().unwrap_or_default();
             self.skipped = tree.skipped(&RelPath::default());
-            let mut sync = Sync { workspace, store, mirror: self, before, newest, count: 0 };
+            let mut sync = Sync {
+                workspace,
+                store,
+                mirror: self,
+                before,
+                newest,
+                count: 0,
+            };
             sync.folder(&root, &RelPath::default(), &tree).map(|()| sync.count)
         })
     }
@@ -94,13 +106,22 @@ impl Sync<'_> {
                 Node::Folder { mode, tree } => {
                     let child = open_or_make(folder, name).map_err(failed)?;
                     self.folder(&child, &path, tree)?;
-                    child.set_mode(if *mode == UNKNOWN_MODE { 0o755 } else { mode | 0o700 }).map_err(failed)?;
+                    child
+                        .set_mode(if *mode == UNKNOWN_MODE { 0o755 } else { mode | 0o700 })
+                        .map_err(failed)?;
                 }
                 Node::Link { target } => {
-                    let aimed = self.mirror.is_for_commands.then(|| self.aim(&path, &native_path(target))).flatten();
+                    let aimed = self
+                        .mirror
+                        .is_for_commands
+                        .then(|| self.aim(&path, &native_path(target)))
+                        .flatten();
                     let target = aimed.map_or_else(|| target.clone(), |to| to.into_os_string().into_encoded_bytes());
                     if folder.read_link(name).ok().as_ref() != Some(&target) {
-                        folder.remove_all(name).and_then(|()| folder.create_link(name, &target)).map_err(failed)?;
+                        folder
+                            .remove_all(name)
+                            .and_then(|()| folder.create_link(name, &target))
+                            .map_err(failed)?;
                         self.count += 1;
                     }
                 }
@@ -109,7 +130,9 @@ impl Sync<'_> {
                         self.write(folder, &path, mode, digest)?;
                         self.count += 1;
                     }
-                    self.mirror.written.insert(path, (folder.stat(name).map_err(failed)?, digest));
+                    self.mirror
+                        .written
+                        .insert(path, (folder.stat(name).map_err(failed)?, digest));
                 }
             }
         }
@@ -119,9 +142,13 @@ impl Sync<'_> {
     fn write(&self, folder: &Folder, path: &RelPath, mode: u16, digest: Digest) -> Result<()> {
         let (name, place) = (path.split().1, self.mirror.folder.join(path.native()));
         let failed = |cause: io::Error| Error::io("write", &place, &cause);
-        let mut file = folder.remove_all(name).and_then(|()| folder.create_file(name)).map_err(failed)?;
-        let mut is_compiled =
-            place.extension().is_some_and(|found| COMPILED_EXTENSIONS.iter().any(|known| found == *known));
+        let mut file = folder
+            .remove_all(name)
+            .and_then(|()| folder.create_file(name))
+            .map_err(failed)?;
+        let mut is_compiled = place
+            .extension()
+            .is_some_and(|found| COMPILED_EXTENSIONS.iter().any(|known| found == *known));
         self.store.stream(digest, |bytes| {
             is_compiled |= mode & 0o100 != 0 && bytes.contains(&0);
             file.write_all(bytes).map_err(failed)
@@ -136,12 +163,14 @@ impl Sync<'_> {
     /// A new target for a link that would reach the real workspace from here, or would miss its neighbour.
     fn aim(&self, link: &RelPath, target: &Path) -> Option<PathBuf> {
         let (root, parent) = (&self.workspace.root, link.split().0);
-        let stays_inside = target.components().try_fold(parent.names().count(), |depth, part| match part {
-            Component::Normal(_) => Some(depth + 1),
-            Component::CurDir => Some(depth),
-            Component::ParentDir => depth.checked_sub(1),
-            Component::Prefix(_) | Component::RootDir => None,
-        });
+        let stays_inside = target
+            .components()
+            .try_fold(parent.names().count(), |depth, part| match part {
+                Component::Normal(_) => Some(depth + 1),
+                Component::CurDir => Some(depth),
+                Component::ParentDir => depth.checked_sub(1),
+                Component::Prefix(_) | Component::RootDir => None,
+            });
         if stays_inside.is_some() {
             return None;
         }
@@ -154,12 +183,19 @@ impl Sync<'_> {
     }
 
     fn is_current(&self, folder: &Folder, name: &[u8], path: &RelPath, mode: u16, digest: Digest) -> bool {
-        let Some(stat) = folder.stat(name).ok().filter(|stat| stat.kind == FileKind::File && stat.mode == mode) else {
+        let Some(stat) = folder
+            .stat(name)
+            .ok()
+            .filter(|stat| stat.kind == FileKind::File && stat.mode == mode)
+        else {
             return false;
         };
         match self.before.get(path) {
             Some((known, held)) if *known == stat && stat.ctime < self.newest => *held == digest,
-            _ => folder.open_file(name).and_then(|(file, _)| digest_of(file)).is_ok_and(|found| found == digest),
+            _ => folder
+                .open_file(name)
+                .and_then(|(file, _)| digest_of(file))
+                .is_ok_and(|found| found == digest),
         }
     }
 }
@@ -185,21 +221,35 @@ mod tests {
         let outer = tempfile::tempdir().unwrap();
         let [root, store, scratch] = ["root", "store", "scratch"].map(|name| outer.path().join(name));
         fs::create_dir_all(root.join("old")).unwrap();
-        ["same", "edited", "spoiled", "old/gone"].iter().for_each(|name| fs::write(root.join(name), "1").unwrap());
+        ["same", "edited", "spoiled", "old/gone"]
+            .iter()
+            .for_each(|name| fs::write(root.join(name), "1").unwrap());
         fs::create_dir(root.join("dist")).unwrap();
-        let settings = Settings { exclude_globs: vec!["dist".into()], ..Settings::default() };
+        let settings = Settings {
+            exclude_globs: vec!["dist".into()],
+            ..Settings::default()
+        };
         let workspace = Workspace::open(&root, Some(&store), settings, &Cancel::default()).unwrap();
         let first = workspace.pin_workspace().unwrap();
         fs::write(root.join("edited"), "2").unwrap();
         fs::remove_dir_all(root.join("old")).unwrap();
         let second = workspace.pin_workspace().unwrap();
         workspace.prune(&[], true).unwrap();
-        assert_eq!(workspace.diff_trees(first.tree, second.tree, &DiffOptions::default()).unwrap().files.len(), 2);
+        assert_eq!(
+            workspace
+                .diff_trees(first.tree, second.tree, &DiffOptions::default())
+                .unwrap()
+                .files
+                .len(),
+            2
+        );
 
         let mut mirror = Mirror::new(&scratch);
         assert_eq!(mirror.sync(&workspace, first.tree).unwrap(), 4);
         fs::create_dir(scratch.join("dist")).unwrap();
-        ["spoiled", "litter", "dist/cache"].iter().for_each(|name| fs::write(scratch.join(name), "x").unwrap());
+        ["spoiled", "litter", "dist/cache"]
+            .iter()
+            .for_each(|name| fs::write(scratch.join(name), "x").unwrap());
         assert_eq!(mirror.sync(&workspace, second.tree).unwrap(), 2);
         let read = |name| fs::read_to_string(scratch.join(name)).unwrap_or_default();
         assert_eq!(

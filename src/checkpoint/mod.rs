@@ -44,6 +44,10 @@ fn unique_name() -> String {
 /// The first few of `items`, for a message.
 fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
     const SHOWN: usize = 5;
-    let more = items.len().checked_sub(SHOWN).filter(|more| *more > 0).map(|more| format!("{more} more"));
+    let more = items
+        .len()
+        .checked_sub(SHOWN)
+        .filter(|more| *more > 0)
+        .map(|more| format!("{more} more"));
     items.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
 }

@@ -75,8 +75,10 @@ impl Label {
             all.extend(calls);
             all.drain(..all.len().saturating_sub(MAX_CALLS));
         }
-        fields.note =
-            fields.note.filter(|note| !note.is_empty()).map(|note| note.chars().take(MAX_NOTE_CHARS).collect());
+        fields.note = fields
+            .note
+            .filter(|note| !note.is_empty())
+            .map(|note| note.chars().take(MAX_NOTE_CHARS).collect());
         self.overlay(fields);
     }
 }
@@ -133,7 +135,10 @@ pub struct Record {
 impl Record {
     /// A manual checkpoint of no files, unless `fields` gives another kind.
     pub(super) fn new(fields: Label) -> Self {
-        let mut label = Label { kind: Some(Kind::Manual), ..Label::default() };
+        let mut label = Label {
+            kind: Some(Kind::Manual),
+            ..Label::default()
+        };
         label.update(fields);
         Self {
             id: uuid::Uuid::new_v4().to_string(),
@@ -164,11 +169,27 @@ impl Record {
         after: Option<Digest>,
     ) -> Self {
         let note = Some("its description is damaged, but its files can be restored".into());
-        Self { id, time: 0, tree: Some(tree), after, ..Self::new(Label { session_id, note, ..Label::default() }) }
+        Self {
+            id,
+            time: 0,
+            tree: Some(tree),
+            after,
+            ..Self::new(Label {
+                session_id,
+                note,
+                ..Label::default()
+            })
+        }
     }
 
     pub(super) fn holding(self, tree: &Tree, added_bytes: u64) -> Self {
-        Self { tree: Some(tree.digest), files: tree.files, bytes: tree.bytes, added_bytes, ..self }
+        Self {
+            tree: Some(tree.digest),
+            files: tree.files,
+            bytes: tree.bytes,
+            added_bytes,
+            ..self
+        }
     }
 
     pub fn kind(&self) -> Kind {
@@ -192,16 +213,43 @@ impl Record {
         if self.kind() == Kind::Manual {
             (next.label.kind, next.label.trigger_tool) = (self.label.kind, self.label.trigger_tool);
         }
-        let Label { turn, step, seq, step_end_seq, session_boundary, calls, .. } = self.label;
+        let Label {
+            turn,
+            step,
+            seq,
+            step_end_seq,
+            session_boundary,
+            calls,
+            ..
+        } = self.label;
         if calls.is_some() {
             // The earlier calls have ended, and changed nothing.
             next.after = next.tree.filter(|_| next.label.calls.is_none());
             let later = std::mem::replace(&mut next.label.calls, calls);
-            next.label.update(Label { calls: later, ..Label::default() });
+            next.label.update(Label {
+                calls: later,
+                ..Label::default()
+            });
         }
-        let position = Label { turn, step, seq, step_end_seq, session_boundary, ..Label::default() };
-        let since = self.since.or(Some(Since { time: self.time, position }));
-        Self { id: self.id, added_bytes: self.added_bytes, since, pruned_before: self.pruned_before, ..next }
+        let position = Label {
+            turn,
+            step,
+            seq,
+            step_end_seq,
+            session_boundary,
+            ..Label::default()
+        };
+        let since = self.since.or(Some(Since {
+            time: self.time,
+            position,
+        }));
+        Self {
+            id: self.id,
+            added_bytes: self.added_bytes,
+            since,
+            pruned_before: self.pruned_before,
+            ..next
+        }
     }
 }
 
@@ -211,14 +259,25 @@ pub(super) fn pick(mut records: Vec<Record>, prefix: &str) -> Result<Record> {
     if prefix.is_empty() {
         return Err(Error::new(INVALID_ARGUMENT, "the checkpoint id is empty"));
     }
-    records.retain(|record| record.id.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix)));
+    records.retain(|record| {
+        record
+            .id
+            .get(..prefix.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    });
     if records.len() > 1 {
         let ids: Vec<&str> = records.iter().map(|record| record.id.as_str()).collect();
-        let message = format!("{prefix} could mean {}; give more of the id", ids[..ids.len().min(5)].join(" or "));
+        let message = format!(
+            "{prefix} could mean {}; give more of the id",
+            ids[..ids.len().min(5)].join(" or ")
+        );
         return Err(Error::new(AMBIGUOUS_ID, message).with_details(json!({ "candidates": ids })));
     }
     records.pop().ok_or_else(|| {
-        Error::new(NOT_FOUND, format!("no checkpoint of this workspace has the id {prefix}; list them to pick one"))
+        Error::new(
+            NOT_FOUND,
+            format!("no checkpoint of this workspace has the id {prefix}; list them to pick one"),
+        )
     })
 }
 
@@ -231,6 +290,9 @@ pub struct Warning {
 
 impl Warning {
     pub(super) fn new(context: &str, cause: &Error) -> Self {
-        Self { code: cause.code, message: format!("{context}: {}", cause.message) }
+        Self {
+            code: cause.code,
+            message: format!("{context}: {}", cause.message),
+        }
     }
 }

@@ -52,13 +52,22 @@ impl Settings {
     pub(super) fn check(&self) -> Result<()> {
         let faults = [
             (self.git_bin.is_empty(), "gitBin must not be empty"),
-            (self.exclude_globs.iter().any(String::is_empty), "excludeGlobs must not hold an empty pattern"),
+            (
+                self.exclude_globs.iter().any(String::is_empty),
+                "excludeGlobs must not hold an empty pattern",
+            ),
             (self.max_file_bytes == 0, "maxFileBytes must be at least 1"),
             (self.max_files == 0, "maxFiles must be at least 1"),
             (self.max_total_bytes == 0, "maxTotalBytes must be at least 1"),
             (self.max_snapshots == Some(0), "maxSnapshots must be at least 1"),
-            (self.max_snapshot_bytes.is_some_and(|bytes| bytes < 1024), "maxSnapshotBytes must be at least 1024"),
+            (
+                self.max_snapshot_bytes.is_some_and(|bytes| bytes < 1024),
+                "maxSnapshotBytes must be at least 1024",
+            ),
         ];
-        faults.iter().find(|(found, _)| *found).map_or(Ok(()), |(_, fault)| Err(Error::new(INVALID_CONFIG, *fault)))
+        faults
+            .iter()
+            .find(|(found, _)| *found)
+            .map_or(Ok(()), |(_, fault)| Err(Error::new(INVALID_CONFIG, *fault)))
     }
 }

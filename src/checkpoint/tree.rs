@@ -95,7 +95,10 @@ impl SkipReason {
 
     /// Left out by a rule, which a tracked or named path overrides.
     pub fn is_rule(self) -> bool {
-        matches!(self, Self::Ignored | Self::Excluded | Self::Generated | Self::Checkout | Self::Database)
+        matches!(
+            self,
+            Self::Ignored | Self::Excluded | Self::Generated | Self::Checkout | Self::Database
+        )
     }
 
     /// Never written, though a checkpoint from before the rule may hold it.
@@ -142,7 +145,11 @@ impl Node {
     }
 
     pub fn tree(&self) -> Option<&Tree> {
-        if let Self::Folder { tree, .. } = self { Some(tree) } else { None }
+        if let Self::Folder { tree, .. } = self {
+            Some(tree)
+        } else {
+            None
+        }
     }
 
     /// How many files and links it holds, and their size.
@@ -196,11 +203,20 @@ impl Tree {
         let (files, bytes) = entries.iter().map(|(_, node)| node.totals()).fold((0, 0), add);
         let skips =
             |node: &Node| matches!(node, Node::Skipped { .. }) || node.tree().is_some_and(|tree| tree.has_skipped);
-        Self { digest, files, bytes, has_skipped: entries.iter().any(|(_, node)| skips(node)), entries }
+        Self {
+            digest,
+            files,
+            bytes,
+            has_skipped: entries.iter().any(|(_, node)| skips(node)),
+            entries,
+        }
     }
 
     pub fn entry(&self, name: &[u8]) -> Option<&Entry> {
-        self.entries.binary_search_by(|(other, _)| other[..].cmp(name)).ok().map(|index| &self.entries[index])
+        self.entries
+            .binary_search_by(|(other, _)| other[..].cmp(name))
+            .ok()
+            .map(|index| &self.entries[index])
     }
 
     pub fn get(&self, name: &[u8]) -> Option<&Node> {
@@ -230,7 +246,10 @@ impl Tree {
 
     pub fn skipped(&self, path: &RelPath) -> Vec<Skipped> {
         let below = |(name, node): &Entry| match node {
-            Node::Skipped { reason, .. } => vec![Skipped { path: path.join(name), reason: *reason }],
+            Node::Skipped { reason, .. } => vec![Skipped {
+                path: path.join(name),
+                reason: *reason,
+            }],
             Node::Folder { tree, .. } if tree.has_skipped => tree.skipped(&path.join(name)),
             _ => Vec::new(),
         };
@@ -251,7 +270,11 @@ pub fn pair<'a>(
             (None, _) => Ordering::Greater,
         };
         let (left, right) = (left.next_if(|_| order.is_le()), right.next_if(|_| order.is_ge()));
-        Some((&left.or(right)?.0[..], left.map(|entry| &entry.1), right.map(|entry| &entry.1)))
+        Some((
+            &left.or(right)?.0[..],
+            left.map(|entry| &entry.1),
+            right.map(|entry| &entry.1),
+        ))
     })
 }
 
@@ -274,11 +297,19 @@ pub fn decode(bytes: &[u8]) -> Option<Vec<(Vec<u8>, Stored)>> {
                 size: u64::from_le_bytes(reader.take()?),
                 digest: Digest(reader.take()?),
             }),
-            b'l' => Stored::Leaf(Node::Link { target: reader.until_nul()?.to_vec() }),
-            b'd' => Stored::Folder { mode: u16::from_le_bytes(reader.take()?), digest: Digest(reader.take()?) },
+            b'l' => Stored::Leaf(Node::Link {
+                target: reader.until_nul()?.to_vec(),
+            }),
+            b'd' => Stored::Folder {
+                mode: u16::from_le_bytes(reader.take()?),
+                digest: Digest(reader.take()?),
+            },
             b's' => {
                 let [reason, kind] = reader.take()?.map(usize::from);
-                Stored::Leaf(Node::Skipped { reason: *REASONS.get(reason)?, kind: *KINDS.get(kind)? })
+                Stored::Leaf(Node::Skipped {
+                    reason: *REASONS.get(reason)?,
+                    kind: *KINDS.get(kind)?,
+                })
             }
             _ => return None,
         };
@@ -335,7 +366,12 @@ mod tests {
 
     #[test]
     fn stored_numbers_match_their_lists() {
-        assert!(REASONS.iter().enumerate().all(|(index, reason)| *reason as usize == index));
+        assert!(
+            REASONS
+                .iter()
+                .enumerate()
+                .all(|(index, reason)| *reason as usize == index)
+        );
         assert!(KINDS.iter().enumerate().all(|(index, kind)| *kind as usize == index));
     }
 }

@@ -48,7 +48,10 @@ impl Workspace {
         let mut report = Verified::default();
         let outcome = self.if_stored(|store| self.verify_in(store, &mut report));
         report.note(outcome)?;
-        Ok(Verified { ok: report.problems.is_empty(), ..report })
+        Ok(Verified {
+            ok: report.problems.is_empty(),
+            ..report
+        })
     }
 
     fn verify_in(&self, store: &Store, report: &mut Verified) -> Result<()> {
@@ -70,7 +73,10 @@ impl Workspace {
             let lost = report.note(lost)?;
             if lost.as_ref().is_none_or(|paths| !paths.is_empty()) {
                 report.note::<()>(Err(store.damaged(&format!("checkpoint {id} is incomplete"))))?;
-                report.damaged.push(Damaged { id, paths: lost.unwrap_or_default() });
+                report.damaged.push(Damaged {
+                    id,
+                    paths: lost.unwrap_or_default(),
+                });
             }
         }
         Ok(())

@@ -65,8 +65,14 @@ pub(super) fn resolve_snapshot_dir(configured: Option<&Path>) -> Result<PathBuf>
 /// The roots of all workspaces with a store under `snapshot_dir`, or with records of the old plugin.
 pub fn list_workspaces(snapshot_dir: Option<&Path>) -> Result<BTreeSet<String>> {
     let stores = Known::all(&resolve_snapshot_dir(snapshot_dir)?);
-    let ours = stores.into_iter().filter(|known| !known.is_retired).map(|known| known.root);
-    Ok(ours.chain(legacy::roots()).map(|root| root.display().to_string()).collect())
+    let ours = stores
+        .into_iter()
+        .filter(|known| !known.is_retired)
+        .map(|known| known.root);
+    Ok(ours
+        .chain(legacy::roots())
+        .map(|root| root.display().to_string())
+        .collect())
 }
 
 impl Workspace {
@@ -81,13 +87,26 @@ impl Workspace {
         cancel.check()?;
         settings.check()?;
         if root.as_os_str().is_empty() {
-            return Err(Error::new(INVALID_ARGUMENT, "the workspace's root is empty; name a folder"));
+            return Err(Error::new(
+                INVALID_ARGUMENT,
+                "the workspace's root is empty; name a folder",
+            ));
         }
         let (root, snapshot_dir) = (real_path(root)?, resolve_snapshot_dir(snapshot_dir)?);
-        let private = [Some(snapshot_dir.clone()), dsh_home().and_then(|home| real_path(&home)).ok()];
-        let protected: Vec<_> = private.iter().flatten().filter_map(|path| RelPath::below(&root, path)).collect();
+        let private = [
+            Some(snapshot_dir.clone()),
+            dsh_home().and_then(|home| real_path(&home)).ok(),
+        ];
+        let protected: Vec<_> = private
+            .iter()
+            .flatten()
+            .filter_map(|path| RelPath::below(&root, path))
+            .collect();
         if protected.iter().any(RelPath::is_root) || root.starts_with(snapshot_dir.join(STORES)) {
-            let message = format!("{} is the checkpoint store or $DSH_HOME; work in another folder", root.display());
+            let message = format!(
+                "{} is the checkpoint store or $DSH_HOME; work in another folder",
+                root.display()
+            );
             return Err(Error::new(INVALID_CONFIG, message));
         }
         let folder = store_folder(&snapshot_dir, &root);
@@ -105,7 +124,10 @@ impl Workspace {
 
     /// `show` gets a line of status now and then during long work.
     pub fn with_progress(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { progress: Some(Box::new(show)), ..self }
+        Self {
+            progress: Some(Box::new(show)),
+            ..self
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -121,7 +143,10 @@ impl Workspace {
         if self.root.is_dir() || Store::exists(&self.folder) || legacy::roots().contains(&self.root) {
             return Ok(());
         }
-        Err(Error::new(NOT_FOUND, format!("the workspace {} is not a folder", self.root.display())))
+        Err(Error::new(
+            NOT_FOUND,
+            format!("the workspace {} is not a folder", self.root.display()),
+        ))
     }
 
     /// Oldest first, the old plugin's included.
@@ -141,7 +166,10 @@ impl Workspace {
             let holder = (cause.code == NOT_FOUND).then(|| self.retired_holder_of(id)).flatten();
             holder.map_or(cause, |store| {
                 let advice = format!("give it a folder with \"retake store attach {store} DIR\", and restore it there");
-                Error::new(NOT_FOUND, format!("{id} is a checkpoint of an earlier project at this path; {advice}"))
+                Error::new(
+                    NOT_FOUND,
+                    format!("{id} is a checkpoint of an earlier project at this path; {advice}"),
+                )
             })
         })
     }
@@ -193,10 +221,14 @@ impl Workspace {
                 used_bytes: store.map_or(Ok(0), Store::used_bytes)?,
                 quota_bytes: prune::Quota::in_force(&self.settings, store)?.max_snapshot_bytes,
                 interrupted: store.map_or(Ok(None), Journal::interrupted)?,
-                warnings: unlisted.into_iter().chain(store.map_or(Ok(None), Store::salvage_notice)?).collect(),
+                warnings: unlisted
+                    .into_iter()
+                    .chain(store.map_or(Ok(None), Store::salvage_notice)?)
+                    .collect(),
             })
         };
-        self.if_stored(|store| describe(Some(store)))?.map_or_else(|| describe(None), Ok)
+        self.if_stored(|store| describe(Some(store)))?
+            .map_or_else(|| describe(None), Ok)
     }
 
     pub(super) fn with_store<T>(&self, mut work: impl FnMut(&Store) -> Result<T>) -> Result<T> {
@@ -244,7 +276,9 @@ impl Workspace {
     }
 
     pub(super) fn find_in(&self, store: &Store, id: &str) -> Result<Record> {
-        let found = store.record(id)?.map_or_else(|| record::pick(self.records(Some(store))?, id), Ok);
+        let found = store
+            .record(id)?
+            .map_or_else(|| record::pick(self.records(Some(store))?, id), Ok);
         if found.as_ref().is_err_and(|cause| cause.code == NOT_FOUND) {
             store.check_nothing_was_lost()?;
         }
@@ -253,13 +287,18 @@ impl Workspace {
 
     /// A record's files. The old plugin's are copied into the store's open transaction first.
     pub(super) fn tree_of(&self, store: &Store, record: &Record) -> Result<Arc<Tree>> {
-        record.tree.map_or_else(|| legacy::import(self, store, record), |tree| store.tree(tree))
+        record
+            .tree
+            .map_or_else(|| legacy::import(self, store, record), |tree| store.tree(tree))
     }
 
     /// Paths that the user selected, absolute or relative to the root.
     pub(super) fn select(&self, paths: &[String]) -> Result<Vec<RelPath>> {
         if paths.is_empty() {
-            return Err(Error::new(INVALID_ARGUMENT, "the list of files is empty; name some, or leave it out for all"));
+            return Err(Error::new(
+                INVALID_ARGUMENT,
+                "the list of files is empty; name some, or leave it out for all",
+            ));
         }
         let inside = |text: &String| {
             let path = RelPath::below(&self.root, &native_path(&unspell(text))).filter(|_| !text.is_empty());

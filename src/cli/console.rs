@@ -60,7 +60,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn start() -> Self {
-        Self { visible: io::stderr().is_terminal() }
+        Self {
+            visible: io::stderr().is_terminal(),
+        }
     }
 
     pub fn show(&self, status: &str) {

@@ -18,7 +18,13 @@ pub struct Args {
     #[arg(long = "profile", value_name = "NAME")]
     profiles: Vec<String>,
     /// The host's program. Repeat it for each word of a longer command
-    #[arg(long, value_name = "PROGRAM", env = "RETAKE_DSH", hide_env_values = true, default_value = "dsh")]
+    #[arg(
+        long,
+        value_name = "PROGRAM",
+        env = "RETAKE_DSH",
+        hide_env_values = true,
+        default_value = "dsh"
+    )]
     dsh: Vec<String>,
     /// The folder to look at
     #[arg(long, value_name = "DIR", default_value = ".")]
@@ -28,8 +34,22 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(Args { profiles, dsh, workspace, json }: Args, probe_patch: String, cancel: &Cancel) -> Result<Answer> {
-    let request = Request { dsh, profiles, workspace, probe_patch };
+pub fn run(
+    Args {
+        profiles,
+        dsh,
+        workspace,
+        json,
+    }: Args,
+    probe_patch: String,
+    cancel: &Cancel,
+) -> Result<Answer> {
+    let request = Request {
+        dsh,
+        profiles,
+        workspace,
+        probe_patch,
+    };
     let progress = Progress::start();
     let diagnosis = doctor::diagnose(&request, &|status| progress.show(status), cancel)?;
     drop(progress);
@@ -40,15 +60,22 @@ pub fn run(Args { profiles, dsh, workspace, json }: Args, probe_patch: String, c
 fn describe(Diagnosis { checks, .. }: &Diagnosis) -> String {
     let mut lines = Vec::new();
     for group in checks.chunk_by(|one, next| one.profile == next.profile) {
-        lines.push(group[0].profile.as_ref().map_or("Here".into(), |name| format!("Profile {name}")));
+        lines.push(
+            group[0]
+                .profile
+                .as_ref()
+                .map_or("Here".into(), |name| format!("Profile {name}")),
+        );
         lines.extend(group.iter().flat_map(lines_of));
         lines.push(String::new());
     }
-    lines.push(match checks.iter().filter(|check| check.status == Status::Fail).count() {
-        0 => "All is well.".into(),
-        1 => "1 check failed.".into(),
-        failures => format!("{failures} checks failed."),
-    });
+    lines.push(
+        match checks.iter().filter(|check| check.status == Status::Fail).count() {
+            0 => "All is well.".into(),
+            1 => "1 check failed.".into(),
+            failures => format!("{failures} checks failed."),
+        },
+    );
     lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
 }
 

@@ -28,7 +28,11 @@ pub enum Answer {
 }
 
 #[derive(Parser)]
-#[command(name = "retake", version, about = "Replay an agent offline, rewind its changes, and prove its fixes")]
+#[command(
+    name = "retake",
+    version,
+    about = "Replay an agent offline, rewind its changes, and prove its fixes"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

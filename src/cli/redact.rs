@@ -36,11 +36,23 @@ pub struct Args {
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     if !args.operands.is_empty() {
-        return Err(Error::new(INVALID_ARGUMENT, "redact reads standard input alone; write `retake redact < FILE`"));
+        return Err(Error::new(
+            INVALID_ARGUMENT,
+            "redact reads standard input alone; write `retake redact < FILE`",
+        ));
     }
-    let known_values =
-        args.variables.iter().enumerate().map(|(index, name)| variable(index, name)).collect::<Result<_>>()?;
-    let mut stream = Redactor::new(&Options { patterns: args.patterns, allow: args.allow, known_values })?.stream();
+    let known_values = args
+        .variables
+        .iter()
+        .enumerate()
+        .map(|(index, name)| variable(index, name))
+        .collect::<Result<_>>()?;
+    let mut stream = Redactor::new(&Options {
+        patterns: args.patterns,
+        allow: args.allow,
+        known_values,
+    })?
+    .stream();
     let input = read_in_background();
     let (mut out, mut is_first) = (Vec::new(), true);
     loop {
@@ -69,21 +81,40 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     let counts = stream.finish(&mut out);
     flush(&mut out)?;
     if args.counts {
-        counts.iter().for_each(|(rule, count)| console::warn(&format!("{rule}: {count}")));
+        counts
+            .iter()
+            .for_each(|(rule, count)| console::warn(&format!("{rule}: {count}")));
     }
-    Ok(if args.check && !counts.is_empty() { Answer::No } else { Answer::Yes })
+    Ok(if args.check && !counts.is_empty() {
+        Answer::No
+    } else {
+        Answer::Yes
+    })
 }
 
 fn variable(index: usize, name: &str) -> Result<String> {
     // `--env $NAME` and `--env NAME=value` put a secret where the name belongs.
     let is_plain = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    let option = if is_plain { format!("--env {name}") } else { format!("--env number {}", index + 1) };
+    let option = if is_plain {
+        format!("--env {name}")
+    } else {
+        format!("--env number {}", index + 1)
+    };
     let value = std::env::var(name).map_err(|cause| {
-        let problem = if cause == VarError::NotPresent { "is not set" } else { "is not UTF-8" };
-        Error::new(INVALID_ARGUMENT, format!("{option}: the variable {problem}; give the name of an exported variable"))
+        let problem = if cause == VarError::NotPresent {
+            "is not set"
+        } else {
+            "is not UTF-8"
+        };
+        Error::new(
+            INVALID_ARGUMENT,
+            format!("{option}: the variable {problem}; give the name of an exported variable"),
+        )
     })?;
     if is_too_short(&value) {
-        console::warn(&format!("retake: {option}: the value is too short to mask; use --pattern for it"));
+        console::warn(&format!(
+            "retake: {option}: the value is too short to mask; use --pattern for it"
+        ));
     }
     Ok(value)
 }

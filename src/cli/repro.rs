@@ -95,11 +95,19 @@ struct RunArgs {
 }
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
-    let place = Place { workspace: args.workspace, store_dir: args.store, snapshot_dir: None };
+    let place = Place {
+        workspace: args.workspace,
+        store_dir: args.store,
+        snapshot_dir: None,
+    };
     let is_yes = match args.command {
         Command::Run(options) => {
             let request = options.into_request()?;
-            let wanted = if request.stage == Some(Stage::Reproduce) { Verdict::Reproduced } else { Verdict::Proven };
+            let wanted = if request.stage == Some(Stage::Reproduce) {
+                Verdict::Reproduced
+            } else {
+                Verdict::Proven
+            };
             let progress = console::Progress::start();
             let report = repro::prove(&place, request, None, &|status| progress.show(status), cancel)?;
             drop(progress);
@@ -107,8 +115,14 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             report.verdict == wanted
         }
         Command::Report { run, section } => {
-            let query = Query { run_id: run.positional.or(run.run_id), section: Some(section), page: None };
-            console::report(args.json, &repro::show(&place, &query, cancel)?, |shown| shown.text().into())?;
+            let query = Query {
+                run_id: run.positional.or(run.run_id),
+                section: Some(section),
+                page: None,
+            };
+            console::report(args.json, &repro::show(&place, &query, cancel)?, |shown| {
+                shown.text().into()
+            })?;
             true
         }
         Command::Cleanup(run) => {
@@ -122,11 +136,22 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
 
 /// The advice names the tool's parameters, and here they are flags.
 fn summarize(report: &Report) -> String {
-    let flag =
-        |name: &str| format!("--{}", name.trim_end_matches("_command").trim_end_matches("_paths").replace('_', "-"));
+    let flag = |name: &str| {
+        format!(
+            "--{}",
+            name.trim_end_matches("_command")
+                .trim_end_matches("_paths")
+                .replace('_', "-")
+        )
+    };
     let pieces = report.next_step.split('`').enumerate();
-    let next_step = pieces.map(|(index, piece)| if index % 2 == 1 { flag(piece) } else { piece.to_owned() }).collect();
-    repro::summarize(&Report { next_step, ..report.clone() })
+    let next_step = pieces
+        .map(|(index, piece)| if index % 2 == 1 { flag(piece) } else { piece.to_owned() })
+        .collect();
+    repro::summarize(&Report {
+        next_step,
+        ..report.clone()
+    })
 }
 
 impl RunArgs {
@@ -134,14 +159,24 @@ impl RunArgs {
         Ok(Request {
             command: self.command,
             base: self.base,
-            stage: self.stage.map(|stage| if stage == "reproduce" { Stage::Reproduce } else { Stage::Prove }),
+            stage: self.stage.map(|stage| {
+                if stage == "reproduce" {
+                    Stage::Reproduce
+                } else {
+                    Stage::Prove
+                }
+            }),
             run_id: self.run_id,
             test_paths: self.test_paths,
             expect_failure: self.expect_failure,
             regression_command: argv("--regression", self.regression)?,
             setup_command: argv("--setup", self.setup)?,
             cwd: self.cwd,
-            env: self.env.iter().map(|setting| variable(setting)).collect::<Result<_>>()?,
+            env: self
+                .env
+                .iter()
+                .map(|setting| variable(setting))
+                .collect::<Result<_>>()?,
             include: self.include,
             repeat: self.repeat,
             timeout_ms: self.timeout_ms,
@@ -165,8 +200,15 @@ fn argv(flag: &str, text: Option<String>) -> Result<Vec<String>> {
 }
 
 pub(super) fn variable(setting: &str) -> Result<(String, String)> {
-    let given = setting.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
-    given.or_else(|| Some((setting.to_owned(), std::env::var(setting).ok()?))).ok_or_else(|| {
-        Error::new(INVALID_ARGUMENT, format!("--env {setting}: no such variable is set; write NAME=VALUE"))
-    })
+    let given = setting
+        .split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+    given
+        .or_else(|| Some((setting.to_owned(), std::env::var(setting).ok()?)))
+        .ok_or_else(|| {
+            Error::new(
+                INVALID_ARGUMENT,
+                format!("--env {setting}: no such variable is set; write NAME=VALUE"),
+            )
+        })
 }

@@ -70,18 +70,41 @@ struct SetAside {
     bytes: u64,
 }
 
-pub fn run(Args { command, store, proofs, json }: Args, cancel: &Cancel) -> Result<Answer> {
-    let store = store.map(|store| std::path::absolute(&store).at("resolve", &store)).transpose()?;
+pub fn run(
+    Args {
+        command,
+        store,
+        proofs,
+        json,
+    }: Args,
+    cancel: &Cancel,
+) -> Result<Answer> {
+    let store = store
+        .map(|store| std::path::absolute(&store).at("resolve", &store))
+        .transpose()?;
     let inventory = Inventory::of(store.as_deref())?;
     let everything = || {
-        Ok::<_, Error>(Listing { stores: inventory.stores(), runs: RunEntry::all(proofs.as_deref())?, set_aside: None })
+        Ok::<_, Error>(Listing {
+            stores: inventory.stores(),
+            runs: RunEntry::all(proofs.as_deref())?,
+            set_aside: None,
+        })
     };
     match command {
         Command::List => {
             let folder = inventory.set_aside_folder();
-            let set_aside =
-                folder.exists().then(|| SetAside { bytes: bytes_below(&folder), folder: folder.display().to_string() });
-            console::report(json, &Listing { set_aside, ..everything()? }, |listing| describe(listing, "In all"))?;
+            let set_aside = folder.exists().then(|| SetAside {
+                bytes: bytes_below(&folder),
+                folder: folder.display().to_string(),
+            });
+            console::report(
+                json,
+                &Listing {
+                    set_aside,
+                    ..everything()?
+                },
+                |listing| describe(listing, "In all"),
+            )?;
         }
         Command::Clean { older_than, yes } => {
             let mut doomed = removable(everything()?, older_than);
@@ -90,7 +113,9 @@ pub fn run(Args { command, store, proofs, json }: Args, cancel: &Cancel) -> Resu
                 return Ok(Answer::No);
             }
             for store in std::mem::take(&mut doomed.stores) {
-                doomed.stores.extend(inventory.remove_abandoned(&store.id, cancel)?.then_some(store));
+                doomed
+                    .stores
+                    .extend(inventory.remove_abandoned(&store.id, cancel)?.then_some(store));
             }
             doomed.runs.iter().try_for_each(RunEntry::remove)?;
             console::report(json, &doomed, |removed| describe(removed, "Removed"))?;
@@ -100,10 +125,17 @@ pub fn run(Args { command, store, proofs, json }: Args, cancel: &Cancel) -> Resu
             let replaced = inventory.attach(&id, &folder, cancel)?;
             console::report(json, &serde_json::json!({ "replaced": replaced }), |_| {
                 let earlier = replaced.iter().map(|id| {
-                    format!(" Its earlier store is {}, which \"retake store clean\" would remove.", short(id))
+                    format!(
+                        " Its earlier store is {}, which \"retake store clean\" would remove.",
+                        short(id)
+                    )
                 });
-                escape(&format!("The store now belongs to {}.{}", folder.display(), earlier.collect::<String>()))
-                    .into_owned()
+                escape(&format!(
+                    "The store now belongs to {}.{}",
+                    folder.display(),
+                    earlier.collect::<String>()
+                ))
+                .into_owned()
             })?;
         }
     }
@@ -112,7 +144,9 @@ pub fn run(Args { command, store, proofs, json }: Args, cancel: &Cancel) -> Resu
 
 fn removable(mut listing: Listing, older_than_days: u32) -> Listing {
     let oldest_kept = jiff::Timestamp::now().as_millisecond() - i64::from(older_than_days) * DAY_MS;
-    listing.stores.retain(|store| matches!(store.standing, Standing::Deleted | Standing::Replaced));
+    listing
+        .stores
+        .retain(|store| matches!(store.standing, Standing::Deleted | Standing::Replaced));
     listing
         .runs
         .retain(|run| run.is_orphan || (!run.has_worktrees && run.started.is_some_and(|time| time <= oldest_kept)));
@@ -124,33 +158,76 @@ fn consents(doomed: &Listing, cancel: &Cancel) -> Result<bool> {
     let plan = format!("{}\n{caution}", describe(doomed, "To remove for good"));
     console::confirm(&format!("{plan}\nRemove?"), cancel)?.ok_or_else(|| {
         console::warn(&plan);
-        Error::new(console::CONFIRMATION_REQUIRED, "nothing was removed: there is no terminal to ask on, so pass --yes")
+        Error::new(
+            console::CONFIRMATION_REQUIRED,
+            "nothing was removed: there is no terminal to ask on, so pass --yes",
+        )
     })
 }
 
-fn describe(Listing { stores, runs, set_aside }: &Listing, verb: &str) -> String {
+fn describe(
+    Listing {
+        stores,
+        runs,
+        set_aside,
+    }: &Listing,
+    verb: &str,
+) -> String {
     let mut lines = Vec::new();
-    for StoreEntry { id, root, standing, bytes: size, last_used } in stores {
-        let remark =
-            if *standing == Standing::Present { String::new() } else { format!(" ({standing:?})").to_lowercase() };
+    for StoreEntry {
+        id,
+        root,
+        standing,
+        bytes: size,
+        last_used,
+    } in stores
+    {
+        let remark = if *standing == Standing::Present {
+            String::new()
+        } else {
+            format!(" ({standing:?})").to_lowercase()
+        };
         let time = last_used.map(local_time).unwrap_or_default();
-        lines.push(format!("store  {:<22}  {:>9}  {time}  {root}{remark}", short(id), bytes(*size)));
+        lines.push(format!(
+            "store  {:<22}  {:>9}  {time}  {root}{remark}",
+            short(id),
+            bytes(*size)
+        ));
     }
     for run in runs {
         let remark = match run {
             RunEntry { is_orphan: true, .. } => " (deleted)",
-            RunEntry { has_worktrees: true, .. } => " (running, or for \"retake repro cleanup\")",
+            RunEntry {
+                has_worktrees: true, ..
+            } => " (running, or for \"retake repro cleanup\")",
             _ => "",
         };
-        let (time, checkout) =
-            (run.started.map(local_time).unwrap_or_default(), run.checkout.as_deref().unwrap_or("unreadable"));
-        lines.push(format!("proof  {}  {:>9}  {time}  {checkout}{remark}", run.id, bytes(run.bytes)));
+        let (time, checkout) = (
+            run.started.map(local_time).unwrap_or_default(),
+            run.checkout.as_deref().unwrap_or("unreadable"),
+        );
+        lines.push(format!(
+            "proof  {}  {:>9}  {time}  {checkout}{remark}",
+            run.id,
+            bytes(run.bytes)
+        ));
     }
-    let total: u64 = stores.iter().map(|store| store.bytes).chain(runs.iter().map(|run| run.bytes)).sum();
-    let (store_count, run_count) = (count(stores.len() as u64, "store"), count(runs.len() as u64, "proof run"));
+    let total: u64 = stores
+        .iter()
+        .map(|store| store.bytes)
+        .chain(runs.iter().map(|run| run.bytes))
+        .sum();
+    let (store_count, run_count) = (
+        count(stores.len() as u64, "store"),
+        count(runs.len() as u64, "proof run"),
+    );
     lines.push(format!("{verb}: {store_count} and {run_count}, {}.", bytes(total)));
     lines.extend(set_aside.iter().map(|aside| {
-        format!("Restores have moved {} of your files to {}, which only you remove.", bytes(aside.bytes), aside.folder)
+        format!(
+            "Restores have moved {} of your files to {}, which only you remove.",
+            bytes(aside.bytes),
+            aside.folder
+        )
     }));
     lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
 }

@@ -45,7 +45,10 @@ fn check_store(workspace: &Workspace) -> Result<Check> {
     tempfile::tempfile_in(existing).at("write in", existing)?;
     if status.interrupted.is_some() {
         let advice = "Run \"retake checkpoint recover finish\", or \"retake checkpoint recover undo\".";
-        return Ok(Topic::Store.fail("a restore was interrupted, so the files are a mix of two states", advice));
+        return Ok(Topic::Store.fail(
+            "a restore was interrupted, so the files are a mix of two states",
+            advice,
+        ));
     }
     if !workspace.verify()?.ok {
         let advice =
@@ -53,16 +56,27 @@ fn check_store(workspace: &Workspace) -> Result<Check> {
         return Ok(Topic::Store.fail(format!("the store {} is damaged", status.folder), advice));
     }
     let (used, quota) = (bytes(status.used_bytes), bytes(status.quota_bytes));
-    Ok(Topic::Store
-        .ok(format!("the store holds {} checkpoint(s) in {used} of {quota}: {}", status.checkpoints, status.folder)))
+    Ok(Topic::Store.ok(format!(
+        "the store holds {} checkpoint(s) in {used} of {quota}: {}",
+        status.checkpoints, status.folder
+    )))
 }
 
 fn protection(root: &Path, survey: &Survey, profiles: &[String], has_store: bool) -> Check {
-    let (root, size) = (root.display(), format!("{} file(s), {}", survey.files, bytes(survey.bytes)));
+    let (root, size) = (
+        root.display(),
+        format!("{} file(s), {}", survey.files, bytes(survey.bytes)),
+    );
     if profiles.is_empty() || !has_store {
-        let cause = if has_store { "no profile takes checkpoints" } else { "its store is not in order" };
-        return Topic::Folder
-            .fail(format!("{root} is not protected, since {cause} ({size})"), "Mend the failures above.");
+        let cause = if has_store {
+            "no profile takes checkpoints"
+        } else {
+            "its store is not in order"
+        };
+        return Topic::Folder.fail(
+            format!("{root} is not protected, since {cause} ({size})"),
+            "Mend the failures above.",
+        );
     }
     Topic::Folder.ok(format!("{root} is protected in {} ({size})", profiles.join(", ")))
 }
@@ -70,6 +84,12 @@ fn protection(root: &Path, survey: &Survey, profiles: &[String], has_store: bool
 fn left_out(Survey { mut skipped, .. }: Survey) -> Option<Check> {
     // What a rule left out is expected, and must not crowd out the rest.
     skipped.sort_by_key(|skipped| skipped.reason.is_rule());
-    let items: Vec<_> = skipped.iter().map(|skipped| format!("{} ({})", skipped.path, skipped.reason.name())).collect();
-    (!items.is_empty()).then(|| Check { items, ..Topic::Folder.note("left out, so a rewind cannot bring these back") })
+    let items: Vec<_> = skipped
+        .iter()
+        .map(|skipped| format!("{} ({})", skipped.path, skipped.reason.name()))
+        .collect();
+    (!items.is_empty()).then(|| Check {
+        items,
+        ..Topic::Folder.note("left out, so a rewind cannot bring these back")
+    })
 }

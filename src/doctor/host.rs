@@ -57,12 +57,20 @@ impl<'a> Host<'a> {
         let Some(program) = find_program(name.as_ref(), &here, env::var_os("PATH").as_ref()) else {
             return missing(format!("there is no program {name}"));
         };
-        let argv = std::iter::once(program.into()).chain(request.dsh[1..].iter().map(OsString::from)).collect();
-        let host = Self { version: String::new(), argv, request, cancel };
+        let argv = std::iter::once(program.into())
+            .chain(request.dsh[1..].iter().map(OsString::from))
+            .collect();
+        let host = Self {
+            version: String::new(),
+            argv,
+            request,
+            cancel,
+        };
         match host.run(&["--version".into()], None) {
-            Ok((true, printed)) => {
-                Ok(Ok(Self { version: printed.0.trim().lines().last().unwrap_or_default().into(), ..host }))
-            }
+            Ok((true, printed)) => Ok(Ok(Self {
+                version: printed.0.trim().lines().last().unwrap_or_default().into(),
+                ..host
+            })),
             Ok((false, printed)) => missing(format!("{name} --version fails: {}", printed.cause())),
             Err(cause) if cause.code == SPAWN_FAILED => missing(cause.message),
             Err(cause) => Err(cause),
@@ -79,9 +87,16 @@ impl<'a> Host<'a> {
         let folder = tempfile::tempdir().at("write in", env::temp_dir())?;
         let (patch, answer) = (folder.path().join("probe.yml"), folder.path().join("answer.json"));
         fs::write(&patch, &self.request.probe_patch).at("write", &patch)?;
-        let (_, printed) =
-            self.run(&["--profile".into(), profile.into(), "--patch".into(), patch.into()], Some(&answer))?;
-        Ok((fs::read(&answer).ok().and_then(|json| serde_json::from_slice(&json).ok()), printed))
+        let (_, printed) = self.run(
+            &["--profile".into(), profile.into(), "--patch".into(), patch.into()],
+            Some(&answer),
+        )?;
+        Ok((
+            fs::read(&answer)
+                .ok()
+                .and_then(|json| serde_json::from_slice(&json).ok()),
+            printed,
+        ))
     }
 
     fn run(&self, args: &[OsString], answer: Option<&PathBuf>) -> Result<(bool, Printed)> {
@@ -98,7 +113,9 @@ impl<'a> Host<'a> {
             .env
             .extend([NO_MODEL, ("DSH_TELEMETRY_DISABLED", "1")].map(|(name, value)| (name.into(), value.into())));
         program.env.insert("DSH_HOME".into(), dsh_home()?.into());
-        program.env.extend(answer.map(|file| (ANSWER_VARIABLE.into(), file.into())));
+        program
+            .env
+            .extend(answer.map(|file| (ANSWER_VARIABLE.into(), file.into())));
         let mut output = Vec::new();
         let outcome = program.run(self.cancel, |_, bytes| {
             if output.len() < KEPT_OUTPUT_BYTES {
@@ -107,7 +124,10 @@ impl<'a> Host<'a> {
             Ok(())
         })?;
         self.cancel.check()?;
-        let mut text = Redactor::new(&Default::default())?.redact(&String::from_utf8_lossy(&output)).text.into_owned();
+        let mut text = Redactor::new(&Default::default())?
+            .redact(&String::from_utf8_lossy(&output))
+            .text
+            .into_owned();
         if outcome.timed_out {
             text += &format!("\nit was still starting after {} seconds", PATIENCE.as_secs());
         }

@@ -75,11 +75,18 @@ impl Topic {
     }
 
     fn note(self, finding: impl Into<String>) -> Check {
-        Check { status: Status::Note, ..self.ok(finding) }
+        Check {
+            status: Status::Note,
+            ..self.ok(finding)
+        }
     }
 
     fn fail(self, finding: impl Into<String>, advice: impl Into<String>) -> Check {
-        Check { status: Status::Fail, advice: Some(advice.into()), ..self.ok(finding) }
+        Check {
+            status: Status::Fail,
+            advice: Some(advice.into()),
+            ..self.ok(finding)
+        }
     }
 }
 
@@ -103,7 +110,10 @@ pub fn diagnose(request: &Request, progress: &dyn Fn(&str), cancel: &Cancel) -> 
             for name in names {
                 progress(&format!("booting the profile {name}"));
                 let (found, checkpoints) = profile::check(&host, &name)?;
-                checks.extend(found.into_iter().map(|check| Check { profile: Some(name.clone()), ..check }));
+                checks.extend(found.into_iter().map(|check| Check {
+                    profile: Some(name.clone()),
+                    ..check
+                }));
                 let Some(checkpoints) = checkpoints else { continue };
                 match setups.iter_mut().find(|(known, _)| *known == checkpoints) {
                     Some((_, profiles)) => profiles.push(name),
@@ -121,7 +131,10 @@ pub fn diagnose(request: &Request, progress: &dyn Fn(&str), cancel: &Cancel) -> 
         checks.extend(folder::check(&request.workspace, checkpoints, &profiles, cancel));
     }
     cancel.check()?;
-    Ok(Diagnosis { ok: checks.iter().all(|check| check.status != Status::Fail), checks })
+    Ok(Diagnosis {
+        ok: checks.iter().all(|check| check.status != Status::Fail),
+        checks,
+    })
 }
 
 fn check_git(cancel: &Cancel) -> Check {

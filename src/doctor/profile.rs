@@ -72,18 +72,33 @@ pub fn names(chosen: &[String]) -> Result<Vec<String>> {
     }
     let entries = fs::read_dir(profiles_folder()?).into_iter().flatten().flatten();
     let profiles = entries.filter(|entry| entry.path().join("package.json").is_file());
-    let mut names: Vec<String> = profiles.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let mut names: Vec<String> = profiles
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
     names.sort();
     Ok(names)
 }
 
 pub fn none_found(host: &Host) -> Result<Check> {
-    let finding = format!("DSH {} has no profile in {}", host.version, profiles_folder()?.display());
-    Ok(Topic::Bundle.fail(finding, format!("Set DSH_HOME as you do for dsh, or run: {}", install_command(host, "web"))))
+    let finding = format!(
+        "DSH {} has no profile in {}",
+        host.version,
+        profiles_folder()?.display()
+    );
+    Ok(Topic::Bundle.fail(
+        finding,
+        format!(
+            "Set DSH_HOME as you do for dsh, or run: {}",
+            install_command(host, "web")
+        ),
+    ))
 }
 
 fn install_command(host: &Host, profile: &str) -> String {
-    format!("{} plugin --profile {profile} add PATH/TO/{PACKAGE}-{VERSION}.tgz", host.command())
+    format!(
+        "{} plugin --profile {profile} add PATH/TO/{PACKAGE}-{VERSION}.tgz",
+        host.command()
+    )
 }
 
 fn manifest_in(folder: &Path) -> Value {
@@ -97,23 +112,38 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     let mut checks = vec![Topic::Host.ok(format!("DSH {}", host.version))];
     if !folder.is_dir() {
         let advice = format!("Check the spelling, or make it with: {install}");
-        checks
-            .push(Topic::Bundle.fail(format!("there is no such profile in {}", profiles_folder()?.display()), advice));
+        checks.push(Topic::Bundle.fail(
+            format!("there is no such profile in {}", profiles_folder()?.display()),
+            advice,
+        ));
         return Ok((checks, None));
     }
     let manifest = manifest_in(&folder);
-    if !manifest["dsh"]["profile"]["bundles"].as_array().is_some_and(|bundles| bundles.contains(&PACKAGE.into())) {
+    if !manifest["dsh"]["profile"]["bundles"]
+        .as_array()
+        .is_some_and(|bundles| bundles.contains(&PACKAGE.into()))
+    {
         let finding = format!("{PACKAGE} is not among its bundles, so nothing is checkpointed");
         checks.push(Topic::Bundle.fail(finding, format!("Run: {install}")));
         return Ok((checks, None));
     }
     let installed = manifest_in(&folder.join("node_modules").join(PACKAGE));
-    let bundle = format!("{PACKAGE} {}", installed["version"].as_str().unwrap_or("(not installed)"));
+    let bundle = format!(
+        "{PACKAGE} {}",
+        installed["version"].as_str().unwrap_or("(not installed)")
+    );
 
     let patch_files = [folder.join("cordis.patch.yml"), dsh_home()?.join("cordis.patch.yml")];
     let patches = format!("{} or {}", patch_files[0].display(), patch_files[1].display());
     let (probed, printed) = host.probe::<Probed>(name)?;
-    let Some(Probed { rows, ids, mut mistakes, checkpoints, sandbox }) = probed else {
+    let Some(Probed {
+        rows,
+        ids,
+        mut mistakes,
+        checkpoints,
+        sandbox,
+    }) = probed
+    else {
         let advice = format!("Correct or disable what it names, in {patches}. If it names {PACKAGE}, run: {install}");
         checks.push(Topic::Rows.fail(format!("the profile does not boot: {}", printed.cause()), advice));
         return Ok((checks, None));
@@ -121,8 +151,10 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     if rows.is_empty() {
         let cause = printed.line_with(PACKAGE).unwrap_or("it gave no reason");
         let advice = format!("Install a release of {PACKAGE} that fits this host: {install}");
-        checks
-            .push(Topic::Bundle.fail(format!("the host skips {bundle}, so nothing is checkpointed: {cause}"), advice));
+        checks.push(Topic::Bundle.fail(
+            format!("the host skips {bundle}, so nothing is checkpointed: {cause}"),
+            advice,
+        ));
         return Ok((checks, None));
     }
     checks.push(Topic::Bundle.ok(format!("the host accepts {bundle}")));
@@ -133,7 +165,11 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     }
     checks.extend(check_rows(&rows, checkpoints.is_some(), &patches, &install));
     mistakes.extend(patch_files.iter().flat_map(|file| misspelled_ids(file, &ids)));
-    checks.extend(mistakes.into_iter().map(|mistake| Topic::Rows.fail(mistake, format!("Correct it in {patches}."))));
+    checks.extend(
+        mistakes
+            .into_iter()
+            .map(|mistake| Topic::Rows.fail(mistake, format!("Correct it in {patches}."))),
+    );
     checks.push(check_sandbox(sandbox));
     Ok((checks, checkpoints))
 }
@@ -145,7 +181,9 @@ fn misspelled_ids(patch_file: &Path, known: &[String]) -> Vec<String> {
             .expect("a valid pattern")
     });
     let text = fs::read_to_string(patch_file).unwrap_or_default();
-    let named = LIKE_OURS.captures_iter(&text).filter_map(|found| Some(found.get(1)?.as_str().to_owned()));
+    let named = LIKE_OURS
+        .captures_iter(&text)
+        .filter_map(|found| Some(found.get(1)?.as_str().to_owned()));
     named
         .filter(|id| !known.contains(id))
         .map(|id| format!("a patch names the row {id}, which does not exist"))
@@ -154,7 +192,11 @@ fn misspelled_ids(patch_file: &Path, known: &[String]) -> Vec<String> {
 
 fn check_rows(rows: &[Row], takes_checkpoints: bool, patches: &str, install: &str) -> Vec<Check> {
     let ids_in = |state: RowState| {
-        let ids: Vec<_> = rows.iter().filter(|row| row.state == state).map(|row| row.id.as_str()).collect();
+        let ids: Vec<_> = rows
+            .iter()
+            .filter(|row| row.state == state)
+            .map(|row| row.id.as_str())
+            .collect();
         (!ids.is_empty()).then(|| ids.join(", "))
     };
     let mut checks = Vec::new();

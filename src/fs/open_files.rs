@@ -17,14 +17,30 @@ pub struct Holder {
 /// A process for each file below `root` that one has open, among the processes that this user may look into.
 pub fn holders_below(root: &Path) -> HashMap<RelPath, Holder> {
     let mut holders = HashMap::new();
-    let processes = cfg!(target_os = "linux").then(|| std::fs::read_dir("/proc").ok()).flatten();
+    let processes = cfg!(target_os = "linux")
+        .then(|| std::fs::read_dir("/proc").ok())
+        .flatten();
     for process in processes.into_iter().flatten().flatten() {
-        let Some(pid) = process.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
-        for descriptor in std::fs::read_dir(process.path().join("fd")).into_iter().flatten().flatten() {
-            let target = std::fs::read_link(descriptor.path()).ok().filter(|target| target.starts_with(root));
+        let Some(pid) = process.file_name().to_str().and_then(|name| name.parse().ok()) else {
+            continue;
+        };
+        for descriptor in std::fs::read_dir(process.path().join("fd"))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let target = std::fs::read_link(descriptor.path())
+                .ok()
+                .filter(|target| target.starts_with(root));
             if let Some(path) = target.and_then(|target| RelPath::below(root, &target)) {
                 let program = std::fs::read_to_string(process.path().join("comm")).unwrap_or_default();
-                holders.insert(path, Holder { pid, program: program.trim_end().into() });
+                holders.insert(
+                    path,
+                    Holder {
+                        pid,
+                        program: program.trim_end().into(),
+                    },
+                );
             }
         }
     }

@@ -55,10 +55,15 @@ fn follow_last(path: PathBuf, links_left: &mut usize) -> Result<PathBuf> {
         resolved => return resolved.at("resolve", &path),
     }
     // A dangling link still decides where a write would land.
-    let Ok(target) = fs::read_link(&path) else { return Ok(path) };
-    *links_left = links_left
-        .checked_sub(1)
-        .ok_or_else(|| Error::new(INVALID_ARGUMENT, format!("{} leads through too many links", path.display())))?;
+    let Ok(target) = fs::read_link(&path) else {
+        return Ok(path);
+    };
+    *links_left = links_left.checked_sub(1).ok_or_else(|| {
+        Error::new(
+            INVALID_ARGUMENT,
+            format!("{} leads through too many links", path.display()),
+        )
+    })?;
     follow(&path.with_file_name("").join(target), links_left)
 }
 
@@ -69,7 +74,14 @@ pub fn resolve_inside(root: &Path, path: &Path) -> Result<PathBuf> {
     if real.starts_with(&root) {
         return Ok(real);
     }
-    Err(Error::new(OUTSIDE_ROOT, format!("{} leads outside {}; name a path inside it", path.display(), root.display())))
+    Err(Error::new(
+        OUTSIDE_ROOT,
+        format!(
+            "{} leads outside {}; name a path inside it",
+            path.display(),
+            root.display()
+        ),
+    ))
 }
 
 #[cfg(all(test, unix))]
@@ -87,11 +99,27 @@ mod tests {
         symlink("../missing", root.join("dangling")).unwrap();
         symlink("src", root.join("alias")).unwrap();
 
-        for path in ["../x", "up/x", "dangling", "dangling/x", "new/../../x", "new/../up/x", "/etc"] {
-            assert_eq!(resolve_inside(&root, Path::new(path)).unwrap_err().code, OUTSIDE_ROOT, "{path}");
+        for path in [
+            "../x",
+            "up/x",
+            "dangling",
+            "dangling/x",
+            "new/../../x",
+            "new/../up/x",
+            "/etc",
+        ] {
+            assert_eq!(
+                resolve_inside(&root, Path::new(path)).unwrap_err().code,
+                OUTSIDE_ROOT,
+                "{path}"
+            );
         }
         for path in ["alias/new/a..b", "up/root/src/new/a..b", "./src/x/../new/a..b"] {
-            assert_eq!(resolve_inside(&root, Path::new(path)).unwrap(), root.join("src/new/a..b"), "{path}");
+            assert_eq!(
+                resolve_inside(&root, Path::new(path)).unwrap(),
+                root.join("src/new/a..b"),
+                "{path}"
+            );
         }
     }
 

@@ -24,10 +24,14 @@ pub fn hand_to_owner(path: &Path) {
     if !rustix::process::geteuid().is_root() {
         return;
     }
-    let Some(folder) = path.parent().and_then(|parent| parent.metadata().ok()) else { return };
+    let Some(folder) = path.parent().and_then(|parent| parent.metadata().ok()) else {
+        return;
+    };
     let is_shared = folder.mode() & 0o002 != 0;
     // A second name could be a hard link to a file of root's.
-    let is_ours = path.symlink_metadata().is_ok_and(|own| own.uid() == 0 && (own.is_dir() || own.nlink() == 1));
+    let is_ours = path
+        .symlink_metadata()
+        .is_ok_and(|own| own.uid() == 0 && (own.is_dir() || own.nlink() == 1));
     if folder.uid() != 0 && !is_shared && is_ours {
         let _ = lchown(path, Some(folder.uid()), Some(folder.gid()));
     }
@@ -45,11 +49,21 @@ pub fn write_owned(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Replaces `path` by rename, durably. A link at `path` is replaced, not followed.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let mut staged = tempfile::NamedTempFile::new_in(folder).at("write in", folder)?;
-    staged.as_file_mut().write_all(bytes).and_then(|()| staged.as_file().sync_all()).at("write", path)?;
+    staged
+        .as_file_mut()
+        .write_all(bytes)
+        .and_then(|()| staged.as_file().sync_all())
+        .at("write", path)?;
     hand_to_owner(staged.path());
-    staged.persist(path).map_err(|failure| failure.error).at("replace", path)?;
+    staged
+        .persist(path)
+        .map_err(|failure| failure.error)
+        .at("replace", path)?;
     sync_dir(folder)
 }
 
@@ -58,5 +72,7 @@ pub fn sync_dir(path: &Path) -> Result<()> {
     if cfg!(windows) {
         return Ok(());
     }
-    std::fs::File::open(path).and_then(|folder| folder.sync_all()).at("flush the folder", path)
+    std::fs::File::open(path)
+        .and_then(|folder| folder.sync_all())
+        .at("flush the folder", path)
 }

@@ -19,7 +19,9 @@ pub fn is_plain_name(name: &[u8]) -> bool {
 /// The bytes of a name or path as the system's own type.
 pub fn native_path(bytes: &[u8]) -> Cow<'_, Path> {
     #[cfg(unix)]
-    return Cow::Borrowed(Path::new(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes)));
+    return Cow::Borrowed(Path::new(
+        <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes),
+    ));
     #[cfg(windows)]
     return Cow::Owned(String::from_utf8_lossy(bytes).into_owned().into());
 }
@@ -40,20 +42,31 @@ pub fn unspell(text: &str) -> Vec<u8> {
 impl RelPath {
     /// `None` unless every part is a plain name.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        bytes.split(|byte| *byte == b'/').all(is_plain_name).then(|| Self(bytes.to_vec()))
+        bytes
+            .split(|byte| *byte == b'/')
+            .all(is_plain_name)
+            .then(|| Self(bytes.to_vec()))
     }
 
     /// `path` as seen from `root`, by spelling alone. `None` if it lies elsewhere or holds `..`.
     pub fn below(root: &Path, path: &Path) -> Option<Self> {
-        root.join(path).strip_prefix(root).ok()?.components().try_fold(Self::default(), |path, part| match part {
-            Component::Normal(name) => Some(path.join(name.as_encoded_bytes())),
-            Component::CurDir => Some(path),
-            _ => None,
-        })
+        root.join(path)
+            .strip_prefix(root)
+            .ok()?
+            .components()
+            .try_fold(Self::default(), |path, part| match part {
+                Component::Normal(name) => Some(path.join(name.as_encoded_bytes())),
+                Component::CurDir => Some(path),
+                _ => None,
+            })
     }
 
     pub fn join(&self, name: &[u8]) -> Self {
-        Self(if self.is_root() { name.to_vec() } else { [&self.0[..], name].join(&b'/') })
+        Self(if self.is_root() {
+            name.to_vec()
+        } else {
+            [&self.0[..], name].join(&b'/')
+        })
     }
 
     pub fn is_root(&self) -> bool {

@@ -51,17 +51,22 @@ impl Git {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
         let mut env = scrubbed_environment();
         env.retain(|name, _| !INHERITED_AIM.iter().any(|aim| name == aim));
-        Self { prefix: vec![program.into()], cwd: cwd.into(), env, cancel: cancel.clone() }
-            .env("GIT_TERMINAL_PROMPT", "0")
-            .env("GIT_OPTIONAL_LOCKS", "0")
-            .env("GIT_LITERAL_PATHSPECS", "1")
-            // A partial clone would otherwise fetch what it lacks.
-            .env("GIT_NO_LAZY_FETCH", "1")
-            .env("LC_ALL", "C")
-            .config("core.hooksPath", NULL_DEVICE)
-            .config("core.fsmonitor", "false")
-            // Git for Windows otherwise stops at 260 characters, and a worktree in the store starts deep.
-            .config("core.longpaths", "true")
+        Self {
+            prefix: vec![program.into()],
+            cwd: cwd.into(),
+            env,
+            cancel: cancel.clone(),
+        }
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("GIT_OPTIONAL_LOCKS", "0")
+        .env("GIT_LITERAL_PATHSPECS", "1")
+        // A partial clone would otherwise fetch what it lacks.
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("LC_ALL", "C")
+        .config("core.hooksPath", NULL_DEVICE)
+        .config("core.fsmonitor", "false")
+        // Git for Windows otherwise stops at 260 characters, and a worktree in the store starts deep.
+        .config("core.longpaths", "true")
     }
 
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
@@ -75,18 +80,29 @@ impl Git {
     }
 
     pub fn in_folder(self, cwd: impl Into<PathBuf>) -> Self {
-        Self { cwd: cwd.into(), ..self }
+        Self {
+            cwd: cwd.into(),
+            ..self
+        }
     }
 
     /// For a step that must not stop halfway.
     pub fn uncancelled(self) -> Self {
-        Self { cancel: Cancel::default(), ..self }
+        Self {
+            cancel: Cancel::default(),
+            ..self
+        }
     }
 
     /// For commands whose failure is an answer.
     pub fn attempt(&self, args: &[impl AsRef<OsStr>], stdin: &[u8]) -> Result<Reply> {
         let program = Program {
-            argv: self.prefix.iter().cloned().chain(args.iter().map(|arg| arg.as_ref().to_owned())).collect(),
+            argv: self
+                .prefix
+                .iter()
+                .cloned()
+                .chain(args.iter().map(|arg| arg.as_ref().to_owned()))
+                .collect(),
             cwd: self.cwd.clone(),
             env: self.env.clone(),
             stdin: stdin.to_vec(),
@@ -94,11 +110,20 @@ impl Git {
         };
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let outcome = program.run(&self.cancel, |stream, bytes| {
-            if stream == Stream::Stdout { &mut stdout } else { &mut stderr }.extend_from_slice(bytes);
+            if stream == Stream::Stdout {
+                &mut stdout
+            } else {
+                &mut stderr
+            }
+            .extend_from_slice(bytes);
             Ok(())
         })?;
         self.cancel.check()?;
-        Ok(Reply { exit_code: outcome.exit_code, stdout, stderr: String::from_utf8_lossy(&stderr).trim().to_owned() })
+        Ok(Reply {
+            exit_code: outcome.exit_code,
+            stdout,
+            stderr: String::from_utf8_lossy(&stderr).trim().to_owned(),
+        })
     }
 
     /// Standard output, as bytes, of a command that must succeed.
@@ -112,9 +137,16 @@ impl Git {
             return Ok(reply.stdout);
         }
         let command = args.first().map(AsRef::as_ref).unwrap_or_default().display();
-        let message = format!("git {command} failed in {}: {}", self.cwd.display(), last_lines(&reply.stderr));
+        let message = format!(
+            "git {command} failed in {}: {}",
+            self.cwd.display(),
+            last_lines(&reply.stderr)
+        );
         if self.ran_out_of_room(&reply.stderr) {
-            return Err(Error::new(DISK_FULL, format!("{message}; free some space and try again")));
+            return Err(Error::new(
+                DISK_FULL,
+                format!("{message}; free some space and try again"),
+            ));
         }
         Err(Error::new(GIT_FAILED, message))
     }
@@ -132,7 +164,10 @@ impl Git {
         if is_object_id(&printed) {
             return Ok(printed);
         }
-        Err(Error::new(GIT_FAILED, format!("git printed {printed:?} in {}, not an object id", self.cwd.display())))
+        Err(Error::new(
+            GIT_FAILED,
+            format!("git printed {printed:?} in {}, not an object id", self.cwd.display()),
+        ))
     }
 }
 
@@ -164,7 +199,9 @@ mod tests {
     fn hooks_do_not_run_and_failures_carry_the_cause() {
         let folder = tempfile::tempdir().unwrap();
         let git = Git::new("git", folder.path(), &Cancel::default()).env("GIT_CONFIG_GLOBAL", NULL_DEVICE);
-        let git = git.config("user.name", "test").config("user.email", "test@example.invalid");
+        let git = git
+            .config("user.name", "test")
+            .config("user.email", "test@example.invalid");
         git.run(&["init", "-q"]).unwrap();
         let error = git.object_id(&["rev-parse", "--verify", "HEAD"]).unwrap_err();
         assert_eq!((error.code, error.message.contains("fatal:")), (GIT_FAILED, true));

@@ -58,8 +58,15 @@ impl Objects {
         create_private_dir(&alternates.with_file_name(""))?;
         let borrowed = repository.common_dir.join("objects");
         fs::write(&alternates, borrowed.as_os_str().as_encoded_bytes()).at("write", &alternates)?;
-        let git = repository.git.clone().env("GIT_OBJECT_DIRECTORY", folder.join("objects"));
-        Ok(Self { git, folder: folder.to_owned(), users_index: repository.git_dir.join("index") })
+        let git = repository
+            .git
+            .clone()
+            .env("GIT_OBJECT_DIRECTORY", folder.join("objects"));
+        Ok(Self {
+            git,
+            folder: folder.to_owned(),
+            users_index: repository.git_dir.join("index"),
+        })
     }
 
     pub(super) fn new_index(&self) -> PathBuf {
@@ -79,15 +86,23 @@ impl Objects {
                 .at("write", &index)?;
         }
         let git = self.git.clone().env("GIT_INDEX_FILE", index);
-        let mut listing =
-            ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"].map(String::from).to_vec();
+        let mut listing = ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]
+            .map(String::from)
+            .to_vec();
         listing.extend(leftovers.iter().map(|pattern| format!("--exclude={pattern}")));
         let listing = git.run(&listing)?;
-        let tagged = |tag: u8| records(&listing).filter(move |record| record[0] == tag).map(|record| &record[2..]);
+        let tagged = |tag: u8| {
+            records(&listing)
+                .filter(move |record| record[0] == tag)
+                .map(|record| &record[2..])
+        };
 
         let assumed_unchanged = nul_ended(tagged(b'h'));
         if !assumed_unchanged.is_empty() {
-            git.run_with_input(&["update-index", "--no-assume-unchanged", "-z", "--stdin"], &assumed_unchanged)?;
+            git.run_with_input(
+                &["update-index", "--no-assume-unchanged", "-z", "--stdin"],
+                &assumed_unchanged,
+            )?;
         }
         if tagged(b'?').count() < records(&listing).count() {
             git.run(&["add", "--update"])?;
@@ -97,31 +112,62 @@ impl Objects {
             let add = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
             git.run_with_input(&add, &nul_ended(untracked.into_iter()))?;
         }
-        let nested = nested.into_iter().map(|path| String::from_utf8_lossy(path).into_owned()).collect();
-        Ok(Snapshot { tree: git.object_id(&["write-tree"])?, nested })
+        let nested = nested
+            .into_iter()
+            .map(|path| String::from_utf8_lossy(path).into_owned())
+            .collect();
+        Ok(Snapshot {
+            tree: git.object_id(&["write-tree"])?,
+            nested,
+        })
     }
 
     /// The tree of a plain folder, less what its ignore rules and `leftovers` hide.
     pub fn snapshot_folder(&self, repository: &Repository, folder: &Path, leftovers: &[String]) -> Result<String> {
-        let git = self.git.clone().in_folder(folder).env("GIT_DIR", &repository.git_dir).env("GIT_WORK_TREE", folder);
+        let git = self
+            .git
+            .clone()
+            .in_folder(folder)
+            .env("GIT_DIR", &repository.git_dir)
+            .env("GIT_WORK_TREE", folder);
         Ok(Self { git, ..self.clone() }.snapshot(leftovers)?.tree)
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {
-        self.git.object_id(&["rev-parse", "--verify", &format!("{commit}^{{tree}}")])
+        self.git
+            .object_id(&["rev-parse", "--verify", &format!("{commit}^{{tree}}")])
     }
 
     pub fn changes(&self, from: &str, to: &str) -> Result<Vec<Change>> {
         if from == to {
             return Ok(Vec::new());
         }
-        let output = self.git.run(&["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to])?;
+        let output = self.git.run(&[
+            "diff-tree",
+            "-r",
+            "-z",
+            "--no-renames",
+            "--ignore-submodules=none",
+            from,
+            to,
+        ])?;
         let records: Vec<_> = records(&output).collect();
         let parse = |pair: &[&[u8]]| {
             let fields: Vec<_> = str::from_utf8(pair[0]).ok()?.strip_prefix(':')?.split(' ').collect();
-            let [old_mode, new_mode, old_id, new_id, _] = fields[..] else { return None };
-            let entry = |mode: &str, id: &str| (mode != "000000").then(|| Entry { mode: mode.into(), id: id.into() });
-            Some(Change { path: pair.get(1)?.to_vec(), old: entry(old_mode, old_id), new: entry(new_mode, new_id) })
+            let [old_mode, new_mode, old_id, new_id, _] = fields[..] else {
+                return None;
+            };
+            let entry = |mode: &str, id: &str| {
+                (mode != "000000").then(|| Entry {
+                    mode: mode.into(),
+                    id: id.into(),
+                })
+            };
+            Some(Change {
+                path: pair.get(1)?.to_vec(),
+                old: entry(old_mode, old_id),
+                new: entry(new_mode, new_id),
+            })
         };
         let changes: Option<_> = records.chunks(2).map(parse).collect();
         changes.ok_or_else(|| Error::new(GIT_FAILED, "git diff-tree printed a record that we cannot read"))
@@ -134,7 +180,12 @@ impl Objects {
         let mut input = Vec::new();
         for (path, entry) in edits {
             let removal = || format!("0 {}\t", "0".repeat(tree.len()));
-            input.extend(entry.as_ref().map_or_else(removal, |entry| format!("{} {}\t", entry.mode, entry.id)).bytes());
+            input.extend(
+                entry
+                    .as_ref()
+                    .map_or_else(removal, |entry| format!("{} {}\t", entry.mode, entry.id))
+                    .bytes(),
+            );
             input.extend(path.iter().chain(&[0]));
         }
         self.rewrite(tree, &["update-index", "-z", "--index-info"], &input)
@@ -145,7 +196,11 @@ impl Objects {
         if from == to {
             return Ok(Vec::new());
         }
-        let git = self.git.clone().config("diff.suppressBlankEmpty", "false").env("GIT_DIFF_OPTS", "-u3");
+        let git = self
+            .git
+            .clone()
+            .config("diff.suppressBlankEmpty", "false")
+            .env("GIT_DIFF_OPTS", "-u3");
         git.run(&[
             "diff-tree",
             "-r",
@@ -178,26 +233,42 @@ impl Objects {
         if names.is_empty() {
             return Ok(Vec::new());
         }
-        let input: String = names.iter().map(|name| format!("{}\n", name.replace('\n', " "))).collect();
-        let facts = self.git.run_with_input(&["cat-file", "--batch-check"], input.as_bytes())?;
+        let input: String = names
+            .iter()
+            .map(|name| format!("{}\n", name.replace('\n', " ")))
+            .collect();
+        let facts = self
+            .git
+            .run_with_input(&["cat-file", "--batch-check"], input.as_bytes())?;
         let facts = String::from_utf8_lossy(&facts);
         let wanted = |line| match str::split(line, ' ').collect::<Vec<_>>()[..] {
-            [id, "blob", size] => size.parse().ok().filter(|&size| size <= most).map(|size: usize| (id, size)),
+            [id, "blob", size] => size
+                .parse()
+                .ok()
+                .filter(|&size| size <= most)
+                .map(|size: usize| (id, size)),
             _ => None,
         };
         let wanted: Vec<_> = facts.lines().map(wanted).collect();
         let input: String = wanted.iter().flatten().map(|(id, _)| format!("{id}\n")).collect();
-        let output = self.git.run_with_input(&["cat-file", "--batch=%(objecttype)"], input.as_bytes())?;
+        let output = self
+            .git
+            .run_with_input(&["cat-file", "--batch=%(objecttype)"], input.as_bytes())?;
         let mut rest = &output[..];
         let mut next = |size: usize| {
             let record = rest.split_off(.."blob\n".len() + size + 1)?;
             Some(record["blob\n".len()..][..size].to_vec())
         };
-        Ok(wanted.iter().map(|found| found.and_then(|(_, size)| next(size)).unwrap_or_default()).collect())
+        Ok(wanted
+            .iter()
+            .map(|found| found.and_then(|(_, size)| next(size)).unwrap_or_default())
+            .collect())
     }
 
     pub fn store(&self, content: &[u8]) -> Result<String> {
-        let printed = self.git.run_with_input(&["hash-object", "-w", "--no-filters", "--stdin"], content)?;
+        let printed = self
+            .git
+            .run_with_input(&["hash-object", "-w", "--no-filters", "--stdin"], content)?;
         Ok(String::from_utf8_lossy(&printed).trim().to_owned())
     }
 
@@ -207,7 +278,9 @@ impl Objects {
 
     /// Those of `paths` that the checkout's attributes send through a filter.
     pub fn filtered<'a>(&self, paths: impl Iterator<Item = &'a [u8]>) -> Result<Vec<String>> {
-        let output = self.git.run_with_input(&["check-attr", "-z", "--stdin", "filter"], &nul_ended(paths))?;
+        let output = self
+            .git
+            .run_with_input(&["check-attr", "-z", "--stdin", "filter"], &nul_ended(paths))?;
         let records: Vec<_> = output.split(|&byte| byte == 0).collect();
         let is_filtered = |fields: &&[&[u8]]| !matches!(fields[2], b"unspecified" | b"unset");
         Ok(records
@@ -219,7 +292,8 @@ impl Objects {
 }
 
 pub(super) fn without_sparseness(git: Git) -> Git {
-    git.config("core.sparseCheckout", "false").config("index.sparse", "false")
+    git.config("core.sparseCheckout", "false")
+        .config("index.sparse", "false")
 }
 
 pub(super) fn list(git: &Git, tree: &str) -> Result<Vec<(Vec<u8>, Entry)>> {
@@ -227,7 +301,13 @@ pub(super) fn list(git: &Git, tree: &str) -> Result<Vec<(Vec<u8>, Entry)>> {
     let parse = |record: &[u8]| {
         let tab = memchr::memchr(b'\t', record)?;
         let mut fields = str::from_utf8(&record[..tab]).ok()?.split(' ');
-        Some((record[tab + 1..].to_vec(), Entry { mode: fields.next()?.into(), id: fields.nth(1)?.into() }))
+        Some((
+            record[tab + 1..].to_vec(),
+            Entry {
+                mode: fields.next()?.into(),
+                id: fields.nth(1)?.into(),
+            },
+        ))
     };
     Ok(records(&output).filter_map(parse).collect())
 }

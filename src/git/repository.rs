@@ -28,15 +28,20 @@ impl Repository {
         let found = git.attempt(&["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"], &[])?;
         let lines: Vec<_> = found.stdout.split(|&byte| byte == b'\n').collect();
         let (Some(0), [top, git_dir, common_dir, _]) = (found.exit_code, &lines[..]) else {
-            let message =
-                format!("{} is not in a git checkout ({}); run git init and commit", folder.display(), found.stderr);
+            let message = format!(
+                "{} is not in a git checkout ({}); run git init and commit",
+                folder.display(),
+                found.stderr
+            );
             return Err(Error::new(NOT_A_REPOSITORY, message));
         };
         let [top, git_dir, common_dir] = [top, git_dir, common_dir].map(|path| real_path(&folder.join(to_path(path))));
         let (top, git_dir, common_dir) = (top?, git_dir?, common_dir?);
 
         // A filter is a program: it would run outside any sandbox, and may be absent, fetch, or write in .git.
-        let keys = git.attempt(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[])?.stdout;
+        let keys = git
+            .attempt(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."], &[])?
+            .stdout;
         let keys = String::from_utf8_lossy(&keys);
         let mut filters: Vec<_> = keys
             .split('\0')
@@ -52,23 +57,48 @@ impl Repository {
         // Unlike `-c`, these variables carry a name that holds `=`.
         let mut git = git.in_folder(&top).env("GIT_CONFIG_COUNT", blanked.len().to_string());
         for (index, (key, value)) in blanked.iter().enumerate() {
-            git = git.env(&format!("GIT_CONFIG_KEY_{index}"), key).env(&format!("GIT_CONFIG_VALUE_{index}"), value);
+            git = git
+                .env(&format!("GIT_CONFIG_KEY_{index}"), key)
+                .env(&format!("GIT_CONFIG_VALUE_{index}"), value);
         }
-        for key in ["core.splitIndex", "core.untrackedCache", "core.safecrlf", "core.ignoreStat", "submodule.recurse"] {
+        for key in [
+            "core.splitIndex",
+            "core.untrackedCache",
+            "core.safecrlf",
+            "core.ignoreStat",
+            "submodule.recurse",
+        ] {
             git = git.config(key, "false");
         }
-        Ok(Self { top, git_dir, common_dir, git, filters })
+        Ok(Self {
+            top,
+            git_dir,
+            common_dir,
+            git,
+            filters,
+        })
     }
 
     pub fn commit(&self, revision: &str) -> Result<String> {
-        let asked =
-            self.git.object_id(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let asked = self.git.object_id(&[
+            "rev-parse",
+            "--verify",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ]);
         asked.map_err(|error| {
             if error.code != super::GIT_FAILED {
                 return error;
             }
-            let advice = if revision == "HEAD" { "make a first commit" } else { "give a commit, a branch or a tag" };
-            Error::new(UNKNOWN_REVISION, format!("{revision} names no commit in {}; {advice}", self.top.display()))
+            let advice = if revision == "HEAD" {
+                "make a first commit"
+            } else {
+                "give a commit, a branch or a tag"
+            };
+            Error::new(
+                UNKNOWN_REVISION,
+                format!("{revision} names no commit in {}; {advice}", self.top.display()),
+            )
         })
     }
 }

@@ -27,18 +27,41 @@ impl Worktree {
     /// Registers the empty folder `path` as a worktree at `commit`.
     pub fn add(repository: &Repository, objects: &Objects, path: &Path, commit: &str, owner: &str) -> Result<Self> {
         let reason = format!("--reason={MARKER} {owner}");
-        let add = ["worktree", "add", "--quiet", "--detach", "--no-checkout", "--lock", &reason].map(OsStr::new);
+        let add = [
+            "worktree",
+            "add",
+            "--quiet",
+            "--detach",
+            "--no-checkout",
+            "--lock",
+            &reason,
+        ]
+        .map(OsStr::new);
         // Stopped halfway, it would leave a record that git does not list.
-        repository.git.clone().uncancelled().run(&[&add[..], &[path.as_os_str(), commit.as_ref()]].concat())?;
-        let git_dir = git_dir_of(repository, path)
-            .ok_or_else(|| Error::new(GIT_FAILED, format!("git did not register the worktree {}", path.display())))?;
+        repository
+            .git
+            .clone()
+            .uncancelled()
+            .run(&[&add[..], &[path.as_os_str(), commit.as_ref()]].concat())?;
+        let git_dir = git_dir_of(repository, path).ok_or_else(|| {
+            Error::new(
+                GIT_FAILED,
+                format!("git did not register the worktree {}", path.display()),
+            )
+        })?;
         fs::write(git_dir.join(MARKER), owner).at("write", git_dir.join(MARKER))?;
         fs::remove_file(git_dir.join(LOCK)).at("remove", git_dir.join(LOCK))?;
-        let git =
-            without_sparseness(objects.git.clone()).in_folder(path).env("GIT_DIR", git_dir).env("GIT_WORK_TREE", path);
+        let git = without_sparseness(objects.git.clone())
+            .in_folder(path)
+            .env("GIT_DIR", git_dir)
+            .env("GIT_WORK_TREE", path);
         // For tests that ask git about their own project.
         git.run(&["read-tree", "HEAD"])?;
-        Ok(Self { path: path.to_owned(), git, index: objects.new_index() })
+        Ok(Self {
+            path: path.to_owned(),
+            git,
+            index: objects.new_index(),
+        })
     }
 
     fn tracking(&self) -> Git {
@@ -52,7 +75,9 @@ impl Worktree {
 
     /// The checked-out files whose content or mode has changed since.
     pub fn modified(&self) -> Result<Vec<PathBuf>> {
-        Ok(records(&self.tracking().run(&["ls-files", "-z", "--modified"])?).map(to_path).collect())
+        Ok(records(&self.tracking().run(&["ls-files", "-z", "--modified"])?)
+            .map(to_path)
+            .collect())
     }
 
     /// Fills each submodule from the objects of its namesake in `project`, and returns those that it could not fill.
@@ -65,21 +90,29 @@ impl Worktree {
     ) -> Result<Vec<PathBuf>> {
         let submodules = |within: &Path, entries: &[(Vec<u8>, Entry)]| -> Vec<_> {
             let found = entries.iter().filter(|(_, entry)| entry.is_submodule());
-            found.map(|(path, entry)| (within.join(to_path(path)), entry.id.clone())).collect()
+            found
+                .map(|(path, entry)| (within.join(to_path(path)), entry.id.clone()))
+                .collect()
         };
         let (mut pending, mut empty) = (submodules(Path::new(""), entries), Vec::new());
         while let Some((path, commit)) = pending.pop() {
             let (from, to) = (project.join(&path), self.path.join(&path));
-            let source = Repository::discover(&from, cancel).ok().filter(|source| source.top == from);
+            let source = Repository::discover(&from, cancel)
+                .ok()
+                .filter(|source| source.top == from);
             let Some(source) =
                 source.filter(|source| source.commit(&commit).is_ok() && real_path(&to).is_ok_and(|real| real == to))
             else {
                 empty.push(path);
                 continue;
             };
-            let git =
-                without_sparseness(source.git).in_folder(&to).env("GIT_DIR", source.git_dir).env("GIT_WORK_TREE", &to);
-            git.clone().env("GIT_INDEX_FILE", objects.new_index()).run(&["read-tree", "-u", "--reset", &commit])?;
+            let git = without_sparseness(source.git)
+                .in_folder(&to)
+                .env("GIT_DIR", source.git_dir)
+                .env("GIT_WORK_TREE", &to);
+            git.clone()
+                .env("GIT_INDEX_FILE", objects.new_index())
+                .run(&["read-tree", "-u", "--reset", &commit])?;
             pending.extend(submodules(&path, &list(&git, &commit)?));
         }
         Ok(empty)
@@ -99,17 +132,29 @@ pub fn listed_worktrees(repository: &Repository) -> Vec<Listed> {
     let read = |git_dir: PathBuf| {
         let pointer = fs::read(git_dir.join("gitdir")).ok()?;
         let path = real_path(git_dir.join(to_path(pointer.trim_ascii_end())).parent()?).ok()?;
-        Some(Listed { path, owner: owner_of(&git_dir), git_dir })
+        Some(Listed {
+            path,
+            owner: owner_of(&git_dir),
+            git_dir,
+        })
     };
-    let records = fs::read_dir(repository.common_dir.join("worktrees")).into_iter().flatten().flatten();
+    let records = fs::read_dir(repository.common_dir.join("worktrees"))
+        .into_iter()
+        .flatten()
+        .flatten();
     records.filter_map(|entry| read(entry.path())).collect()
 }
 
 fn owner_of(git_dir: &Path) -> Option<String> {
     let read = |name| fs::read_to_string(git_dir.join(name)).ok();
-    read(LOCK).and_then(|reason| Some(reason.strip_prefix(MARKER)?.trim().to_owned())).or_else(|| read(MARKER))
+    read(LOCK)
+        .and_then(|reason| Some(reason.strip_prefix(MARKER)?.trim().to_owned()))
+        .or_else(|| read(MARKER))
 }
 
 fn git_dir_of(repository: &Repository, path: &Path) -> Option<PathBuf> {
-    listed_worktrees(repository).into_iter().find(|listed| listed.path == path).map(|listed| listed.git_dir)
+    listed_worktrees(repository)
+        .into_iter()
+        .find(|listed| listed.path == path)
+        .map(|listed| listed.git_dir)
 }

@@ -49,11 +49,15 @@ impl<'t> Document<'t> {
     }
 
     pub fn check_numbers(&self) -> Result<(), ParseError> {
-        self.first_lossy_number.map_or(Ok(()), |offset| Err(ParseError::LossyNumber { offset }))
+        self.first_lossy_number
+            .map_or(Ok(()), |offset| Err(ParseError::LossyNumber { offset }))
     }
 
     pub fn root(&self) -> Value<'_> {
-        Value { document: self, index: 0 }
+        Value {
+            document: self,
+            index: 0,
+        }
     }
 }
 
@@ -84,7 +88,11 @@ impl<'d> Value<'d> {
     }
 
     pub fn as_f64(self) -> Option<f64> {
-        if self.kind() == Kind::Number { self.source().parse().ok() } else { None }
+        if self.kind() == Kind::Number {
+            self.source().parse().ok()
+        } else {
+            None
+        }
     }
 
     /// Borrows from the source unless the string has escapes.
@@ -94,7 +102,13 @@ impl<'d> Value<'d> {
 
     /// Whether this is the string `expected`.
     pub fn is(self, expected: &str) -> bool {
-        let Node { kind, escaped, start, end, .. } = self.node();
+        let Node {
+            kind,
+            escaped,
+            start,
+            end,
+            ..
+        } = self.node();
         match kind {
             Kind::String if escaped => self.decode() == expected,
             Kind::String => {
@@ -126,14 +140,28 @@ impl<'d> Value<'d> {
     }
 
     pub(super) fn children(self, of: Kind) -> Items<'d> {
-        let end = if self.kind() == of { self.node().after } else { self.index };
-        Items { next: Self { index: self.index + 1, ..self }, end }
+        let end = if self.kind() == of {
+            self.node().after
+        } else {
+            self.index
+        };
+        Items {
+            next: Self {
+                index: self.index + 1,
+                ..self
+            },
+            end,
+        }
     }
 
     pub(super) fn decode(self) -> Text<'d> {
         let quoted = self.source();
         let inner = &quoted[1..quoted.len() - 1];
-        if self.node().escaped { Text::unescape(inner) } else { Text::from(inner) }
+        if self.node().escaped {
+            Text::unescape(inner)
+        } else {
+            Text::from(inner)
+        }
     }
 }
 

@@ -34,6 +34,8 @@ impl Serialize for Number {
         if !self.0.is_finite() {
             return serializer.serialize_none();
         }
-        RawValue::from_string(self.to_string()).map_err(ser::Error::custom)?.serialize(serializer)
+        RawValue::from_string(self.to_string())
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }

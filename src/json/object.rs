@@ -12,7 +12,12 @@ pub struct Object<'a>(BTreeMap<Text<'a>, Cow<'a, str>>);
 impl<'a> Object<'a> {
     /// The members of `value`; none if it is not an object.
     pub fn of(value: Value<'a>) -> Self {
-        Self(value.members().map(|(name, member)| (name, member.canonical())).collect())
+        Self(
+            value
+                .members()
+                .map(|(name, member)| (name, member.canonical()))
+                .collect(),
+        )
     }
 
     /// Adds or replaces a member. `json` must be canonical.
@@ -27,7 +32,11 @@ impl<'a> Object<'a> {
     }
 
     pub fn canonical(&self) -> String {
-        let size: usize = self.0.iter().map(|(name, json)| name.as_bytes().len() + json.len() + 4).sum();
+        let size: usize = self
+            .0
+            .iter()
+            .map(|(name, json)| name.as_bytes().len() + json.len() + 4)
+            .sum();
         let mut text = String::with_capacity(size + 2);
         self.write(&mut |piece| text.push_str(piece));
         text

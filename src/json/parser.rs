@@ -31,7 +31,10 @@ impl fmt::Display for ParseError {
             Self::Syntax { offset, expected } => write!(f, "is not valid JSON: expected {expected} at byte {offset}"),
             Self::Duplicate { offset } => write!(f, "contains a duplicate JSON object member at byte {offset}"),
             Self::LossyNumber { offset } => {
-                write!(f, "is not lossless canonical JSON: the number at byte {offset} reads as -0 or as infinite")
+                write!(
+                    f,
+                    "is not lossless canonical JSON: the number at byte {offset} reads as -0 or as infinite"
+                )
             }
             Self::TooDeep { limit } => write!(f, "is nested deeper than the limit of {limit} levels"),
             Self::TooLarge => write!(f, "is larger than the limit of 4 GiB"),
@@ -74,14 +77,25 @@ struct Parser<'t> {
 
 pub(super) fn parse(source: &str, max_depth: usize) -> Parsed<Document<'_>> {
     u32::try_from(source.len()).map_err(|_| ParseError::TooLarge)?;
-    let document =
-        Document { source, nodes: Vec::with_capacity((source.len() / 8).min(256)), first_lossy_number: None };
-    let mut parser =
-        Parser { document, bytes: source.as_bytes(), at: 0, open: Vec::new(), blemishes: 0, first_duplicate: None };
+    let document = Document {
+        source,
+        nodes: Vec::with_capacity((source.len() / 8).min(256)),
+        first_lossy_number: None,
+    };
+    let mut parser = Parser {
+        document,
+        bytes: source.as_bytes(),
+        at: 0,
+        open: Vec::new(),
+        blemishes: 0,
+        first_duplicate: None,
+    };
     loop {
         parser.descend_to_value(max_depth)?;
         if !parser.ascend_to_next_value()? {
-            return parser.first_duplicate.map_or(Ok(parser.document), |offset| Err(ParseError::Duplicate { offset }));
+            return parser
+                .first_duplicate
+                .map_or(Ok(parser.document), |offset| Err(ParseError::Duplicate { offset }));
         }
     }
 }
@@ -104,7 +118,12 @@ impl Parser<'_> {
                 return Err(ParseError::TooDeep { limit: max_depth });
             }
             let node = self.push(kind, self.at, true, false);
-            self.open.push(Open { node, last_name: None, sorted: true, blemishes_before: self.blemishes });
+            self.open.push(Open {
+                node,
+                last_name: None,
+                sorted: true,
+                blemishes_before: self.blemishes,
+            });
             self.at += 1;
             if self.peek_token() == Some(closer) {
                 return Ok(());
@@ -118,7 +137,10 @@ impl Parser<'_> {
     /// Closes containers until a comma promises another value (`true`) or the text ends.
     fn ascend_to_next_value(&mut self) -> Parsed<bool> {
         loop {
-            let container = self.open.last().map(|open| self.document.nodes[open.node as usize].kind);
+            let container = self
+                .open
+                .last()
+                .map(|open| self.document.nodes[open.node as usize].kind);
             match (container, self.peek_token()) {
                 (None, None) => return Ok(false),
                 (None, Some(_)) => return self.expected("the end of the text"),
@@ -143,7 +165,10 @@ impl Parser<'_> {
         let node = &mut self.document.nodes[open.node as usize];
         (node.end, node.after, node.canonical) = (self.at as u32, after, self.blemishes == open.blemishes_before);
         if !open.sorted && self.first_duplicate.is_none() {
-            self.first_duplicate = find_duplicate(Value { document: &self.document, index: open.node });
+            self.first_duplicate = find_duplicate(Value {
+                document: &self.document,
+                index: open.node,
+            });
         }
     }
 
@@ -154,7 +179,13 @@ impl Parser<'_> {
         self.string()?;
         let index = self.document.nodes.len() as u32 - 1;
         if let Some(open) = self.open.last_mut() {
-            let name = |index| Value { document: &self.document, index }.decode();
+            let name = |index| {
+                Value {
+                    document: &self.document,
+                    index,
+                }
+                .decode()
+            };
             open.sorted = open.sorted && open.last_name.is_none_or(|last| name(last) < name(index));
             open.last_name = Some(index);
         }
@@ -189,7 +220,9 @@ impl Parser<'_> {
     /// Steps over `\uXXXX` and says whether the canonical text spells it so.
     fn unicode_escape(&mut self) -> Parsed<bool> {
         let escape = &self.bytes[self.at..];
-        let Some(unit) = hex_unit(escape) else { return self.expected("a valid escape") };
+        let Some(unit) = hex_unit(escape) else {
+            return self.expected("a valid escape");
+        };
         self.at += 6;
         let needed = match unit {
             0x08..=0x0a | 0x0c | 0x0d => false,
@@ -229,7 +262,10 @@ impl Parser<'_> {
     }
 
     fn digits(&mut self) -> Parsed {
-        let count = self.bytes[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let count = self.bytes[self.at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
         self.at += count;
         if count == 0 { self.expected("a digit") } else { Ok(()) }
     }
@@ -262,21 +298,37 @@ impl Parser<'_> {
         let index = self.document.nodes.len() as u32;
         self.blemishes += usize::from(!canonical);
         let (start, end) = (start as u32, self.at as u32);
-        self.document.nodes.push(Node { kind, canonical, escaped, start, end, after: index + 1 });
+        self.document.nodes.push(Node {
+            kind,
+            canonical,
+            escaped,
+            start,
+            end,
+            after: index + 1,
+        });
         index
     }
 
     fn expected<T>(&self, expected: &'static str) -> Parsed<T> {
-        Err(ParseError::Syntax { offset: self.at, expected })
+        Err(ParseError::Syntax {
+            offset: self.at,
+            expected,
+        })
     }
 }
 
 /// The offset of a name that `object` has twice.
 fn find_duplicate(object: Value) -> Option<usize> {
-    let mut names: Vec<(Text, u32)> =
-        object.children(Kind::Object).step_by(2).map(|name| (name.decode(), name.node().start)).collect();
+    let mut names: Vec<(Text, u32)> = object
+        .children(Kind::Object)
+        .step_by(2)
+        .map(|name| (name.decode(), name.node().start))
+        .collect();
     names.sort_unstable();
-    names.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1 as usize)
+    names
+        .windows(2)
+        .find(|pair| pair[0].0 == pair[1].0)
+        .map(|pair| pair[1].1 as usize)
 }
 
 /// How many bytes precede the first quote, backslash or control character. It tests eight at a time.
@@ -293,5 +345,9 @@ pub(super) fn plain_length(bytes: &[u8]) -> usize {
             return index * 8 + marks.trailing_zeros() as usize / 8;
         }
     }
-    words.len() * 8 + tail.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count()
+    words.len() * 8
+        + tail
+            .iter()
+            .take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20))
+            .count()
 }

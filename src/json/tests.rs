@@ -10,13 +10,29 @@ fn canonical(source: &str) -> String {
 fn every_golden_case_gives_its_text_and_digest_or_its_error() {
     for line in include_str!("../../__test__/fixtures/cassette/golden/canonical.jsonl").lines() {
         let case = Document::parse(line).unwrap();
-        let field = |name| case.root().get(name).and_then(Value::as_text).map(|text| text.to_string());
+        let field = |name| {
+            case.root()
+                .get(name)
+                .and_then(Value::as_text)
+                .map(|text| text.to_string())
+        };
         match Document::parse(&field("input").unwrap()) {
             Ok(document) => {
-                assert_eq!(Some(document.root().canonical().into_owned()), field("canonical"), "{line}");
-                assert_eq!(Some(document.root().digest().to_string()), field("fingerprint"), "{line}");
+                assert_eq!(
+                    Some(document.root().canonical().into_owned()),
+                    field("canonical"),
+                    "{line}"
+                );
+                assert_eq!(
+                    Some(document.root().digest().to_string()),
+                    field("fingerprint"),
+                    "{line}"
+                );
             }
-            Err(cause) => assert_eq!(Some(Error::from(cause).code.0.to_lowercase().replace('_', "-")), field("error")),
+            Err(cause) => assert_eq!(
+                Some(Error::from(cause).code.0.to_lowercase().replace('_', "-")),
+                field("error")
+            ),
         }
     }
 }
@@ -30,13 +46,22 @@ fn a_million_levels_parse_write_and_drop_on_a_small_stack() {
 #[test]
 fn the_depth_limit_is_exact() {
     assert!(Document::parse_structure("[[{}]]", 3).is_ok());
-    assert_eq!(Document::parse_structure("[[{}]]", 2).unwrap_err(), ParseError::TooDeep { limit: 2 });
+    assert_eq!(
+        Document::parse_structure("[[{}]]", 2).unwrap_err(),
+        ParseError::TooDeep { limit: 2 }
+    );
 }
 
 #[test]
 fn syntax_outranks_duplicates_which_outrank_lossy_numbers() {
-    assert!(matches!(Document::parse(r#"[-0,{"a":1,"a":2},]"#), Err(ParseError::Syntax { offset: 18, .. })));
-    assert!(matches!(Document::parse(r#"[-0,{"a":1,"a":2}]"#), Err(ParseError::Duplicate { offset: 11 })));
+    assert!(matches!(
+        Document::parse(r#"[-0,{"a":1,"a":2},]"#),
+        Err(ParseError::Syntax { offset: 18, .. })
+    ));
+    assert!(matches!(
+        Document::parse(r#"[-0,{"a":1,"a":2}]"#),
+        Err(ParseError::Duplicate { offset: 11 })
+    ));
 }
 
 #[test]
@@ -61,13 +86,23 @@ fn a_built_object_is_canonical() {
 #[test]
 fn text_round_trips_and_orders_as_its_code_units() {
     let mut random = fastrand::Rng::with_seed(1);
-    let alphabet = [0, 0x22, 0x61, 0xe9, 0xd7ff, 0xd800, 0xd83d, 0xdc00, 0xde00, 0xe000, 0xff5e];
+    let alphabet = [
+        0, 0x22, 0x61, 0xe9, 0xd7ff, 0xd800, 0xd83d, 0xdc00, 0xde00, 0xe000, 0xff5e,
+    ];
     let mut units = || Vec::from_iter((0..random.usize(..4)).map(|_| alphabet[random.usize(..alphabet.len())]));
     for _ in 0..5000 {
         let (left, right) = (units(), units());
         let (left_text, right_text) = (Text::from_utf16(&left), Text::from_utf16(&right));
         assert_eq!(left_text.cmp(&right_text), left.cmp(&right));
-        assert_eq!(Document::parse(&left_text.to_json()).unwrap().root().as_text().unwrap().to_utf16(), left);
+        assert_eq!(
+            Document::parse(&left_text.to_json())
+                .unwrap()
+                .root()
+                .as_text()
+                .unwrap()
+                .to_utf16(),
+            left
+        );
         let joined = Text::from_wtf8([left_text.as_bytes(), right_text.as_bytes()].concat());
         assert_eq!(joined, Text::from_utf16(&[left, right].concat()));
     }
@@ -79,7 +114,14 @@ fn the_word_scan_stops_at_exactly_the_special_bytes() {
         for at in 0..11 {
             let mut bytes = *b"! #]\x7f\xff\xa2\xdc! #";
             bytes[at] = byte;
-            assert_eq!(plain_length(&bytes), if matches!(byte, b'"' | b'\\' | ..0x20) { at } else { bytes.len() });
+            assert_eq!(
+                plain_length(&bytes),
+                if matches!(byte, b'"' | b'\\' | ..0x20) {
+                    at
+                } else {
+                    bytes.len()
+                }
+            );
         }
     }
 }

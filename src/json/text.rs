@@ -23,7 +23,11 @@ impl Text<'_> {
     /// Takes any bytes; those that are not WTF-8 become U+FFFD. Surrogates that have become neighbours are joined.
     pub fn from_wtf8(bytes: Vec<u8>) -> Text<'static> {
         let text = Text(Cow::Owned(bytes));
-        if text.as_str().is_some() { text } else { Text::from_utf16(&text.to_utf16()) }
+        if text.as_str().is_some() {
+            text
+        } else {
+            Text::from_utf16(&text.to_utf16())
+        }
     }
 
     /// Decodes what stands between the quotes of a string that the parser has accepted.
@@ -59,7 +63,8 @@ impl Text<'_> {
 
     /// Each lone surrogate becomes U+FFFD, which is as long, so byte offsets carry over.
     pub fn to_str_lossy(&self) -> Cow<'_, str> {
-        self.as_str().map_or_else(|| String::from_utf16_lossy(&self.to_utf16()).into(), Cow::Borrowed)
+        self.as_str()
+            .map_or_else(|| String::from_utf16_lossy(&self.to_utf16()).into(), Cow::Borrowed)
     }
 
     pub fn to_utf16(&self) -> Vec<u16> {
@@ -89,7 +94,8 @@ impl Text<'_> {
     }
 
     fn units(&self) -> impl Iterator<Item = u16> {
-        self.runs().flat_map(|(run, surrogate)| run.encode_utf16().chain(surrogate))
+        self.runs()
+            .flat_map(|(run, surrogate)| run.encode_utf16().chain(surrogate))
     }
 
     /// Stretches of UTF-8, each with the lone surrogate that ends it.
@@ -99,7 +105,9 @@ impl Text<'_> {
             if rest.is_empty() {
                 return None;
             }
-            let run = str::from_utf8(rest).or_else(|cause| str::from_utf8(&rest[..cause.valid_up_to()])).ok()?;
+            let run = str::from_utf8(rest)
+                .or_else(|cause| str::from_utf8(&rest[..cause.valid_up_to()]))
+                .ok()?;
             let (unit, after) = match &rest[run.len()..] {
                 [0xed, second @ 0xa0..=0xbf, third @ 0x80..=0xbf, after @ ..] => {
                     (Some(surrogate(*second, *third)), after)
@@ -133,7 +141,9 @@ fn surrogate(second: u8, third: u8) -> u16 {
 /// The code unit of the `\uXXXX` that `bytes` starts with.
 pub(super) fn hex_unit(bytes: &[u8]) -> Option<u16> {
     let digits = bytes.strip_prefix(b"\\u")?.get(..4)?;
-    digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
+    digits.iter().try_fold(0, |unit, &digit| {
+        Some(unit << 4 | char::from(digit).to_digit(16)? as u16)
+    })
 }
 
 fn escape_into(json: &mut String, mut rest: &str) {
@@ -207,7 +217,9 @@ impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.as_str() {
             Some(text) => serializer.serialize_str(text),
-            None => RawValue::from_string(self.to_json()).map_err(ser::Error::custom)?.serialize(serializer),
+            None => RawValue::from_string(self.to_json())
+                .map_err(ser::Error::custom)?
+                .serialize(serializer),
         }
     }
 }

@@ -18,9 +18,16 @@ pub struct KernelLock(File);
 impl KernelLock {
     /// `None` while another holder, in this process or another, excludes us.
     pub fn try_acquire(path: &Path) -> Result<Option<Self>> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
+        let file = OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path);
         // Whoever may only read what the lock guards must wait for its writers too.
-        let file = file.or_else(|cause| File::open(path).map_err(|_| cause)).at("open the lock", path)?;
+        let file = file
+            .or_else(|cause| File::open(path).map_err(|_| cause))
+            .at("open the lock", path)?;
         hand_to_owner(path);
         match file.try_lock() {
             Ok(()) => Ok(Some(Self(file))),
@@ -39,7 +46,10 @@ impl KernelLock {
                 return Ok(lock);
             }
             if started.elapsed() >= patience {
-                let message = format!("another process holds {}; try again when it has finished", path.display());
+                let message = format!(
+                    "another process holds {}; try again when it has finished",
+                    path.display()
+                );
                 return Err(Error::new(LOCK_BUSY, message));
             }
             thread::sleep(pause);

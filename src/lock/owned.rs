@@ -39,13 +39,21 @@ pub struct OwnedLock {
 impl OwnedLock {
     pub fn acquire(path: &Path, subject: &[(&str, &str)], patience: Duration, cancel: &Cancel) -> Result<Self> {
         let record = path.with_added_extension("json");
-        let held = KernelLock::acquire(path, patience, cancel)
-            .map_err(|error| if error.code == LOCK_BUSY { name_holder(error, &record) } else { error })?;
+        let held = KernelLock::acquire(path, patience, cancel).map_err(|error| {
+            if error.code == LOCK_BUSY {
+                name_holder(error, &record)
+            } else {
+                error
+            }
+        })?;
         let host_name = gethostname::gethostname().to_string_lossy().into_owned();
         let taken_from = read_owner(&record)?;
         // A shared disk need not carry kernel locks between machines, so winning ours says nothing of theirs.
         if let Some(owner) = taken_from.as_ref().filter(|owner| owner.host_name != host_name) {
-            return Err(unverifiable(&record, &format!("names process {} on the host {}", owner.pid, owner.host_name)));
+            return Err(unverifiable(
+                &record,
+                &format!("names process {} on the host {}", owner.pid, owner.host_name),
+            ));
         }
         let owner = Owner {
             version: RECORD_VERSION,
@@ -53,10 +61,20 @@ impl OwnedLock {
             pid: std::process::id(),
             host_name,
             started_at: jiff::Timestamp::now().to_string(),
-            subject: subject.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            subject: subject
+                .iter()
+                .map(|&(name, value)| (name.into(), value.into()))
+                .collect(),
         };
-        write_atomic(&record, &serde_json::to_vec(&owner).expect("an owner has string keys only"))?;
-        Ok(Self { record, taken_from, _held: held })
+        write_atomic(
+            &record,
+            &serde_json::to_vec(&owner).expect("an owner has string keys only"),
+        )?;
+        Ok(Self {
+            record,
+            taken_from,
+            _held: held,
+        })
     }
 }
 
@@ -72,17 +90,26 @@ fn read_owner(record: &Path) -> Result<Option<Owner>> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
         read => read.at("read the lock record", record)?,
     };
-    serde_json::from_slice(&bytes).map(Some).map_err(|_| unverifiable(record, "is damaged"))
+    serde_json::from_slice(&bytes)
+        .map(Some)
+        .map_err(|_| unverifiable(record, "is damaged"))
 }
 
 fn name_holder(busy: Error, record: &Path) -> Error {
-    let Ok(Some(owner)) = read_owner(record) else { return busy };
-    Error::new(LOCK_BUSY, format!("{} (process {}, since {})", busy.message, owner.pid, owner.started_at))
+    let Ok(Some(owner)) = read_owner(record) else {
+        return busy;
+    };
+    Error::new(
+        LOCK_BUSY,
+        format!("{} (process {}, since {})", busy.message, owner.pid, owner.started_at),
+    )
 }
 
 fn unverifiable(record: &Path, why: &str) -> Error {
-    let message =
-        format!("the lock record {} {why}; delete it once you know that its owner has ended", record.display());
+    let message = format!(
+        "the lock record {} {why}; delete it once you know that its owner has ended",
+        record.display()
+    );
     Error::new(LOCK_OWNER_UNVERIFIABLE, message)
 }
 
@@ -91,7 +118,12 @@ mod tests {
     use super::*;
 
     fn acquire(folder: &Path) -> Result<OwnedLock> {
-        OwnedLock::acquire(&folder.join("lock"), &[("runId", "r1")], Duration::ZERO, &Cancel::default())
+        OwnedLock::acquire(
+            &folder.join("lock"),
+            &[("runId", "r1")],
+            Duration::ZERO,
+            &Cancel::default(),
+        )
     }
 
     /// Leaves what a killed owner leaves: its record, and no kernel lock.

@@ -23,7 +23,14 @@ mod tests {
 
     #[test]
     fn secret_names_and_host_settings_are_withheld_in_any_case() {
-        for name in ["MONKEY", "db_password", "A_Secret_B", "NPM_TOKEN", "dsh_home", "GIT_CONFIG_COUNT"] {
+        for name in [
+            "MONKEY",
+            "db_password",
+            "A_Secret_B",
+            "NPM_TOKEN",
+            "dsh_home",
+            "GIT_CONFIG_COUNT",
+        ] {
             assert!(is_withheld(name.as_ref()), "{name}");
         }
         for name in ["PATH", "PASSWD", "DATABASE_URL", "MY_DSH_HOME", "GIT_CONFIG_GLOBAL"] {

@@ -65,11 +65,18 @@ type Chunk = (Stream, Vec<u8>);
 impl Program {
     /// Streams the output to `on_output`, whose error stops the run. Returns once the whole tree has ended.
     pub fn run(self, cancel: &Cancel, mut on_output: impl FnMut(Stream, &[u8]) -> Result<()>) -> Result<Outcome> {
-        let name = self.argv.first().cloned().ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
+        let name = self
+            .argv
+            .first()
+            .cloned()
+            .ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let (sender, output) = mpsc::sync_channel(BACKLOG);
         let mut running = self.start(sender).map(Running).map_err(|cause| {
-            Error::new(SPAWN_FAILED, format!("cannot start {}: {cause}; check that it is installed", name.display()))
+            Error::new(
+                SPAWN_FAILED,
+                format!("cannot start {}: {cause}; check that it is installed", name.display()),
+            )
         })?;
         let tree = &mut running.0;
 
@@ -118,7 +125,12 @@ impl Program {
 
     fn start(self, output: SyncSender<Chunk>) -> io::Result<Tree> {
         let mut command = Command::new(&self.argv[0]);
-        command.args(&self.argv[1..]).current_dir(&self.cwd).env_clear().envs(&self.env).stdin(Stdio::null());
+        command
+            .args(&self.argv[1..])
+            .current_dir(&self.cwd)
+            .env_clear()
+            .envs(&self.env)
+            .stdin(Stdio::null());
 
         let (stdout, stdout_end) = io::pipe()?;
         if self.merge_streams {
@@ -160,30 +172,51 @@ mod tests {
 
     fn program(argv: &[&str]) -> Program {
         let argv = argv.iter().map(OsString::from).collect();
-        Program { argv, cwd: ".".into(), env: scrubbed_environment(), merge_streams: true, ..Program::default() }
+        Program {
+            argv,
+            cwd: ".".into(),
+            env: scrubbed_environment(),
+            merge_streams: true,
+            ..Program::default()
+        }
     }
 
     fn collect(program: Program) -> (Outcome, String) {
         let mut output = Vec::new();
-        let outcome = program.run(&Cancel::default(), |_, bytes| output.write_all(bytes).at("keep", "output"));
+        let outcome = program.run(&Cancel::default(), |_, bytes| {
+            output.write_all(bytes).at("keep", "output")
+        });
         (outcome.unwrap(), String::from_utf8(output).unwrap())
     }
 
     #[test]
     fn shell_characters_are_data() {
-        assert_eq!(collect(program(&["printf", "%s", "$(id); `id` > x"])).1, "$(id); `id` > x");
+        assert_eq!(
+            collect(program(&["printf", "%s", "$(id); `id` > x"])).1,
+            "$(id); `id` > x"
+        );
     }
 
     #[test]
     fn input_larger_than_a_pipe_makes_the_round_trip() {
         let text = "line\n".repeat(200_000);
-        assert_eq!(collect(Program { stdin: text.clone().into(), ..program(&["cat"]) }).1, text);
+        assert_eq!(
+            collect(Program {
+                stdin: text.clone().into(),
+                ..program(&["cat"])
+            })
+            .1,
+            text
+        );
     }
 
     #[test]
     fn a_run_can_both_time_out_and_exit_zero() {
         let script = program(&["sh", "-c", "trap 'exit 0' TERM; sleep 600 & wait"]);
-        let (outcome, _) = collect(Program { timeout: Some(Duration::from_secs(1)), ..script });
+        let (outcome, _) = collect(Program {
+            timeout: Some(Duration::from_secs(1)),
+            ..script
+        });
         assert_eq!((outcome.timed_out, outcome.exit_code), (true, Some(0)));
     }
 
@@ -194,18 +227,26 @@ mod tests {
             cancel.cancel();
             Ok(())
         });
-        assert_eq!(outcome.map(|outcome| (outcome.cancelled, outcome.signal)).unwrap(), (true, Some(9)));
+        assert_eq!(
+            outcome.map(|outcome| (outcome.cancelled, outcome.signal)).unwrap(),
+            (true, Some(9))
+        );
     }
 
     #[test]
     fn a_grandchild_holding_the_output_is_reported() {
         let (outcome, output) = collect(program(&["sh", "-c", "sleep 600 & echo done"]));
-        assert_eq!((outcome.exit_code, outcome.left_processes, output.as_str()), (Some(0), true, "done\n"));
+        assert_eq!(
+            (outcome.exit_code, outcome.left_processes, output.as_str()),
+            (Some(0), true, "done\n")
+        );
     }
 
     #[test]
     fn a_missing_program_has_its_own_code() {
-        let error = program(&["retake-no-such-program"]).run(&Cancel::default(), |_, _| Ok(())).unwrap_err();
+        let error = program(&["retake-no-such-program"])
+            .run(&Cancel::default(), |_, _| Ok(()))
+            .unwrap_err();
         assert_eq!(error.code, SPAWN_FAILED);
     }
 }

@@ -37,7 +37,9 @@ pub fn fatal_signal(status: ExitStatus) -> Option<i32> {
 }
 
 pub fn executable(path: PathBuf) -> Option<PathBuf> {
-    path.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0).then_some(path)
+    path.metadata()
+        .is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
+        .then_some(path)
 }
 
 /// Kills the processes that inherited `name=value`, which finds those that left their group. True if there were any.
@@ -48,12 +50,26 @@ pub fn end_marked(name: &str, value: &OsStr) -> bool {
     const SWEEPS: usize = 200;
     let mark = [name.as_bytes(), b"=", value.as_bytes()].concat();
     let sweep = || {
-        let marked = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
-            let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-            let variables = fs::read(entry.path().join("environ")).ok()?;
-            variables.split(|&byte| byte == 0).any(|variable| variable == mark).then_some(pid)
-        });
-        marked.filter(|&pid| pid != rustix::process::getpid() && kill_process(pid, Signal::KILL).is_ok()).count() > 0
+        let marked = fs::read_dir("/proc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| {
+                let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
+                let variables = fs::read(entry.path().join("environ")).ok()?;
+                variables
+                    .split(|&byte| byte == 0)
+                    .any(|variable| variable == mark)
+                    .then_some(pid)
+            });
+        marked
+            .filter(|&pid| pid != rustix::process::getpid() && kill_process(pid, Signal::KILL).is_ok())
+            .count()
+            > 0
     };
-    (0..SWEEPS).take_while(|_| sweep()).inspect(|_| thread::sleep(Duration::from_millis(5))).count() > 0
+    (0..SWEEPS)
+        .take_while(|_| sweep())
+        .inspect(|_| thread::sleep(Duration::from_millis(5)))
+        .count()
+        > 0
 }

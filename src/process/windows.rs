@@ -12,7 +12,11 @@ pub struct Tree(Box<dyn ChildWrapper>);
 impl Tree {
     pub fn spawn(command: Command) -> io::Result<Self> {
         // With `KillOnDrop`, Windows ends the job even if this process is killed.
-        CommandWrap::from(command).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
+        CommandWrap::from(command)
+            .wrap(KillOnDrop)
+            .wrap(JobObject)
+            .spawn()
+            .map(Self)
     }
 
     /// Of the child alone: the job lasts as long as a server that it left running.
@@ -37,7 +41,10 @@ pub fn fatal_signal(_status: ExitStatus) -> Option<i32> {
 /// `npm` alone is a shell script there; the program is `npm.cmd`.
 pub fn executable(path: PathBuf) -> Option<PathBuf> {
     let completed = ["exe", "com", "cmd", "bat"].map(|extension| path.with_added_extension(extension));
-    completed.into_iter().chain(path.extension().is_some().then_some(path)).find(|file| file.is_file())
+    completed
+        .into_iter()
+        .chain(path.extension().is_some().then_some(path))
+        .find(|file| file.is_file())
 }
 
 /// Nothing leaves a job, so there is nothing to look for.

@@ -33,7 +33,9 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
         let (span, name) = name_at(line, place);
         done = span.end;
         let Some(name) = name else { continue };
-        let Some((link, at)) = syntax::link_after(line, &span) else { continue };
+        let Some((link, at)) = syntax::link_after(line, &span) else {
+            continue;
+        };
         if at >= listed && holds_collection(line, &span, name, link, at) {
             listed = collections::find_inline(line, at, findings);
         }
@@ -78,10 +80,18 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
     }
     let member = syntax::value_member(line, 0);
     let at = member.or((link != Link::Pair).then_some(start));
-    let content = line[start..].strip_prefix(b"<string>").or(line[start..].strip_prefix(b"<value>"));
+    let content = line[start..]
+        .strip_prefix(b"<string>")
+        .or(line[start..].strip_prefix(b"<value>"));
     let element = content.and_then(|text| syntax::element_text(line, line.len() - text.len()));
-    let link = if element.is_some() || member.is_some() { Link::Pair } else { link };
-    let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, at?, false)) else { return };
+    let link = if element.is_some() || member.is_some() {
+        Link::Pair
+    } else {
+        link
+    };
+    let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, at?, false)) else {
+        return;
+    };
     let is_alone = line[span.end..].iter().all(|byte| b"\"'`,;) \t".contains(byte));
     let form = match link {
         Link::Pair if is_quoted => Form::Quoted,
@@ -96,8 +106,11 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
 }
 
 fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
-    let is_there =
-        |word: &str| line[place..].get(..word.len()).is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()));
+    let is_there = |word: &str| {
+        line[place..]
+            .get(..word.len())
+            .is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()))
+    };
     if let Some((word, name)) = names::TRANSLATED.iter().find(|(word, _)| is_there(word)) {
         return (place..place + word.len(), Some(*name));
     }
@@ -125,7 +138,9 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     let (before, spelled) = (&line[..name_span.start], &line[name_span.clone()]);
     let is_parameter = link == Link::Equals && matches!(before.last(), Some(b'?' | b'&'));
     let is_signature = link == Link::Equals
-        && ["Signature", "_signature", "-signature"].iter().any(|end| spelled.ends_with(end.as_bytes()));
+        && ["Signature", "_signature", "-signature"]
+            .iter()
+            .any(|end| spelled.ends_with(end.as_bytes()));
     if name == Name::Parameter && !is_parameter && !is_signature {
         return None;
     }
@@ -149,17 +164,24 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     }
     let value = syntax::sample(line, &literal.span);
     // What another redactor left of a value.
-    let tail = value.strip_prefix(MARK.as_bytes()).filter(|tail| tail.first().is_some_and(u8::is_ascii_alphanumeric));
+    let tail = value
+        .strip_prefix(MARK.as_bytes())
+        .filter(|tail| tail.first().is_some_and(u8::is_ascii_alphanumeric));
     let value = tail.unwrap_or(value);
-    let form =
-        if is_parameter && !literal.is_quoted { Form::Setting } else { form_of(line, name_span, link, &literal) };
+    let form = if is_parameter && !literal.is_quoted {
+        Form::Setting
+    } else {
+        form_of(line, name_span, link, &literal)
+    };
     let is_exported = link == Link::Equals && form == Form::Quoted && is_constant(spelled);
     let is_secret =
         values::is_secret(name, form, value) || is_exported && values::is_secret(name, Form::Setting, value);
     // As in `API_KEY=api_key` and `RESET_PASSWORD = "reset"`.
     let is_echo = || {
         let (own, said) = (words(spelled), words(value));
-        value.iter().all(|&byte| is_name_byte(byte) && (!byte.is_ascii_digit() || spelled.contains(&byte)))
+        value
+            .iter()
+            .all(|&byte| is_name_byte(byte) && (!byte.is_ascii_digit() || spelled.contains(&byte)))
             && !said.is_empty()
             && said.iter().all(|word| own.contains(word))
     };
@@ -192,8 +214,13 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
     // Code would have a variable there, among the arguments of a call.
     let is_plain_setting = || {
         let value = &line[span.clone()];
-        let is_word = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
-            || value.iter().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()) && !starts_line(before);
+        let is_word = value
+            .iter()
+            .all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+            || value
+                .iter()
+                .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+                && !starts_line(before);
         is_word
             && after.first().is_none_or(|byte| b" &\"'".contains(byte))
             && !before.ends_with(b"(")
@@ -231,11 +258,19 @@ fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
         return None;
     }
     let Literal { span, is_quoted } = syntax::literal_at(line, at + scheme.len() + gap, false)?;
-    let form = if is_known && name == Name::Authorization && !is_quoted { Form::Quoted } else { Form::Nearby };
+    let form = if is_known && name == Name::Authorization && !is_quoted {
+        Form::Quoted
+    } else {
+        Form::Nearby
+    };
     let value = syntax::sample(line, &span);
     let is_word = value.iter().all(u8::is_ascii_alphabetic) && is_wordy(value);
     let is_parameter = value.starts_with(b"realm=")
-        || !is_known && value.split(|&byte| byte == b'=').nth(1).is_some_and(|rest| !rest.is_empty());
+        || !is_known
+            && value
+                .split(|&byte| byte == b'=')
+                .nth(1)
+                .is_some_and(|rest| !rest.is_empty());
     (!is_word && !is_parameter && values::is_secret(Name::Secret, form, value))
         .then(|| Finding::new("authorization", syntax::whole(line, span, is_quoted)))
 }

@@ -63,7 +63,10 @@ pub(super) fn runs(line: &[u8]) -> impl Iterator<Item = Range<usize>> {
             }
             let digits = at..at + leading(&line[at..], is_base64);
             at = digits.end + leading(&line[digits.end..], |byte| byte == b'=').min(2);
-            let capitals = line[digits.clone()].iter().filter(|byte| byte.is_ascii_uppercase()).count();
+            let capitals = line[digits.clone()]
+                .iter()
+                .filter(|byte| byte.is_ascii_uppercase())
+                .count();
             if capitals * 8 >= digits.len() && line[digits.clone()].iter().any(u8::is_ascii_lowercase) {
                 return Some(digits.start..at);
             }
@@ -134,7 +137,10 @@ fn without_words(mut run: &[u8]) -> &[u8] {
 
 /// Whether a run is an id, a digest, a public key or a file, by its start or its label.
 pub(super) fn is_public(before: &[u8], run: &[u8]) -> bool {
-    let run = run.strip_prefix(b"//").filter(|_| before.ends_with(b":")).unwrap_or(run);
+    let run = run
+        .strip_prefix(b"//")
+        .filter(|_| before.ends_with(b":"))
+        .unwrap_or(run);
     let (prefix, rest) = run.split_at(leading(run, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()));
     matches!(rest, [b'_' | b'-', ..]) && is_listed(PUBLIC_PREFIXES, prefix)
         || has_public_start(run)
@@ -146,7 +152,10 @@ pub(super) fn is_public(before: &[u8], run: &[u8]) -> bool {
 pub(super) fn has_public_start(run: &[u8]) -> bool {
     let is_certificate = matches!(run, [b'M', b'I', b'I', _, _, _, b'C', b'C', ..]);
     is_certificate
-        || PUBLIC_STARTS.iter().flat_map(|kind| kind.split(' ')).any(|start| run.starts_with(start.as_bytes()))
+        || PUBLIC_STARTS
+            .iter()
+            .flat_map(|kind| kind.split(' '))
+            .any(|start| run.starts_with(start.as_bytes()))
 }
 
 /// Whether a line that is too short to be a run could be the last of wrapped base64.
@@ -163,12 +172,20 @@ fn is_text(byte: &u8) -> bool {
 
 fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
     let is_folder = |segment: &[u8]| {
-        segment.len() >= 3 && segment.iter().all(|&byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
+        segment.len() >= 3
+            && segment
+                .iter()
+                .all(|&byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
     };
     let host = &before[before.len() - trailing(before, 256, |byte| is_name_byte(byte) || b"/:@~#?".contains(&byte))..];
     let is_after_grep = matches!(host, [.., b'0'..=b'9', b':']);
-    let extension = after.strip_prefix(b".").map_or(0, |rest| leading(rest, |byte| byte.is_ascii_alphanumeric()));
-    let folders = run.split(|&byte| byte == b'/').filter(|segment| is_folder(segment)).count();
+    let extension = after
+        .strip_prefix(b".")
+        .map_or(0, |rest| leading(rest, |byte| byte.is_ascii_alphanumeric()));
+    let folders = run
+        .split(|&byte| byte == b'/')
+        .filter(|segment| is_folder(segment))
+        .count();
     run.contains(&b'/')
         && (host.contains(&b'/') && !is_after_grep
             || folders >= 2

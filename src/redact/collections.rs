@@ -24,7 +24,9 @@ pub(super) fn find_inline(line: &[u8], mut at: usize, findings: &mut Vec<Finding
             b']' | b'}' if depth == 1 => break,
             b']' | b'}' => depth -= 1,
             b'"' | b'\'' => {
-                let Some(length) = memchr(byte, &line[at..]) else { return line.len() };
+                let Some(length) = memchr(byte, &line[at..]) else {
+                    return line.len();
+                };
                 let string = at..at + length;
                 at = string.end + 1;
                 if line.get(at) == Some(&b':') {
@@ -73,7 +75,10 @@ impl Manifest {
         let content = line.trim_ascii();
         let column = || line.len() - line.trim_ascii_start().len();
         *self = match *self {
-            _ if content == b"kind: Secret" => Self::Head { indent: column(), lines_left: PATIENCE },
+            _ if content == b"kind: Secret" => Self::Head {
+                indent: column(),
+                lines_left: PATIENCE,
+            },
             Self::Outside => return,
             Self::Data { indent } if column() > indent => return find_member(line, column(), findings),
             _ if content.starts_with(b"---") => Self::Outside,
@@ -83,7 +88,13 @@ impl Manifest {
             {
                 Self::Data { indent }
             }
-            Self::Head { indent, lines_left: left @ 1.. } => Self::Head { indent, lines_left: left - 1 },
+            Self::Head {
+                indent,
+                lines_left: left @ 1..,
+            } => Self::Head {
+                indent,
+                lines_left: left - 1,
+            },
             Self::Head { .. } => Self::Outside,
             Self::Data { indent } => Self::Head { indent, lines_left: 1 },
         };

@@ -17,7 +17,9 @@ pub(super) fn find(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> u
     at += leading(&line[at..], |byte| b"\"'`[ ".contains(&byte));
     loop {
         let name = &line[at..at + leading(&line[at..], is_name_byte)];
-        let index = leading(&line[at + name.len()..], |byte| is_name_byte(byte) || b"[]".contains(&byte));
+        let index = leading(&line[at + name.len()..], |byte| {
+            is_name_byte(byte) || b"[]".contains(&byte)
+        });
         let mut start = at + name.len() + index;
         match line.get(start) {
             Some(b'=') if !name.is_empty() => start += 1 + usize::from(line.get(start + 1) == Some(&b'"')),
@@ -33,14 +35,19 @@ pub(super) fn find(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> u
         if is_secret(name, syntax::sample(line, &(start..done))) {
             findings.push(Finding::new(RULE, start..done));
         }
-        let Some(next) = next_after(line, done) else { return done };
+        let Some(next) = next_after(line, done) else {
+            return done;
+        };
         at = next;
     }
 }
 
 fn is_secret(name: &[u8], value: &[u8]) -> bool {
-    let is_session =
-        || ["sess", "sid", "auth", "token", "jwt"].iter().any(|part| holds(&name.to_ascii_lowercase(), part));
+    let is_session = || {
+        ["sess", "sid", "auth", "token", "jwt"]
+            .iter()
+            .any(|part| holds(&name.to_ascii_lowercase(), part))
+    };
     value.len() >= 6
         && !is_listed(ATTRIBUTES, name)
         && values::is_literal(value)

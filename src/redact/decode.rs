@@ -56,7 +56,11 @@ impl Decoded {
             let (mut copied, mut from) = (0, 0);
             while let Some(at) = memchr(introducer, &source[from..]).map(|offset| from + offset) {
                 from = at + 1;
-                let spelled = if layer == Layer::SpoiltColour { spelled_escape(&source[copied..at]) } else { 0 };
+                let spelled = if layer == Layer::SpoiltColour {
+                    spelled_escape(&source[copied..at])
+                } else {
+                    0
+                };
                 let escape = match spelled {
                     0 => read(&source[at..]),
                     _ => colour(&source[at - 1..]).map(|(plain, length)| (plain, length - 1)),
@@ -84,7 +88,10 @@ impl Decoded {
 
     /// Moves a finding, which is never empty, to the source. Colour at its edges stays outside.
     pub fn in_source(&self, Finding { span, rule }: Finding) -> Finding {
-        Finding::new(rule, self.source_of_byte(span.start).start..self.source_of_byte(span.end - 1).end)
+        Finding::new(
+            rule,
+            self.source_of_byte(span.start).start..self.source_of_byte(span.end - 1).end,
+        )
     }
 
     fn source_of_byte(&self, at: usize) -> Range<usize> {
@@ -135,7 +142,9 @@ fn spoilt_colour(text: &[u8]) -> Option<(Plain, usize)> {
 
 fn number(digits: &[u8], radix: u32) -> Option<u32> {
     digits.first()?;
-    digits.iter().try_fold(0u32, |sum, &digit| sum.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?))
+    digits.iter().try_fold(0u32, |sum, &digit| {
+        sum.checked_mul(radix)?.checked_add(char::from(digit).to_digit(radix)?)
+    })
 }
 
 fn backslash(text: &[u8]) -> Option<(Plain, usize)> {
@@ -187,7 +196,9 @@ fn entity(text: &[u8]) -> Option<(Plain, usize)> {
 fn percent(text: &[u8]) -> Option<(Plain, usize)> {
     let byte = number(text.get(1..3)?, 16)? as u8;
     // A variable of cmd.exe, as in `%DB_PASSWORD%`.
-    let name = leading(&text[1..], |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    let name = leading(&text[1..], |byte| {
+        byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_'
+    });
     let is_closed = text.get(1 + name) == Some(&b'%') && !text.get(2 + name).is_some_and(u8::is_ascii_hexdigit);
     (byte.is_ascii() || name < 4 || !is_closed).then_some((Plain::Byte(byte), 3))
 }

@@ -67,7 +67,10 @@ pub(super) fn join_overlaps(findings: &mut Vec<Finding>) {
 pub(super) fn redact<'a>(text: &'a [u8], findings: &[Finding]) -> Redacted<Cow<'a, [u8]>> {
     let mut counts = Counts::default();
     findings.iter().for_each(|finding| counts.add(finding.rule, 1));
-    Redacted { text: with_marks(text, findings), counts }
+    Redacted {
+        text: with_marks(text, findings),
+        counts,
+    }
 }
 
 pub(super) fn with_marks<'a>(text: &'a [u8], findings: &[Finding]) -> Cow<'a, [u8]> {
@@ -96,9 +99,12 @@ pub(super) fn add_later(findings: &mut Vec<Finding>, later: Vec<Finding>) {
         })
         .collect();
     let original = |at: usize, edge: fn(&Range<usize>) -> usize| {
-        let Some(index) = mark_starts.partition_point(|&start| start < at).checked_sub(1) else { return at };
+        let Some(index) = mark_starts.partition_point(|&start| start < at).checked_sub(1) else {
+            return at;
+        };
         let span = &findings[index].span;
-        at.checked_sub(mark_starts[index] + MARK.len()).map_or(edge(span), |past| span.end + past)
+        at.checked_sub(mark_starts[index] + MARK.len())
+            .map_or(edge(span), |past| span.end + past)
     };
     let moved: Vec<Finding> = (later.into_iter())
         .map(|Finding { span, rule }| {

@@ -21,8 +21,14 @@ impl Redactor {
     pub fn redact_text<'a>(&self, text: &Text<'a>) -> Redacted<Text<'a>> {
         let Redacted { text: bytes, counts } = self.redact_bytes(text.as_bytes());
         match bytes {
-            Cow::Borrowed(_) => Redacted { text: text.clone(), counts },
-            Cow::Owned(bytes) => Redacted { text: Text::from_wtf8(bytes), counts },
+            Cow::Borrowed(_) => Redacted {
+                text: text.clone(),
+                counts,
+            },
+            Cow::Owned(bytes) => Redacted {
+                text: Text::from_wtf8(bytes),
+                counts,
+            },
         }
     }
 
@@ -32,12 +38,19 @@ impl Redactor {
         self.check_protected(protected_in_blocks(lists.flat_map(Value::items)))?;
         let mut edits = Edits::default();
         let counts = self.edit_json(value, &mut edits);
-        Ok(Redacted { text: value.canonical_with(&edits), counts })
+        Ok(Redacted {
+            text: value.canonical_with(&edits),
+            counts,
+        })
     }
 
     /// Fails with `INVALID_CONFIG` if redaction would change one of these strings.
     pub fn check_protected<'d>(&self, strings: impl IntoIterator<Item = Protected<'d>>) -> Result<()> {
-        let is_hit = |value: Value| value.as_text().is_some_and(|text| !self.find(text.as_bytes()).is_empty());
+        let is_hit = |value: Value| {
+            value
+                .as_text()
+                .is_some_and(|text| !self.find(text.as_bytes()).is_empty())
+        };
         match strings.into_iter().find(|&(value, _)| is_hit(value)) {
             None => Ok(()),
             Some((_, field)) => Err(Error::new(
@@ -87,7 +100,10 @@ impl Redactor {
         let original = value.as_text()?;
         let findings = self.find_in_member(name.as_ref().map_or(&[], Text::as_bytes), original.as_bytes());
         let Redacted { text, counts } = finding::redact(original.as_bytes(), &findings);
-        (!counts.is_empty()).then(|| Redacted { text: Text::from_wtf8(text.into_owned()), counts })
+        (!counts.is_empty()).then(|| Redacted {
+            text: Text::from_wtf8(text.into_owned()),
+            counts,
+        })
     }
 
     /// A string's name counts as it would in the document's text: `db_password` condemns it and `callId` excuses it.
@@ -114,12 +130,16 @@ pub fn protected_in_blocks<'d>(blocks: impl IntoIterator<Item = Value<'d>>) -> V
     let mut protected = Vec::new();
     let mut pending = Vec::from_iter(blocks);
     while let Some(block) = pending.pop() {
-        let Some(kind) = block.get("type").filter(|kind| kind.kind() == Kind::String) else { continue };
+        let Some(kind) = block.get("type").filter(|kind| kind.kind() == Kind::String) else {
+            continue;
+        };
         protected.push((kind, "type"));
         if kind.is("tool-result") {
             pending.extend(block.get("content").into_iter().flat_map(Value::items));
         } else if kind.is("image") {
-            let media_type = block.get("attachment").and_then(|attachment| attachment.get("mediaType"));
+            let media_type = block
+                .get("attachment")
+                .and_then(|attachment| attachment.get("mediaType"));
             protected.extend(media_type.map(|value| (value, "mediaType")));
         }
     }
@@ -128,13 +148,19 @@ pub fn protected_in_blocks<'d>(blocks: impl IntoIterator<Item = Value<'d>>) -> V
 
 /// The name that a pair such as `{ "name": "DB_PASSWORD", "value": … }` gives to its value, if it is a secret's.
 fn secret_label(pair: Value<'_>) -> Option<Text<'_>> {
-    let (_, label) = pair.members().find(|(name, _)| is_listed("name key", name.as_bytes()))?;
+    let (_, label) = pair
+        .members()
+        .find(|(name, _)| is_listed("name key", name.as_bytes()))?;
     label.as_text().filter(|label| {
         label.as_bytes().len() <= assignments::LONGEST_NAME && names::classify(label.as_bytes()).is_some()
     })
 }
 
 fn is_secret_member(name: &str) -> bool {
-    let folded: String = name.chars().flat_map(char::to_lowercase).filter(char::is_ascii_alphanumeric).collect();
+    let folded: String = name
+        .chars()
+        .flat_map(char::to_lowercase)
+        .filter(char::is_ascii_alphanumeric)
+        .collect();
     NAMES.contains(&folded.as_str()) || NAME_ENDINGS.iter().any(|ending| folded.ends_with(ending))
 }

@@ -31,19 +31,37 @@ pub fn is_too_short(value: &str) -> bool {
 
 impl KnownValues {
     pub fn new(values: &[String]) -> Result<Option<Self>> {
-        let values = || values.iter().map(|value| value.trim()).filter(|value| !is_too_short(value));
-        let mut spellings: Vec<Vec<u8>> =
-            values().flat_map(str::lines).flat_map(|line| parts(line.trim())).flat_map(plain_spellings).collect();
+        let values = || {
+            values
+                .iter()
+                .map(|value| value.trim())
+                .filter(|value| !is_too_short(value))
+        };
+        let mut spellings: Vec<Vec<u8>> = values()
+            .flat_map(str::lines)
+            .flat_map(|line| parts(line.trim()))
+            .flat_map(plain_spellings)
+            .collect();
         spellings.retain(|spelling| spelling.len() >= SHORTEST);
         let first_encoded = spellings.len();
         spellings.extend(values().flat_map(parts).flat_map(base64_spellings));
         if spellings.is_empty() {
             return Ok(None);
         }
-        let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&spellings);
-        let automaton = automaton
-            .map_err(|_| Error::new(INVALID_CONFIG, "the known values are too large to search for; give fewer"))?;
-        Ok(Some(Self { automaton, first_encoded, encoded: spellings.split_off(first_encoded) }))
+        let automaton = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .build(&spellings);
+        let automaton = automaton.map_err(|_| {
+            Error::new(
+                INVALID_CONFIG,
+                "the known values are too large to search for; give fewer",
+            )
+        })?;
+        Ok(Some(Self {
+            automaton,
+            first_encoded,
+            encoded: spellings.split_off(first_encoded),
+        }))
     }
 
     pub fn find(&self, line: &[u8], findings: &mut Vec<Finding>) {

@@ -76,9 +76,16 @@ impl Default for Redactor {
 impl Redactor {
     /// Fails with `INVALID_CONFIG` if a pattern does not compile.
     pub fn new(options: &Options) -> Result<Self> {
-        let values = options.known_values.iter().cloned().chain(std::env::var(MODEL_KEY_VARIABLE).ok());
+        let values = options
+            .known_values
+            .iter()
+            .cloned()
+            .chain(std::env::var(MODEL_KEY_VARIABLE).ok());
         let patterns = Patterns::new(&options.patterns, &options.allow)?;
-        Ok(Self(Arc::new(Rules { patterns, known_values: KnownValues::new(&Vec::from_iter(values))? })))
+        Ok(Self(Arc::new(Rules {
+            patterns,
+            known_values: KnownValues::new(&Vec::from_iter(values))?,
+        })))
     }
 
     /// What [`Self::redact_bytes`] would replace: in order, without overlaps, on character boundaries.

@@ -72,18 +72,28 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // What stands before an ending, joined to it (`apikey`) or not (`api_key`).
     let kind_of = |ending: &str| {
         let joined = last.strip_suffix(ending)?;
-        Some(if joined.is_empty() { before.last().map_or("", String::as_str) } else { joined })
+        Some(if joined.is_empty() {
+            before.last().map_or("", String::as_str)
+        } else {
+            joined
+        })
     };
     let named = match last.as_str() {
         "authorization" => Name::Authorization,
         // Part of the name of a .NET assembly.
         "token" if before == ["public", "key"] => return None,
         "cookie" | "cookies" => Name::Cookie,
-        "pass" if before.last().is_some_and(|kind| is_listed("first second last single multi tests", kind)) => {
+        "pass"
+            if before
+                .last()
+                .is_some_and(|kind| is_listed("first second last single multi tests", kind)) =>
+        {
             return None;
         }
         "pass" | "pw"
-            if before.last().is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
+            if before
+                .last()
+                .is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
         {
             Name::Password
         }
@@ -96,7 +106,12 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
         "verifier" if before.last().is_some_and(|kind| is_listed("code oauth", kind)) => Name::Doubtful,
         "sig" | "signature" | "hmac" => Name::Parameter,
-        _ if ["password", "passwd", "passphrase"].iter().any(|ending| last.ends_with(ending)) => Name::Password,
+        _ if ["password", "passwd", "passphrase"]
+            .iter()
+            .any(|ending| last.ends_with(ending)) =>
+        {
+            Name::Password
+        }
         _ if last.ends_with("secret") => Name::Secret,
         _ => match (kind_of("token"), kind_of("key").or(kind_of("keys"))) {
             (Some(kind), _) | (_, Some(kind)) if is_listed(HARMLESS_KINDS, kind) => return None,

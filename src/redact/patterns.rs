@@ -17,7 +17,10 @@ pub(super) struct Patterns {
 
 impl Patterns {
     pub fn new(redact: &[String], allow: &[String]) -> Result<Self> {
-        Ok(Self { redact: compile("redaction", redact)?, allow: compile("allow", allow)? })
+        Ok(Self {
+            redact: compile("redaction", redact)?,
+            allow: compile("allow", allow)?,
+        })
     }
 
     /// Runs each pattern over the text as `findings` and the patterns before it leave it.
@@ -77,7 +80,11 @@ fn code_units(mut source: &str) -> Vec<u32> {
             }
             _ if source.starts_with("\\u{") => 1,
             _ => {
-                let length = if source.starts_with("\\\\") { 2 } else { first.len_utf8() };
+                let length = if source.starts_with("\\\\") {
+                    2
+                } else {
+                    first.len_utf8()
+                };
                 units.extend(source[..length].encode_utf16().map(u32::from));
                 length
             }
@@ -123,7 +130,9 @@ impl<'a> Utf16<'a> {
             byte
         };
         let found = pattern.find_from_ucs2(&self.units, 0);
-        found.map(|found| locate(found.start(), false)..locate(found.end(), true)).collect()
+        found
+            .map(|found| locate(found.start(), false)..locate(found.end(), true))
+            .collect()
     }
 }
 
@@ -137,10 +146,18 @@ fn code_point(bytes: &[u8]) -> (u32, usize) {
         0xf0..0xf5 => 4,
         _ => return REPLACEMENT,
     };
-    let Some(tail) = bytes.get(1..width).filter(|tail| tail.iter().all(|byte| byte & 0xc0 == 0x80)) else {
+    let Some(tail) = bytes
+        .get(1..width)
+        .filter(|tail| tail.iter().all(|byte| byte & 0xc0 == 0x80))
+    else {
         return REPLACEMENT;
     };
-    let point =
-        tail.iter().fold(u32::from(bytes[0] & (0x7f >> width)), |point, byte| point << 6 | u32::from(byte & 0x3f));
-    if ([0x80, 0x800, 0x1_0000][width - 2]..=0x10_ffff).contains(&point) { (point, width) } else { REPLACEMENT }
+    let point = tail.iter().fold(u32::from(bytes[0] & (0x7f >> width)), |point, byte| {
+        point << 6 | u32::from(byte & 0x3f)
+    });
+    if ([0x80, 0x800, 0x1_0000][width - 2]..=0x10_ffff).contains(&point) {
+        (point, width)
+    } else {
+        REPLACEMENT
+    }
 }

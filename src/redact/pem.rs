@@ -41,9 +41,15 @@ impl Block {
         for fence in has_fence.then(|| FENCE.find_iter(line)).into_iter().flatten() {
             self.read_part(line, from..fence.start(), findings, &mut public);
             let label = fence.as_bytes();
-            let is_private = ["PRIVATE", "Private", "SECRET", "OpenVPN"].iter().any(|word| holds(label, word));
+            let is_private = ["PRIVATE", "Private", "SECRET", "OpenVPN"]
+                .iter()
+                .any(|word| holds(label, word));
             let lines_left = if holds(label, "END") { 0 } else { PATIENCE };
-            *self = Self { is_private, lines_left, follows_body: false };
+            *self = Self {
+                is_private,
+                lines_left,
+                follows_body: false,
+            };
             from = fence.end();
         }
         self.read_part(line, from..line.len(), findings, &mut public);

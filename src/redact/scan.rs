@@ -107,7 +107,9 @@ impl Scanner {
         for line in text.split(|&byte| byte == b'\n') {
             let first = findings.len();
             self.read(known, line.strip_suffix(b"\r").unwrap_or(line), depth, findings);
-            findings[first..].iter_mut().for_each(|found| *found = found.clone().shifted(start));
+            findings[first..]
+                .iter_mut()
+                .for_each(|found| *found = found.clone().shifted(start));
             start += line.len() + 1;
         }
     }
@@ -123,7 +125,9 @@ impl Scanner {
     ) {
         let public = self.block.read(line, hints.has_fence, findings);
         self.manifest.read(line, findings);
-        let listing = self.awaited.and_then(|awaited| assignments::find_awaited(line, awaited, findings));
+        let listing = self
+            .awaited
+            .and_then(|awaited| assignments::find_awaited(line, awaited, findings));
         self.awaited = assignments::find(line, &hints.names, findings).or(listing);
         self.read_runs(known, line, &public, depth, findings);
     }
@@ -150,7 +154,11 @@ impl Scanner {
                 Above::Text(start) if is_alone => &[start, run].concat(),
                 _ => run,
             };
-            let texts = if depth < DEEPEST { blobs::texts_in(joined) } else { Vec::new() };
+            let texts = if depth < DEEPEST {
+                blobs::texts_in(joined)
+            } else {
+                Vec::new()
+            };
             let is_text = texts.iter().map(Vec::len).sum::<usize>() * 2 >= joined.len();
             let is_full = blobs::WRAP_WIDTHS.contains(&run.len()) && !run.ends_with(b"=");
             let is_wrapped_text = is_full && is_alone && is_text;
@@ -185,7 +193,10 @@ impl Scanner {
         }
         let closed = &line[..line.len() - trailing(line, 8, |byte| b"\"',} \t".contains(&byte))];
         if let Some(prefix) = closed.strip_suffix(MARK.as_bytes()) {
-            self.above = Above::Mark { column: prefix.len(), is_alone: content == MARK.as_bytes() };
+            self.above = Above::Mark {
+                column: prefix.len(),
+                is_alone: content == MARK.as_bytes(),
+            };
         }
     }
 }
@@ -211,9 +222,12 @@ fn holds_secret(known: Option<&KnownValues>, text: &[u8], depth: u8) -> bool {
 
 /// `user:password`, as Basic authentication encodes it, and not an id such as `User:1234`.
 fn is_login(text: &[u8]) -> bool {
-    let Some(colon) = text.iter().position(|&byte| byte == b':') else { return false };
+    let Some(colon) = text.iter().position(|&byte| byte == b':') else {
+        return false;
+    };
     let (user, password) = (&text[..colon], &text[colon + 1..]);
-    user.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-.@".contains(byte))
+    user.iter()
+        .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-.@".contains(byte))
         && !user.first().is_some_and(u8::is_ascii_digit)
         && !password.iter().any(|byte| b" :\n".contains(byte))
         && (is_generated(password) && values::is_literal(password) || values::is_complex(password))

@@ -21,7 +21,13 @@ pub(super) struct Rule {
 }
 
 pub(super) const fn prefixed(name: &'static str, prefixes: &'static str, rest: &'static str) -> Rule {
-    Rule { name, hints: prefixes, pattern: rest, is_prefixed: true, check: values::is_opaque_token }
+    Rule {
+        name,
+        hints: prefixes,
+        pattern: rest,
+        is_prefixed: true,
+        check: values::is_opaque_token,
+    }
 }
 
 pub(super) const fn around(
@@ -30,7 +36,13 @@ pub(super) const fn around(
     pattern: &'static str,
     check: fn(&[u8]) -> bool,
 ) -> Rule {
-    Rule { name, hints, pattern, is_prefixed: false, check }
+    Rule {
+        name,
+        hints,
+        pattern,
+        is_prefixed: false,
+        check,
+    }
 }
 
 /// No token is shorter, prefix included.
@@ -45,7 +57,10 @@ impl Rule {
         let source = if self.is_prefixed {
             let prefixes = self.hints.split(' ').map(regex::escape).collect::<Vec<_>>().join("|");
             // A colour code ends in a letter, yet starts a word.
-            format!(r"(?-u)(?:^|[^[:alnum:]]|\x1b\[[\d;]*[mK])((?:{prefixes}){})", self.pattern)
+            format!(
+                r"(?-u)(?:^|[^[:alnum:]]|\x1b\[[\d;]*[mK])((?:{prefixes}){})",
+                self.pattern
+            )
         } else {
             format!("(?-u){}", self.pattern)
         };
@@ -56,7 +71,10 @@ impl Rule {
     fn may_match(&self, hint: &str, line: &[u8], at: usize) -> bool {
         let rest = &line[at..];
         if !self.is_prefixed {
-            let url = rest.windows(3).skip(1).take_while(|next| !next[0].is_ascii_whitespace() && *next != b"://");
+            let url = rest
+                .windows(3)
+                .skip(1)
+                .take_while(|next| !next[0].is_ascii_whitespace() && *next != b"://");
             return hint != "://" || url.map(|next| next[1]).any(|byte| byte == b'@');
         }
         let starts_word = match line[..at] {
@@ -65,14 +83,19 @@ impl Rule {
             [] => true,
         };
         starts_word
-            && rest.get(..SHORTEST_TOKEN).is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
+            && rest
+                .get(..SHORTEST_TOKEN)
+                .is_some_and(|start| start.iter().all(|byte| !b" \"'(,:=".contains(byte)))
     }
 }
 
 /// Whether the text ends in the first characters of a token.
 pub(super) fn ends_in_token(text: &[u8]) -> bool {
     let word = &text[text.len() - trailing(text, 128, is_name_byte)..];
-    let mut prefixes = RULES.iter().filter(|rule| rule.is_prefixed).flat_map(|rule| rule.hints.split(' '));
+    let mut prefixes = RULES
+        .iter()
+        .filter(|rule| rule.is_prefixed)
+        .flat_map(|rule| rule.hints.split(' '));
     prefixes.any(|prefix| (prefix.len() > 3 || prefix.ends_with(['-', '_'])) && word.starts_with(prefix.as_bytes()))
         || word.len() >= 12 && is_random(word)
 }
@@ -95,12 +118,29 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         .enumerate()
         .flat_map(|(index, rule)| rule.hints.split(' ').map(move |hint| (hint, Hint::Rule(index))));
     let hints: Vec<_> = of_rules
-        .chain(names::HINTS.split(' ').chain(names::TRANSLATED.map(|(word, _)| word)).map(|hint| (hint, Hint::Name)))
+        .chain(
+            names::HINTS
+                .split(' ')
+                .chain(names::TRANSLATED.map(|(word, _)| word))
+                .map(|hint| (hint, Hint::Name)),
+        )
         .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
         .collect();
     let is_prefix = |hint: &Hint| matches!(*hint, Hint::Rule(index) if RULES[index].is_prefixed);
-    let sieve = Sieve::new(hints.iter().map(|(text, hint)| Word { text, is_any_case: !is_prefix(hint) }).collect());
-    Index { sieve, hints, compiled: RULES.iter().map(|_| OnceLock::new()).collect() }
+    let sieve = Sieve::new(
+        hints
+            .iter()
+            .map(|(text, hint)| Word {
+                text,
+                is_any_case: !is_prefix(hint),
+            })
+            .collect(),
+    );
+    Index {
+        sieve,
+        hints,
+        compiled: RULES.iter().map(|_| OnceLock::new()).collect(),
+    }
 });
 
 /// What is worth a closer look in one line.
@@ -133,7 +173,9 @@ impl Hints {
             let rule = &RULES[index];
             let matches = INDEX.compiled[index].get_or_init(|| rule.compile()).captures_iter(line);
             let is_secret = |text: &[u8]| (rule.check)(text) && values::is_not_example(text);
-            let secrets = matches.filter_map(|groups| groups.get(1)).filter(|secret| is_secret(secret.as_bytes()));
+            let secrets = matches
+                .filter_map(|groups| groups.get(1))
+                .filter(|secret| is_secret(secret.as_bytes()));
             // The tag of a container image stands where a password would.
             let secrets = secrets.filter(|secret| !line[secret.end()..].starts_with(b"@sha256:"));
             findings.extend(secrets.map(|secret| Finding::new(rule.name, secret.range())));

@@ -60,7 +60,11 @@ impl Word {
 
     fn candidate(&self, index: usize) -> Candidate {
         let mask = head(&[if self.is_any_case { !0x20 } else { !0 }; 8][..self.text.len().min(8)]);
-        Candidate { index, head: head(self.text.as_bytes()) & mask, mask }
+        Candidate {
+            index,
+            head: head(self.text.as_bytes()) & mask,
+            mask,
+        }
     }
 
     fn is_at_start(&self, text: &[u8]) -> bool {
@@ -90,7 +94,12 @@ impl Sieve {
                 }
             }
         }
-        Self { words, slots, buckets, in_use }
+        Self {
+            words,
+            slots,
+            buckets,
+            in_use,
+        }
     }
 
     /// Gives the index and the place of each word, overlaps included, in order of place.
@@ -128,8 +137,17 @@ mod tests {
     #[test]
     fn finds_overlapping_words_in_any_case_up_to_the_last_byte() {
         let mut found = Vec::new();
-        Sieve::new(["key", "keys", "q~", "密码", "Ke"].map(|text| Word { text, is_any_case: text != "Ke" }).into())
-            .find("KEYS Q~1 密码 ke\x19 kEy".as_bytes(), |word, at| found.push((word, at)));
+        Sieve::new(
+            ["key", "keys", "q~", "密码", "Ke"]
+                .map(|text| Word {
+                    text,
+                    is_any_case: text != "Ke",
+                })
+                .into(),
+        )
+        .find("KEYS Q~1 密码 ke\x19 kEy".as_bytes(), |word, at| {
+            found.push((word, at))
+        });
         assert_eq!(found, [(0, 0), (1, 0), (2, 5), (3, 9), (0, 20)]);
     }
 }

@@ -38,7 +38,12 @@ pub(super) struct Lines {
 
 impl Lines {
     pub fn new(redactor: &Redactor, scope: Scope) -> Self {
-        Self { redactor: redactor.clone(), scope, scanner: Scanner::default(), mid_line: false }
+        Self {
+            redactor: redactor.clone(),
+            scope,
+            scanner: Scanner::default(),
+            mid_line: false,
+        }
     }
 
     pub fn find_all(mut self, text: &[u8]) -> Vec<Finding> {
@@ -57,11 +62,16 @@ impl Lines {
                 .and_then(|rest| memchr(b'\n', rest))
                 .map_or(text.len(), |end| start + length + end + 1)
         };
-        let shares = successors(Some(0..end_of(0)), |last| (last.end < text.len()).then(|| last.end..end_of(last.end)));
+        let shares = successors(Some(0..end_of(0)), |last| {
+            (last.end < text.len()).then(|| last.end..end_of(last.end))
+        });
         thread::scope(|scope| {
             let start = |share: Range<usize>| {
                 let (mut lines, part) = (Self::new(&self.redactor, self.scope), &text[share.clone()]);
-                (share, thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(part), lines)))
+                (
+                    share,
+                    thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(part), lines)),
+                )
             };
             let mut findings = Vec::new();
             for (share, reader) in shares.map(start).collect::<Vec<_>>() {
@@ -110,7 +120,12 @@ impl Lines {
     fn find_in(&mut self, piece: &[u8]) -> Vec<Finding> {
         let is_signed = self.scope == Scope::Diff && !self.mid_line && matches!(piece, [b'+' | b'-' | b' ', ..]);
         let sign = usize::from(is_signed);
-        let start = sign + if piece[sign..].starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let start = sign
+            + if piece[sign..].starts_with(BYTE_ORDER_MARK) {
+                BYTE_ORDER_MARK.len()
+            } else {
+                0
+            };
         let line = &piece[start..];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
         let mut findings = self.scanner.line(&self.redactor.0, line);
@@ -132,7 +147,12 @@ pub struct Stream {
 
 impl Stream {
     pub(super) fn new(redactor: &Redactor) -> Self {
-        Self { lines: Lines::new(redactor, Scope::Log), pending: Vec::new(), written: 0, counts: Counts::default() }
+        Self {
+            lines: Lines::new(redactor, Scope::Log),
+            pending: Vec::new(),
+            written: 0,
+            counts: Counts::default(),
+        }
     }
 
     /// Appends to `out` whatever `chunk` completes.
@@ -163,7 +183,11 @@ impl Stream {
             }
             self.written = self.written.max(span.end);
         }
-        let decided = self.written.max(if self.lines.mid_line { consumed + MARGIN } else { consumed });
+        let decided = self.written.max(if self.lines.mid_line {
+            consumed + MARGIN
+        } else {
+            consumed
+        });
         out.extend_from_slice(&self.pending[self.written..decided]);
         self.written = decided - consumed;
         self.pending.drain(..consumed);

@@ -60,7 +60,9 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     if is_label && let Some(pair) = value_of_label(line, name.end) {
         return Some(pair);
     }
-    let namespace = before.strip_suffix(b":").map_or(0, |rest| 1 + trailing(rest, 16, is_name_byte));
+    let namespace = before
+        .strip_suffix(b":")
+        .map_or(0, |rest| 1 + trailing(rest, 16, is_name_byte));
     if before[..before.len() - namespace].ends_with(b"<") {
         return element_after(line, name.end);
     }
@@ -73,13 +75,25 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     if let Some(remark) = remark(&line[name.end..]) {
         return Some((Link::Loose, name.end + remark + blanks(&line[name.end + remark..])));
     }
-    let closed = name.end + leading(&line[name.end..line.len().min(name.end + 3)], |byte| b"\"'`[]*".contains(&byte));
+    let closed = name.end
+        + leading(&line[name.end..line.len().min(name.end + 3)], |byte| {
+            b"\"'`[]*".contains(&byte)
+        });
     let at = closed + blanks(&line[closed..]);
     let is_tight = at == name.end;
     let (link, length) = match &line[at..] {
         [] | [b','] if introduces_pair(before) => return Some((Link::Pair, line.len())),
         // A path in Rust or C++, or a constant of an integer type.
-        [b':', b':', ..] | [b':', b' ', b'u' | b'i', b'1' | b'3' | b'6', b'6' | b'2' | b'4', b' ', ..] => return None,
+        [b':', b':', ..]
+        | [
+            b':',
+            b' ',
+            b'u' | b'i',
+            b'1' | b'3' | b'6',
+            b'6' | b'2' | b'4',
+            b' ',
+            ..,
+        ] => return None,
         // A path and a line number, or a part of an ARN.
         [b':', rest @ ..]
             if is_tight
@@ -110,7 +124,12 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     };
     let at = at + length + if line[at + length..].starts_with(b"** ") { 2 } else { 0 };
     let at = at + blanks(&line[at..]);
-    let at = at + if link == Link::Assign { node_property(&line[at..]) } else { 0 };
+    let at = at
+        + if link == Link::Assign {
+            node_property(&line[at..])
+        } else {
+            0
+        };
     Some(match &line[at..] {
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] => (Link::Block, line.len()),
         [b'['] if link != Link::Space => (Link::List, line.len()),
@@ -137,21 +156,34 @@ fn remark(text: &[u8]) -> Option<usize> {
         [b'[', b'1'..=b'9', ..] => (within(1, u8::is_ascii_digit), "] = "),
         _ => return None,
     };
-    text[end..].starts_with(closing.as_bytes()).then_some(end + closing.len())
+    text[end..]
+        .starts_with(closing.as_bytes())
+        .then_some(end + closing.len())
 }
 
 /// The length of a YAML anchor or standard tag and its space, as in `&main ` and `!!str `, or 0.
 fn node_property(text: &[u8]) -> usize {
-    let ([b'&', rest @ ..] | [b'!', b'!', rest @ ..]) = text else { return 0 };
-    let name = leading(&rest[..rest.len().min(32)], |byte| byte.is_ascii_lowercase() || b"_-".contains(&byte));
+    let ([b'&', rest @ ..] | [b'!', b'!', rest @ ..]) = text else {
+        return 0;
+    };
+    let name = leading(&rest[..rest.len().min(32)], |byte| {
+        byte.is_ascii_lowercase() || b"_-".contains(&byte)
+    });
     let is_property = name > 0 && rest[..name] != *b"mut" && matches!(rest[name..], [b' ', next, ..] if next != b'#');
-    if is_property { text.len() - rest.len() + name + 1 } else { 0 }
+    if is_property {
+        text.len() - rest.len() + name + 1
+    } else {
+        0
+    }
 }
 
 /// The length of what a message puts between a name and its value, or 0.
 fn verb(text: &[u8]) -> usize {
     let verbs = ["provided:", "supplied:", "given:", "used:", "was ", "was:", "set to "];
-    verbs.iter().find(|verb| text.starts_with(verb.as_bytes())).map_or(0, |verb| verb.len())
+    verbs
+        .iter()
+        .find(|verb| text.starts_with(verb.as_bytes()))
+        .map_or(0, |verb| verb.len())
 }
 
 /// The text from `at` up to a closing tag.
@@ -160,22 +192,36 @@ pub(super) fn element_text(line: &[u8], at: usize) -> Option<Literal> {
     let (text, tag) = rest.split_at(memchr(b'<', rest)?);
     let text = text.strip_suffix(b"]]>").unwrap_or(text).trim_ascii_end();
     let start = at + text.len() - text.trim_ascii_start().len();
-    tag.starts_with(b"</").then_some(Literal { span: start..at + text.len(), is_quoted: true })
+    tag.starts_with(b"</").then_some(Literal {
+        span: start..at + text.len(),
+        is_quoted: true,
+    })
 }
 
 /// The length of a type and its `=`, as in `KEY: &str = "…"`, or 0.
 fn annotation(text: &[u8]) -> usize {
-    let length =
-        leading(&text[..text.len().min(48)], |byte| byte.is_ascii_alphanumeric() || b" &'_[]<>|?".contains(&byte));
-    if matches!(text[length..], [b'=', b' ', ..]) && text[..length].ends_with(b" ") { length + 1 } else { 0 }
+    let length = leading(&text[..text.len().min(48)], |byte| {
+        byte.is_ascii_alphanumeric() || b" &'_[]<>|?".contains(&byte)
+    });
+    if matches!(text[length..], [b'=', b' ', ..]) && text[..length].ends_with(b" ") {
+        length + 1
+    } else {
+        0
+    }
 }
 
 /// As `name="`, `<key>` and `"ParameterKey": "/prod/` do.
 fn introduces_pair(before: &[u8]) -> bool {
-    let path = if before.ends_with(b"/") { trailing(before, 64, |byte| is_name_byte(byte) || byte == b'/') } else { 0 };
+    let path = if before.ends_with(b"/") {
+        trailing(before, 64, |byte| is_name_byte(byte) || byte == b'/')
+    } else {
+        0
+    };
     let before = &before[..before.len() - path];
     let before = &before[before.len().saturating_sub(24)..];
-    let member = before.rsplit(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty());
+    let member = before
+        .rsplit(|byte| !byte.is_ascii_alphabetic())
+        .find(|word| !word.is_empty());
     member.is_some_and(|member| is_listed("name key variable parameterkey", member))
 }
 
@@ -193,7 +239,9 @@ fn value_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
             }
             [b'}' | b']' | b')', ..] | [b'/', b'>', ..] => return None,
             _ => {
-                let pair = member(line, at, "value").or_else(|| member(line, at, "default")).map(|at| (Link::Pair, at));
+                let pair = member(line, at, "value")
+                    .or_else(|| member(line, at, "default"))
+                    .map(|at| (Link::Pair, at));
                 if let Some(found) = pair.or_else(|| member(line, at, "content").map(|at| (Link::Loose, at))) {
                     return Some(found);
                 }
@@ -205,13 +253,18 @@ fn value_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
 
 /// Where the value starts, if a member or attribute called `value` comes next.
 pub(super) fn value_member(line: &[u8], from: usize) -> Option<usize> {
-    member(line, from + leading(&line[from..], |byte| b"\"', \t".contains(&byte)), "value")
+    member(
+        line,
+        from + leading(&line[from..], |byte| b"\"', \t".contains(&byte)),
+        "value",
+    )
 }
 
 /// Where the value starts, if a member or attribute of this name stands at `at`.
 fn member(line: &[u8], at: usize, name: &str) -> Option<usize> {
     let end = at + name.len();
-    line.get(at..end).filter(|word| word.eq_ignore_ascii_case(name.as_bytes()))?;
+    line.get(at..end)
+        .filter(|word| word.eq_ignore_ascii_case(name.as_bytes()))?;
     let link = end + leading(&line[end..], |byte| b"\"' ".contains(&byte));
     matches!(line.get(link), Some(b':' | b'=')).then(|| link + 1 + blanks(&line[link + 1..]))
 }
@@ -228,7 +281,10 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
     };
     let quote = *rest.get(opening)?;
     if !QUOTES.contains(&quote) {
-        return Some(Literal { span: at..at + bare_length(rest, is_parameter), is_quoted: false });
+        return Some(Literal {
+            span: at..at + bare_length(rest, is_parameter),
+            is_quoted: false,
+        });
     }
     let start = at + opening + if rest[opening..].starts_with(&[quote; 3]) { 3 } else { 1 };
     let mut end = start;
@@ -242,14 +298,20 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
                 line[start..end],
                 [b' ' | b')' | b',' | b';' | b']' | b'}', ..] | [b'+' | b'.', .., b'+' | b'.' | b',']
             ) && !is_random(&line[start..end]);
-            return (!is_between_strings).then_some(Literal { span: start..end, is_quoted: true });
+            return (!is_between_strings).then_some(Literal {
+                span: start..end,
+                is_quoted: true,
+            });
         }
         end += if byte == b'\\' || is_doubled { 2 } else { 1 };
     }
     // Cut short, or never a string.
     let rest = &line[start..line.len().min(start + SAMPLE)];
     rest.first().filter(|byte| byte.is_ascii_alphanumeric())?;
-    Some(Literal { span: start..start + bare_length(rest, is_parameter), is_quoted: false })
+    Some(Literal {
+        span: start..start + bare_length(rest, is_parameter),
+        is_quoted: false,
+    })
 }
 
 fn bare_length(text: &[u8], is_parameter: bool) -> usize {
@@ -264,7 +326,11 @@ fn bare_length(text: &[u8], is_parameter: bool) -> usize {
             !text[..*at].last().is_some_and(u8::is_ascii_alphanumeric)
         }
         [..=b' ' | b'"' | b'\'' | b'`', ..] | [b'<', b'/', ..] | [b']', b']', b'>', ..] => true,
-        [b'\\', b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'\\' | b'/', ..] => true,
+        [
+            b'\\',
+            b'n' | b'r' | b't' | b'u' | b'x' | b'e' | b'0' | b'"' | b'\'' | b'\\' | b'/',
+            ..,
+        ] => true,
         // Chinese punctuation.
         [0xef, 0xbc, ..] | [0xe3, 0x80, ..] => true,
         // Chinese, Japanese and Korean go on without a space.

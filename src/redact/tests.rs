@@ -42,7 +42,11 @@ fn fragment(rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn where_chunks_split_does_not_matter_and_a_second_pass_changes_nothing() {
-    let redactor = Redactor::new(&Options { known_values: vec!["lemon-melon".into()], ..Options::default() }).unwrap();
+    let redactor = Redactor::new(&Options {
+        known_values: vec!["lemon-melon".into()],
+        ..Options::default()
+    })
+    .unwrap();
     let mut marks = 0;
     for seed in 0..1500 {
         let mut rng = Rng::with_seed(seed);
@@ -54,7 +58,10 @@ fn where_chunks_split_does_not_matter_and_a_second_pass_changes_nothing() {
         let in_shares = Lines::new(&redactor, Scope::BuiltIn).find_in_shares(&text, 4 * longest);
         assert_eq!(in_shares, redactor.find(&text), "seed {seed}");
         assert_eq!(redactor.find(&out), [], "seed {seed}");
-        assert!(str::from_utf8(&text).is_err() || str::from_utf8(&out).is_ok(), "seed {seed}");
+        assert!(
+            str::from_utf8(&text).is_err() || str::from_utf8(&out).is_ok(),
+            "seed {seed}"
+        );
         marks += counts.total();
     }
     assert!(marks > 3000, "{marks}");
@@ -89,13 +96,24 @@ fn a_stream_holds_back_one_window_at_most() {
 fn a_diff_keeps_its_lines_and_signs() {
     let body = random(&mut Rng::with_seed(2), 64);
     let diff = |password: &str, body: &str| {
-        format!("@@ -1 +1,2 @@\n-password: {password}\n+{}\n+{body}\n kept\n", fence("BEGIN"))
+        format!(
+            "@@ -1 +1,2 @@\n-password: {password}\n+{}\n+{body}\n kept\n",
+            fence("BEGIN")
+        )
     };
-    assert_eq!(Redactor::default().redact_diff(diff("swordfish", &body).as_bytes()).text, diff(MARK, MARK).as_bytes());
+    assert_eq!(
+        Redactor::default()
+            .redact_diff(diff("swordfish", &body).as_bytes())
+            .text,
+        diff(MARK, MARK).as_bytes()
+    );
 }
 
 fn redact_json(json: &str, patterns: &[&str]) -> crate::error::Result<(String, u64)> {
-    let options = Options { patterns: patterns.iter().map(|&pattern| pattern.into()).collect(), ..Options::default() };
+    let options = Options {
+        patterns: patterns.iter().map(|&pattern| pattern.into()).collect(),
+        ..Options::default()
+    };
     let document = Document::parse(json).unwrap();
     let redacted = Redactor::new(&options)?.redact_json(document.root())?;
     Ok((redacted.text.into_owned(), redacted.counts.total()))
@@ -134,6 +152,9 @@ fn a_pattern_that_would_change_a_protected_string_is_an_error() {
         r#"{"output":[{"content":[{"attachment":{"mediaType":"image/png"},"type":"image"}],"type":"tool-result"}]}"#;
     for (pattern, field) in [("png", "\"mediaType\""), ("^image$", "\"type\"")] {
         let message = redact_json(json, &[pattern]).unwrap_err().to_string();
-        assert!(message.contains("protected content-block field") && message.contains(field), "{message}");
+        assert!(
+            message.contains("protected content-block field") && message.contains(field),
+            "{message}"
+        );
     }
 }

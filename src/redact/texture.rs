@@ -33,9 +33,12 @@ fn is_common_pair(first: u8, second: u8) -> bool {
 
 /// Of the neighbouring letters and digits, the percentage that `accept` takes.
 fn percent_of_pairs(text: &[u8], accept: impl Fn(u8, u8) -> bool) -> usize {
-    let pairs = text.windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
-    let (accepted, all) =
-        pairs.fold((0, 0), |(accepted, all), pair| (accepted + usize::from(accept(pair[0], pair[1])), all + 1));
+    let pairs = text
+        .windows(2)
+        .filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
+    let (accepted, all) = pairs.fold((0, 0), |(accepted, all), pair| {
+        (accepted + usize::from(accept(pair[0], pair[1])), all + 1)
+    });
     (100 * accepted).checked_div(all).unwrap_or(0)
 }
 
@@ -62,7 +65,10 @@ pub(super) fn is_random(text: &[u8]) -> bool {
 /// An identifier of abbreviations, which only its underscores or its humps give away.
 fn is_abbreviated(text: &[u8]) -> bool {
     let underscores = text.iter().filter(|&&byte| byte == b'_').count();
-    let humps = text.split(u8::is_ascii_uppercase).skip(1).map(|rest| leading(rest, |byte| byte.is_ascii_lowercase()));
+    let humps = text
+        .split(u8::is_ascii_uppercase)
+        .skip(1)
+        .map(|rest| leading(rest, |byte| byte.is_ascii_lowercase()));
     let in_humps: usize = humps.filter(|&letters| letters >= 2).map(|letters| letters + 1).sum();
     underscores >= 3 + text.len() / 32 && underscores * 10 >= text.len()
         || text.len() >= 24 && in_humps * 10 >= text.len() * 7
@@ -75,7 +81,10 @@ pub(super) fn is_hex(text: &[u8]) -> bool {
 /// Random in any alphabet: hexadecimal, a UUID, one case with digits, or both cases.
 pub(super) fn is_generated(text: &[u8]) -> bool {
     let is_jumbled = |piece: &[u8]| {
-        let changes = piece.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+        let changes = piece
+            .windows(2)
+            .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit())
+            .count();
         piece.len() >= 8 && (changes >= 3 && !is_wordy(piece) || is_random(piece))
             || piece.len() >= 16
                 && percent_of_pairs(piece, is_common_pair) < 45
@@ -88,13 +97,17 @@ pub(super) fn is_generated(text: &[u8]) -> bool {
 
 /// The runs of letters and digits.
 pub(super) fn pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| !byte.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty())
+    text.split(|byte| !byte.is_ascii_alphanumeric())
+        .filter(|piece| !piece.is_empty())
 }
 
 /// The words of a name in any convention, in lower case and without digits.
 pub(super) fn words(name: &[u8]) -> Vec<String> {
     let mut words = Vec::new();
-    for letters in name.split(|byte| !byte.is_ascii_alphabetic()).filter(|letters| !letters.is_empty()) {
+    for letters in name
+        .split(|byte| !byte.is_ascii_alphabetic())
+        .filter(|letters| !letters.is_empty())
+    {
         let mut word = String::new();
         for (at, letter) in letters.iter().enumerate() {
             let is_hump = at > 0
@@ -119,13 +132,18 @@ pub(super) fn is_listed(list: &str, word: impl AsRef<[u8]>) -> bool {
     };
     let (first, last) = (first.to_ascii_lowercase(), last.to_ascii_lowercase());
     // With no early exit this is vectorised, and it rules out most words.
-    let has_ends = list.iter().zip(ends).fold(false, |found, (&start, &end)| found | (start == first) & (end == last));
+    let has_ends = list
+        .iter()
+        .zip(ends)
+        .fold(false, |found, (&start, &end)| found | (start == first) & (end == last));
     has_ends
         && !word.contains(&b' ')
         && memchr_iter(first, list).any(|at| {
             (at == 0 || list[at - 1] == b' ')
                 && list.get(at + word.len()).is_none_or(|&next| next == b' ')
-                && list.get(at..at + word.len()).is_some_and(|entry| entry.eq_ignore_ascii_case(word))
+                && list
+                    .get(at..at + word.len())
+                    .is_some_and(|entry| entry.eq_ignore_ascii_case(word))
         })
 }
 

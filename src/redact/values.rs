@@ -139,9 +139,15 @@ fn is_memorable(value: &[u8]) -> bool {
     let letters = leading(value, |byte| byte.is_ascii_alphabetic());
     let is_dated = letters >= 5
         && value.len() >= letters + 2
-        && value[letters..].iter().all(|byte| byte.is_ascii_digit() || *byte == b'_');
+        && value[letters..]
+            .iter()
+            .all(|byte| byte.is_ascii_digit() || *byte == b'_');
     let is_respelled = value.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
-        && value.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty()).count() >= 2;
+        && value
+            .split(|byte| !byte.is_ascii_digit())
+            .filter(|number| !number.is_empty())
+            .count()
+            >= 2;
     let is_hyphenated =
         value.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b'-') && pieces(value).count() >= 4;
     (is_dated || is_respelled || is_hyphenated) && value.len() >= 8 && !is_variable_name(value) && {
@@ -197,13 +203,17 @@ pub(super) fn is_generated_token(value: &[u8]) -> bool {
 }
 
 fn is_one_token(value: &[u8]) -> bool {
-    value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte))
+    value
+        .iter()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte))
         || has_symbol(value) && is_random(value)
 }
 
 /// A passphrase, and not a label or a message.
 pub(super) fn is_phrase(name: Name, value: &[u8]) -> bool {
-    let is_plain = value.iter().all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ');
+    let is_plain = value
+        .iter()
+        .all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ');
     value[0].is_ascii_alphanumeric()
         && value.is_ascii()
         && !pieces(value).any(is_prose)
@@ -214,7 +224,9 @@ pub(super) fn is_phrase(name: Name, value: &[u8]) -> bool {
 
 fn is_variable_name(value: &[u8]) -> bool {
     value.contains(&b'_')
-        && value.iter().all(|&byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+        && value
+            .iter()
+            .all(|&byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
 }
 
 fn is_type_name(words: &[String]) -> bool {
@@ -243,27 +255,40 @@ pub(super) fn is_literal(value: &[u8]) -> bool {
 }
 
 pub(super) fn is_not_example(value: &[u8]) -> bool {
-    !["xxxxxx", "XXXXXX", "EXAMPLE"].iter().any(|filler| holds(value, filler))
+    !["xxxxxx", "XXXXXX", "EXAMPLE"]
+        .iter()
+        .any(|filler| holds(value, filler))
         && !value.iter().all(|byte| b"xX0-".contains(byte))
 }
 
 fn is_reference(value: &[u8]) -> bool {
     let is_name = |name: &[u8]| {
-        name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-.:>[]()/ ".contains(byte))
+        name.iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-.:>[]()/ ".contains(byte))
             && !(name.len() >= 8 && is_random(name))
     };
-    let is_template = [("${", b'}'), ("{{", b'}'), ("#{", b'}'), ("$(", b')'), ("%(", b')'), ("<%", b'>')].iter().any(
-        |&(open, close)| {
-            value.starts_with(open.as_bytes()) || holds(value, open) && value.contains(&close) && !is_random(value)
-        },
-    );
+    let is_template = [
+        ("${", b'}'),
+        ("{{", b'}'),
+        ("#{", b'}'),
+        ("$(", b')'),
+        ("%(", b')'),
+        ("<%", b'>'),
+    ]
+    .iter()
+    .any(|&(open, close)| {
+        value.starts_with(open.as_bytes()) || holds(value, open) && value.contains(&close) && !is_random(value)
+    });
     is_template
         || match value {
             [b'{', .., b'}'] if is_complex(value) => false,
             [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'(', .., b')'] | [b'%', .., b'%'] => true,
             [b'&', b'#' | b'l', b'x' | b't' | b'6', ..] => true,
             [b'_', b'_', .., b'_', b'_'] | [b'%', _] | [b'-', b'-', ..] if !is_random(value) => true,
-            [b'$' | b'@' | b'*' | b'&' | b'!' | b':' | b'<' | b'{' | b'[' | b'(' | b'#', name @ ..] => is_name(name),
+            [
+                b'$' | b'@' | b'*' | b'&' | b'!' | b':' | b'<' | b'{' | b'[' | b'(' | b'#',
+                name @ ..,
+            ] => is_name(name),
             _ => {
                 !is_random(value)
                     && (holds(value, "%s") || holds(value, "{}") || value.contains(&b'{') && value.ends_with(b"}"))
@@ -275,8 +300,10 @@ fn is_reference(value: &[u8]) -> bool {
 fn is_location(value: &[u8]) -> bool {
     let is_version = value.contains(&b'.') && {
         let number = &value[leading(value, |byte| b"^~<>= v".contains(&byte))..];
-        matches!(number.get(leading(number, |byte| byte.is_ascii_digit())..), Some([b'.', b'0'..=b'9' | b'x', ..]))
-            && number[0] != b'.'
+        matches!(
+            number.get(leading(number, |byte| byte.is_ascii_digit())..),
+            Some([b'.', b'0'..=b'9' | b'x', ..])
+        ) && number[0] != b'.'
     };
     let is_path = match value {
         [b'/', rest @ ..] => {
@@ -289,7 +316,9 @@ fn is_location(value: &[u8]) -> bool {
         }),
     };
     let is_url = holds(value, "://")
-        || ["arn:", "workspace:", "npm:", "file:", "env:"].iter().any(|scheme| value.starts_with(scheme.as_bytes()));
+        || ["arn:", "workspace:", "npm:", "file:", "env:"]
+            .iter()
+            .any(|scheme| value.starts_with(scheme.as_bytes()));
     is_path || is_url || is_version && !is_random(value)
 }
 
@@ -304,7 +333,9 @@ fn is_relative_path(value: &[u8]) -> bool {
 fn is_numeric_constant(value: &[u8]) -> bool {
     let value = value.strip_prefix(b"-").unwrap_or(value);
     let digits = leading(value, |byte| byte.is_ascii_digit());
-    value[..leading(value, |byte| byte != b'_')].strip_prefix(b"0x").is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
+    value[..leading(value, |byte| byte != b'_')]
+        .strip_prefix(b"0x")
+        .is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
         || digits == 4 && matches!(value[digits..], [b'-', _, _, b'-', _, _, b'T', _, _, b':', ..])
         || digits > 0 && is_listed("u8 u16 u32 u64 i8 i16 i32 i64 usize l ul ms", &value[digits..])
 }
@@ -358,7 +389,11 @@ pub(super) fn is_bearer_token(token: &[u8]) -> bool {
 
 /// Where a URL has its user, whose name may be short and odd.
 pub(super) fn is_url_token(user: &[u8]) -> bool {
-    if user.len() < 20 { is_random(user) } else { is_opaque_token(user) }
+    if user.len() < 20 {
+        is_random(user)
+    } else {
+        is_opaque_token(user)
+    }
 }
 
 pub(super) fn ends_generated(token: &[u8]) -> bool {
@@ -373,8 +408,10 @@ pub(super) fn is_typed_password(value: &[u8]) -> bool {
 /// Between `user:` and `@`, where even a word is a password.
 pub(super) fn is_url_password(value: &[u8]) -> bool {
     let is_port = value.len() <= 5 && value.iter().all(u8::is_ascii_digit)
-        || matches!(value.get(leading(value, |byte| byte.is_ascii_digit())..), Some([b'?' | b'#' | b',', ..]))
-            && value.contains(&b'=');
+        || matches!(
+            value.get(leading(value, |byte| byte.is_ascii_digit())..),
+            Some([b'?' | b'#' | b',', ..])
+        ) && value.contains(&b'=');
     value.len() >= 3
         && !is_port
         && (is_literal(value) || value == b"secret")

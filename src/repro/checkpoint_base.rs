@@ -18,7 +18,14 @@ pub fn tree_at(store: &Store, objects: &Objects, id: &str, folder: &Path, cancel
     let within = workspace.root().strip_prefix(top).unwrap_or(Path::new(""));
     let pinned = workspace.pin_checkpoint(&id)?;
     Mirror::new(folder.join(within)).sync(&workspace, pinned.tree)?;
-    let diff = workspace.diff(&id, None, &DiffOptions { files: None, detail: Detail::Names })?;
+    let diff = workspace.diff(
+        &id,
+        None,
+        &DiffOptions {
+            files: None,
+            detail: Detail::Names,
+        },
+    )?;
     let changed: HashSet<_> = diff.files.iter().map(|file| within.join(file.path.native())).collect();
 
     let now = objects.snapshot(&leftovers())?.tree;
@@ -29,12 +36,19 @@ pub fn tree_at(store: &Store, objects: &Objects, id: &str, folder: &Path, cancel
         changed.contains(&path) && !is_ignored
     };
     let undone = objects.changes(&now, &then)?.into_iter().filter(is_undone);
-    objects.edit(&now, &undone.map(|change| (change.path, change.new)).collect::<Vec<_>>())
+    objects.edit(
+        &now,
+        &undone.map(|change| (change.path, change.new)).collect::<Vec<_>>(),
+    )
 }
 
 /// The workspace or a folder above it in its checkout, whichever has the checkpoint, and the checkpoint's full id.
 fn find(store: &Store, id: &str, cancel: &Cancel) -> Result<(Workspace, String)> {
-    for root in store.workspace.ancestors().take_while(|root| root.starts_with(&store.repository.top)) {
+    for root in store
+        .workspace
+        .ancestors()
+        .take_while(|root| root.starts_with(&store.repository.top))
+    {
         for folder in &store.checkpoint_dirs {
             let workspace = Workspace::open(root, folder.as_deref(), Settings::default(), cancel)?;
             match workspace.find(id, None) {
@@ -43,6 +57,9 @@ fn find(store: &Store, id: &str, cancel: &Cancel) -> Result<(Workspace, String)>
             }
         }
     }
-    let message = format!("base: {} has no checkpoint {id:?}; list them and give one's id", store.workspace.display());
+    let message = format!(
+        "base: {} has no checkpoint {id:?}; list them and give one's id",
+        store.workspace.display()
+    );
     Err(Error::new(NOT_FOUND, message))
 }

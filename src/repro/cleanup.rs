@@ -28,14 +28,27 @@ pub struct Kept {
 
 impl Cleaned {
     fn keep(&mut self, path: &Path, reason: impl Into<String>) {
-        self.kept.push(Kept { path: path.display().to_string(), reason: reason.into() });
+        self.kept.push(Kept {
+            path: path.display().to_string(),
+            reason: reason.into(),
+        });
     }
 
     pub fn describe(&self) -> String {
         let removed = self.removed.iter().map(|path| format!("Removed {path}"));
-        let kept = self.kept.iter().map(|kept| format!("Kept {}: {}", kept.path, kept.reason));
-        let lines: Vec<_> = removed.chain(kept).map(|line| terminal::escape(&line).into_owned()).collect();
-        if lines.is_empty() { "Nothing was left to remove.".into() } else { lines.join("\n") }
+        let kept = self
+            .kept
+            .iter()
+            .map(|kept| format!("Kept {}: {}", kept.path, kept.reason));
+        let lines: Vec<_> = removed
+            .chain(kept)
+            .map(|line| terminal::escape(&line).into_owned())
+            .collect();
+        if lines.is_empty() {
+            "Nothing was left to remove.".into()
+        } else {
+            lines.join("\n")
+        }
     }
 }
 
@@ -55,13 +68,19 @@ pub fn cleanup(place: &Place, run_id: Option<&str>, cancel: &Cancel) -> Result<C
 /// Tidies after a run that is over, however it ended. The caller holds the lock.
 pub fn recover(store: &Store, run: &Run, cleaned: &mut Cleaned) -> Result<()> {
     let state = run.load().ok();
-    let is_listed = || listed_worktrees(&store.repository).iter().any(|listed| listed.path.starts_with(&run.folder));
+    let is_listed = || {
+        listed_worktrees(&store.repository)
+            .iter()
+            .any(|listed| listed.path.starts_with(&run.folder))
+    };
     // Another repository's run may be under way, under another lock.
     if !state.as_ref().map_or_else(is_listed, |state| store.owns(state)) {
         return Ok(());
     }
     remove_work(store, run, cleaned);
-    let Some(mut state) = state.filter(|state| state.status == Progress::Running) else { return Ok(()) };
+    let Some(mut state) = state.filter(|state| state.status == Progress::Running) else {
+        return Ok(());
+    };
     state.status = Progress::Interrupted;
     run.save(&mut state)
 }
@@ -71,18 +90,33 @@ pub fn remove_work(store: &Store, run: &Run, cleaned: &mut Cleaned) {
     if real_path(&work).ok().as_ref() != Some(&work) {
         return cleaned.keep(&work, "it is a link, which leads out of the run's folder");
     }
-    let listed = listed_worktrees(&store.repository).into_iter().filter(|listed| listed.path.starts_with(&work));
+    let listed = listed_worktrees(&store.repository)
+        .into_iter()
+        .filter(|listed| listed.path.starts_with(&work));
     let (ours, others): (Vec<_>, Vec<_>) = listed.partition(|listed| listed.owner.as_ref() == Some(&run.id));
     let kept_before = cleaned.kept.len();
-    others.iter().for_each(|listed| cleaned.keep(&listed.path, "its marker does not name this run"));
+    others
+        .iter()
+        .for_each(|listed| cleaned.keep(&listed.path, "its marker does not name this run"));
 
     let (shared, ours): (Vec<_>, Vec<_>) = ours.into_iter().partition(|listed| {
-        listed.path.parent().is_none_or(|root| root == work || others.iter().any(|other| other.path.starts_with(root)))
+        listed
+            .path
+            .parent()
+            .is_none_or(|root| root == work || others.iter().any(|other| other.path.starts_with(root)))
     });
-    shared.iter().for_each(|listed| cleaned.keep(&listed.path, "its folder is not ours alone"));
+    shared
+        .iter()
+        .for_each(|listed| cleaned.keep(&listed.path, "its folder is not ours alone"));
     let outcomes: Vec<_> = std::thread::scope(|scope| {
-        let removals: Vec<_> = ours.iter().map(|listed| scope.spawn(|| remove_worktree(listed))).collect();
-        removals.into_iter().map(|removal| removal.join().expect("removing does not panic")).collect()
+        let removals: Vec<_> = ours
+            .iter()
+            .map(|listed| scope.spawn(|| remove_worktree(listed)))
+            .collect();
+        removals
+            .into_iter()
+            .map(|removal| removal.join().expect("removing does not panic"))
+            .collect()
     });
     for (listed, outcome) in ours.iter().zip(outcomes) {
         match outcome {
@@ -97,7 +131,13 @@ pub fn remove_work(store: &Store, run: &Run, cleaned: &mut Cleaned) {
     if cleaned.kept.len() > kept_before || !work.exists() {
         return;
     }
-    let children = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let children = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+    };
     let mut folders = children(&work).flat_map(|root| children(&root).chain([root.clone()]).collect::<Vec<_>>());
     if let Some(unlisted) = folders.find(|folder| folder.join(".git").exists()) {
         return cleaned.keep(&unlisted, "git does not list it as a worktree of this repository");

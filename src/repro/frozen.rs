@@ -42,8 +42,14 @@ impl Frozen {
         };
         Self {
             options: names().map(|name| (name.clone(), redacted(&name))).collect(),
-            digests: names().map(|name| (name.clone(), salted(&salt, &given[&name]))).collect(),
-            env: request.env.iter().map(|(name, value)| (name.clone(), salted(&salt, &json!(value)))).collect(),
+            digests: names()
+                .map(|name| (name.clone(), salted(&salt, &given[&name])))
+                .collect(),
+            env: request
+                .env
+                .iter()
+                .map(|(name, value)| (name.clone(), salted(&salt, &json!(value))))
+                .collect(),
             targets: record.targets.iter().map(|id| salted(&salt, &json!(id))).collect(),
             are_targets_required: record.are_targets_required,
             salt,
@@ -68,7 +74,9 @@ impl Frozen {
         for (name, stored) in &self.options {
             let is_frozen = |value: &Value| self.digests.get(name) == Some(&salted(&self.salt, value));
             if given[name].is_null() || given[name] == json!([]) {
-                given[name] = Some(stored.clone()).filter(is_frozen).ok_or_else(|| again(name.clone()))?;
+                given[name] = Some(stored.clone())
+                    .filter(is_frozen)
+                    .ok_or_else(|| again(name.clone()))?;
             } else if FIXED.contains(&name.as_str()) && !is_frozen(&given[name]) {
                 changed.push(name.clone());
             }
@@ -78,7 +86,13 @@ impl Frozen {
         }
         let differs =
             |(name, value): &(&String, &String)| self.env.get(*name) != Some(&salted(&self.salt, &json!(value)));
-        changed.extend(request.env.iter().filter(differs).map(|(name, _)| format!("{name} in env")));
+        changed.extend(
+            request
+                .env
+                .iter()
+                .filter(differs)
+                .map(|(name, _)| format!("{name} in env")),
+        );
         *request = serde_json::from_value(given).map_err(|cause| Error::new(INTERNAL, cause.to_string()))?;
         request.test_paths.extend(self.test_paths.iter().cloned());
         Ok(changed)

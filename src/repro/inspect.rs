@@ -69,22 +69,32 @@ pub fn show(place: &Place, query: &Query, cancel: &Cancel) -> Result<Shown> {
         return Err(Error::new(INVALID_ARGUMENT, "pages are numbered from 1"));
     }
     let store = Store::open(place, cancel)?;
-    let Some(id) = &query.run_id else { return Ok(list(&store, query.page)) };
+    let Some(id) = &query.run_id else {
+        return Ok(list(&store, query.page));
+    };
     let run = store.run(id)?;
     let state = store.load(&run)?;
     if state.status != Progress::Finished {
         return Err(Error::new(
             NOT_FOUND,
-            format!("the run {id} is {} and has no report; run it again", label(state.status)),
+            format!(
+                "the run {id} is {} and has no report; run it again",
+                label(state.status)
+            ),
         ));
     }
-    state.files.keys().try_for_each(|name| run.read(&state, name).map(drop))?;
+    state
+        .files
+        .keys()
+        .try_for_each(|name| run.read(&state, name).map(drop))?;
     let mut report = Report::parse(&run.read(&state, "report.json")?)?;
     report.run_dir = run.folder.display().to_string();
 
     let folder = tempfile::tempdir_in(&run.folder).at("write in", &run.folder)?;
-    let checkout_changed =
-        Objects::create(&store.repository, folder.path())?.snapshot(&leftovers())?.tree != state.trees.after;
+    let checkout_changed = Objects::create(&store.repository, folder.path())?
+        .snapshot(&leftovers())?
+        .tree
+        != state.trees.after;
     let standing = if checkout_changed {
         "has changed since this run, so the verdict may no longer hold"
     } else {
@@ -92,10 +102,20 @@ pub fn show(place: &Place, query: &Query, cancel: &Cancel) -> Result<Shown> {
     };
     let body = match query.section.as_deref().unwrap_or("summary") {
         "summary" => summarize(&report),
-        section => page(&terminal::escape_lines(&section_text(&run, &state, &report, section)?), query.page)?,
+        section => page(
+            &terminal::escape_lines(&section_text(&run, &state, &report, section)?),
+            query.page,
+        )?,
     };
-    let text = format!("{}\n\nThe evidence matches its hashes. The checkout {standing}.", body.trim_end());
-    Ok(Shown::Run { report: Box::new(report), checkout_changed, text })
+    let text = format!(
+        "{}\n\nThe evidence matches its hashes. The checkout {standing}.",
+        body.trim_end()
+    );
+    Ok(Shown::Run {
+        report: Box::new(report),
+        checkout_changed,
+        text,
+    })
 }
 
 fn section_text(run: &Run, state: &State, report: &Report, section: &str) -> Result<String> {
@@ -109,26 +129,50 @@ fn section_text(run: &Run, state: &State, report: &Report, section: &str) -> Res
             .rfind(|done| done.exit_code != Some(0))
             .or(report.executions.last())
             .map(|done| done.log.as_str()),
-        _ => PATCHES.into_iter().chain(logs()).find(|&name| short(name) == short(section)),
+        _ => PATCHES
+            .into_iter()
+            .chain(logs())
+            .find(|&name| short(name) == short(section)),
     };
     let name = name.ok_or_else(|| {
-        let known: Vec<_> = ["summary", "report", "log"].into_iter().chain(PATCHES).chain(logs()).map(short).collect();
-        Error::new(INVALID_ARGUMENT, format!("this run has no section {section:?}; choose from {}", known.join(", ")))
+        let known: Vec<_> = ["summary", "report", "log"]
+            .into_iter()
+            .chain(PATCHES)
+            .chain(logs())
+            .map(short)
+            .collect();
+        Error::new(
+            INVALID_ARGUMENT,
+            format!("this run has no section {section:?}; choose from {}", known.join(", ")),
+        )
     })?;
     let bytes = run.read(state, name)?;
     // A stored patch must stay exact, so it is redacted on its way out.
-    let bytes = if PATCHES.contains(&name) { Redactor::default().redact_diff(&bytes).text.into_owned() } else { bytes };
+    let bytes = if PATCHES.contains(&name) {
+        Redactor::default().redact_diff(&bytes).text.into_owned()
+    } else {
+        bytes
+    };
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
 }
 
 fn page(text: &str, number: Option<usize>) -> Result<String> {
-    let Some(number) = number else { return Ok(text.to_owned()) };
+    let Some(number) = number else {
+        return Ok(text.to_owned());
+    };
     let last = text.len().div_ceil(PAGE_BYTES).max(1);
     if number > last {
-        return Err(Error::new(INVALID_ARGUMENT, format!("this section has {}, not {number}", count(last, "page"))));
+        return Err(Error::new(
+            INVALID_ARGUMENT,
+            format!("this section has {}, not {number}", count(last, "page")),
+        ));
     }
     let [start, end] = [number - 1, number].map(|pages| text.floor_char_boundary(pages * PAGE_BYTES));
-    Ok(if last == 1 { text.to_owned() } else { format!("{}\n[page {number} of {last}]", &text[start..end]) })
+    Ok(if last == 1 {
+        text.to_owned()
+    } else {
+        format!("{}\n[page {number} of {last}]", &text[start..end])
+    })
 }
 
 fn list(store: &Store, page: Option<usize>) -> Shown {
@@ -138,23 +182,43 @@ fn list(store: &Store, page: Option<usize>) -> Shown {
             Ok(state) => (label(state.status), state.verdict, state.reason),
             Err(error) => (error.code.0.into(), None, None),
         };
-        Some(Listing { run_id: run.id.clone(), status, verdict, reason })
+        Some(Listing {
+            run_id: run.id.clone(),
+            status,
+            verdict,
+            reason,
+        })
     };
     let runs: Vec<_> = store.runs().iter().rev().filter_map(listing).collect();
-    let (skip, take) = page.map_or((0, runs.len()), |page| ((page - 1).saturating_mul(RUNS_PER_PAGE), RUNS_PER_PAGE));
+    let (skip, take) = page.map_or((0, runs.len()), |page| {
+        ((page - 1).saturating_mul(RUNS_PER_PAGE), RUNS_PER_PAGE)
+    });
     let line = |listed: &Listing| {
-        let standing = listed.verdict.map_or(listed.status.clone(), |verdict| headline(verdict, listed.reason));
+        let standing = listed
+            .verdict
+            .map_or(listed.status.clone(), |verdict| headline(verdict, listed.reason));
         let command = command_of(store, &listed.run_id).unwrap_or_default();
-        format!("{}  {standing}  {}", listed.run_id, abridge(&terminal::escape(&command), 40)).trim_end().to_owned()
+        format!(
+            "{}  {standing}  {}",
+            listed.run_id,
+            abridge(&terminal::escape(&command), 40)
+        )
+        .trim_end()
+        .to_owned()
     };
     let mut lines: Vec<_> = runs.iter().skip(skip).take(take).map(line).collect();
     if lines.len() < runs.len() || runs.is_empty() {
         lines.push(format!("This repository has {}.", count(runs.len(), "run")));
     }
-    Shown::Runs { text: lines.join("\n"), runs }
+    Shown::Runs {
+        text: lines.join("\n"),
+        runs,
+    }
 }
 
 fn command_of(store: &Store, id: &str) -> Result<String> {
     let run = store.run(id)?;
-    Ok(Report::parse(&run.read(&run.load()?, "report.json")?)?.command.join(" "))
+    Ok(Report::parse(&run.read(&run.load()?, "report.json")?)?
+        .command
+        .join(" "))
 }

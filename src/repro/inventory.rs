@@ -40,7 +40,9 @@ impl RunEntry {
         Self {
             started: started.ok().map(|time| time.as_millisecond()),
             bytes: bytes_below(&run.folder),
-            is_orphan: state.as_ref().is_some_and(|state| !Path::new(&state.repository).exists()),
+            is_orphan: state
+                .as_ref()
+                .is_some_and(|state| !Path::new(&state.repository).exists()),
             has_worktrees: run.work().exists(),
             checkout: state.map(|state| state.checkout),
             id: run.id,

@@ -36,7 +36,11 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
     let before = sample(trial, BEFORE, Kind::Test)?;
     let targets = Targets::choose(&before, plan, request);
     if !plan.has_fix() || targets.is_err() {
-        if targets.as_ref().err().is_none_or(|finding| finding.verdict == Verdict::NotReproduced) {
+        if targets
+            .as_ref()
+            .err()
+            .is_none_or(|finding| finding.verdict == Verdict::NotReproduced)
+        {
             (1..request.repeats()).try_for_each(|_| sample(trial, BEFORE, Kind::Test).map(drop))?;
         }
         return reproduction(trial, &before, targets?);
@@ -77,7 +81,10 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
             .advising("Undo that edit, or name the file in `test_paths`."))?;
     }
     if !targets.idle.is_empty() {
-        let warning = format!("These new or edited tests pass without the fix: {}.", some_of(&targets.idle));
+        let warning = format!(
+            "These new or edited tests pass without the fix: {}.",
+            some_of(&targets.idle)
+        );
         trial.record.warnings.push(warning);
     }
     let detail = format!(
@@ -91,7 +98,11 @@ fn examine(trial: &mut Trial) -> Result<Finding, Halt> {
 /// Runs a command once. Its results must equal those of its first run on that side.
 fn sample(trial: &mut Trial, side: usize, kind: Kind) -> Result<Observed, Halt> {
     let seen = trial.observe(side, kind)?;
-    let firsts = if kind == Kind::Test { &mut trial.record.tests } else { &mut trial.record.regression };
+    let firsts = if kind == Kind::Test {
+        &mut trial.record.tests
+    } else {
+        &mut trial.record.regression
+    };
     let first = firsts[side].get_or_insert_with(|| seen.clone());
     let mut unsteady = Vec::new();
     for (id, case) in first.cases.clone().iter().chain(&seen.cases) {
@@ -100,33 +111,63 @@ fn sample(trial: &mut Trial, side: usize, kind: Kind) -> Result<Observed, Halt> 
             unsteady.push((id.clone(), case.clone()));
         }
     }
-    let excerpt =
-        unsteady.iter().map(|(_, case)| case.message.clone()).find(|message| !message.is_empty()).unwrap_or_default();
-    first.cases.extend(unsteady.into_iter().map(|(id, case)| (id, Case { status: Status::Flaky, ..case })));
+    let excerpt = unsteady
+        .iter()
+        .map(|(_, case)| case.message.clone())
+        .find(|message| !message.is_empty())
+        .unwrap_or_default();
+    first.cases.extend(unsteady.into_iter().map(|(id, case)| {
+        (
+            id,
+            Case {
+                status: Status::Flaky,
+                ..case
+            },
+        )
+    }));
     let flaky = with_status(&first.cases, Status::Flaky);
     if !flaky.is_empty() {
-        Err(Finding::new(Verdict::Flaky, format!("Runs {} disagree on {}.", place(side), some_of(flaky)))
-            .showing(&excerpt))?;
+        Err(Finding::new(
+            Verdict::Flaky,
+            format!("Runs {} disagree on {}.", place(side), some_of(flaky)),
+        )
+        .showing(&excerpt))?;
     }
     if first.saw_expected != seen.saw_expected && !seen.is_named && kind == Kind::Test {
-        Err(Finding::new(Verdict::Flaky, format!("Only some runs {} show the expected failure.", place(side)))
-            .showing(&seen.tail))?;
+        Err(Finding::new(
+            Verdict::Flaky,
+            format!("Only some runs {} show the expected failure.", place(side)),
+        )
+        .showing(&seen.tail))?;
     }
     Ok(seen)
 }
 
 /// The sides take turns at going first, so that state kept outside the trees cannot pass for a fix.
 fn repeat(trial: &mut Trial, kind: Kind) -> Result<(), Halt> {
-    let order = |round: u32| if round % 2 == 1 { [AFTER, BEFORE] } else { [BEFORE, AFTER] };
-    (1..trial.setting.request.repeats()).flat_map(order).try_for_each(|side| sample(trial, side, kind).map(drop))
+    let order = |round: u32| {
+        if round % 2 == 1 {
+            [AFTER, BEFORE]
+        } else {
+            [BEFORE, AFTER]
+        }
+    };
+    (1..trial.setting.request.repeats())
+        .flat_map(order)
+        .try_for_each(|side| sample(trial, side, kind).map(drop))
 }
 
 fn reproduction(trial: &mut Trial, before: &Observed, targets: Targets) -> Result<Finding, Halt> {
     if !targets.are_required && !targets.idle.is_empty() {
         Err(passes_already(&targets))?;
     }
-    let real = genuine(&targets.ids, |id| objection(&before.cases[id], trial.setting.plan, trial.setting.request))?;
-    let finding = Finding::new(Verdict::Reproduced, format!("Fails, and there is no fix yet: {}.", some_of(&real)));
+    let real = genuine(&targets.ids, |id| {
+        objection(&before.cases[id], trial.setting.plan, trial.setting.request)
+    })?;
+    let finding = Finding::new(
+        Verdict::Reproduced,
+        format!("Fails, and there is no fix yet: {}.", some_of(&real)),
+    );
     let finding = finding.showing(&before.cases[&real[0]].message);
     (trial.record.targets, trial.record.are_targets_required) = (real, targets.are_required);
     Ok(finding)
@@ -135,14 +176,21 @@ fn reproduction(trial: &mut Trial, before: &Observed, targets: Targets) -> Resul
 fn passes_already(targets: &Targets) -> Finding {
     Finding::new(
         Verdict::NotReproduced,
-        format!("Passes without the fix: {}. Only other tests fail.", some_of(&targets.idle)),
+        format!(
+            "Passes without the fix: {}. Only other tests fail.",
+            some_of(&targets.idle)
+        ),
     )
 }
 
 /// Those of `ids`, which is not empty, that raise no objection; or the first objection if all do.
 fn genuine(ids: &[String], object: impl Fn(&String) -> Option<Finding>) -> Result<Vec<String>, Finding> {
     let real: Vec<_> = ids.iter().filter(|&id| object(id).is_none()).cloned().collect();
-    if real.is_empty() { ids.first().and_then(object).map_or(Ok(real), Err) } else { Ok(real) }
+    if real.is_empty() {
+        ids.first().and_then(object).map_or(Ok(real), Err)
+    } else {
+        Ok(real)
+    }
 }
 
 /// The targets whose change from failing to passing counts as evidence.
@@ -150,10 +198,16 @@ fn flips(trial: &Trial, before: &Observed, after: &Observed, targets: &Targets) 
     let (plan, request) = (trial.setting.plan, trial.setting.request);
     let status = |id: &String| after.cases.get(id).map(|case| case.status);
     let was_error = |id: &String| before.cases.get(id).is_some_and(|case| case.status == Status::Error);
-    let new_error = after.cases.iter().find(|(id, case)| case.status == Status::Error && !was_error(id));
-    if let Some((id, case)) =
-        new_error.filter(|_| targets.ids.iter().any(|id| matches!(status(id), None | Some(Status::Error))))
-    {
+    let new_error = after
+        .cases
+        .iter()
+        .find(|(id, case)| case.status == Status::Error && !was_error(id));
+    if let Some((id, case)) = new_error.filter(|_| {
+        targets
+            .ids
+            .iter()
+            .any(|id| matches!(status(id), None | Some(Status::Error)))
+    }) {
         return Err(Finding::inconclusive(
             Reason::LoadError,
             format!("{id} could not be loaded or set up with the fix."),
@@ -162,18 +216,24 @@ fn flips(trial: &Trial, before: &Observed, after: &Observed, targets: &Targets) 
     }
     if before.is_named != after.is_named {
         return Err(
-            Finding::inconclusive(Reason::NoReport, "Only one side reported on each test.").showing(&after.tail)
+            Finding::inconclusive(Reason::NoReport, "Only one side reported on each test.").showing(&after.tail),
         );
     }
     let mut silenced = with_status(&before.cases, Status::Failed);
     silenced.retain(|id| matches!(status(id), None | Some(Status::Skipped)));
     if !silenced.is_empty() {
-        let detail = format!("Failed without the fix, and did not run with it: {}.", some_of(silenced));
+        let detail = format!(
+            "Failed without the fix, and did not run with it: {}.",
+            some_of(silenced)
+        );
         return Err(Finding::inconclusive(Reason::TargetSkipped, detail).showing(&after.tail));
     }
 
-    let (passing, failing): (Vec<_>, Vec<_>) =
-        targets.ids.iter().cloned().partition(|id| status(id) == Some(Status::Passed));
+    let (passing, failing): (Vec<_>, Vec<_>) = targets
+        .ids
+        .iter()
+        .cloned()
+        .partition(|id| status(id) == Some(Status::Passed));
     if passing.is_empty() && !targets.are_required && !targets.idle.is_empty() {
         return Err(passes_already(targets));
     }
@@ -184,7 +244,10 @@ fn flips(trial: &Trial, before: &Observed, after: &Observed, targets: &Targets) 
         })?;
     }
     if passing.is_empty() || (targets.are_required && !failing.is_empty()) {
-        let finding = Finding::new(Verdict::NotFixed, format!("Still fails with the fix: {}.", some_of(&failing)));
+        let finding = Finding::new(
+            Verdict::NotFixed,
+            format!("Still fails with the fix: {}.", some_of(&failing)),
+        );
         return Err(finding.showing(&after.cases[&failing[0]].message));
     }
     if !after.is_named && after.saw_expected {
@@ -207,14 +270,20 @@ fn flips(trial: &Trial, before: &Observed, after: &Observed, targets: &Targets) 
 
 /// A test added in the second stage cannot stand in for the ones that the first stage reproduced.
 fn reproduced_tests_flip(frozen: &Frozen, before: &Observed, after: &Observed) -> Result<(), Finding> {
-    let reproduced = with_status(&before.cases, Status::Failed).into_iter().filter(|id| frozen.is_target(id));
+    let reproduced = with_status(&before.cases, Status::Failed)
+        .into_iter()
+        .filter(|id| frozen.is_target(id));
     let (passing, failing): (Vec<_>, Vec<_>) = reproduced.partition(|id| passes(&after.cases, id));
     match failing.first() {
-        None if passing.is_empty() => {
-            Err(Finding::inconclusive(Reason::TestChanged, "The reproduced test no longer fails without the fix."))
-        }
+        None if passing.is_empty() => Err(Finding::inconclusive(
+            Reason::TestChanged,
+            "The reproduced test no longer fails without the fix.",
+        )),
         Some(first) if passing.is_empty() || frozen.are_targets_required => {
-            let finding = Finding::new(Verdict::NotFixed, format!("Still fails with the fix: {}.", some_of(&failing)));
+            let finding = Finding::new(
+                Verdict::NotFixed,
+                format!("Still fails with the fix: {}.", some_of(&failing)),
+            );
             Err(finding.showing(after.cases.get(first).map_or("", |case| &case.message)))
         }
         _ => Ok(()),
@@ -223,10 +292,17 @@ fn reproduced_tests_flip(frozen: &Frozen, before: &Observed, after: &Observed) -
 
 fn unbroken(before: &Observed, after: &Observed) -> Result<(), Finding> {
     let was_bad = |id: &String| before.cases.get(id).is_some_and(|case| case.status.is_bad());
-    let broken: Vec<_> = after.cases.iter().filter(|(id, case)| case.status.is_bad() && !was_bad(id)).collect();
+    let broken: Vec<_> = after
+        .cases
+        .iter()
+        .filter(|(id, case)| case.status.is_bad() && !was_bad(id))
+        .collect();
     if let Some((_, first)) = broken.first() {
         let names = some_of(broken.iter().map(|(id, _)| id));
-        let detail = if broken.iter().any(|(id, case)| before.cases.contains_key(*id) || case.titles.is_empty()) {
+        let detail = if broken
+            .iter()
+            .any(|(id, case)| before.cases.contains_key(*id) || case.titles.is_empty())
+        {
             format!("The fix breaks {names}.")
         } else {
             format!("Fails with the fix, and did not run without it: {names}. Does the command stop at a failure?")
@@ -246,7 +322,10 @@ fn unbroken(before: &Observed, after: &Observed) -> Result<(), Finding> {
 }
 
 fn check_regression(trial: &mut Trial) -> Result<(), Halt> {
-    let (before, after) = (sample(trial, BEFORE, Kind::Regression)?, sample(trial, AFTER, Kind::Regression)?);
+    let (before, after) = (
+        sample(trial, BEFORE, Kind::Regression)?,
+        sample(trial, AFTER, Kind::Regression)?,
+    );
     if let Err(finding) = unbroken(&before, &after) {
         // A suite is slow, so it is repeated only to confirm an accusation.
         repeat(trial, Kind::Regression)?;
@@ -260,8 +339,11 @@ fn check_regression(trial: &mut Trial) -> Result<(), Halt> {
         (true, true) => Reason::LoadError,
         (true, false) => Reason::NoTests,
     };
-    Err(Finding::inconclusive(reason, "Nothing in the regression command passes on either side, so it checks nothing.")
-        .advising("Correct `regression_command`, or leave it out.")
-        .showing(&after.tail)
-        .into())
+    Err(Finding::inconclusive(
+        reason,
+        "Nothing in the regression command passes on either side, so it checks nothing.",
+    )
+    .advising("Correct `regression_command`, or leave it out.")
+    .showing(&after.tail)
+    .into())
 }

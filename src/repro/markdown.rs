@@ -11,18 +11,30 @@ const MOST_ROWS: usize = 100;
 
 /// One more backtick than any run of them in the text.
 fn fence(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|character| character != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+    "`".repeat(
+        text.split(|character| character != '`')
+            .map(|run| run.len() + 1)
+            .max()
+            .unwrap_or(0)
+            .max(least),
+    )
 }
 
 fn code(text: &str) -> String {
     let text = terminal::escape(&abridge(text, 600)).into_owned();
-    let (fence, pad) = (fence(&text, 1), if text.contains('`') || text.is_empty() { " " } else { "" });
+    let (fence, pad) = (
+        fence(&text, 1),
+        if text.contains('`') || text.is_empty() { " " } else { "" },
+    );
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 fn block(language: &str, text: &str) -> String {
     let fence = fence(text, 3);
-    format!("{fence}{language}\n{}\n{fence}", terminal::escape_lines(&text.replace("\r\n", "\n")))
+    format!(
+        "{fence}{language}\n{}\n{fence}",
+        terminal::escape_lines(&text.replace("\r\n", "\n"))
+    )
 }
 
 /// A sentence of ours with names in it.
@@ -43,8 +55,14 @@ fn prose(text: &str) -> String {
 
 fn quoted(word: &str) -> String {
     let is_plain = !word.is_empty()
-        && word.chars().all(|character| character.is_ascii_alphanumeric() || "-_./=:,@+".contains(character));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+        && word
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || "-_./=:,@+".contains(character));
+    if is_plain {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 fn shell_line(argv: &[String]) -> String {
@@ -52,23 +70,47 @@ fn shell_line(argv: &[String]) -> String {
 }
 
 fn list(names: &[String]) -> String {
-    let more = names.len().checked_sub(MOST_ROWS).filter(|&more| more > 0).map(|more| format!("and {more} more"));
-    let shown: Vec<_> = names.iter().take(MOST_ROWS).map(|name| code(name)).chain(more).collect();
-    if shown.is_empty() { "none".into() } else { shown.join(", ") }
+    let more = names
+        .len()
+        .checked_sub(MOST_ROWS)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more"));
+    let shown: Vec<_> = names
+        .iter()
+        .take(MOST_ROWS)
+        .map(|name| code(name))
+        .chain(more)
+        .collect();
+    if shown.is_empty() {
+        "none".into()
+    } else {
+        shown.join(", ")
+    }
 }
 
 pub fn render(report: &Report) -> String {
-    let mut parts = vec![format!("## Proof: {}", headline(report.verdict, report.reason)), prose(&report.detail)];
+    let mut parts = vec![
+        format!("## Proof: {}", headline(report.verdict, report.reason)),
+        prose(&report.detail),
+    ];
     if !report.tests.is_empty() {
         parts.push(table(report));
     }
     if !report.excerpt.is_empty() {
         parts.extend(["### Failure".into(), block("text", &report.excerpt)]);
     }
-    let files = format!("- Test, on both sides: {}\n- Fix: {}", list(&report.test_files), list(&report.fix_files));
+    let files = format!(
+        "- Test, on both sides: {}\n- Fix: {}",
+        list(&report.test_files),
+        list(&report.fix_files)
+    );
     parts.extend(["### Files".into(), files]);
     if !report.warnings.is_empty() {
-        let warnings: Vec<_> = report.warnings.iter().map(|warning| format!("- {}", prose(warning))).collect();
+        let warnings: Vec<_> = report
+            .warnings
+            .iter()
+            .map(|warning| format!("- {}", prose(warning)))
+            .collect();
         parts.extend(["### Warnings".into(), warnings.join("\n")]);
     }
     parts.extend(["### How it ran".into(), facts(report), "### Repeat it with git".into()]);
@@ -92,7 +134,10 @@ fn table(report: &Report) -> String {
         ));
     }
     if report.tests.len() > MOST_ROWS {
-        lines.push(format!("\n{} more are in `report.json`.", report.tests.len() - MOST_ROWS));
+        lines.push(format!(
+            "\n{} more are in `report.json`.",
+            report.tests.len() - MOST_ROWS
+        ));
     }
     lines.join("\n")
 }
@@ -108,11 +153,18 @@ fn facts(report: &Report) -> String {
     };
     let facts = [
         command("Command", &report.command).map(|line| {
-            format!("{line} in {}, {} on each side", code(&report.cwd), count(report.repeat as usize, "run"))
+            format!(
+                "{line} in {}, {} on each side",
+                code(&report.cwd),
+                count(report.repeat as usize, "run")
+            )
         }),
         command("Setup", &report.setup_command),
         command("Regression command", &report.regression_command),
-        report.expect_failure.as_ref().map(|text| format!("Expected failure: {}", code(text))),
+        report
+            .expect_failure
+            .as_ref()
+            .map(|text| format!("Expected failure: {}", code(text))),
         Some(format!(
             "Evidence: {evidence}. The regression check covered {}",
             count(report.regression_covered, "other test")
@@ -126,14 +178,21 @@ fn facts(report: &Report) -> String {
         listed("Supplied from the checkout", &report.supplied),
         Some(format!("Base commit `{}`, run `{}`", report.base_commit, report.run_id)),
     ];
-    facts.into_iter().flatten().map(|fact| format!("- {fact}")).collect::<Vec<_>>().join("\n")
+    facts
+        .into_iter()
+        .flatten()
+        .map(|fact| format!("- {fact}"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn steps(report: &Report) -> String {
     let is_empty = |name: &str| report.hashes.get(name) == Some(&Digest::of("").to_string());
     let apply =
         |name: &str| (!is_empty(name)).then(|| format!("git apply --index --whitespace=nowarn \"$PROOF/{name}\""));
-    let commands = [&report.setup_command, &report.command].into_iter().filter(|argv| !argv.is_empty());
+    let commands = [&report.setup_command, &report.command]
+        .into_iter()
+        .filter(|argv| !argv.is_empty());
     let mut line = commands.map(|argv| shell_line(argv)).collect::<Vec<_>>().join(" && ");
     if report.cwd != "." {
         line = format!("(cd {} && {line})", quoted(&format!("./{}", report.cwd)));
@@ -141,9 +200,16 @@ fn steps(report: &Report) -> String {
     let [baseline, test, fix] = PATCHES.map(apply);
     let start = format!("git worktree add --detach ../proof {}\ncd ../proof", report.base_commit);
     let again = fix.is_some().then(|| format!("{line}  # with the fix"));
-    [Some(start), baseline, test, Some(format!("{line}  # without the fix")), fix, again]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("\n")
+    [
+        Some(start),
+        baseline,
+        test,
+        Some(format!("{line}  # without the fix")),
+        fix,
+        again,
+    ]
+    .into_iter()
+    .flatten()
+    .collect::<Vec<_>>()
+    .join("\n")
 }

@@ -15,8 +15,9 @@ const UNCHECKED: &str =
 pub fn check_originals(trial: &mut Trial) -> Result<(), Halt> {
     let (plan, request) = (trial.setting.plan, trial.setting.request);
     let rewrites = plan.undone().any(|file| !file.is_new_test());
-    let mut failing =
-        trial.record.tests[AFTER].as_ref().map_or(Vec::new(), |seen| with_status(&seen.cases, Status::Failed));
+    let mut failing = trial.record.tests[AFTER]
+        .as_ref()
+        .map_or(Vec::new(), |seen| with_status(&seen.cases, Status::Failed));
     // An expected failure singles out the targets by itself.
     if request.expect_failure.is_some() || plan.undone().next().is_none() {
         failing.clear();
@@ -26,8 +27,14 @@ pub fn check_originals(trial: &mut Trial) -> Result<(), Halt> {
     }
     let trees = plan.originals(trial.setting.objects)?;
     for kind in [Kind::Test, Kind::Regression] {
-        let firsts = if kind == Kind::Test { &trial.record.tests } else { &trial.record.regression };
-        let [Some(before), Some(after)] = firsts.clone() else { continue };
+        let firsts = if kind == Kind::Test {
+            &trial.record.tests
+        } else {
+            &trial.record.regression
+        };
+        let [Some(before), Some(after)] = firsts.clone() else {
+            continue;
+        };
         let failing = std::mem::take(&mut failing);
         let is_kept = |(id, case): (&String, &Case)| case.status == Status::Passed && passes(&after.cases, id);
         let all_kept = |seen: &Observed| !seen.cases.is_empty() && seen.cases.iter().all(is_kept);
@@ -36,15 +43,24 @@ pub fn check_originals(trial: &mut Trial) -> Result<(), Halt> {
         if old_after.is_none() && failing.is_empty() {
             continue;
         }
-        let Some(old_before) = run(trial, BEFORE, &trees, kind)?.ok().filter(|old| has_run(old, &after)) else {
+        let Some(old_before) = run(trial, BEFORE, &trees, kind)?
+            .ok()
+            .filter(|old| has_run(old, &after))
+        else {
             let had_tests = plan.undone().any(|file| file.change.old.is_some());
-            trial.record.warnings.extend(old_after.filter(|_| had_tests).map(|_| UNCHECKED.into()));
+            trial
+                .record
+                .warnings
+                .extend(old_after.filter(|_| had_tests).map(|_| UNCHECKED.into()));
             continue;
         };
         failed_at_base(failing, &old_before.cases, &after.cases)?;
         if let Some(old_after) = old_after {
-            let warnings =
-                compare_originals([&old_before.cases, &old_after?.cases], [&before.cases, &after.cases], plan)?;
+            let warnings = compare_originals(
+                [&old_before.cases, &old_after?.cases],
+                [&before.cases, &after.cases],
+                plan,
+            )?;
             trial.record.warnings.extend(warnings);
         }
     }
@@ -52,7 +68,10 @@ pub fn check_originals(trial: &mut Trial) -> Result<(), Halt> {
 }
 
 fn run(trial: &mut Trial, side: usize, trees: &[String; 2], kind: Kind) -> Result<Result<Observed, Finding>> {
-    match trial.use_originals(side, &trees[side]).and_then(|()| trial.observe(side, kind)) {
+    match trial
+        .use_originals(side, &trees[side])
+        .and_then(|()| trial.observe(side, kind))
+    {
         Err(Halt::Failed(error)) => Err(error),
         Err(Halt::Found(finding)) => Ok(Err(*finding)),
         Ok(seen) => Ok(Ok(seen)),
@@ -62,9 +81,16 @@ fn run(trial: &mut Trial, side: usize, trees: &[String; 2], kind: Kind) -> Resul
 /// Whether the originals ran at all. They do not if the test patch also brings the script that the command runs.
 fn has_run(old: &Observed, after: &Observed) -> bool {
     if old.is_named {
-        return old.cases.values().any(|case| matches!(case.status, Status::Passed | Status::Failed));
+        return old
+            .cases
+            .values()
+            .any(|case| matches!(case.status, Status::Passed | Status::Failed));
     }
-    !after.is_named && !old.cases.values().any(|case| case.status.is_bad() && is_absent_command(&case.message))
+    !after.is_named
+        && !old
+            .cases
+            .values()
+            .any(|case| case.status.is_bad() && is_absent_command(&case.message))
 }
 
 fn fails(cases: &Cases, id: &String) -> bool {
@@ -85,7 +111,10 @@ fn compare_originals(
     plan: &Plan,
 ) -> Result<Vec<String>, Finding> {
     // A new test that had to stay may need the helpers that were taken back.
-    let is_new = |case: &Case| plan.tests().any(|file| file.is_new_test() && case.comes_from(&file.name));
+    let is_new = |case: &Case| {
+        plan.tests()
+            .any(|file| file.is_new_test() && case.comes_from(&file.name))
+    };
     let mut hushed = with_status(old_before, Status::Failed);
     hushed.retain(|id| !passes(old_after, id) && !fails(after, id) && !is_new(&old_before[id]));
     if let Some(first) = hushed.first() {
@@ -97,12 +126,18 @@ fn compare_originals(
             .showing(&old_after.get(first).unwrap_or(&old_before[first]).message));
     }
 
-    let newcomers: Vec<_> =
-        after.iter().filter(|(id, case)| case.status == Status::Passed && !old_before.contains_key(*id)).collect();
+    let newcomers: Vec<_> = after
+        .iter()
+        .filter(|(id, case)| case.status == Status::Passed && !old_before.contains_key(*id))
+        .collect();
     let (mut lost, mut reversed, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
     for id in with_status(old_before, Status::Passed) {
         let old = &old_before[&id];
-        let has_heir = || newcomers.iter().any(|(_, case)| case.group == old.group || case.titles == old.titles);
+        let has_heir = || {
+            newcomers
+                .iter()
+                .any(|(_, case)| case.group == old.group || case.titles == old.titles)
+        };
         match (passes(old_after, &id), passes(after, &id)) {
             (true, true) => {}
             (false, true) if fails(before, &id) => reversed.push(id),
@@ -120,8 +155,14 @@ fn compare_originals(
         );
     }
     let notes = [
-        ("The test patch reverses what these tests expected; review that", reversed),
-        ("Renamed, moved or replaced; the originals still pass with the fix", replaced),
+        (
+            "The test patch reverses what these tests expected; review that",
+            reversed,
+        ),
+        (
+            "Renamed, moved or replaced; the originals still pass with the fix",
+            replaced,
+        ),
     ];
     Ok(notes
         .iter()

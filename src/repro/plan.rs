@@ -53,8 +53,11 @@ impl Plan {
         let entries = objects.entries(&now)?;
         let has_attributes =
             !repository.filters.is_empty() || entries.iter().any(|(path, _)| path.ends_with(b".gitattributes"));
-        let filtered =
-            if has_attributes { objects.filtered(entries.iter().map(|(path, _)| &path[..]))? } else { Vec::new() };
+        let filtered = if has_attributes {
+            objects.filtered(entries.iter().map(|(path, _)| &path[..]))?
+        } else {
+            Vec::new()
+        };
         let folder = repository.top.join(request.folder());
         let words = Words::of(&request.command, &folder).and(Words::of(&request.regression_command, &folder));
         let hints = Hints {
@@ -75,7 +78,9 @@ impl Plan {
             Origin::Tree(tree) if request.stage == Some(Stage::Reproduce) => (
                 objects.edit(
                     &now,
-                    &edits(since(&tree)?.iter().filter(|file| file.is_in_test()), |file| file.with_fix_only(objects))?,
+                    &edits(since(&tree)?.iter().filter(|file| file.is_in_test()), |file| {
+                        file.with_fix_only(objects)
+                    })?,
                 )?,
                 Vec::new(),
             ),
@@ -106,8 +111,17 @@ impl Plan {
 
         let names_a_test = hints.names_a_test();
 
-        let trees = Trees { base: objects.tree_of(base)?, baseline, before, after: now };
-        let steps = [(&trees.base, &trees.baseline), (&trees.baseline, &trees.before), (&trees.before, &trees.after)];
+        let trees = Trees {
+            base: objects.tree_of(base)?,
+            baseline,
+            before,
+            after: now,
+        };
+        let steps = [
+            (&trees.base, &trees.baseline),
+            (&trees.baseline, &trees.before),
+            (&trees.before, &trees.after),
+        ];
         let [baseline, test, fix] = steps.map(|(from, to)| checked_patch(objects, from, to));
         let patches = [baseline?, test?, fix?];
 
@@ -118,13 +132,24 @@ impl Plan {
                 "Git filters such as LFS were not run, so these may be pointer files; changes to them went to both sides",
                 filtered,
             ),
-            ("Uncommitted changes in these submodules are on neither side; commit them there", dirty),
+            (
+                "Uncommitted changes in these submodules are on neither side; commit them there",
+                dirty,
+            ),
         ];
         let warnings = notes
             .iter()
             .filter(|(_, names)| !names.is_empty())
             .map(|(note, names)| format!("{note}: {}.", some_of(names)));
-        Ok(Self { trees, patches, files, undone, thawed, names_a_test, warnings: warnings.collect() })
+        Ok(Self {
+            trees,
+            patches,
+            files,
+            undone,
+            thawed,
+            names_a_test,
+            warnings: warnings.collect(),
+        })
     }
 
     pub fn has_fix(&self) -> bool {
@@ -138,9 +163,14 @@ impl Plan {
 
     /// The two sides with the tests and settings of the baseline.
     pub fn originals(&self, objects: &Objects) -> Result<[String; 2]> {
-        let old = edits(self.undone(), |file| Ok((file.change.path.clone(), file.change.old.clone())))?;
+        let old = edits(self.undone(), |file| {
+            Ok((file.change.path.clone(), file.change.old.clone()))
+        })?;
         let fixed = edits(self.undone(), |file| file.with_fix_only(objects))?;
-        Ok([objects.edit(&self.trees.before, &old)?, objects.edit(&self.trees.after, &fixed)?])
+        Ok([
+            objects.edit(&self.trees.before, &old)?,
+            objects.edit(&self.trees.after, &fixed)?,
+        ])
     }
 
     pub fn tests(&self) -> impl Iterator<Item = &Changed> {
@@ -170,9 +200,16 @@ fn checked_patch(objects: &Objects, from: &str, to: &str) -> Result<Vec<u8>> {
 
 fn dirty_submodules(top: &Path, entries: &[(Vec<u8>, Entry)], cancel: &Cancel) -> Vec<String> {
     let is_dirty = |folder: &Path| {
-        let own = Repository::discover(folder, cancel).ok().filter(|own| own.top == folder);
-        own.and_then(|own| own.git.run(&["status", "--porcelain"]).ok()).is_some_and(|status| !status.is_empty())
+        let own = Repository::discover(folder, cancel)
+            .ok()
+            .filter(|own| own.top == folder);
+        own.and_then(|own| own.git.run(&["status", "--porcelain"]).ok())
+            .is_some_and(|status| !status.is_empty())
     };
-    let dirty = entries.iter().filter(|(path, entry)| entry.is_submodule() && is_dirty(&top.join(to_path(path))));
-    dirty.map(|(path, _)| String::from_utf8_lossy(path).into_owned()).collect()
+    let dirty = entries
+        .iter()
+        .filter(|(path, entry)| entry.is_submodule() && is_dirty(&top.join(to_path(path))));
+    dirty
+        .map(|(path, _)| String::from_utf8_lossy(path).into_owned())
+        .collect()
 }

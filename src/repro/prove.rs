@@ -36,19 +36,39 @@ pub fn prove(
     cancel.check()?;
     let store = Store::open(place, cancel)?;
     request.resolve_paths(&store.workspace, &store.repository.top)?;
-    let run = request.run_id.as_ref().map_or_else(|| Ok(store.new_run()), |id| store.run(id))?;
+    let run = request
+        .run_id
+        .as_ref()
+        .map_or_else(|| Ok(store.new_run()), |id| store.run(id))?;
 
     progress("waiting for the lock");
     let lock = store.lock(&run.id, cancel)?;
-    let last = lock.taken_from.as_ref().and_then(|owner| owner.subject.get("runId")?.as_str());
-    for abandoned in store.runs().iter().filter(|run| last == Some(&run.id) || run.work().exists()) {
+    let last = lock
+        .taken_from
+        .as_ref()
+        .and_then(|owner| owner.subject.get("runId")?.as_str());
+    for abandoned in store
+        .runs()
+        .iter()
+        .filter(|run| last == Some(&run.id) || run.work().exists())
+    {
         recover(&store, abandoned, &mut Cleaned::default())?;
     }
 
     let is_new = request.run_id.is_none();
-    let (state, changed_options) =
-        if is_new { (start(&store, &run, &request)?, Vec::new()) } else { resume(&store, &run, &mut request)? };
-    let job = Job { store: &store, run: &run, request: &request, confine, progress, cancel };
+    let (state, changed_options) = if is_new {
+        (start(&store, &run, &request)?, Vec::new())
+    } else {
+        resume(&store, &run, &mut request)?
+    };
+    let job = Job {
+        store: &store,
+        run: &run,
+        request: &request,
+        confine,
+        progress,
+        cancel,
+    };
     job.carry_out(state, changed_options).inspect_err(|_| {
         // The error that stopped the run matters more than one in tidying after it.
         let mut cleaned = Cleaned::default();
@@ -59,7 +79,11 @@ pub fn prove(
 }
 
 fn start(store: &Store, run: &Run, request: &Request) -> Result<State> {
-    let base = request.base.as_deref().filter(|base| !base.starts_with(CHECKPOINT)).unwrap_or("HEAD");
+    let base = request
+        .base
+        .as_deref()
+        .filter(|base| !base.starts_with(CHECKPOINT))
+        .unwrap_or("HEAD");
     Ok(State {
         run_id: run.id.clone(),
         repository: store.repository.common_dir.to_string_lossy().into_owned(),
@@ -75,14 +99,23 @@ fn resume(store: &Store, run: &Run, request: &mut Request) -> Result<(State, Vec
     let frozen = state.frozen.as_ref().ok_or_else(|| {
         Error::new(
             INVALID_ARGUMENT,
-            format!("the run {} did not end as reproduced, so it cannot be finished; leave out the run id", run.id),
+            format!(
+                "the run {} did not end as reproduced, so it cannot be finished; leave out the run id",
+                run.id
+            ),
         )
     })?;
-    if request.base.as_ref().is_some_and(|base| store.repository.commit(base).ok().as_ref() != Some(&state.base_commit))
+    if request
+        .base
+        .as_ref()
+        .is_some_and(|base| store.repository.commit(base).ok().as_ref() != Some(&state.base_commit))
     {
         return Err(Error::new(
             INVALID_ARGUMENT,
-            format!("the run {} keeps the base of its first stage; leave out the base", run.id),
+            format!(
+                "the run {} keeps the base of its first stage; leave out the base",
+                run.id
+            ),
         ));
     }
     let changed = frozen.resume(request)?;
@@ -100,25 +133,47 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn carry_out(&self, mut state: State, changed_options: Vec<String>) -> Result<Report> {
-        let Self { store, run, request, confine, progress, cancel } = *self;
+        let Self {
+            store,
+            run,
+            request,
+            confine,
+            progress,
+            cancel,
+        } = *self;
         let repository = &store.repository;
         let redactor = request.redactor()?;
-        let git_version =
-            String::from_utf8_lossy(&repository.git.run(&["version"])?).trim().replace("git version ", "");
+        let git_version = String::from_utf8_lossy(&repository.git.run(&["version"])?)
+            .trim()
+            .replace("git version ", "");
         if state.frozen.is_none() {
             store.create(run, &mut state)?;
         }
 
         progress("reading the checkout");
         let objects = Objects::create(repository, &run.work().join("git"))?;
-        let plan =
-            Plan::new(repository, &objects, &state.base_commit, self.origin(&objects, &state)?, request, cancel)?;
+        let plan = Plan::new(
+            repository,
+            &objects,
+            &state.base_commit,
+            self.origin(&objects, &state)?,
+            request,
+            cancel,
+        )?;
         let thawed: Vec<_> = changed_options.iter().chain(&plan.thawed).collect();
         let mut record = Record::default();
         let finding = if thawed.is_empty() {
             self.begin(&mut state, &plan)?;
             let frozen = state.frozen.as_ref();
-            let setting = Setting { repository, objects: &objects, run, request, plan: &plan, frozen, cancel };
+            let setting = Setting {
+                repository,
+                objects: &objects,
+                run,
+                request,
+                plan: &plan,
+                frozen,
+                cancel,
+            };
             let judged = match Trial::begin(setting, &state.base_commit, confine, &redactor, progress, &mut record) {
                 Ok(mut trial) => judge(&mut trial),
                 Err(Halt::Found(finding)) => Ok(*finding),
@@ -146,15 +201,28 @@ impl Job<'_> {
         progress("removing worktrees");
         let mut cleaned = Cleaned::default();
         remove_work(store, run, &mut cleaned);
-        record
-            .warnings
-            .extend(cleaned.kept.iter().map(|kept| format!("{} was not removed: {}.", kept.path, kept.reason)));
+        record.warnings.extend(
+            cleaned
+                .kept
+                .iter()
+                .map(|kept| format!("{} was not removed: {}.", kept.path, kept.reason)),
+        );
         if finding.verdict == Verdict::Reproduced && state.frozen.is_none() {
-            let tests = plan.tests().map(|file| file.name.clone()).chain(request.test_paths.iter().cloned());
+            let tests = plan
+                .tests()
+                .map(|file| file.name.clone())
+                .chain(request.test_paths.iter().cloned());
             state.frozen = Some(Frozen::new(request, tests.collect(), &record, &redactor));
         }
         let report = Report::new(
-            Sources { run, state: &state, request, plan: &plan, redactor: &redactor, git_version },
+            Sources {
+                run,
+                state: &state,
+                request,
+                plan: &plan,
+                redactor: &redactor,
+                git_version,
+            },
             finding,
             record,
         );
@@ -168,8 +236,20 @@ impl Job<'_> {
             let before = objects.apply(&baseline, &self.run.read(state, "test.patch")?)?;
             return Ok(Origin::Frozen { baseline, before });
         }
-        let checkpoint = self.request.base.as_ref().and_then(|base| base.strip_prefix(CHECKPOINT));
-        let at = |id| tree_at(self.store, objects, id, &self.run.work().join("checkpoint"), self.cancel);
+        let checkpoint = self
+            .request
+            .base
+            .as_ref()
+            .and_then(|base| base.strip_prefix(CHECKPOINT));
+        let at = |id| {
+            tree_at(
+                self.store,
+                objects,
+                id,
+                &self.run.work().join("checkpoint"),
+                self.cancel,
+            )
+        };
         checkpoint.map_or(Ok(base), at).map(Origin::Tree)
     }
 
@@ -178,19 +258,31 @@ impl Job<'_> {
         let logs = self.run.folder.join("logs");
         (state.status, state.verdict, state.reason, state.trees) = (Progress::Running, None, None, plan.trees.clone());
         state.files.clear();
-        PATCHES.iter().zip(&plan.patches).try_for_each(|(name, patch)| self.run.keep(state, name, patch))?;
+        PATCHES
+            .iter()
+            .zip(&plan.patches)
+            .try_for_each(|(name, patch)| self.run.keep(state, name, patch))?;
         self.run.save(state)?;
-        ["report.json", "report.md"].iter().for_each(|name| drop(fs::remove_file(self.run.folder.join(name))));
+        ["report.json", "report.md"]
+            .iter()
+            .for_each(|name| drop(fs::remove_file(self.run.folder.join(name))));
         remove_tree(&logs).and_then(|()| create_private_dir(&logs))
     }
 
     fn finish(&self, mut state: State, report: &Report) -> Result<()> {
         for log in report.executions.iter().map(|done| &done.log) {
             let path = self.run.folder.join(log);
-            state.files.insert(log.clone(), Digest::of(fs::read(&path).at("read", &path)?).to_string());
+            state
+                .files
+                .insert(log.clone(), Digest::of(fs::read(&path).at("read", &path)?).to_string());
         }
-        self.run.keep(&mut state, "report.json", format!("{}\n", terminal::json(report)).as_bytes())?;
-        self.run.keep(&mut state, "report.md", markdown::render(report).as_bytes())?;
+        self.run.keep(
+            &mut state,
+            "report.json",
+            format!("{}\n", terminal::json(report)).as_bytes(),
+        )?;
+        self.run
+            .keep(&mut state, "report.md", markdown::render(report).as_bytes())?;
         (state.status, state.verdict, state.reason) = (Progress::Finished, Some(report.verdict), report.reason);
         self.run.save(&mut state)
     }

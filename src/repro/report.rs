@@ -19,8 +19,14 @@ use crate::redact::Redactor;
 
 const EXCERPT_BYTES: usize = 3000;
 /// Files that choose the versions of packages which we lend instead of installing.
-const PINS: [&str; 6] =
-    ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "uv.lock", "poetry.lock", "requirements.txt"];
+const PINS: [&str; 6] = [
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "uv.lock",
+    "poetry.lock",
+    "requirements.txt",
+];
 
 /// Git tree ids. Each patch leads from one to the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -124,7 +130,14 @@ pub struct Sources<'a> {
 
 impl Report {
     pub(super) fn new(
-        Sources { run, state, request, plan, redactor, git_version }: Sources,
+        Sources {
+            run,
+            state,
+            request,
+            plan,
+            redactor,
+            git_version,
+        }: Sources,
         finding: Finding,
         record: Record,
     ) -> Self {
@@ -133,7 +146,11 @@ impl Report {
         let mut tests = rows(&record);
         tests.iter_mut().for_each(|test| test.name = clean(&test.name));
         let named = |keep: &dyn Fn(&Test) -> bool| -> Vec<String> {
-            tests.iter().filter(|test| keep(test)).map(|test| test.name.clone()).collect()
+            tests
+                .iter()
+                .filter(|test| keep(test))
+                .map(|test| test.name.clone())
+                .collect()
         };
         let is_named = record.tests[BEFORE].as_ref().is_none_or(|seen| seen.is_named);
         let evidence = if is_named { Evidence::Tests } else { Evidence::ExitCode };
@@ -145,12 +162,16 @@ impl Report {
             .filter(|seen| !seen.is_named)
             .map(|_| clean(&request.regression_command.join(" ")));
         let command = clean_all(&request.command);
-        let patch_hashes =
-            PATCHES.into_iter().filter_map(|name| Some((name.to_owned(), state.files.get(name)?.clone())));
+        let patch_hashes = PATCHES
+            .into_iter()
+            .filter_map(|name| Some((name.to_owned(), state.files.get(name)?.clone())));
         let versions = [
             ("dsh-retake", env!("CARGO_PKG_VERSION").into()),
             ("git", git_version),
-            ("platform", format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)),
+            (
+                "platform",
+                format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH),
+            ),
         ];
         Self {
             version: 1,
@@ -177,7 +198,11 @@ impl Report {
             setup_command: clean_all(&request.setup_command),
             regression_command: clean_all(&request.regression_command),
             expect_failure: request.expect_failure.as_deref().map(clean),
-            cwd: request.cwd.clone().filter(|cwd| !cwd.is_empty()).unwrap_or_else(|| ".".into()),
+            cwd: request
+                .cwd
+                .clone()
+                .filter(|cwd| !cwd.is_empty())
+                .unwrap_or_else(|| ".".into()),
             env: request.env.keys().cloned().collect(),
             network: request.network == Some(true),
             repeat: request.repeats(),
@@ -189,8 +214,15 @@ impl Report {
                 .chain([("command".into(), Digest::of(json!(command).to_string()).to_string())])
                 .collect(),
             executions: record.executions,
-            redactions: record.redactions.iter().map(|(rule, count)| (rule.into(), count)).collect(),
-            versions: versions.into_iter().map(|(name, version)| (name.into(), version)).collect(),
+            redactions: record
+                .redactions
+                .iter()
+                .map(|(rule, count)| (rule.into(), count))
+                .collect(),
+            versions: versions
+                .into_iter()
+                .map(|(name, version)| (name.into(), version))
+                .collect(),
             started_at: state.started_at.clone(),
             finished_at: jiff::Timestamp::now().to_string(),
             command,
@@ -226,32 +258,65 @@ fn rows(record: &Record) -> Vec<Test> {
         target: targets.contains(id),
     };
     let mut tests: Vec<_> = rows.into_iter().map(row).collect();
-    tests.sort_by_key(|test| (!test.target, test.before == test.after, test.before == Some(Status::Passed)));
+    tests.sort_by_key(|test| {
+        (
+            !test.target,
+            test.before == test.after,
+            test.before == Some(Status::Passed),
+        )
+    });
     tests
 }
 
 fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence, redactor: &Redactor) -> Vec<String> {
     let holds_secret = |file: &&Changed| !redactor.find(file.added_text().as_bytes()).is_empty();
-    let mut secrets: Vec<_> = plan.files.iter().filter(holds_secret).map(|file| file.name.as_str()).collect();
+    let mut secrets: Vec<_> = plan
+        .files
+        .iter()
+        .filter(holds_secret)
+        .map(|file| file.name.as_str())
+        .collect();
     if secrets.is_empty() {
         let is_flagged = |patch: &[u8]| {
-            let text_lines = patch.split(|&byte| byte == b'\n').filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
-            !redactor.find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n')).is_empty()
+            let text_lines = patch
+                .split(|&byte| byte == b'\n')
+                .filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
+            !redactor
+                .find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n'))
+                .is_empty()
         };
-        secrets.extend(PATCHES.iter().zip(&plan.patches).filter(|(_, patch)| is_flagged(patch)).map(|(&name, _)| name));
+        secrets.extend(
+            PATCHES
+                .iter()
+                .zip(&plan.patches)
+                .filter(|(_, patch)| is_flagged(patch))
+                .map(|(&name, _)| name),
+        );
     }
-    let settings = plan.tests().filter(|file| file.role == Role::Settings && !file.is_incidental());
+    let settings = plan
+        .tests()
+        .filter(|file| file.role == Role::Settings && !file.is_incidental());
     let settings: Vec<_> = settings.map(|file| &file.name).collect();
-    let expected = request.expect_failure.as_deref().filter(|_| evidence == Evidence::ExitCode);
+    let expected = request
+        .expect_failure
+        .as_deref()
+        .filter(|_| evidence == Evidence::ExitCode);
     let pins_packages =
         |file: &&Changed| request.setup_command.is_empty() && PINS.iter().any(|end| file.name.ends_with(end));
     let notes = [
         (evidence == Evidence::ExitCode)
             .then(|| "This verdict rests on an exit code alone: no runner reported on each test.".into()),
-        (!secrets.is_empty())
-            .then(|| format!("The patches are not redacted, and may hold a secret: {}.", some_of(secrets))),
+        (!secrets.is_empty()).then(|| {
+            format!(
+                "The patches are not redacted, and may hold a secret: {}.",
+                some_of(secrets)
+            )
+        }),
         (!settings.is_empty()).then(|| {
-            format!("Both sides got these changes, since they decide how the test runs: {}.", some_of(settings))
+            format!(
+                "Both sides got these changes, since they decide how the test runs: {}.",
+                some_of(settings)
+            )
         }),
         record.regression[AFTER]
             .as_ref()
@@ -263,7 +328,10 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
             format!("The fix edits {file}, which holds the expected failure; check that it is not the test.")
         }),
         plan.fixes().find(pins_packages).map(|file| {
-            format!("The fix changes {}, but both sides got the packages that are installed now.", file.name)
+            format!(
+                "The fix changes {}, but both sides got the packages that are installed now.",
+                file.name
+            )
         }),
         suspicion::awareness(plan).map(|file| format!("The fix to {file} seems to ask whether it is under test.")),
         (request.network == Some(true)).then(|| "The command declared that it uses the network.".into()),
@@ -275,7 +343,12 @@ fn warnings(plan: &Plan, request: &Request, record: &Record, evidence: Evidence,
             .map(|_| "The sandbox could not govern every write on this system.".into()),
     ];
     let mut seen = BTreeSet::new();
-    let all = record.warnings.iter().cloned().chain(notes.into_iter().flatten()).chain(plan.warnings.iter().cloned());
+    let all = record
+        .warnings
+        .iter()
+        .cloned()
+        .chain(notes.into_iter().flatten())
+        .chain(plan.warnings.iter().cloned());
     all.filter(|warning| seen.insert(warning.clone())).collect()
 }
 

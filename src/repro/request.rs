@@ -44,7 +44,8 @@ fn invalid<T>(message: impl Into<String>) -> Result<T> {
 
 /// An argument that was probably meant for a shell.
 pub(super) fn shell_operator(argv: &[String]) -> Option<&String> {
-    argv.iter().find(|word| matches!(word.as_str(), "&&" | "||" | "|" | ">"))
+    argv.iter()
+        .find(|word| matches!(word.as_str(), "&&" | "||" | "|" | ">"))
 }
 
 impl Request {
@@ -69,10 +70,20 @@ impl Request {
                 r#"no shell reads the regression or setup command, so what follows {operator} would not run; give ["sh","-c","…"]"#
             ));
         }
-        if let Some(name) = self.env.keys().find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        if let Some(name) = self
+            .env
+            .keys()
+            .find(|name| name.is_empty() || name.contains(['=', '\0']))
+        {
             return invalid(format!("env: {name:?} cannot name a variable"));
         }
-        if self.commands().flatten().chain(self.env.values()).chain(&self.base).any(|word| word.contains('\0')) {
+        if self
+            .commands()
+            .flatten()
+            .chain(self.env.values())
+            .chain(&self.base)
+            .any(|word| word.contains('\0'))
+        {
             return invalid("a command, the base or a value in env holds a NUL character; remove it");
         }
         Ok(())
@@ -86,19 +97,32 @@ impl Request {
         }
         let from_top = |path: &Path| -> Result<String> {
             let real = resolve_inside(top, path)?;
-            let parts: Vec<_> =
-                real.strip_prefix(top).unwrap_or(&real).iter().map(|part| part.to_string_lossy()).collect();
+            let parts: Vec<_> = real
+                .strip_prefix(top)
+                .unwrap_or(&real)
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
             if parts.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
-                return invalid(format!("{} is part of git's own folder; name a path of the project", path.display()));
+                return invalid(format!(
+                    "{} is part of git's own folder; name a path of the project",
+                    path.display()
+                ));
             }
             Ok(parts.join("/"))
         };
         for (option, paths) in [("include", &mut self.include), ("test path", &mut self.test_paths)] {
             for path in paths {
-                let found = [workspace, &cwd].map(|folder| folder.join(&*path)).into_iter().find(|path| path.exists());
+                let found = [workspace, &cwd]
+                    .map(|folder| folder.join(&*path))
+                    .into_iter()
+                    .find(|path| path.exists());
                 let resolved = from_top(found.as_ref().unwrap_or(&workspace.join(&*path)))?;
                 if found.is_none() || resolved.is_empty() {
-                    return invalid(format!("{option}: {path} names no file or folder within {}", workspace.display()));
+                    return invalid(format!(
+                        "{option}: {path} names no file or folder within {}",
+                        workspace.display()
+                    ));
                 }
                 *path = resolved;
             }
@@ -127,6 +151,9 @@ impl Request {
     }
 
     pub(super) fn redactor(&self) -> Result<Redactor> {
-        Redactor::new(&Options { known_values: self.env.values().cloned().collect(), ..Options::default() })
+        Redactor::new(&Options {
+            known_values: self.env.values().cloned().collect(),
+            ..Options::default()
+        })
     }
 }

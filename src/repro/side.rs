@@ -59,15 +59,35 @@ impl Side {
         let root = setting.run.work().join(&uuid::Uuid::new_v4().simple().to_string()[..8]);
         let scratch = Scratch::create(&root, &setting.repository.top, confine)?;
         scratch.write_helper(HOOK_NAME, HOOK)?;
-        let worktree = Worktree::add(setting.repository, setting.objects, &scratch.tree, base, &setting.run.id)?;
-        Ok(Self { scratch, worktree, stamps: Vec::new(), supplied: Vec::new(), empty_submodules: Vec::new() })
+        let worktree = Worktree::add(
+            setting.repository,
+            setting.objects,
+            &scratch.tree,
+            base,
+            &setting.run.id,
+        )?;
+        Ok(Self {
+            scratch,
+            worktree,
+            stamps: Vec::new(),
+            supplied: Vec::new(),
+            empty_submodules: Vec::new(),
+        })
     }
 
     /// Fills the empty worktree.
     pub fn furnish(&mut self, setting: Setting, tree: &str) -> Result<()> {
-        let Setting { repository, objects, request, cancel, .. } = setting;
+        let Setting {
+            repository,
+            objects,
+            request,
+            cancel,
+            ..
+        } = setting;
         let entries = self.switch(setting, tree)?;
-        self.empty_submodules = self.worktree.fill_submodules(&repository.top, objects, &entries, cancel)?;
+        self.empty_submodules = self
+            .worktree
+            .fill_submodules(&repository.top, objects, &entries, cancel)?;
         for path in &request.include {
             self.include(setting, Path::new(path))?;
         }
@@ -83,7 +103,8 @@ impl Side {
     /// A file that the fix adds may look like one that an installer wrote, as `_version.py` does.
     fn withhold_fix(&mut self, plan: &Plan) -> Result<()> {
         let is_added = |name: &mut String| {
-            plan.fixes().any(|file| file.change.old.is_none() && Path::new(&file.name) == Path::new(name))
+            plan.fixes()
+                .any(|file| file.change.old.is_none() && Path::new(&file.name) == Path::new(name))
         };
         for name in self.supplied.extract_if(.., is_added) {
             let path = self.scratch.tree.join(name);
@@ -101,18 +122,35 @@ impl Side {
         Ok(entries)
     }
 
-    fn include(&self, Setting { repository, plan, cancel, .. }: Setting, path: &Path) -> Result<()> {
+    fn include(
+        &self,
+        Setting {
+            repository,
+            plan,
+            cancel,
+            ..
+        }: Setting,
+        path: &Path,
+    ) -> Result<()> {
         let from = resolve_inside(&repository.top, path)?;
         let to = resolve_inside(&self.scratch.tree, path)?;
         fs::create_dir_all(to.with_file_name("")).at("create the folder for", &to)?;
-        let changed = plan.files.iter().map(|file| self.scratch.tree.join(to_path(&file.change.path)));
-        let absent: Vec<_> = changed.filter(|file| file.starts_with(&to) && stamp(file).is_none()).collect();
+        let changed = plan
+            .files
+            .iter()
+            .map(|file| self.scratch.tree.join(to_path(&file.change.path)));
+        let absent: Vec<_> = changed
+            .filter(|file| file.starts_with(&to) && stamp(file).is_none())
+            .collect();
         copy_missing(&from, &to, cancel, &|link, at| {
             resolve_inside(&repository.top, link)?;
             self.scratch.copy_link(link, at)
         })?;
         // A file that the fix adds must not reach the other side this way.
-        for file in absent.iter().filter(|file| resolve_inside(&to, &file.with_file_name("")).is_ok() || **file == to) {
+        for file in absent
+            .iter()
+            .filter(|file| resolve_inside(&to, &file.with_file_name("")).is_ok() || **file == to)
+        {
             let _ = fs::remove_file(file);
         }
         Ok(())
@@ -123,15 +161,24 @@ impl Side {
         if self.stamps.iter().all(|(path, was)| stamp(path) == *was) {
             return Ok(Vec::new());
         }
-        let names = self.worktree.modified()?.into_iter().map(|path| path.display().to_string());
-        Ok(names.filter(|name| !REWRITTEN_FREELY.iter().any(|end| name.ends_with(end))).collect())
+        let names = self
+            .worktree
+            .modified()?
+            .into_iter()
+            .map(|path| path.display().to_string());
+        Ok(names
+            .filter(|name| !REWRITTEN_FREELY.iter().any(|end| name.ends_with(end)))
+            .collect())
     }
 }
 
 fn stamp(path: &Path) -> Stamp {
     let found = fs::symlink_metadata(path).ok()?;
     #[cfg(unix)]
-    let changed = (std::os::unix::fs::MetadataExt::ctime(&found), std::os::unix::fs::MetadataExt::ctime_nsec(&found));
+    let changed = (
+        std::os::unix::fs::MetadataExt::ctime(&found),
+        std::os::unix::fs::MetadataExt::ctime_nsec(&found),
+    );
     #[cfg(not(unix))]
     let changed = (0, 0);
     Some((found.len(), found.modified().ok()?, changed))

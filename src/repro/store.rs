@@ -54,12 +54,22 @@ impl Store {
         let root = root_of(place.store_dir.as_deref())?;
         // A worktree there would find the checkout's own packages and settings above itself.
         if root.starts_with(&repository.top) {
-            let message =
-                format!("the store {} lies inside the checkout; choose a store folder outside it", root.display());
+            let message = format!(
+                "the store {} lies inside the checkout; choose a store folder outside it",
+                root.display()
+            );
             return Err(Error::new(INVALID_ARGUMENT, message));
         }
-        let checkpoint_dirs = [place.snapshot_dir.clone(), place.store_dir.as_ref().map(|_| root.clone())];
-        Ok(Self { workspace, repository, checkpoint_dirs, root })
+        let checkpoint_dirs = [
+            place.snapshot_dir.clone(),
+            place.store_dir.as_ref().map(|_| root.clone()),
+        ];
+        Ok(Self {
+            workspace,
+            repository,
+            checkpoint_dirs,
+            root,
+        })
     }
 
     pub fn lock(&self, run_id: &str, cancel: &Cancel) -> Result<OwnedLock> {
@@ -67,12 +77,19 @@ impl Store {
         create_private_dir(&folder)?;
         let repository = self.repository.common_dir.to_string_lossy();
         let path = folder.join(format!("{}.lock", self.repository_key()));
-        let lock = OwnedLock::acquire(&path, &[("repository", &repository), ("runId", run_id)], LOCK_PATIENCE, cancel)?;
+        let lock = OwnedLock::acquire(
+            &path,
+            &[("repository", &repository), ("runId", run_id)],
+            LOCK_PATIENCE,
+            cancel,
+        )?;
         remove_tree(&self.staging()).map(|()| lock)
     }
 
     fn repository_key(&self) -> String {
-        Digest::of(self.repository.common_dir.to_string_lossy().as_bytes()).short().replace(':', "-")
+        Digest::of(self.repository.common_dir.to_string_lossy().as_bytes())
+            .short()
+            .replace(':', "-")
     }
 
     /// It belongs to the holder of the lock.
@@ -82,7 +99,10 @@ impl Store {
 
     /// The folder appears with its state in it. One without would look damaged, and belong to no repository.
     pub fn create(&self, run: &Run, state: &mut State) -> Result<()> {
-        let staged = Run { id: run.id.clone(), folder: self.staging() };
+        let staged = Run {
+            id: run.id.clone(),
+            folder: self.staging(),
+        };
         create_private_dir(&staged.folder)?;
         staged.save(state)?;
         fs::rename(&staged.folder, &run.folder).at("create the folder", &run.folder)?;
@@ -95,19 +115,30 @@ impl Store {
     }
 
     fn at(&self, id: String) -> Run {
-        Run { folder: self.root.join("runs").join(&id), id }
+        Run {
+            folder: self.root.join("runs").join(&id),
+            id,
+        }
     }
 
     pub fn run(&self, id: &str) -> Result<Run> {
         if !is_run_id(id) {
-            return Err(Error::new(INVALID_ARGUMENT, format!("{id:?} is not a run id; the report command lists them")));
+            return Err(Error::new(
+                INVALID_ARGUMENT,
+                format!("{id:?} is not a run id; the report command lists them"),
+            ));
         }
-        Some(self.at(id.to_owned())).filter(|run| run.folder.is_dir()).ok_or_else(|| {
-            Error::new(
-                NOT_FOUND,
-                format!("there is no run {id} in {}; the report command lists them", self.root.display()),
-            )
-        })
+        Some(self.at(id.to_owned()))
+            .filter(|run| run.folder.is_dir())
+            .ok_or_else(|| {
+                Error::new(
+                    NOT_FOUND,
+                    format!(
+                        "there is no run {id} in {}; the report command lists them",
+                        self.root.display()
+                    ),
+                )
+            })
     }
 
     /// The state of a run, which must belong to this repository.
@@ -116,7 +147,10 @@ impl Store {
         if self.owns(&state) {
             return Ok(state);
         }
-        Err(Error::new(NOT_FOUND, format!("the run {} belongs to {}; ask there", run.id, state.checkout)))
+        Err(Error::new(
+            NOT_FOUND,
+            format!("the run {} belongs to {}; ask there", run.id, state.checkout),
+        ))
     }
 
     pub fn owns(&self, state: &State) -> bool {
@@ -141,7 +175,13 @@ pub fn runs_in(root: &Path) -> Vec<Run> {
     let names = fs::read_dir(root.join("runs")).into_iter().flatten().flatten();
     let mut ids: Vec<_> = names.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     ids.sort();
-    ids.into_iter().filter(|id| is_run_id(id)).map(|id| Run { folder: root.join("runs").join(&id), id }).collect()
+    ids.into_iter()
+        .filter(|id| is_run_id(id))
+        .map(|id| Run {
+            folder: root.join("runs").join(&id),
+            id,
+        })
+        .collect()
 }
 
 fn is_run_id(text: &str) -> bool {
@@ -201,7 +241,11 @@ impl Run {
         let envelope: Envelope =
             serde_json::from_str(&text).map_err(|_| corrupted(&path, "is not a state envelope"))?;
         if envelope.version != VERSION {
-            let message = format!("{} has format version {}; update dsh-retake", path.display(), envelope.version);
+            let message = format!(
+                "{} has format version {}; update dsh-retake",
+                path.display(),
+                envelope.version
+            );
             return Err(Error::new(UNSUPPORTED_VERSION, message));
         }
         let payload = envelope
@@ -218,14 +262,18 @@ impl Run {
 
     /// The hash cannot expose an older state that was put back, so the highest revision is kept beside it.
     fn check_revision(&self, revision: u64) -> Result<()> {
-        let highest = fs::read_to_string(self.folder.join("revision")).ok().and_then(|text| text.trim().parse().ok());
-        highest.filter(|&highest: &u64| highest > revision).map_or(Ok(()), |highest| {
-            let message = format!(
-                "the state of run {} went back from revision {highest} to {revision}; start a new run",
-                self.id
-            );
-            Err(Error::new(REVISION_REGRESSION, message))
-        })
+        let highest = fs::read_to_string(self.folder.join("revision"))
+            .ok()
+            .and_then(|text| text.trim().parse().ok());
+        highest
+            .filter(|&highest: &u64| highest > revision)
+            .map_or(Ok(()), |highest| {
+                let message = format!(
+                    "the state of run {} went back from revision {highest} to {revision}; start a new run",
+                    self.id
+                );
+                Err(Error::new(REVISION_REGRESSION, message))
+            })
     }
 
     pub fn save(&self, state: &mut State) -> Result<()> {
@@ -234,7 +282,10 @@ impl Run {
         let payload = json!(state);
         let envelope = json!({ "version": VERSION, "sha256": digest(&payload.to_string()), "payload": payload });
         write_atomic(&self.folder.join("state.json"), format!("{envelope:#}\n").as_bytes())?;
-        write_owned(&self.folder.join("revision"), format!("{}\n", state.revision).as_bytes())
+        write_owned(
+            &self.folder.join("revision"),
+            format!("{}\n", state.revision).as_bytes(),
+        )
     }
 
     pub fn keep(&self, state: &mut State, name: &str, bytes: &[u8]) -> Result<()> {
@@ -247,7 +298,11 @@ impl Run {
         let path = self.folder.join(name);
         let bytes = fs::read(&path).map_err(|cause| corrupted(&path, &format!("cannot be read ({cause})")))?;
         let is_intact = state.files.get(name) == Some(&Digest::of(&bytes).to_string());
-        if is_intact { Ok(bytes) } else { Err(corrupted(&path, "does not match its hash")) }
+        if is_intact {
+            Ok(bytes)
+        } else {
+            Err(corrupted(&path, "does not match its hash"))
+        }
     }
 }
 
@@ -256,5 +311,8 @@ fn digest(json: &str) -> Option<String> {
 }
 
 fn corrupted(path: &Path, why: &str) -> Error {
-    Error::new(STATE_CORRUPTED, format!("{} {why}, so this run proves nothing; start a new one", path.display()))
+    Error::new(
+        STATE_CORRUPTED,
+        format!("{} {why}, so this run proves nothing; start a new one", path.display()),
+    )
 }

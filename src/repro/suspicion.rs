@@ -75,8 +75,13 @@ pub fn is_absent_command(output: &str) -> bool {
 /// The name that the failure complains of, if only the fix brings it into being.
 pub fn missing_symbol(case: &Case, plan: &Plan) -> Option<String> {
     let message = &case.message;
-    let stem =
-        |path: &str| path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default().to_owned();
+    let stem = |path: &str| {
+        path.rsplit('/')
+            .next()
+            .and_then(|name| name.split('.').next())
+            .unwrap_or_default()
+            .to_owned()
+    };
     let added_module = missing_module(message).filter(|module| {
         let names = [stem(module), module.rsplit('.').next().unwrap_or_default().to_owned()];
         let is_it = |file: &Changed| file.name.split('/').any(|part| names.contains(&stem(part)));
@@ -84,14 +89,17 @@ pub fn missing_symbol(case: &Case, plan: &Plan) -> Option<String> {
     });
     // `'NoneType' object has no attribute 'x'` is how many real bugs look.
     let lines = message.lines().filter(|line| !line.contains("'NoneType' object"));
-    let mut names =
-        lines.flat_map(|line| MISSING_NAME.captures_iter(line)).filter_map(|found| found.get(1).or(found.get(2)));
+    let mut names = lines
+        .flat_map(|line| MISSING_NAME.captures_iter(line))
+        .filter_map(|found| found.get(1).or(found.get(2)));
     let is_in_tests = |name: &str| plan.tests().any(|file| has_word(&file.new, name));
     let exports = new_exports(plan);
     // If the test's own text lacks the name, it is the project that misses it, which is a bug like any other.
     let is_text_known = plan.tests().any(|file| case.comes_from(&file.name));
     let is_added = |name: &str| {
-        let is_new = plan.fixes().any(|file| has_word(&file.new, name) && !has_word(&file.old, name));
+        let is_new = plan
+            .fixes()
+            .any(|file| has_word(&file.new, name) && !has_word(&file.old, name));
         if is_in_tests(name) {
             return is_new || exports.contains(name);
         }
@@ -100,25 +108,36 @@ pub fn missing_symbol(case: &Case, plan: &Plan) -> Option<String> {
     // JavaScript reads a missing export as `undefined`, and does not say its name.
     let is_read = |name: &&str| has_word(message, "undefined") && plan.tests().any(|file| reads_export(file, name));
     let named = names.find(|name| is_added(name.as_str())).map(|name| name.as_str());
-    added_module.or(named).or_else(|| exports.iter().copied().find(is_read)).map(str::to_owned)
+    added_module
+        .or(named)
+        .or_else(|| exports.iter().copied().find(is_read))
+        .map(str::to_owned)
 }
 
 /// Whether the new lines of a test use the name as code. A title may hold the same word.
 fn reads_export(test: &Changed, name: &str) -> bool {
     let added = test.added_text();
-    let is_member = added.split('.').skip(1).any(|rest| rest.split(|next| !is_word_part(next)).next() == Some(name));
+    let is_member = added
+        .split('.')
+        .skip(1)
+        .any(|rest| rest.split(|next| !is_word_part(next)).next() == Some(name));
     is_member || has_word(&added, name) && BINDINGS.find_iter(&test.new).any(|list| has_word(list.as_str(), name))
 }
 
 /// The names that the fix exports from a JavaScript module for the first time.
 fn new_exports(plan: &Plan) -> BTreeSet<&str> {
     fn exports(text: &str) -> impl Iterator<Item = &str> {
-        let lists = EXPORTED.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
+        let lists = EXPORTED
+            .captures_iter(text)
+            .filter_map(|found| found.iter().skip(1).flatten().next());
         let items = lists.flat_map(|list| list.as_str().split(','));
         items.filter_map(|item| item.split(':').next()?.split_whitespace().last())
     }
     let old: BTreeSet<_> = plan.fixes().flat_map(|file| exports(&file.old)).collect();
-    plan.fixes().flat_map(|file| exports(&file.new)).filter(|name| !old.contains(name)).collect()
+    plan.fixes()
+        .flat_map(|file| exports(&file.new))
+        .filter(|name| !old.contains(name))
+        .collect()
 }
 
 fn is_word_part(character: char) -> bool {
@@ -133,10 +152,18 @@ fn has_word(text: &str, word: &str) -> bool {
 /// The file of the fix that holds this test, so that the two sides may not have run the same test.
 pub fn fix_holding<'a>(case: &Case, plan: &'a Plan) -> Option<&'a str> {
     let comments = |text: &str| -> String {
-        text.lines().map(str::trim).filter(|line| line.starts_with("///") || line.starts_with("//!")).collect()
+        text.lines()
+            .map(str::trim)
+            .filter(|line| line.starts_with("///") || line.starts_with("//!"))
+            .collect()
     };
-    let declaration =
-        format!("fn {}", case.titles.last().and_then(|title| title.rsplit("::").next()).unwrap_or_default());
+    let declaration = format!(
+        "fn {}",
+        case.titles
+            .last()
+            .and_then(|title| title.rsplit("::").next())
+            .unwrap_or_default()
+    );
     let holds = |file: &&Changed| match (file.name.ends_with(".rs"), case.is_in(&file.name)) {
         (true, true) => comments(&file.old) != comments(&file.new),
         (true, false) => {
@@ -150,21 +177,33 @@ pub fn fix_holding<'a>(case: &Case, plan: &'a Plan) -> Option<&'a str> {
 fn fix_adding<'a>(plan: &'a Plan, sign: &Regex) -> Option<&'a str> {
     let is_prose = |file: &&Changed| [".md", ".rst", ".txt"].iter().any(|end| file.name.ends_with(end));
     let adds = |file: &&Changed| sign.find_iter(&file.new).count() > sign.find_iter(&file.old).count();
-    plan.fixes().filter(|file| !is_prose(file)).find(adds).map(|file| file.name.as_str())
+    plan.fixes()
+        .filter(|file| !is_prose(file))
+        .find(adds)
+        .map(|file| file.name.as_str())
 }
 
 /// A file of the fix that rewires the assertions, the runner or our reports.
 pub fn tampering(plan: &Plan) -> Option<&str> {
     let imports = plan.fixes().flat_map(|file| ASSERTIONS_IMPORT.captures_iter(&file.new));
-    let names: BTreeSet<_> = imports.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str())).collect();
-    let rewiring =
-        |name| Regex::new(&format!(r"(?:^|[^[:word:].]){}(?:\.[[:word:]]+|\[.*\])+ *=[^=>]", regex::escape(name))).ok();
+    let names: BTreeSet<_> = imports
+        .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
+        .collect();
+    let rewiring = |name| {
+        Regex::new(&format!(
+            r"(?:^|[^[:word:].]){}(?:\.[[:word:]]+|\[.*\])+ *=[^=>]",
+            regex::escape(name)
+        ))
+        .ok()
+    };
     fix_adding(plan, &TAMPERING).or_else(|| names.into_iter().find_map(|name| fix_adding(plan, &rewiring(name)?)))
 }
 
 /// The files of the fix that held the expected failure, and so may be the test instead of the code.
 pub fn printing<'a>(plan: &'a Plan, expected: Option<&'a str>) -> impl Iterator<Item = &'a str> {
-    plan.fixes().filter(move |file| expected.is_some_and(|text| file.old.contains(text))).map(|file| file.name.as_str())
+    plan.fixes()
+        .filter(move |file| expected.is_some_and(|text| file.old.contains(text)))
+        .map(|file| file.name.as_str())
 }
 
 pub fn is_named_like_a_check(name: &str) -> bool {

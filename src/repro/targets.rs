@@ -26,7 +26,11 @@ pub struct Targets {
 }
 
 pub fn with_status(cases: &Cases, status: Status) -> Vec<String> {
-    cases.iter().filter(|(_, case)| case.status == status).map(|(id, _)| id.clone()).collect()
+    cases
+        .iter()
+        .filter(|(_, case)| case.status == status)
+        .map(|(id, _)| id.clone())
+        .collect()
 }
 
 pub fn passes(cases: &Cases, id: &String) -> bool {
@@ -45,8 +49,9 @@ impl Targets {
                 written.contains(id)
             }
         };
-        if let Some((id, case)) =
-            cases.iter().find(|(id, case)| case.status == Status::Error && (failing.is_empty() || is_in_test(id, case)))
+        if let Some((id, case)) = cases
+            .iter()
+            .find(|(id, case)| case.status == Status::Error && (failing.is_empty() || is_in_test(id, case)))
         {
             let detail = format!("{id} could not be loaded or set up without the fix.");
             return Err(lacks_symbol(case, plan)
@@ -55,13 +60,19 @@ impl Targets {
         let among_written =
             |ids: &[String]| -> Vec<String> { ids.iter().filter(|&id| written.contains(id)).cloned().collect() };
         let (passing, skipped) = (with_status(cases, Status::Passed), with_status(cases, Status::Skipped));
-        let is_filtered =
-            request.command.iter().any(|word| NAME_FILTERS.contains(&word.split('=').next().unwrap_or(word)));
+        let is_filtered = request
+            .command
+            .iter()
+            .any(|word| NAME_FILTERS.contains(&word.split('=').next().unwrap_or(word)));
         if failing.is_empty() && passing.is_empty() && (skipped.is_empty() || is_filtered) {
             return Err(Finding::inconclusive(Reason::NoTests, "The command ran no test.").showing(&before.tail));
         }
         if among_written(&failing).is_empty() && !is_filtered {
-            let left_out = if failing.is_empty() && passing.is_empty() { skipped } else { among_written(&skipped) };
+            let left_out = if failing.is_empty() && passing.is_empty() {
+                skipped
+            } else {
+                among_written(&skipped)
+            };
             if !left_out.is_empty() {
                 return Err(Finding::inconclusive(
                     Reason::TargetSkipped,
@@ -70,7 +81,10 @@ impl Targets {
             }
         }
         if failing.is_empty() {
-            let detail = match (plan.has_fix() || request.stage == Some(Stage::Reproduce), plan.files.is_empty()) {
+            let detail = match (
+                plan.has_fix() || request.stage == Some(Stage::Reproduce),
+                plan.files.is_empty(),
+            ) {
                 (true, _) => "Nothing fails without the fix.",
                 (false, true) => "Nothing fails, and the checkout does not differ from the base.",
                 (false, false) => "Nothing fails, and there is no fix: every change counts as a test or its settings.",
@@ -82,21 +96,38 @@ impl Targets {
             None if !before.is_named => {
                 let detail = "No known runner reported on each test, and an exit code alone counts only with an expected failure.";
                 let advice = "Give `expect_failure`: some text that only the failure prints. Or have the runner write a JUnit file.";
-                return Err(Finding::inconclusive(Reason::NoReport, detail).showing(&before.tail).advising(advice));
+                return Err(Finding::inconclusive(Reason::NoReport, detail)
+                    .showing(&before.tail)
+                    .advising(advice));
             }
             // A lone failure may have printed the text instead of throwing it.
             Some(_) if failing.len() == 1 && before.saw_expected => failing.clone(),
-            Some(text) => failing.iter().filter(|&id| cases[id].message.contains(text)).cloned().collect(),
+            Some(text) => failing
+                .iter()
+                .filter(|&id| cases[id].message.contains(text))
+                .cloned()
+                .collect(),
             None => failing.clone(),
         };
         if matching.is_empty() {
-            let detail = format!("{} failed without the fix, but not with the expected text.", some_of(&failing));
+            let detail = format!(
+                "{} failed without the fix, but not with the expected text.",
+                some_of(&failing)
+            );
             return Err(Finding::inconclusive(Reason::WrongFailure, detail).showing(&cases[&failing[0]].message));
         }
         let own = among_written(&matching);
         let are_required = !own.is_empty() || request.expect_failure.is_some();
-        let (ids, idle) = if own.is_empty() { (matching, among_written(&passing)) } else { (own, Vec::new()) };
-        Ok(Self { ids, are_required, idle })
+        let (ids, idle) = if own.is_empty() {
+            (matching, among_written(&passing))
+        } else {
+            (own, Vec::new())
+        };
+        Ok(Self {
+            ids,
+            are_required,
+            idle,
+        })
     }
 }
 
@@ -114,7 +145,12 @@ pub fn objection(case: &Case, plan: &Plan, request: &Request) -> Option<Finding>
         return Some(Finding::inconclusive(Reason::TargetSkipped, detail));
     }
     lacks_symbol(case, plan).or_else(|| {
-        let is_expected = |module: &&str| request.expect_failure.as_ref().is_some_and(|text| text.contains(module));
+        let is_expected = |module: &&str| {
+            request
+                .expect_failure
+                .as_ref()
+                .is_some_and(|text| text.contains(module))
+        };
         let module = missing_module(&case.message).filter(|module| !is_expected(module))?;
         let detail = format!(
             "The test fails because {module} cannot be loaded. If that is the bug, name it in the expected failure."
@@ -144,11 +180,26 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
 
     let mut starts: BTreeMap<usize, Vec<&String>> = BTreeMap::new();
     let mut written = Vec::new();
-    for (id, case) in cases.iter().filter(|(_, case)| case.comes_from(&file.name) || case.file.is_none()) {
-        let Some(title) = (if is_compiled { case.titles.first() } else { case.titles.last() }) else { continue };
-        let function = title.split('[').next().and_then(|path| path.rsplit("::").next()).unwrap_or(title);
+    for (id, case) in cases
+        .iter()
+        .filter(|(_, case)| case.comes_from(&file.name) || case.file.is_none())
+    {
+        let Some(title) = (if is_compiled {
+            case.titles.first()
+        } else {
+            case.titles.last()
+        }) else {
+            continue;
+        };
+        let function = title
+            .split('[')
+            .next()
+            .and_then(|path| path.rsplit("::").next())
+            .unwrap_or(title);
         match declared.get(title.as_str()).or(declared.get(function)) {
-            Some(numbers) => numbers.iter().for_each(|&number| starts.entry(number).or_default().push(id)),
+            Some(numbers) => numbers
+                .iter()
+                .for_each(|&number| starts.entry(number).or_default().push(id)),
             // A name made at run time cannot be placed, so any change to its file may be to it.
             None if case.file.is_some() && !changed.is_empty() => written.push(id),
             None => {}
@@ -157,7 +208,10 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
     for (&start, ids) in &starts {
         let next = starts.range(start + 1..).next().map_or(lines.len(), |(&next, _)| next);
         let end = body_end(&lines[..next], start);
-        if changed.get(changed.partition_point(|&number| number < start)).is_some_and(|&number| number < end) {
+        if changed
+            .get(changed.partition_point(|&number| number < start))
+            .is_some_and(|&number| number < end)
+        {
             written.extend(ids);
         }
     }
@@ -174,7 +228,9 @@ fn body_end(lines: &[&str], start: usize) -> usize {
         let word = line.trim_start().split([' ', '(', '.']).next().unwrap_or_default();
         indentation(line) <= level && (word.starts_with('@') || OPENERS.split(' ').any(|opener| word == opener))
     };
-    (start + 1..lines.len()).find(|&number| begins_another(lines[number])).unwrap_or(lines.len())
+    (start + 1..lines.len())
+        .find(|&number| begins_another(lines[number]))
+        .unwrap_or(lines.len())
 }
 
 /// A line's first string if it opens a call, and the name of a function that it declares.
@@ -185,7 +241,9 @@ fn declared_names(line: &str) -> impl Iterator<Item = &str> {
     });
     let function = line.split_once('(').and_then(|(head, _)| {
         let mut words = head.split_whitespace().rev();
-        words.next().filter(|_| matches!(words.next(), Some("def" | "fn" | "func" | "void" | "fun")))
+        words
+            .next()
+            .filter(|_| matches!(words.next(), Some("def" | "fn" | "func" | "void" | "fun")))
     });
     quoted.into_iter().chain(function)
 }

@@ -84,18 +84,29 @@ impl<'a> Trial<'a> {
     ) -> Result<Self, Halt> {
         progress("creating worktrees");
         let trees = &setting.plan.trees;
-        let trees = if setting.plan.has_fix() { &[&trees.before, &trees.after][..] } else { &[&trees.before] };
-        let mut sides = trees.iter().map(|_| Side::create(setting, base, confine)).collect::<Result<Vec<_>>>()?;
+        let trees = if setting.plan.has_fix() {
+            &[&trees.before, &trees.after][..]
+        } else {
+            &[&trees.before]
+        };
+        let mut sides = trees
+            .iter()
+            .map(|_| Side::create(setting, base, confine))
+            .collect::<Result<Vec<_>>>()?;
         thread::scope(|scope| {
             let jobs: Vec<_> = sides
                 .iter_mut()
                 .zip(trees)
                 .map(|(side, tree)| scope.spawn(move || side.furnish(setting, tree)))
                 .collect();
-            jobs.into_iter().try_for_each(|job| job.join().expect("furnishing does not panic"))
+            jobs.into_iter()
+                .try_for_each(|job| job.join().expect("furnishing does not panic"))
         })?;
-        let empty: BTreeSet<_> =
-            sides.iter().flat_map(|side| &side.empty_submodules).map(|path| path.to_string_lossy()).collect();
+        let empty: BTreeSet<_> = sides
+            .iter()
+            .flat_map(|side| &side.empty_submodules)
+            .map(|path| path.to_string_lossy())
+            .collect();
         if !empty.is_empty() {
             record.warnings.push(format!(
                 "These submodules are empty, since their commits are not on this disk: {}.",
@@ -103,8 +114,19 @@ impl<'a> Trial<'a> {
             ));
         }
         record.supplied = sides[BEFORE].supplied.clone();
-        record.enforcement = sides[BEFORE].scratch.sandbox.as_ref().map(|sandbox| sandbox.enforcement.clone());
-        let mut trial = Self { setting, record, redactor, progress, sides, uses_originals: [false; 2] };
+        record.enforcement = sides[BEFORE]
+            .scratch
+            .sandbox
+            .as_ref()
+            .map(|sandbox| sandbox.enforcement.clone());
+        let mut trial = Self {
+            setting,
+            record,
+            redactor,
+            progress,
+            sides,
+            uses_originals: [false; 2],
+        };
         (0..trees.len()).try_for_each(|side| trial.set_up(side))?;
         Ok(trial)
     }
@@ -119,7 +141,11 @@ impl<'a> Trial<'a> {
     }
 
     pub fn was_denied(&self, text: &str) -> bool {
-        self.sides[BEFORE].scratch.sandbox.as_ref().is_some_and(|sandbox| sandbox.denied(text))
+        self.sides[BEFORE]
+            .scratch
+            .sandbox
+            .as_ref()
+            .is_some_and(|sandbox| sandbox.denied(text))
     }
 
     fn set_up(&mut self, side: usize) -> Result<(), Halt> {
@@ -130,44 +156,81 @@ impl<'a> Trial<'a> {
         if ran.outcome.exit_code == Some(0) {
             return Ok(());
         }
-        let reason = if self.was_denied(&ran.tail) { Reason::SandboxDenied } else { Reason::LoadError };
-        Err(Finding::inconclusive(reason, format!("The setup command failed {}.", place(side)))
-            .showing(&ran.tail)
-            .into())
+        let reason = if self.was_denied(&ran.tail) {
+            Reason::SandboxDenied
+        } else {
+            Reason::LoadError
+        };
+        Err(
+            Finding::inconclusive(reason, format!("The setup command failed {}.", place(side)))
+                .showing(&ran.tail)
+                .into(),
+        )
     }
 
     pub fn observe(&mut self, side: usize, kind: Kind) -> Result<Observed, Halt> {
-        let (ran, Results { runners, mut cases, gap, saw_expected }) = self.execute(side, kind)?;
+        let (
+            ran,
+            Results {
+                runners,
+                mut cases,
+                gap,
+                saw_expected,
+            },
+        ) = self.execute(side, kind)?;
         let (exit_code, is_named) = (ran.outcome.exit_code.unwrap_or(-1), !runners.is_empty());
         let halt = |reason, what: String| {
-            Err(Finding::inconclusive(reason, format!("{what} {}.", place(side))).showing(&ran.tail).into())
+            Err(Finding::inconclusive(reason, format!("{what} {}.", place(side)))
+                .showing(&ran.tail)
+                .into())
         };
         let has_failure = cases.values().any(|case| case.status.is_bad());
         if matches!(exit_code, 126 | 127) && cases.is_empty() {
-            return halt(Reason::SpawnFailed, format!("A program could not be started (exit code {exit_code})"));
+            return halt(
+                Reason::SpawnFailed,
+                format!("A program could not be started (exit code {exit_code})"),
+            );
         } else if gap.is_some() && cases.is_empty() && ran.tail.contains(JEST_FOUND_NOTHING) {
             return halt(Reason::NoTests, "The command ran no test".into());
         } else if let Some(gap) = gap {
             let is_load_error = exit_code != 0 && cases.is_empty() && missing_module(&ran.tail).is_some();
             return halt(
-                if is_load_error { Reason::LoadError } else { Reason::NoReport },
+                if is_load_error {
+                    Reason::LoadError
+                } else {
+                    Reason::NoReport
+                },
                 format!("The results are incomplete: {gap},"),
             );
         } else if has_failure && exit_code == 0 {
             return halt(Reason::NoReport, "The command reported failures but exited 0".into());
         } else if !has_failure && exit_code != 0 && cases.values().any(|case| case.status == Status::Passed) {
-            return halt(Reason::Crashed, format!("The command reported no failure but exited {exit_code}"));
+            return halt(
+                Reason::Crashed,
+                format!("The command reported no failure but exited {exit_code}"),
+            );
         }
         if !is_named {
             let status = if exit_code == 0 { Status::Passed } else { Status::Failed };
             let group = self.argv(kind).join(" ");
             cases.insert(
                 group.clone(),
-                Case { group, titles: Vec::new(), file: None, status, message: ran.tail.clone() },
+                Case {
+                    group,
+                    titles: Vec::new(),
+                    file: None,
+                    status,
+                    message: ran.tail.clone(),
+                },
             );
         }
         self.record.runners.extend(runners);
-        Ok(Observed { cases, is_named, saw_expected, tail: ran.tail })
+        Ok(Observed {
+            cases,
+            is_named,
+            saw_expected,
+            tail: ran.tail,
+        })
     }
 
     fn argv(&self, kind: Kind) -> &'a [String] {
@@ -180,19 +243,28 @@ impl<'a> Trial<'a> {
     }
 
     fn execute(&mut self, side: usize, kind: Kind) -> Result<(Ran, Results), Halt> {
-        let Setting { request, run, cancel, .. } = self.setting;
+        let Setting {
+            request, run, cancel, ..
+        } = self.setting;
         cancel.check()?;
         let original = if self.uses_originals[side] { "original-" } else { "" };
         let series = format!("{}-{original}{}", SIDES[side], label(kind));
-        let number =
-            1 + self.record.executions.iter().filter(|done| done.log.starts_with(&format!("logs/{series}-"))).count();
+        let number = 1 + self
+            .record
+            .executions
+            .iter()
+            .filter(|done| done.log.starts_with(&format!("logs/{series}-")))
+            .count();
         let log = format!("logs/{series}-{number}.log");
         (self.progress)(&format!("running {series}-{number}"));
 
         let (scratch, cwd) = (&self.sides[side].scratch, request.folder());
         let mut argv = self.argv(kind).to_vec();
         let mut env = scratch.environment(&cwd, &request.env, request.network == Some(true));
-        let aimed: Vec<_> = argv.iter().map(|word| scratch.aim(word).to_string_lossy().into_owned()).collect();
+        let aimed: Vec<_> = argv
+            .iter()
+            .map(|word| scratch.aim(word).to_string_lossy().into_owned())
+            .collect();
         let words = Words::of(&aimed, &scratch.tree.join(&cwd));
         if let Some(path) = words.all().find(|word| scratch.is_original(word.as_ref())) {
             let detail = format!("The command names {path} in the checkout itself, so it was not run.");
@@ -212,13 +284,14 @@ impl<'a> Trial<'a> {
             log: &run.folder.join(&log),
             redactor: self.redactor,
         };
-        let mut ran =
-            match scratch.run(command, cancel, |chunk| listener.iter_mut().for_each(|listener| listener.hear(chunk))) {
-                Err(error) if error.code == SPAWN_FAILED => {
-                    return Err(Finding::inconclusive(Reason::SpawnFailed, error.message + ".").into());
-                }
-                ran => ran?,
-            };
+        let mut ran = match scratch.run(command, cancel, |chunk| {
+            listener.iter_mut().for_each(|listener| listener.hear(chunk))
+        }) {
+            Err(error) if error.code == SPAWN_FAILED => {
+                return Err(Finding::inconclusive(Reason::SpawnFailed, error.message + ".").into());
+            }
+            ran => ran?,
+        };
         let (results, outside) = listener.map(Listener::finish).unwrap_or_default();
         ran.strays.extend(outside);
         ran.tail = tidy(&ran.tail, scratch);
@@ -235,13 +308,15 @@ impl<'a> Trial<'a> {
             log,
         });
         if ran.outcome.left_processes {
-            self.record.warnings.push("The command left processes running; they were ended.".into());
+            self.record
+                .warnings
+                .push("The command left processes running; they were ended.".into());
         }
         cancel.check()?;
         match self.trouble(side, &ran)? {
-            Some((reason, what)) => {
-                Err(Finding::inconclusive(reason, format!("{what} {}.", place(side))).showing(&ran.tail).into())
-            }
+            Some((reason, what)) => Err(Finding::inconclusive(reason, format!("{what} {}.", place(side)))
+                .showing(&ran.tail)
+                .into()),
             None => Ok((ran, results)),
         }
     }
@@ -250,20 +325,29 @@ impl<'a> Trial<'a> {
         Ok(Some(if ran.outcome.timed_out {
             (
                 Reason::TimedOut,
-                format!("The command was stopped after {} ms", self.setting.request.timeout().as_millis()),
+                format!(
+                    "The command was stopped after {} ms",
+                    self.setting.request.timeout().as_millis()
+                ),
             )
         } else if ran.sandbox_failed {
             (Reason::SandboxDenied, "The sandbox could not start the command".into())
         } else if let Some(signal) = ran.outcome.signal {
             (Reason::Crashed, format!("The command was killed by signal {signal}"))
         } else if !ran.strays.is_empty() {
-            (Reason::WrongTree, format!("Code from outside the worktree ran ({})", some_of(&ran.strays)))
+            (
+                Reason::WrongTree,
+                format!("Code from outside the worktree ran ({})", some_of(&ran.strays)),
+            )
         } else {
             let modified = self.sides[side].modified()?;
             if modified.is_empty() {
                 return Ok(None);
             }
-            (Reason::TreeModified, format!("The command changed {}", some_of(modified)))
+            (
+                Reason::TreeModified,
+                format!("The command changed {}", some_of(modified)),
+            )
         }))
     }
 }

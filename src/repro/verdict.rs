@@ -33,12 +33,18 @@ pub enum Reason {
 
 /// The name that a unit variant has in JSON.
 pub fn label(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+    serde_json::to_value(value)
+        .ok()
+        .and_then(|name| name.as_str().map(str::to_owned))
+        .unwrap_or_default()
 }
 
 /// `proven`, or `inconclusive (no_tests)`.
 pub fn headline(verdict: Verdict, reason: Option<Reason>) -> String {
-    reason.map_or_else(|| label(verdict), |reason| format!("{} ({})", label(verdict), label(reason)))
+    reason.map_or_else(
+        || label(verdict),
+        |reason| format!("{} ({})", label(verdict), label(reason)),
+    )
 }
 
 /// A verdict with its grounds. The text is not yet redacted.
@@ -55,19 +61,34 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
-        Self { verdict, reason: None, detail: detail.into(), excerpt: String::new(), advice: None }
+        Self {
+            verdict,
+            reason: None,
+            detail: detail.into(),
+            excerpt: String::new(),
+            advice: None,
+        }
     }
 
     pub fn inconclusive(reason: Reason, detail: impl Into<String>) -> Self {
-        Self { reason: Some(reason), ..Self::new(Verdict::Inconclusive, detail) }
+        Self {
+            reason: Some(reason),
+            ..Self::new(Verdict::Inconclusive, detail)
+        }
     }
 
     pub fn showing(self, excerpt: &str) -> Self {
-        Self { excerpt: excerpt.to_owned(), ..self }
+        Self {
+            excerpt: excerpt.to_owned(),
+            ..self
+        }
     }
 
     pub fn advising(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
+        Self {
+            advice: Some(advice),
+            ..self
+        }
     }
 
     /// A parameter's name stands in backticks, so that the command line can respell it.
@@ -131,8 +152,17 @@ impl Finding {
 pub fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 3;
     let names: Vec<_> = names.into_iter().collect();
-    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+    let shown = names
+        .iter()
+        .take(SHOWN)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if names.len() > SHOWN {
+        format!("{shown} and {} more", names.len() - SHOWN)
+    } else {
+        shown
+    }
 }
 
 /// `1 test`, or `2 tests`.

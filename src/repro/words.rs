@@ -11,14 +11,24 @@ const READERS: &str = "eslint oxlint standard semistandard xo jshint prettier bi
     webpack babel swc ncc ruff flake8 mypy pyright pylint black shellcheck py_compile compileall pycodestyle gofmt \
     cp mv ln rm chmod cat ls wc echo printf";
 /// Programs, and the options with which they only check syntax.
-const SYNTAX_CHECKS: [(&str, &str); 4] =
-    [("node", "--check -c"), ("sh bash", "-n"), ("ruby perl", "-c"), ("php", "-l")];
+const SYNTAX_CHECKS: [(&str, &str); 4] = [
+    ("node", "--check -c"),
+    ("sh bash", "-n"),
+    ("ruby perl", "-c"),
+    ("php", "-l"),
+];
 /// These are followed by the code whose tests are to run.
 const RELATED_OPTIONS: [&str; 2] = ["related", "--findRelatedTests"];
 const SCRIPT_ENDINGS: [&str; 9] = [".js", ".mjs", ".cjs", ".ts", ".py", ".sh", ".rb", ".pl", ".php"];
 /// These are followed by the code to measure.
-const COVERAGE_OPTIONS: [&str; 6] =
-    ["--include", "--cov", "--source", "--collectCoverageFrom", "--coverage.include", "--test-coverage-include"];
+const COVERAGE_OPTIONS: [&str; 6] = [
+    "--include",
+    "--cov",
+    "--source",
+    "--collectCoverageFrom",
+    "--coverage.include",
+    "--test-coverage-include",
+];
 /// Programs, and their subcommands that write among the installed packages.
 const INSTALLERS: [(&str, &str); 5] = [
     ("npm pnpm yarn bun", "install i ci add update rebuild prune dedupe link"),
@@ -38,8 +48,16 @@ impl Words {
         let mut words = Self(vec![Vec::new()]);
         argv.iter().for_each(|arg| words.continue_with(arg));
         // A path may hold a separator.
-        words.0.extend(argv.iter().filter(|arg| arg.contains(is_separator)).map(|arg| vec![arg.clone()]));
-        let manifest = || folder.ancestors().find_map(|folder| fs::read_to_string(folder.join("package.json")).ok());
+        words.0.extend(
+            argv.iter()
+                .filter(|arg| arg.contains(is_separator))
+                .map(|arg| vec![arg.clone()]),
+        );
+        let manifest = || {
+            folder
+                .ancestors()
+                .find_map(|folder| fs::read_to_string(folder.join("package.json")).ok())
+        };
         if words.runs_scripts() {
             let scripts = words.scripts_in(&manifest().unwrap_or_default());
             words.0.extend(scripts.0);
@@ -52,7 +70,10 @@ impl Words {
             if index > 0 || self.0.is_empty() {
                 self.0.push(Vec::new());
             }
-            let words = part.split(is_separator).filter(|word| !word.is_empty()).map(str::to_owned);
+            let words = part
+                .split(is_separator)
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned);
             self.0.last_mut().expect("a command was begun").extend(words);
         }
     }
@@ -64,11 +85,21 @@ impl Words {
     /// The words of the scripts in a `package.json` that these words name, and of those that they name in turn.
     pub fn scripts_in(&self, manifest: &str) -> Self {
         let mut manifest: Value = serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
-        let Some(scripts) = manifest.get_mut("scripts").and_then(Value::as_object_mut) else { return Self::default() };
+        let Some(scripts) = manifest.get_mut("scripts").and_then(Value::as_object_mut) else {
+            return Self::default();
+        };
         follow(self.all().map(str::to_owned).collect(), |word| {
             let name = if word == "t" { "test" } else { word };
             let lines = ["pre", "", "post"].map(|prefix| scripts.remove(&format!("{prefix}{name}")));
-            (lines.iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"), String::new())
+            (
+                lines
+                    .iter()
+                    .flatten()
+                    .filter_map(Value::as_str)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+                String::new(),
+            )
         })
     }
 
@@ -78,17 +109,24 @@ impl Words {
         for line in tasks.lines() {
             if let Some((_, _, recipe)) = rules.last_mut().filter(|_| line.starts_with(['\t', ' '])) {
                 recipe.extend([line.trim_start().trim_start_matches(['@', '-']), "\n"]);
-            } else if let Some((targets, needs)) =
-                line.split_once(':').filter(|_| !line.starts_with(['.', '#']) && !line.contains('='))
+            } else if let Some((targets, needs)) = line
+                .split_once(':')
+                .filter(|_| !line.starts_with(['.', '#']) && !line.contains('='))
             {
                 rules.push((targets, needs, String::new()));
             }
         }
         let is_named = |targets: &str| targets.split_whitespace().any(|target| self.has(target));
-        let first = rules.first().filter(|_| !rules.iter().any(|(targets, ..)| is_named(targets)));
-        let goals = self.all().chain(first.and_then(|(targets, ..)| targets.split_whitespace().next()));
+        let first = rules
+            .first()
+            .filter(|_| !rules.iter().any(|(targets, ..)| is_named(targets)));
+        let goals = self
+            .all()
+            .chain(first.and_then(|(targets, ..)| targets.split_whitespace().next()));
         follow(goals.map(str::to_owned).collect(), |word| {
-            let taken = rules.extract_if(.., |(targets, ..)| targets.split_whitespace().any(|target| target == word));
+            let taken = rules.extract_if(.., |(targets, ..)| {
+                targets.split_whitespace().any(|target| target == word)
+            });
             taken.map(|(_, needs, recipe)| (recipe, format!("{needs} "))).collect()
         })
     }
@@ -117,13 +155,17 @@ impl Words {
         };
         self.0.iter().any(|words| {
             let mut pairs = words.windows(2).skip_while(|pair| !is_program(&pair[0], program));
-            pairs.find(|pair| pair[1] == subcommand || !is_skipped(pair)).is_some_and(|pair| pair[1] == subcommand)
+            pairs
+                .find(|pair| pair[1] == subcommand || !is_skipped(pair))
+                .is_some_and(|pair| pair[1] == subcommand)
         })
     }
 
     pub fn installs(&self) -> bool {
         let is_run = |(programs, verbs): &(&str, &str)| {
-            programs.split(' ').any(|program| verbs.split(' ').any(|verb| self.runs(program, verb)))
+            programs
+                .split(' ')
+                .any(|program| verbs.split(' ').any(|verb| self.runs(program, verb)))
         };
         INSTALLERS.iter().any(is_run) || self.names("patch-package") || self.0.iter().any(|words| words == &["yarn"])
     }
@@ -181,7 +223,8 @@ fn is_separator(character: char) -> bool {
 
 pub fn is_program(word: &str, program: &str) -> bool {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
-    name.strip_prefix(program).is_some_and(|rest| matches!(rest, "" | ".exe" | ".cmd"))
+    name.strip_prefix(program)
+        .is_some_and(|rest| matches!(rest, "" | ".exe" | ".cmd"))
 }
 
 #[cfg(test)]
@@ -209,13 +252,21 @@ mod tests {
     #[test]
     fn recipes_are_followed_from_the_goal_or_the_first_rule() {
         let tasks = "X := a.sh\r\n.PHONY: all\r\nall: check in.txt\r\ncheck: all\r\n\t@./b.sh\r\nrun:\r\n\tsh c.sh\r\n";
-        assert_eq!(["make", "make run"].map(|line| words(line).recipes_in(tasks).scripts()), [["./b.sh"], ["c.sh"]]);
+        assert_eq!(
+            ["make", "make run"].map(|line| words(line).recipes_in(tasks).scripts()),
+            [["./b.sh"], ["c.sh"]]
+        );
     }
 
     #[test]
     fn a_subcommand_belongs_to_its_own_program() {
         assert!(words(r"C:\bin\cargo.exe +nightly --locked test").runs("cargo", "test"));
-        for line in ["cargo build && npm test", "cargo run test", "node cargo.js test", "cargo bench -- test"] {
+        for line in [
+            "cargo build && npm test",
+            "cargo run test",
+            "node cargo.js test",
+            "cargo bench -- test",
+        ] {
             assert!(!words(line).runs("cargo", "test"), "{line}");
         }
         assert!(words("python -m pip install -e .").installs() && !words("npm test -- -t install").installs());

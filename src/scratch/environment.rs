@@ -60,7 +60,10 @@ impl Scratch {
         let mut env = scrubbed_environment();
         env.retain(|name, _| !OUTER_RUN.iter().chain(INHERITED_AIM).any(|outer| name == outer));
         // Windows spells it `Path`, and names there are case-blind.
-        let spelling = env.keys().find(|name| cfg!(windows) && name.eq_ignore_ascii_case("PATH")).cloned();
+        let spelling = env
+            .keys()
+            .find(|name| cfg!(windows) && name.eq_ignore_ascii_case("PATH"))
+            .cloned();
         if let Some(path) = spelling.and_then(|name| env.remove(&name)) {
             env.insert("PATH".into(), path);
         }
@@ -69,7 +72,11 @@ impl Scratch {
             // The caches in the home folder are read-only there.
             let caches = ["GOCACHE", "UV_CACHE_DIR", "npm_config_cache", "PIP_CACHE_DIR"];
             let caches = if network { &caches[..] } else { &caches[..2] };
-            env.extend(caches.iter().map(|name| (name.into(), self.own(&name.to_lowercase()).into())));
+            env.extend(
+                caches
+                    .iter()
+                    .map(|name| (name.into(), self.own(&name.to_lowercase()).into())),
+            );
         }
         env.extend(explicit.iter().map(|(name, value)| (name.into(), self.aim(value))));
         if !network {
@@ -116,7 +123,8 @@ impl Scratch {
     pub fn is_original(&self, path: &Path) -> bool {
         let is_installed = path.iter().any(|part| part == "node_modules");
         let twin = self.twin(path).filter(|twin| twin.exists() && !is_installed);
-        twin.and_then(|twin| real_path(&twin).ok()).is_some_and(|real| real.starts_with(&self.tree))
+        twin.and_then(|twin| real_path(&twin).ok())
+            .is_some_and(|real| real.starts_with(&self.tree))
     }
 
     fn aim_path(&self, path: PathBuf) -> PathBuf {
@@ -124,29 +132,50 @@ impl Scratch {
     }
 
     fn aim_search_paths(&self, env: &mut Environment, cwd: &Path) {
-        let active = env.get(OsStr::new("VIRTUAL_ENV")).map(|active| self.aim_path(active.into()));
-        let nearest = self.python_environments.iter().filter(|found| cwd.starts_with(found.with_file_name("")));
-        let nearest = nearest.rev().max_by_key(|found| found.components().count()).filter(|_| active.is_none());
+        let active = env
+            .get(OsStr::new("VIRTUAL_ENV"))
+            .map(|active| self.aim_path(active.into()));
+        let nearest = self
+            .python_environments
+            .iter()
+            .filter(|found| cwd.starts_with(found.with_file_name("")));
+        let nearest = nearest
+            .rev()
+            .max_by_key(|found| found.components().count())
+            .filter(|_| active.is_none());
         for name in SEARCH_PATHS {
             let inherited = env.get(OsStr::new(name)).filter(|value| !value.is_empty());
-            let mut folders: Vec<_> =
-                inherited.into_iter().flat_map(split_paths).map(|path| self.aim_path(path)).collect();
+            let mut folders: Vec<_> = inherited
+                .into_iter()
+                .flat_map(split_paths)
+                .map(|path| self.aim_path(path))
+                .collect();
             if name == "PYTHONPATH" {
                 folders.insert(0, self.own(python::GUARD_FOLDER));
             } else if name == "PATH" {
                 folders.splice(..0, nearest.map(|found| found.join(python::SCRIPTS)));
                 let above = cwd.ancestors().take_while(|folder| folder.starts_with(&self.root));
-                folders.extend(above.map(|folder| folder.join("node_modules/.bin")).filter(|bin| bin.is_dir()));
+                folders.extend(
+                    above
+                        .map(|folder| folder.join("node_modules/.bin"))
+                        .filter(|bin| bin.is_dir()),
+                );
             }
             if let Some(joined) = join_paths(folders).ok().filter(|joined| !joined.is_empty()) {
                 env.insert(name.into(), joined);
             }
         }
-        env.extend(active.or(nearest.cloned()).map(|found| ("VIRTUAL_ENV".into(), found.into())));
+        env.extend(
+            active
+                .or(nearest.cloned())
+                .map(|found| ("VIRTUAL_ENV".into(), found.into())),
+        );
     }
 }
 
 fn preload(env: &mut Environment, file: &Path) {
     let quoted = file.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
-    env.entry("NODE_OPTIONS".into()).or_default().push(format!(" --require \"{quoted}\""));
+    env.entry("NODE_OPTIONS".into())
+        .or_default()
+        .push(format!(" --require \"{quoted}\""));
 }

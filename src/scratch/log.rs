@@ -23,7 +23,13 @@ pub struct Log {
 impl Log {
     pub fn create(path: &Path, redactor: &Redactor) -> Result<Self> {
         let file = File::create(path).at("create", path)?;
-        Ok(Self { path: path.to_owned(), file, stream: redactor.stream(), total: 0, recent: Vec::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            stream: redactor.stream(),
+            total: 0,
+            recent: Vec::new(),
+        })
     }
 
     pub fn push(&mut self, chunk: &[u8]) -> Result<()> {
@@ -38,7 +44,13 @@ impl Log {
 
     /// The last of the output, and what was redacted from all of it.
     pub fn finish(self) -> Result<(String, Counts)> {
-        let Self { path, mut file, stream, mut total, mut recent } = self;
+        let Self {
+            path,
+            mut file,
+            stream,
+            mut total,
+            mut recent,
+        } = self;
         let from = recent.len();
         let counts = stream.finish(&mut recent);
         write_head(&mut file, &mut total, &recent[from..]).at("write", &path)?;
@@ -48,8 +60,12 @@ impl Log {
         if unwritten > kept {
             write!(file, "\n[{} bytes of output left out]\n", unwritten - kept).at("write", &path)?;
         }
-        file.write_all(&recent[recent.len() - kept as usize..]).at("write", &path)?;
-        Ok((String::from_utf8_lossy(&recent[recent.len().saturating_sub(TAIL_BYTES)..]).into_owned(), counts))
+        file.write_all(&recent[recent.len() - kept as usize..])
+            .at("write", &path)?;
+        Ok((
+            String::from_utf8_lossy(&recent[recent.len().saturating_sub(TAIL_BYTES)..]).into_owned(),
+            counts,
+        ))
     }
 }
 

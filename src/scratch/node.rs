@@ -28,8 +28,9 @@ pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, c
             Ok(within) => link(&to.join(within), at),
             Err(_) => scratch.copy_link(found, at),
         };
-        let mut packages =
-            entries(&from)?.into_iter().filter(|entry| !CACHES.iter().any(|name| entry.file_name() == *name));
+        let mut packages = entries(&from)?
+            .into_iter()
+            .filter(|entry| !CACHES.iter().any(|name| entry.file_name() == *name));
         return packages
             .try_for_each(|entry| copy_missing(&entry.path(), &to.join(entry.file_name()), cancel, &copy_link));
     }
@@ -47,7 +48,9 @@ pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, c
         } else if !kind.is_symlink() {
             link(&found, &at)?;
         } else if let Ok(target) = real_path(&found) {
-            let is_source = target.strip_prefix(&scratch.project).is_ok_and(|path| !is_installed(path));
+            let is_source = target
+                .strip_prefix(&scratch.project)
+                .is_ok_and(|path| !is_installed(path));
             link(&scratch.twin(&target).filter(|_| is_source).unwrap_or(target), &at)?;
         }
     }

@@ -36,7 +36,9 @@ pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, c
     }
     copy_missing(&real, to, cancel, &|found, at| scratch.copy_link(found, at))?;
     // Scripts name their interpreter by its full path, and would install into the original.
-    for script in entries(&to.join(SCRIPTS))?.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+    for script in entries(&to.join(SCRIPTS))?
+        .iter()
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
     {
         if let Ok(text) = fs::read_to_string(script.path()) {
             let text = text.replace(&*real.to_string_lossy(), &to.to_string_lossy());

@@ -47,7 +47,14 @@ impl Scratch {
     ///
     /// A program or a folder that is not there is `SPAWN_FAILED`, with or without a sandbox.
     pub fn run(&self, command: Command, cancel: &Cancel, mut observe: impl FnMut(&[u8])) -> Result<Ran> {
-        let Command { argv, cwd, mut env, timeout, log, redactor } = command;
+        let Command {
+            argv,
+            cwd,
+            mut env,
+            timeout,
+            log,
+            redactor,
+        } = command;
         let cwd = resolve_inside(&self.tree, cwd)?;
         let argv = self.wrap(argv, &cwd, &env)?;
         let notes = tempfile::tempdir_in(&self.root).at("write in", &self.root)?;
@@ -56,7 +63,14 @@ impl Scratch {
 
         let mut log = Log::create(log, redactor)?;
         let started = Instant::now();
-        let program = Program { argv, cwd, env, timeout: Some(timeout), merge_streams: true, ..Program::default() };
+        let program = Program {
+            argv,
+            cwd,
+            env,
+            timeout: Some(timeout),
+            merge_streams: true,
+            ..Program::default()
+        };
         let outcome = program.run(cancel, |_, bytes| {
             observe(bytes);
             log.push(bytes)
@@ -68,7 +82,10 @@ impl Scratch {
         Ok(Ran {
             outcome,
             duration: started.elapsed(),
-            sandbox_failed: self.sandbox.as_ref().is_some_and(|found| found.failed_to_start(outcome.exit_code, &tail)),
+            sandbox_failed: self
+                .sandbox
+                .as_ref()
+                .is_some_and(|found| found.failed_to_start(outcome.exit_code, &tail)),
             strays: self.read_strays(&strays),
             tail,
             redactions,
@@ -76,18 +93,33 @@ impl Scratch {
     }
 
     fn wrap(&self, argv: &[String], cwd: &Path, env: &Environment) -> Result<Vec<OsString>> {
-        let (name, args) = argv.split_first().ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
+        let (name, args) = argv
+            .split_first()
+            .ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
         if !cwd.is_dir() {
             let folder = cwd.strip_prefix(&self.tree).unwrap_or(cwd).display();
-            return Err(Error::new(SPAWN_FAILED, format!("cannot start {name}: this tree has no folder {folder}")));
+            return Err(Error::new(
+                SPAWN_FAILED,
+                format!("cannot start {name}: this tree has no folder {folder}"),
+            ));
         }
         let program = find_program(&self.aim(name), cwd, env.get(OsStr::new("PATH"))).ok_or_else(|| {
-            let advice =
-                if name.contains(' ') { "give each argument as its own item" } else { "check that it is installed" };
+            let advice = if name.contains(' ') {
+                "give each argument as its own item"
+            } else {
+                "check that it is installed"
+            };
             Error::new(SPAWN_FAILED, format!("cannot start {name}: no such program; {advice}"))
         })?;
-        let prefix = self.sandbox.iter().flat_map(|sandbox| &sandbox.prefix).map(OsString::from);
-        Ok(prefix.chain([program.into()]).chain(args.iter().map(|arg| self.aim(arg))).collect())
+        let prefix = self
+            .sandbox
+            .iter()
+            .flat_map(|sandbox| &sandbox.prefix)
+            .map(OsString::from);
+        Ok(prefix
+            .chain([program.into()])
+            .chain(args.iter().map(|arg| self.aim(arg)))
+            .collect())
     }
 
     fn read_strays(&self, notes: &Path) -> Vec<String> {
@@ -96,6 +128,9 @@ impl Scratch {
             let _ = File::open(notes).and_then(|file| file.take(MOST_STRAY_BYTES).read_to_end(&mut bytes));
         }
         let paths: BTreeSet<_> = String::from_utf8_lossy(&bytes).lines().map(PathBuf::from).collect();
-        paths.iter().map(|path| path.strip_prefix(&self.project).unwrap_or(path).display().to_string()).collect()
+        paths
+            .iter()
+            .map(|path| path.strip_prefix(&self.project).unwrap_or(path).display().to_string())
+            .collect()
     }
 }

@@ -33,12 +33,21 @@ struct FailureRule {
 impl Sandbox {
     /// Whether the sandbox itself failed, so that the command never ran.
     pub fn failed_to_start(&self, exit_code: Option<i32>, output: &str) -> bool {
-        let Some(code) = exit_code.filter(|&code| code != 0) else { return false };
+        let Some(code) = exit_code.filter(|&code| code != 0) else {
+            return false;
+        };
         self.runner_failure_rules.iter().any(|rule| {
-            rule.allowed_exit_codes.as_ref().is_none_or(|codes| codes.contains(&code))
+            rule.allowed_exit_codes
+                .as_ref()
+                .is_none_or(|codes| codes.contains(&code))
                 && output
                     .lines()
-                    .filter(|line| !rule.informational_lines.iter().any(|benign| benign.eq_ignore_ascii_case(line)))
+                    .filter(|line| {
+                        !rule
+                            .informational_lines
+                            .iter()
+                            .any(|benign| benign.eq_ignore_ascii_case(line))
+                    })
                     .any(|line| mentions(line, &rule.fatal_signatures))
         })
     }
@@ -51,5 +60,7 @@ impl Sandbox {
 
 fn mentions(text: &str, signatures: &[String]) -> bool {
     let text = text.to_lowercase();
-    signatures.iter().any(|signature| !signature.trim().is_empty() && text.contains(&signature.to_lowercase()))
+    signatures
+        .iter()
+        .any(|signature| !signature.trim().is_empty() && text.contains(&signature.to_lowercase()))
 }

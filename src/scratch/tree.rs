@@ -13,8 +13,14 @@ use crate::process::end_marked;
 /// Every process started in a scratch folder inherits this variable, whose value is that folder.
 pub(super) const MARKER: &str = "RETAKE_SCRATCH";
 const OWN_FOLDER: &str = ".retake";
-const MANIFESTS: [&str; 6] =
-    ["package.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Cargo.toml"];
+const MANIFESTS: [&str; 6] = [
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "requirements.txt",
+    "Cargo.toml",
+];
 
 /// How a tree gets the project's installed packages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +45,19 @@ impl Scratch {
     /// Creates `root`, which must be new and lie outside `project`, with an empty tree in it.
     pub fn create(root: &Path, project: &Path, confine: Option<&Confine>) -> Result<Self> {
         let (root, project) = (real_path(root)?, real_path(project)?);
-        let name = project.file_name().filter(|&name| name != OWN_FOLDER && name != "node_modules");
+        let name = project
+            .file_name()
+            .filter(|&name| name != OWN_FOLDER && name != "node_modules");
         let tree = root.join(name.unwrap_or(OsStr::new("project")));
         create_private_dir(&tree)?;
         let sandbox = confine.map(|confine| confine(&root)).transpose()?;
-        let scratch = Self { root, tree, project, sandbox, python_environments: Vec::new() };
+        let scratch = Self {
+            root,
+            tree,
+            project,
+            sandbox,
+            python_environments: Vec::new(),
+        };
         scratch.write_helper(node::GUARD_NAME, node::GUARD)?;
         scratch.write_helper(python::GUARD_NAME, python::GUARD)?;
         Ok(scratch)
@@ -78,11 +92,20 @@ impl Scratch {
 
         let mut supplied = Vec::new();
         self.python_environments.clear();
-        let mut ignored: Vec<_> = packages.iter().map(|package| package.join(python::VERSION_FILE)).collect();
+        let mut ignored: Vec<_> = packages
+            .iter()
+            .map(|package| package.join(python::VERSION_FILE))
+            .collect();
         for folder in folders {
             let original = self.original(&folder);
             if original.join("node_modules").is_dir() {
-                node::supply(self, &original.join("node_modules"), &folder.join("node_modules"), borrowing, cancel)?;
+                node::supply(
+                    self,
+                    &original.join("node_modules"),
+                    &folder.join("node_modules"),
+                    borrowing,
+                    cancel,
+                )?;
                 supplied.push(folder.join("node_modules"));
             }
             for name in python::environments_in(&original) {
@@ -103,11 +126,17 @@ impl Scratch {
                 supplied.push(copy);
             }
         }
-        let mut names: Vec<_> =
-            supplied.iter().map(|path| path.strip_prefix(&self.tree).unwrap_or(path).display().to_string()).collect();
+        let mut names: Vec<_> = supplied
+            .iter()
+            .map(|path| path.strip_prefix(&self.tree).unwrap_or(path).display().to_string())
+            .collect();
 
         // Node also looks above the project, and the root stands in for all that lies there.
-        let above = self.project.ancestors().skip(1).map(|folder| folder.join("node_modules"));
+        let above = self
+            .project
+            .ancestors()
+            .skip(1)
+            .map(|folder| folder.join("node_modules"));
         if let Some(above) = above.into_iter().find(|folder| folder.is_dir()) {
             node::supply(self, &above, &self.root.join("node_modules"), Borrowing::Link, cancel)?;
             names.push("../node_modules".into());
@@ -116,24 +145,33 @@ impl Scratch {
     }
 
     fn original(&self, path: &Path) -> PathBuf {
-        self.project.join(path.strip_prefix(&self.tree).expect("the walk stays in the tree"))
+        self.project
+            .join(path.strip_prefix(&self.tree).expect("the walk stays in the tree"))
     }
 
     /// Scripts look for what Cargo built in `target`, beside the outermost manifest.
     fn show_cargo_outputs(&self, folder: &Path) -> Result<()> {
-        let mut above = folder.ancestors().skip(1).take_while(|above| above.starts_with(&self.tree));
+        let mut above = folder
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(&self.tree));
         let target = folder.join("target");
         if above.any(|above| above.join("Cargo.toml").exists()) || !ensure_folder(&target)? {
             return Ok(());
         }
-        let mut missing = ["debug", "release"].into_iter().filter(|profile| is_absent(&target.join(profile)));
+        let mut missing = ["debug", "release"]
+            .into_iter()
+            .filter(|profile| is_absent(&target.join(profile)));
         missing.try_for_each(|profile| link(&self.own("target").join(profile), &target.join(profile)))
     }
 
     /// The place in the tree that stands for a path in the project.
     pub fn twin(&self, path: &Path) -> Option<PathBuf> {
         let relative = path.strip_prefix(&self.project).ok()?;
-        relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| self.tree.join(relative))
+        relative
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+            .then(|| self.tree.join(relative))
     }
 
     /// Copies a link so that whatever it reached in the project, it reaches in the tree.

@@ -15,13 +15,20 @@ const FILES_PER_PAGE = 100
 const LINES_UNFOLDED = 1000
 const OPTION_LENGTH = 60
 
-export function TargetPicker(props: { sessions: Session[]; hasNext: boolean; value: string; onChange(target: string): void }) {
+export function TargetPicker(props: {
+  sessions: Session[]
+  hasNext: boolean
+  value: string
+  onChange(target: string): void
+}) {
   const { t } = useEnvironment()
   return (
     <label className="rt-target">
       <span className="rt-dim">{t.compareWith}</span>
       <Select label={t.compareWith} value={props.value} onChange={props.onChange}>
-        <option value={NEXT} disabled={!props.hasNext}>{t.nextCheckpoint}</option>
+        <option value={NEXT} disabled={!props.hasNext}>
+          {t.nextCheckpoint}
+        </option>
         <option value={WORKSPACE}>{t.workspaceNow}</option>
         {props.sessions.map(session => (
           <SessionOptions key={session.id ?? ''} session={session} />
@@ -54,7 +61,15 @@ export function Changes({ split, revision, ...request }: Requests['diff'] & { sp
   )
 }
 
-function Files({ diff: { from, to, files, skipped, skippedByBoth, config }, request, split }: { diff: Replies['diff']; request: Requests['diff']; split: boolean }) {
+function Files({
+  diff: { from, to, files, skipped, skippedByBoth, config },
+  request,
+  split,
+}: {
+  diff: Replies['diff']
+  request: Requests['diff']
+  split: boolean
+}) {
   const { t } = useEnvironment()
   const [shown, more] = usePaging(files.length, FILES_PER_PAGE)
   const sum = (key: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0)
@@ -65,7 +80,9 @@ function Files({ diff: { from, to, files, skipped, skippedByBoth, config }, requ
   return (
     <>
       {files.length === 0 ? (
-        <Empty title={uncompared.length > 0 ? t.sameHeldFiles : config.length > 0 ? t.sameFiles : t.noDifferences}>{range}</Empty>
+        <Empty title={uncompared.length > 0 ? t.sameHeldFiles : config.length > 0 ? t.sameFiles : t.noDifferences}>
+          {range}
+        </Empty>
       ) : (
         <p className="rt-summary" role="status">
           <span>

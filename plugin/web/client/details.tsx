@@ -34,7 +34,9 @@ export function Details({ root, timeline, sessions, step, onClose }: Props) {
     <section className="rt-details" aria-label={t.checkpoint(shortId(step.id))}>
       <header>
         <div>
-          <h3 className="rt-clip" title={titleOf(step, t)}>{titleOf(step, t)}</h3>
+          <h3 className="rt-clip" title={titleOf(step, t)}>
+            {titleOf(step, t)}
+          </h3>
           <p className="rt-dim">{facts.filter(Boolean).join(' · ')}</p>
         </div>
         <IconButton icon="close" label={t.close} onClick={onClose} />
@@ -43,8 +45,18 @@ export function Details({ root, timeline, sessions, step, onClose }: Props) {
         <Choice label={t.view} options={{ changes: t.changes, restore: t.restore }} value={pane} onChange={setPane} />
         {pane === 'changes' && (
           <>
-            <TargetPicker sessions={sessions} hasNext={step.next !== undefined} value={to === undefined ? WORKSPACE : target} onChange={setTarget} />
-            <Choice label={t.layout} options={{ unified: t.unified, split: t.sideBySide }} value={layout} onChange={setLayout} />
+            <TargetPicker
+              sessions={sessions}
+              hasNext={step.next !== undefined}
+              value={to === undefined ? WORKSPACE : target}
+              onChange={setTarget}
+            />
+            <Choice
+              label={t.layout}
+              options={{ unified: t.unified, split: t.sideBySide }}
+              value={layout}
+              onChange={setLayout}
+            />
           </>
         )}
       </div>

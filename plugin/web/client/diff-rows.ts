@@ -26,7 +26,9 @@ export function rowsOf(hunks: readonly Hunk[], split: boolean): Row[] {
 
 /** Where endings are mixed, or are what changed, a carriage return is worth seeing. */
 function usesCrlfThroughout(hunks: readonly Hunk[]): boolean {
-  return hunks.every(({ lines }) => lines.every((line, at) => line.endsWith('\r') || line.startsWith('\\') || lines[at + 1]?.startsWith('\\')))
+  return hunks.every(({ lines }) =>
+    lines.every((line, at) => line.endsWith('\r') || line.startsWith('\\') || lines[at + 1]?.startsWith('\\')),
+  )
 }
 
 function blocksOf({ oldStart, newStart, lines }: Hunk, hideReturns: boolean): Block[] {
@@ -35,7 +37,10 @@ function blocksOf({ oldStart, newStart, lines }: Hunk, hideReturns: boolean): Bl
   for (const [at, raw] of lines.entries()) {
     if (raw.startsWith('\\')) continue
     const lacksLineFeed = lines[at + 1]?.startsWith('\\')
-    const content = { text: raw.slice(1, hideReturns && !lacksLineFeed ? -1 : undefined), ...(lacksLineFeed && { lacksLineFeed }) }
+    const content = {
+      text: raw.slice(1, hideReturns && !lacksLineFeed ? -1 : undefined),
+      ...(lacksLineFeed && { lacksLineFeed }),
+    }
     if (raw.startsWith(' ')) {
       blocks.push({ same: { kind: 'same', oldNumber: oldNumber++, newNumber: newNumber++, ...content } })
       continue
@@ -73,5 +78,8 @@ function unified(block: Block): Row[] {
 function sideBySide(block: Block): Row[] {
   if ('same' in block) return [{ left: block.same, right: block.same }]
   const { removed, added } = block
-  return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({ left: removed[at], right: added[at] }))
+  return Array.from({ length: Math.max(removed.length, added.length) }, (_, at) => ({
+    left: removed[at],
+    right: added[at],
+  }))
 }

@@ -28,19 +28,31 @@ export function FileCard({ unfolded, ...props }: Props & { unfolded: boolean }) 
   return (
     <section className="rt-file" aria-label={visiblePath(file.path)}>
       <h4>
-        <button type="button" aria-expanded={hasContent ? open : undefined} disabled={!hasContent} onClick={() => setOpen(!open)}>
+        <button
+          type="button"
+          aria-expanded={hasContent ? open : undefined}
+          disabled={!hasContent}
+          onClick={() => setOpen(!open)}
+        >
           <Icon name="chevron" />
           <Path path={file.path} />
-          {file.status !== 'changed' && <span className="rt-tag" data-tone={TONES[file.status]}>{t.statuses[file.status]}</span>}
+          {file.status !== 'changed' && (
+            <span className="rt-tag" data-tone={TONES[file.status]}>
+              {t.statuses[file.status]}
+            </span>
+          )}
           {remarksOn(file, t).map(remark => (
-            <span key={remark} className="rt-tag">{remark}</span>
+            <span key={remark} className="rt-tag">
+              {remark}
+            </span>
           ))}
           <span className="rt-totals">
             <LineCounts {...file} />
           </span>
         </button>
       </h4>
-      {open && (file.summary === 'truncated' ? <FetchedAlone {...props} /> : <Content file={file} split={props.split} />)}
+      {open &&
+        (file.summary === 'truncated' ? <FetchedAlone {...props} /> : <Content file={file} split={props.split} />)}
     </section>
   )
 }
@@ -96,7 +108,9 @@ function Lines({ hunks, split }: { hunks: Hunk[]; split: boolean }) {
           {rows.slice(0, shown).map((row, index) => (
             <tr key={index}>
               {'heading' in row ? (
-                <td className="rt-hunk" colSpan={split ? 4 : 3}>{row.heading}</td>
+                <td className="rt-hunk" colSpan={split ? 4 : 3}>
+                  {row.heading}
+                </td>
               ) : 'line' in row ? (
                 <>
                   <LineNumber line={row.line} side="oldNumber" />
@@ -121,7 +135,11 @@ function Lines({ hunks, split }: { hunks: Hunk[]; split: boolean }) {
 }
 
 function LineNumber({ line, side }: { line: Line | undefined; side: 'oldNumber' | 'newNumber' }) {
-  return <td className="rt-number" data-kind={line?.kind ?? 'none'}>{line?.[side]}</td>
+  return (
+    <td className="rt-number" data-kind={line?.kind ?? 'none'}>
+      {line?.[side]}
+    </td>
+  )
 }
 
 function LineText({ line }: { line: Line | undefined }) {

@@ -6,7 +6,10 @@ const INVISIBLE = /(?!\t)[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff]/
 const NAMES: Record<string, string> = { '\r': 'CR', '\n': 'LF', '\x1b': 'ESC', '\ufeff': 'BOM' }
 
 export function visible(text: string): string {
-  return text.replace(INVISIBLE, character => `‹${NAMES[character] ?? `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`}›`)
+  return text.replace(
+    INVISIBLE,
+    character => `‹${NAMES[character] ?? `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`}›`,
+  )
 }
 
 /** The store spells a byte that is not UTF-8 as NUL and two hex digits. */

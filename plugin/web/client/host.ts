@@ -22,6 +22,9 @@ export interface ClientContext {
   }
   slots: {
     inject(slot: string, register: () => unknown): void
-    register(entry: { name: string; id: string; order: number; label: () => string }, component: ComponentType<SlotProps>): unknown
+    register(
+      entry: { name: string; id: string; order: number; label: () => string },
+      component: ComponentType<SlotProps>,
+    ): unknown
   }
 }

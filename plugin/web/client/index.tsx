@@ -20,7 +20,10 @@ export const inject = ['slots', 'locale', 'remote']
 export async function apply(ctx: ClientContext): Promise<void> {
   // The host checks requests, and replies come from our own service.
   const unchecked = { parse: (value: unknown) => value }
-  await ctx.remote.$mount({ package: PACKAGE, descriptors: METHODS.map(method => describeMethod(method, unchecked, unchecked)) })
+  await ctx.remote.$mount({
+    package: PACKAGE,
+    descriptors: METHODS.map(method => describeMethod(method, unchecked, unchecked)),
+  })
   ctx.effect(addStyles)
   ctx.inject([`remote.${SERVICE}`], addTab)
 }
@@ -47,7 +50,9 @@ function addTab(ctx: ClientContext): void {
     )
   }
 
-  ctx.slots.inject(SLOT, () => ctx.slots.register({ name: SLOT, id: 'checkpoints', order: 20, label: () => messages().tab }, CheckpointsTab))
+  ctx.slots.inject(SLOT, () =>
+    ctx.slots.register({ name: SLOT, id: 'checkpoints', order: 20, label: () => messages().tab }, CheckpointsTab),
+  )
 }
 
 function connect(ctx: ClientContext): Api {

@@ -29,10 +29,21 @@ export function IconButton({ icon, label, onClick }: { icon: keyof typeof ICONS;
   )
 }
 
-export function Select(props: { label: string; title?: string; value: string; onChange(value: string): void; children: ReactNode }) {
+export function Select(props: {
+  label: string
+  title?: string
+  value: string
+  onChange(value: string): void
+  children: ReactNode
+}) {
   return (
     <span className="rt-select">
-      <select aria-label={props.label} title={props.title} value={props.value} onChange={event => props.onChange(event.target.value)}>
+      <select
+        aria-label={props.label}
+        title={props.title}
+        value={props.value}
+        onChange={event => props.onChange(event.target.value)}
+      >
         {props.children}
       </select>
       <Icon name="chevron" />
@@ -86,7 +97,15 @@ export function Failure({ title, load }: { title: string; load: Load<unknown> })
 }
 
 /** Shows the value of a load, or that it is on its way, or why it failed. */
-export function Loaded<T>({ load, failure, children }: { load: Load<T>; failure: string; children(value: T): ReactNode }) {
+export function Loaded<T>({
+  load,
+  failure,
+  children,
+}: {
+  load: Load<T>
+  failure: string
+  children(value: T): ReactNode
+}) {
   const { t } = useEnvironment()
   if (load.value !== undefined) return children(load.value)
   if (load.error !== undefined) return <Failure title={failure} load={load} />
@@ -111,7 +130,12 @@ export function usePaging(total: number, firstPage: number): [shown: number, mor
   return [Math.min(limit, total), more]
 }
 
-export function Choice<T extends string>(props: { label: string; options: Record<T, string>; value: T; onChange: (value: NoInfer<T>) => void }) {
+export function Choice<T extends string>(props: {
+  label: string
+  options: Record<T, string>
+  value: T
+  onChange: (value: NoInfer<T>) => void
+}) {
   const name = useId()
   return (
     <div className="rt-choice" role="radiogroup" aria-label={props.label}>
@@ -135,7 +159,9 @@ export function ConfigChanges({ title, lines }: { title: string; lines: string[]
       </summary>
       <ul>
         {lines.map(line => (
-          <li key={line} className="rt-path">{visible(line)}</li>
+          <li key={line} className="rt-path">
+            {visible(line)}
+          </li>
         ))}
       </ul>
     </details>
@@ -143,7 +169,17 @@ export function ConfigChanges({ title, lines }: { title: string; lines: string[]
 }
 
 /** A list of paths that folds, each with an optional remark. */
-export function PathList({ title, items, warn = false, open = warn }: { title: string; items: { path: string; remark?: string }[]; warn?: boolean; open?: boolean }) {
+export function PathList({
+  title,
+  items,
+  warn = false,
+  open = warn,
+}: {
+  title: string
+  items: { path: string; remark?: string }[]
+  warn?: boolean
+  open?: boolean
+}) {
   const [shown, more] = usePaging(items.length, 50)
   if (items.length === 0) return null
   return (

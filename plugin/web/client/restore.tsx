@@ -24,17 +24,35 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
   const selective = preferences.selectiveRestore && !exact
   const changes = load.value?.changes ?? []
   const ticked = selective ? changes.filter(({ path }) => !unticked.has(path)) : changes
-  const plan = { id: step.id, exact, files: ticked.length < changes.length ? ticked.map(({ path }) => path) : undefined }
+  const plan = {
+    id: step.id,
+    exact,
+    files: ticked.length < changes.length ? ticked.map(({ path }) => path) : undefined,
+  }
   const command = rewindCommand(plan, scope)
 
   return (
     <>
       <div className="rt-pane" aria-busy={load.pending}>
-        <p>{step.kind === 'guard' ? t.restoresGuard : step.calls?.length ? t.restoresBeforeCall : t.restoresCheckpoint}</p>
+        <p>
+          {step.kind === 'guard' ? t.restoresGuard : step.calls?.length ? t.restoresBeforeCall : t.restoresCheckpoint}
+        </p>
         <div className="rt-options">
-          {inSession && <Choice label={t.scope} options={{ workspace: t.filesOnly, all: t.everything }} value={scope} onChange={setScope} />}
+          {inSession && (
+            <Choice
+              label={t.scope}
+              options={{ workspace: t.filesOnly, all: t.everything }}
+              value={scope}
+              onChange={setScope}
+            />
+          )}
           <label>
-            <input type="checkbox" checked={exact} disabled={preferences.alwaysExact} onChange={event => setExact(event.target.checked)} />
+            <input
+              type="checkbox"
+              checked={exact}
+              disabled={preferences.alwaysExact}
+              onChange={event => setExact(event.target.checked)}
+            />
             {t.exact}
           </label>
         </div>
@@ -62,7 +80,9 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
 /** A restore of some files meets only what lies on the way to them. */
 function narrowed(preview: Preview, files: string[] | undefined): Preview {
   if (!files) return preview
-  const reached = new Set(files.flatMap(file => file.split('/').map((_, at, names) => names.slice(0, at + 1).join('/'))))
+  const reached = new Set(
+    files.flatMap(file => file.split('/').map((_, at, names) => names.slice(0, at + 1).join('/'))),
+  )
   return {
     ...preview,
     obstacles: preview.obstacles.filter(({ path }) => reached.has(path)),
@@ -79,15 +99,27 @@ function useReasons(skipped: Skipped[]) {
   return skipped.map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))
 }
 
-function Warnings({ preview: { obstacles, unprotected, gone, setAside, inUse, skipped }, exact }: { preview: Preview; exact: boolean }) {
+function Warnings({
+  preview: { obstacles, unprotected, gone, setAside, inUse, skipped },
+  exact,
+}: {
+  preview: Preview
+  exact: boolean
+}) {
   const { t } = useEnvironment()
   const evicted = skipped.filter(({ reason }) => reason === 'evicted').map(({ path }) => path)
-  const blocking = exact ? [] : obstacles.map(({ path, found, wanted }) => ({ path, remark: t.obstacle(t.types[found], t.types[wanted]) }))
+  const blocking = exact
+    ? []
+    : obstacles.map(({ path, found, wanted }) => ({ path, remark: t.obstacle(t.types[found], t.types[wanted]) }))
   return (
     <>
       <PathList warn title={t.obstacles(blocking.length)} items={blocking} />
       <PathList warn title={t.unprotected(unprotected.length)} items={useReasons(unprotected)} />
-      <PathList warn title={t.inUse(inUse.length)} items={inUse.map(({ path, program, pid }) => ({ path, remark: t.heldBy(oneLine(program), pid) }))} />
+      <PathList
+        warn
+        title={t.inUse(inUse.length)}
+        items={inUse.map(({ path, program, pid }) => ({ path, remark: t.heldBy(oneLine(program), pid) }))}
+      />
       <PathList warn title={t.evicted(evicted.length)} items={plain(evicted)} />
       <PathList warn title={t.gone(gone.length)} items={useReasons(gone)} />
       <PathList warn title={t.setAside(setAside.length)} items={exact ? plain(setAside) : []} />
@@ -118,7 +150,12 @@ interface TickListProps {
 function TickList({ preview: { changes, outside, unchanged }, ticked, onChange }: TickListProps) {
   const { t } = useEnvironment()
   const [shown, more] = usePaging(changes.length, FILES_PER_PAGE)
-  if (changes.length === 0) return <p className="rt-summary" role="status">{t.nothingToWrite}</p>
+  if (changes.length === 0)
+    return (
+      <p className="rt-summary" role="status">
+        {t.nothingToWrite}
+      </p>
+    )
   const isTicked = new Set(ticked.map(({ path }) => path))
   const isOutside = new Set(outside)
   const all = ticked.length === changes.length
@@ -140,10 +177,21 @@ function TickList({ preview: { changes, outside, unchanged }, ticked, onChange }
       </label>
       {changes.slice(0, shown).map(({ path, action, bytes }) => (
         <label key={path}>
-          <input type="checkbox" checked={isTicked.has(path)} disabled={!onChange} onChange={() => untick(other => isTicked.has(other) === (other === path))} />
+          <input
+            type="checkbox"
+            checked={isTicked.has(path)}
+            disabled={!onChange}
+            onChange={() => untick(other => isTicked.has(other) === (other === path))}
+          />
           <Path path={path} />
-          <span className="rt-tag" data-tone={action === 'create' ? 'good' : undefined}>{t.actions[action]}</span>
-          {isOutside.has(path) && <span className="rt-tag" data-tone="warn">{t.outside}</span>}
+          <span className="rt-tag" data-tone={action === 'create' ? 'good' : undefined}>
+            {t.actions[action]}
+          </span>
+          {isOutside.has(path) && (
+            <span className="rt-tag" data-tone="warn">
+              {t.outside}
+            </span>
+          )}
           <span className="rt-size">{formatBytes(bytes)}</span>
         </label>
       ))}

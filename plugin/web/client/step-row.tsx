@@ -20,7 +20,14 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
   const { id, kind, time, note, calls = [] } = step
   return (
     <li>
-      <button type="button" className="rt-step" data-kind={kind} aria-current={selected} tabIndex={tabStop ? 0 : -1} onClick={() => onSelect(id)}>
+      <button
+        type="button"
+        className="rt-step"
+        data-kind={kind}
+        aria-current={selected}
+        tabIndex={tabStop ? 0 : -1}
+        onClick={() => onSelect(id)}
+      >
         <span className="rt-marker">{kind === 'guard' && <Icon name="shield" />}</span>
         <time dateTime={new Date(time).toISOString()} title={formatTime(time, 'full', t)}>
           {formatTime(time, 'clock', t)}
@@ -34,16 +41,33 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
           {calls.length > CALLS_SHOWN && <span className="rt-dim">{t.moreCalls(calls.length - CALLS_SHOWN)}</span>}
           {calls.length === 0 && (kind === 'guard' || !note) && (
             <span className="rt-clip rt-dim">
-              {kind === 'guard' && <span className="rt-tag" data-tone="warn" title={t.guardHint}>{t.guard}</span>} {captionOf(step, t)}
+              {kind === 'guard' && (
+                <span className="rt-tag" data-tone="warn" title={t.guardHint}>
+                  {t.guard}
+                </span>
+              )}{' '}
+              {captionOf(step, t)}
             </span>
           )}
-          {note && <bdi className="rt-note" title={note}>{oneLine(note)}</bdi>}
+          {note && (
+            <bdi className="rt-note" title={note}>
+              {oneLine(note)}
+            </bdi>
+          )}
           {step.evicted !== undefined && <span className="rt-dim">{t.evicted(step.evicted)}</span>}
-          {step.editedAfterwards && <span className="rt-dim" title={t.editedAfterwardsHint}>{t.editedAfterwards}</span>}
+          {step.editedAfterwards && (
+            <span className="rt-dim" title={t.editedAfterwardsHint}>
+              {t.editedAfterwards}
+            </span>
+          )}
         </span>
         {totals && (
           <span className="rt-totals">
-            {totals.files > 0 ? t.files(totals.files) : totals.skipped > 0 ? t.notCompared(totals.skipped) : t.unchanged}
+            {totals.files > 0
+              ? t.files(totals.files)
+              : totals.skipped > 0
+                ? t.notCompared(totals.skipped)
+                : t.unchanged}
             <LineCounts {...totals} />
           </span>
         )}

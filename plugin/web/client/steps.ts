@@ -35,7 +35,9 @@ export function sessionsOf(checkpoints: readonly Checkpoint[]): Session[] {
     steps.push({ ...checkpoint, next, span: tree && end ? [tree, end] : undefined, editedAfterwards })
   }
   // The browser opens a blank session by itself, which must not push the real work down.
-  return [...sessions].map(([id, steps]) => ({ id, steps })).sort((a, b) => Number(a.steps.every(isOpening)) - Number(b.steps.every(isOpening)))
+  return [...sessions]
+    .map(([id, steps]) => ({ id, steps }))
+    .sort((a, b) => Number(a.steps.every(isOpening)) - Number(b.steps.every(isOpening)))
 }
 
 const isOpening = ({ kind, turn }: Step): boolean => kind === 'auto' && turn === undefined
@@ -43,7 +45,8 @@ const isOpening = ({ kind, turn }: Step): boolean => kind === 'auto' && turn ===
 export function promptGroupsOf(steps: readonly Step[]): PromptGroup[] {
   const groups: PromptGroup[] = []
   for (const step of steps) {
-    if (groups.length === 0 || groups.at(-1)!.turn !== step.turn) groups.push({ turn: step.turn, prompt: undefined, steps: [] })
+    if (groups.length === 0 || groups.at(-1)!.turn !== step.turn)
+      groups.push({ turn: step.turn, prompt: undefined, steps: [] })
     const group = groups.at(-1)!
     group.prompt ??= step.prompt
     group.steps.push(step)
@@ -56,7 +59,9 @@ export function search(sessions: Session[], query: string): Session[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean)
   if (words.length === 0) return sessions
   const matches = ({ id, prompt, note, calls = [] }: Step): boolean => {
-    const text = [`#${shortId(id)}`, prompt, note, ...calls.flatMap(call => [call.name, call.summary])].join(' ').toLowerCase()
+    const text = [`#${shortId(id)}`, prompt, note, ...calls.flatMap(call => [call.name, call.summary])]
+      .join(' ')
+      .toLowerCase()
     return words.every(word => text.includes(word))
   }
   return sessions.map(({ id, steps }) => ({ id, steps: steps.filter(matches) })).filter(({ steps }) => steps.length > 0)

@@ -55,7 +55,11 @@ function SessionSection({ session, recent, ...selection }: Selection & { session
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Icon name="chevron" />
           <span className="rt-clip">{name}</span>
-          {isCurrent && <span className="rt-tag" data-tone="info">{t.current}</span>}
+          {isCurrent && (
+            <span className="rt-tag" data-tone="info">
+              {t.current}
+            </span>
+          )}
           <span className="rt-session-facts">
             {t.checkpoints(session.steps.length)} · {formatTime(session.steps[0]!.time, 'day', t)}
           </span>
@@ -87,7 +91,14 @@ function Steps({ root, steps, selectedId, onSelect }: Selection & { steps: Step[
           )}
           <ol>
             {group.map(step => (
-              <StepRow key={step.id} step={step} totals={totalsOf(step)} selected={step.id === selectedId} tabStop={step === tabStop} onSelect={onSelect} />
+              <StepRow
+                key={step.id}
+                step={step}
+                totals={totalsOf(step)}
+                selected={step.id === selectedId}
+                tabStop={step === tabStop}
+                onSelect={onSelect}
+              />
             ))}
           </ol>
         </div>

@@ -24,5 +24,10 @@ export function useLoad<T>(work: (signal: AbortSignal) => Promise<T>, inputs: De
     return () => controller.abort()
   }, [...inputs, attempt])
 
-  return { value: state.value, error: state.error, pending: state.pending, reload: () => setAttempt(count => count + 1) }
+  return {
+    value: state.value,
+    error: state.error,
+    pending: state.pending,
+    reload: () => setAttempt(count => count + 1),
+  }
 }

@@ -26,11 +26,17 @@ export function Workspace({ root, revision, children }: Props) {
   const settledQuery = useDeferredValue(query)
   const found = useMemo(() => search(sessions, settledQuery), [sessions, settledQuery])
   const [selectedId, select] = useState<string>()
-  const selected = useMemo(() => sessions.flatMap(({ steps }) => steps).find(({ id }) => id === selectedId), [sessions, selectedId])
+  const selected = useMemo(
+    () => sessions.flatMap(({ steps }) => steps).find(({ id }) => id === selectedId),
+    [sessions, selectedId],
+  )
   const close = () => select(undefined)
 
   return (
-    <Frame onClose={close} details={timeline && selected && <Details {...{ root, timeline, sessions }} step={selected} onClose={close} />}>
+    <Frame
+      onClose={close}
+      details={timeline && selected && <Details {...{ root, timeline, sessions }} step={selected} onClose={close} />}
+    >
       <div className="rt-toolbar" aria-busy={load.pending}>
         {children}
       </div>
@@ -50,7 +56,13 @@ export function Workspace({ root, revision, children }: Props) {
               <>
                 <label className="rt-search">
                   <Icon name="search" />
-                  <input type="search" aria-label={t.search} placeholder={t.search} value={query} onChange={event => setQuery(event.target.value)} />
+                  <input
+                    type="search"
+                    aria-label={t.search}
+                    placeholder={t.search}
+                    value={query}
+                    onChange={event => setQuery(event.target.value)}
+                  />
                 </label>
                 {found.length === 0 && <Empty title={t.noMatches} />}
                 <SessionList root={root} sessions={found} selectedId={selected?.id} onSelect={select} />
@@ -70,7 +82,14 @@ function Storage({ status: { usedBytes, quotaBytes }, count }: { status: Status;
   return (
     <div className="rt-storage">
       <span>{t.checkpoints(count)}</span>
-      <span className="rt-meter" role="meter" aria-label={t.storage} aria-valuenow={Math.round(percent)} aria-valuetext={text} data-full={percent >= 90}>
+      <span
+        className="rt-meter"
+        role="meter"
+        aria-label={t.storage}
+        aria-valuenow={Math.round(percent)}
+        aria-valuetext={text}
+        data-full={percent >= 90}
+      >
         <span style={{ width: `${percent}%` }} />
       </span>
       <span>{text}</span>

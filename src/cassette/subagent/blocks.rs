@@ -25,7 +25,10 @@ pub fn check(list: &Field) -> Result<()> {
 
 /// Gives the blocks inside a tool result.
 fn check_block<'d>(block: &Field<'_, 'd>) -> Result<Option<Items<'d>>> {
-    let kind = block.get("type").name().map_err(|_| block.refuse("must be a typed content block"))?;
+    let kind = block
+        .get("type")
+        .name()
+        .map_err(|_| block.refuse("must be a typed content block"))?;
     let strings = |names: &[&'static str]| names.iter().try_for_each(|name| block.get(name).string().map(drop));
     match kind.as_bytes() {
         b"text" | b"reasoning" => strings(&["text"])?,

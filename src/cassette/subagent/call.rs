@@ -17,8 +17,13 @@ pub struct Cassette {
 impl Cassette {
     /// From `{header, interactions}`, which a caller may have built or edited by hand. Nothing is verified.
     pub fn of(cassette: Value) -> Self {
-        let calls = interactions(cassette).map(|record| Call::of(record).with_outcome_of(record)).collect();
-        Self { header: Header::of(cassette.get("header")), calls }
+        let calls = interactions(cassette)
+            .map(|record| Call::of(record).with_outcome_of(record))
+            .collect();
+        Self {
+            header: Header::of(cassette.get("header")),
+            calls,
+        }
     }
 
     /// Like [`Self::of`], with the fingerprints that a diff reports.
@@ -62,7 +67,11 @@ pub struct Group {
 
 impl Group {
     pub fn key(&self) -> Text<'static> {
-        let parts = [&self.parent_key, &self.parent_context_fingerprint, &self.request_fingerprint];
+        let parts = [
+            &self.parent_key,
+            &self.parent_context_fingerprint,
+            &self.request_fingerprint,
+        ];
         Text::from_wtf8(parts.map(Text::as_bytes).join(&0))
     }
 
@@ -110,7 +119,10 @@ impl Call {
     pub(super) fn of(record: Value) -> Self {
         let within = |outer, name| record.get(outer).and_then(|outer| outer.get(name));
         let kind = text(within("outcome", "kind"));
-        let outcome_kind = ["result", "start-error"].into_iter().find(|known| kind == *known).unwrap_or("result-error");
+        let outcome_kind = ["result", "start-error"]
+            .into_iter()
+            .find(|known| kind == *known)
+            .unwrap_or("result-error");
         let stop_reason = text(within("outcome", "result").and_then(|result| result.get("stopReason")));
         Self {
             sequence: number(record.get("sequence")) as u64,
@@ -134,7 +146,10 @@ impl Call {
     }
 
     pub(super) fn with_outcome_of(self, record: Value) -> Self {
-        Self { outcome: record.get("outcome").map(OutcomeId::of), ..self }
+        Self {
+            outcome: record.get("outcome").map(OutcomeId::of),
+            ..self
+        }
     }
 
     /// How it ended, in one word.

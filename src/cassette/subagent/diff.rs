@@ -87,9 +87,15 @@ pub fn diff<'c>(expected: &'c Cassette, actual: &'c Cassette) -> Diff<'c> {
     };
     let inherits = |cassette: &Cassette| cassette.header.provider.inherits_parent_context;
     diff.issues = those_that_hold([
-        ("expected-ambiguous-duplicate-groups", diff.expected_ambiguous_groups > 0),
+        (
+            "expected-ambiguous-duplicate-groups",
+            diff.expected_ambiguous_groups > 0,
+        ),
         ("actual-ambiguous-duplicate-groups", diff.actual_ambiguous_groups > 0),
-        ("parent-context-semantics-changed", inherits(expected) != inherits(actual)),
+        (
+            "parent-context-semantics-changed",
+            inherits(expected) != inherits(actual),
+        ),
     ]);
 
     let by_identity =
@@ -111,7 +117,11 @@ pub fn diff<'c>(expected: &'c Cassette, actual: &'c Cassette) -> Diff<'c> {
 
 impl<'c> Diff<'c> {
     fn compare(&mut self, expected: &'c Call, actual: &'c Call) {
-        let change = |fields| Change { expected: side(expected), actual: side(actual), fields };
+        let change = |fields| Change {
+            expected: side(expected),
+            actual: side(actual),
+            fields,
+        };
         if expected.outcome != actual.outcome {
             self.outcome_changed.push(change(Vec::new()));
         }
@@ -137,11 +147,17 @@ impl<'c> Diff<'c> {
 }
 
 fn those_that_hold<const N: usize>(facts: [(&'static str, bool); N]) -> Vec<&'static str> {
-    facts.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
+    facts
+        .into_iter()
+        .filter_map(|(name, holds)| holds.then_some(name))
+        .collect()
 }
 
 fn identity(call: &Call) -> Identity<'_> {
-    Identity { group: &call.group, occurrence: call.occurrence }
+    Identity {
+        group: &call.group,
+        occurrence: call.occurrence,
+    }
 }
 
 fn side(call: &Call) -> Side<'_> {

@@ -80,7 +80,12 @@ impl Header {
             provider: Provider {
                 cassette: text(provider("cassette")),
                 upstream: text(provider("upstream")),
-                capabilities: Capabilities { output_schema, depth_limit, tool_filter, persona },
+                capabilities: Capabilities {
+                    output_schema,
+                    depth_limit,
+                    tool_filter,
+                    persona,
+                },
                 inherits_parent_context: flag(provider("inheritsParentContext")),
             },
             request_storage: text(member("requestStorage")),
@@ -96,25 +101,39 @@ impl Header {
             ("provider.cassette", ours.cassette == theirs.cassette),
             ("provider.upstream", ours.upstream == theirs.upstream),
             ("provider.capabilities", ours.capabilities == theirs.capabilities),
-            ("provider.inheritsParentContext", ours.inherits_parent_context == theirs.inherits_parent_context),
+            (
+                "provider.inheritsParentContext",
+                ours.inherits_parent_context == theirs.inherits_parent_context,
+            ),
             ("requestStorage", self.request_storage == other.request_storage),
             ("redactSecrets", self.redact_secrets == other.redact_secrets),
             ("redactionPatterns", self.redaction_patterns == other.redaction_patterns),
         ];
-        fields.into_iter().filter(|(_, same)| !same).map(|(field, _)| field).collect()
+        fields
+            .into_iter()
+            .filter(|(_, same)| !same)
+            .map(|(field, _)| field)
+            .collect()
     }
 
     /// The built-in rules and the recording's own patterns. Reading never compiled those, so they may not compile.
     pub fn redactor(&self) -> Result<Redactor> {
         let patterns = self.redaction_patterns.iter().map(Text::to_string).collect();
-        Redactor::new(&Options { patterns, ..Options::default() })
+        Redactor::new(&Options {
+            patterns,
+            ..Options::default()
+        })
     }
 }
 
 /// Hashes and verifies a new header, and gives its text.
 pub fn seal_header(header: Value) -> Result<String> {
     let text = seal(Object::of(header), None).text;
-    Header::read(&Line { number: 1, bytes: text.clone().into_bytes() }).map(|_| text)
+    Header::read(&Line {
+        number: 1,
+        bytes: text.clone().into_bytes(),
+    })
+    .map(|_| text)
 }
 
 fn check(header: &Field) -> Result<()> {
@@ -127,10 +146,16 @@ fn check(header: &Field) -> Result<()> {
     header.closed(&MEMBERS)?;
     let spelling = |name| header.get(name).value.map_or("undefined", Value::source);
     if !header.get("format").is(FORMAT) {
-        return Err(invalid(format!("unsupported cassette format {:.100}", spelling("format"))));
+        return Err(invalid(format!(
+            "unsupported cassette format {:.100}",
+            spelling("format")
+        )));
     }
     if header.get("version").value.and_then(Value::as_f64) != Some(1.0) {
-        return Err(invalid(format!("unsupported cassette schema version {:.100}", spelling("version"))));
+        return Err(invalid(format!(
+            "unsupported cassette schema version {:.100}",
+            spelling("version")
+        )));
     }
     header.get("cassetteId").name()?;
     check_date(&header.get("createdAt"))?;
@@ -148,14 +173,25 @@ fn check_date(date: &Field) -> Result<()> {
     static SPELLING: LazyLock<Regex> = LazyLock::new(|| Regex::new(DATE).expect("the pattern is valid"));
     let text = date.name()?.to_string();
     let exists = text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok();
-    if exists && SPELLING.find(&text).is_some() { Ok(()) } else { Err(date.refuse("must be an ISO timestamp")) }
+    if exists && SPELLING.find(&text).is_some() {
+        Ok(())
+    } else {
+        Err(date.refuse("must be an ISO timestamp"))
+    }
 }
 
 fn check_target(target: &Field) -> Result<()> {
     target.closed(&["dshSubagent"])?;
-    match target.get("dshSubagent").value.and_then(Value::as_text).unwrap_or("no version".into()) {
+    match target
+        .get("dshSubagent")
+        .value
+        .and_then(Value::as_text)
+        .unwrap_or("no version".into())
+    {
         found if found == TARGET => Ok(()),
-        found => Err(invalid(format!("cassette targets @deepseek-ai/dsh-subagent {found:.100}, expected {TARGET}"))),
+        found => Err(invalid(format!(
+            "cassette targets @deepseek-ai/dsh-subagent {found:.100}, expected {TARGET}"
+        ))),
     }
 }
 
@@ -165,6 +201,8 @@ fn check_provider(provider: &Field) -> Result<()> {
     provider.get("upstream").name()?;
     let capabilities = provider.get("capabilities");
     capabilities.closed(&CAPABILITIES)?;
-    CAPABILITIES.into_iter().try_for_each(|name| capabilities.get(name).boolean().map(drop))?;
+    CAPABILITIES
+        .into_iter()
+        .try_for_each(|name| capabilities.get(name).boolean().map(drop))?;
     provider.get("inheritsParentContext").boolean().map(drop)
 }

@@ -50,7 +50,9 @@ pub fn check(record: &Field) -> Result<()> {
     check_request(&record.get("request"))?;
     check_timing(&record.get("timing"))?;
     let (Ok(published), Ok(local)) = (record.get("published").boolean(), record.get("local").boolean()) else {
-        return Err(invalid(format!("{record}.published and {record}.local must be booleans")));
+        return Err(invalid(format!(
+            "{record}.published and {record}.local must be booleans"
+        )));
     };
     let outcome = record.get("outcome");
     check_outcome(&outcome)?;
@@ -68,7 +70,10 @@ pub fn check_storage(record: &Field, header: &Header) -> Result<()> {
     if storage.name()? == header.request_storage {
         return Ok(());
     }
-    Err(storage.refuse(&format!("must match header.requestStorage {:?}", header.request_storage)))
+    Err(storage.refuse(&format!(
+        "must match header.requestStorage {:?}",
+        header.request_storage
+    )))
 }
 
 fn check_request(request: &Field) -> Result<()> {
@@ -100,7 +105,15 @@ fn check_metadata(metadata: &Field) -> Result<()> {
 }
 
 fn check_full_request(request: &Field) -> Result<()> {
-    request.closed(&["prompt", "label", "agentOptions", "outputSchema", "maxDepth", "toolFilter", "persona"])?;
+    request.closed(&[
+        "prompt",
+        "label",
+        "agentOptions",
+        "outputSchema",
+        "maxDepth",
+        "toolFilter",
+        "persona",
+    ])?;
     blocks::check(&request.get("prompt"))?;
     request.get("label").optional(Field::string)?;
     request.get("agentOptions").optional(Field::object)?;
@@ -117,7 +130,13 @@ fn check_tool_filter(filter: &Field) -> Result<()> {
 }
 
 fn check_timing(timing: &Field) -> Result<()> {
-    timing.closed(&["startedAt", "startLatencyMs", "durationMs", "signalAbortedAtMs", "disposeCalledAtMs"])?;
+    timing.closed(&[
+        "startedAt",
+        "startLatencyMs",
+        "durationMs",
+        "signalAbortedAtMs",
+        "disposeCalledAtMs",
+    ])?;
     timing.get("startedAt").name()?;
     let latency = timing.get("startLatencyMs").milliseconds()?;
     let duration = timing.get("durationMs");

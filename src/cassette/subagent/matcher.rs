@@ -41,8 +41,15 @@ pub struct Matcher {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "camelCase")]
 pub enum Diagnostic<'m> {
-    Match { actual: Actual, candidate: Candidate<'m> },
-    Mismatch { reason: &'static str, actual: Actual, candidates: Vec<Candidate<'m>> },
+    Match {
+        actual: Actual,
+        candidate: Candidate<'m>,
+    },
+    Mismatch {
+        reason: &'static str,
+        actual: Actual,
+        candidates: Vec<Candidate<'m>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -69,7 +76,11 @@ pub struct Candidate<'m> {
 impl Matcher {
     /// From `{header, interactions}`, unverified.
     pub fn of(cassette: Value, policy: ReplayPolicy) -> Result<Self> {
-        Self::new(Cassette::of(cassette), interactions(cassette).map(Metadata::of_record).collect(), policy)
+        Self::new(
+            Cassette::of(cassette),
+            interactions(cassette).map(Metadata::of_record).collect(),
+            policy,
+        )
     }
 
     /// Verifies the lines, and gives their text too, the header first.
@@ -83,7 +94,17 @@ impl Matcher {
             calls.push(call);
             metadata.push(request);
         })?;
-        Ok((Self::new(Cassette { header: verified.header, calls }, metadata, policy)?, records))
+        Ok((
+            Self::new(
+                Cassette {
+                    header: verified.header,
+                    calls,
+                },
+                metadata,
+                policy,
+            )?,
+            records,
+        ))
     }
 
     fn new(Cassette { header, calls }: Cassette, metadata: Vec<Metadata>, policy: ReplayPolicy) -> Result<Self> {
@@ -96,7 +117,14 @@ impl Matcher {
             queues.entry(group.clone()).or_default().push(index);
             children.entry(group.parent_key.clone()).or_default().push(index);
         }
-        Ok(Self { header, consumed: vec![false; calls.len()], calls, metadata, queues, children })
+        Ok(Self {
+            header,
+            consumed: vec![false; calls.len()],
+            calls,
+            metadata,
+            queues,
+            children,
+        })
     }
 
     /// Consumes the record for `live`, which is `{parentKey, parentContext, request}`. The calls made under that
@@ -112,25 +140,46 @@ impl Matcher {
     }
 
     pub fn diagnose(&self, live: Value) -> Diagnostic<'_> {
-        let redactor = self.header.redact_secrets.then(|| self.header.redactor().unwrap_or_default());
+        let redactor = self
+            .header
+            .redact_secrets
+            .then(|| self.header.redactor().unwrap_or_default());
         let metadata = live.get("request").map(Metadata::of_request).unwrap_or_default();
-        let actual = Actual { group: group_of(live), request_metadata: metadata.redacted(redactor.as_ref()) };
+        let actual = Actual {
+            group: group_of(live),
+            request_metadata: metadata.redacted(redactor.as_ref()),
+        };
         let candidate = |index| self.candidate(index, redactor.as_ref());
         if let Some(&next) = self.queues.get(&actual.group).and_then(|queue| queue.last()) {
-            return Diagnostic::Match { actual, candidate: candidate(next) };
+            return Diagnostic::Match {
+                actual,
+                candidate: candidate(next),
+            };
         }
         let (reason, mut nearest) = self.nearest(&actual.group);
         nearest.sort_by_key(|&index| self.calls[index].sequence);
-        Diagnostic::Mismatch { reason, actual, candidates: nearest.into_iter().map(candidate).collect() }
+        Diagnostic::Mismatch {
+            reason,
+            actual,
+            candidates: nearest.into_iter().map(candidate).collect(),
+        }
     }
 
     pub fn check_consumed(&self) -> Result<()> {
-        let left = Vec::from_iter(self.calls.iter().zip(&self.consumed).filter(|(_, consumed)| !**consumed));
+        let left = Vec::from_iter(
+            self.calls
+                .iter()
+                .zip(&self.consumed)
+                .filter(|(_, consumed)| !**consumed),
+        );
         if left.is_empty() {
             return Ok(());
         }
         let keys = list_keys(left.iter().map(|(call, _)| &call.call_key), 5);
-        Err(Error::new(CASSETTE_MISMATCH, format!("{} cassette interaction(s) were not consumed: {keys}", left.len())))
+        Err(Error::new(
+            CASSETTE_MISMATCH,
+            format!("{} cassette interaction(s) were not consumed: {keys}", left.len()),
+        ))
     }
 
     fn nearest(&self, wanted: &Group) -> (&'static str, Vec<usize>) {
@@ -144,7 +193,11 @@ impl Matcher {
             let same_context = group.parent_context_fingerprint == wanted.parent_context_fingerprint;
             (same_context, group.request_fingerprint == wanted.request_fingerprint)
         };
-        let reasons = [(EXHAUSTED, (true, true)), (CONTEXT_CHANGED, (false, true)), ("request-changed", (true, false))];
+        let reasons = [
+            (EXHAUSTED, (true, true)),
+            (CONTEXT_CHANGED, (false, true)),
+            ("request-changed", (true, false)),
+        ];
         let found = reasons.into_iter().find_map(|(reason, alike)| {
             let nearest = Vec::from_iter(siblings.iter().copied().filter(|&index| likeness(index) == alike));
             (!nearest.is_empty()).then_some((reason, nearest))
@@ -153,7 +206,13 @@ impl Matcher {
     }
 
     fn candidate(&self, index: usize, redactor: Option<&Redactor>) -> Candidate<'_> {
-        let Call { sequence, call_key, group, occurrence, .. } = &self.calls[index];
+        let Call {
+            sequence,
+            call_key,
+            group,
+            occurrence,
+            ..
+        } = &self.calls[index];
         Candidate {
             sequence: *sequence,
             call_key,
@@ -170,9 +229,24 @@ impl Matcher {
 impl Diagnostic<'_> {
     /// The message of a miss.
     pub fn explain(&self) -> Option<String> {
-        let Self::Mismatch { reason, actual, candidates } = self else { return None };
-        let Group { parent_key, parent_context_fingerprint, request_fingerprint } = &actual.group;
-        let label = actual.request_metadata.label.as_ref().map_or("none".into(), Text::to_json);
+        let Self::Mismatch {
+            reason,
+            actual,
+            candidates,
+        } = self
+        else {
+            return None;
+        };
+        let Group {
+            parent_key,
+            parent_context_fingerprint,
+            request_fingerprint,
+        } = &actual.group;
+        let label = actual
+            .request_metadata
+            .label
+            .as_ref()
+            .map_or("none".into(), Text::to_json);
         let call = format!("parent {parent_key:?}, label {label}");
         let keys = list_keys(candidates.iter().map(|candidate| candidate.call_key), 3);
         let cause = match *reason {
@@ -183,7 +257,10 @@ impl Diagnostic<'_> {
         };
         Some(match *reason {
             EXHAUSTED => {
-                format!("cassette exhausted all {} recorded occurrence(s) for {call}: {keys}", candidates.len())
+                format!(
+                    "cassette exhausted all {} recorded occurrence(s) for {call}: {keys}",
+                    candidates.len()
+                )
             }
             _ => format!(
                 "no cassette interaction matches {call} ({reason}); parent context {parent_context_fingerprint}, \
@@ -194,7 +271,11 @@ impl Diagnostic<'_> {
 }
 
 fn check_replayable(calls: &[Call], policy: ReplayPolicy) -> Result<()> {
-    let ambiguous = if policy.allow_ambiguous { 0 } else { ambiguous_groups(calls).len() };
+    let ambiguous = if policy.allow_ambiguous {
+        0
+    } else {
+        ambiguous_groups(calls).len()
+    };
     if ambiguous > 0 {
         let message = format!(
             "cassette has {ambiguous} ambiguous duplicate group(s): identical requests with different outcomes; \
@@ -202,7 +283,9 @@ fn check_replayable(calls: &[Call], policy: ReplayPolicy) -> Result<()> {
         );
         return Err(Error::new(CASSETTE_AMBIGUOUS, message));
     }
-    let Some(redacted) = calls.iter().find(|call| call.redacted && !policy.allow_redacted) else { return Ok(()) };
+    let Some(redacted) = calls.iter().find(|call| call.redacted && !policy.allow_redacted) else {
+        return Ok(());
+    };
     let message = format!(
         "interaction {:?} contains a redacted result; set allowRedactedReplay only if substituted output is acceptable",
         redacted.call_key
@@ -211,7 +294,12 @@ fn check_replayable(calls: &[Call], policy: ReplayPolicy) -> Result<()> {
 }
 
 fn group_of(live: Value) -> Group {
-    let fingerprint = |name| live.get(name).map(|value| value.digest().to_string()).unwrap_or_default().into();
+    let fingerprint = |name| {
+        live.get(name)
+            .map(|value| value.digest().to_string())
+            .unwrap_or_default()
+            .into()
+    };
     Group {
         parent_key: text(live.get("parentKey")),
         parent_context_fingerprint: fingerprint("parentContext"),

@@ -54,7 +54,9 @@ impl Metadata {
         if stored("storage").is_some_and(|storage| storage.is("full")) {
             return stored("value").map(Self::of_request).unwrap_or_default();
         }
-        let Some(metadata) = stored("metadata") else { return Self::default() };
+        let Some(metadata) = stored("metadata") else {
+            return Self::default();
+        };
         Self {
             prompt_blocks: number(metadata.get("promptBlocks")) as u64,
             prompt_bytes: number(metadata.get("promptBytes")) as u64,
@@ -69,14 +71,19 @@ impl Metadata {
     /// A label is free text, often from a model.
     pub fn redacted(self, redactor: Option<&Redactor>) -> Self {
         let Some(redactor) = redactor else { return self };
-        Self { label: self.label.map(|label| redactor.redact_text(&label).text), ..self }
+        Self {
+            label: self.label.map(|label| redactor.redact_text(&label).text),
+            ..self
+        }
     }
 
     /// The members that a request and its metadata spell alike.
     fn copied_from(source: Value) -> Self {
         let names = |list: Value| list.items().filter_map(owned_text).collect();
-        let filter =
-            |lists: Value| ToolFilter { allow: lists.get("allow").map(names), deny: lists.get("deny").map(names) };
+        let filter = |lists: Value| ToolFilter {
+            allow: lists.get("allow").map(names),
+            deny: lists.get("deny").map(names),
+        };
         Self {
             label: source.get("label").and_then(owned_text),
             max_depth: source.get("maxDepth").and_then(Value::as_f64).map(Number),

@@ -46,7 +46,12 @@ impl<'s> Reader<'s> {
     pub fn start(mut lines: Lines<'s>) -> Result<Self> {
         let header_line = lines.header()?;
         let (header, last_hash) = Header::read(&header_line)?;
-        Ok(Self { header, header_line, last_hash, lines })
+        Ok(Self {
+            header,
+            header_line,
+            last_hash,
+            lines,
+        })
     }
 
     /// `study` runs on any thread, and may add to the call. `visit` gets the verified records in file order; what it
@@ -60,7 +65,15 @@ impl<'s> Reader<'s> {
         let (mut ledger, mut interactions) = (Ledger::default(), 0);
         let mut judge = |examined: Vec<Result<(Line, Examined<T>)>>| -> Result<()> {
             for record in examined {
-                let (line, Examined { link, storage, call, extra }) = record?;
+                let (
+                    line,
+                    Examined {
+                        link,
+                        storage,
+                        call,
+                        extra,
+                    },
+                ) = record?;
                 self.last_hash = link.follow(self.last_hash)?;
                 storage?;
                 ledger.admit(line.number, &call)?;
@@ -71,7 +84,11 @@ impl<'s> Reader<'s> {
         };
         let examine_batch = |batch: Vec<Result<Line>>| {
             let one = |line: Line| examine(&line, &self.header, &study).map(|examined| (line, examined));
-            batch.into_par_iter().with_min_len(LINES_PER_TASK).map(|line| one(line?)).collect()
+            batch
+                .into_par_iter()
+                .with_min_len(LINES_PER_TASK)
+                .map(|line| one(line?))
+                .collect()
         };
         let (mut batch, mut more) = next_batch(&mut self.lines);
         while more {
@@ -82,7 +99,11 @@ impl<'s> Reader<'s> {
         }
         judge(examine_batch(batch))?;
         ledger.check_complete()?;
-        Ok(Verified { header: self.header, interactions, last_hash: self.last_hash })
+        Ok(Verified {
+            header: self.header,
+            interactions,
+            last_hash: self.last_hash,
+        })
     }
 }
 
@@ -96,7 +117,12 @@ pub(super) fn examine<T>(
     interaction::check(&record)?;
     let link = Link::read(&document, line.number)?;
     let (call, extra) = study(Call::of(document.root()), document.root());
-    Ok(Examined { link, storage: interaction::check_storage(&record, header), call, extra })
+    Ok(Examined {
+        link,
+        storage: interaction::check_storage(&record, header),
+        call,
+        extra,
+    })
 }
 
 /// Also says whether to read on. Nothing is read past a line that is sure to be refused.
@@ -127,9 +153,16 @@ pub fn load(lines: Lines, cancel: &Cancel) -> Result<Cassette> {
 
 /// Like [`load`], with the fingerprints that a diff reports. Those that `known` has are not computed again.
 pub fn load_fingerprinted(lines: Lines, known: &[Call], cancel: &Cancel) -> Result<Cassette> {
-    let known: HashMap<_, _> = known.iter().map(|call| (call.outcome, call.outcome_fingerprint)).collect();
+    let known: HashMap<_, _> = known
+        .iter()
+        .map(|call| (call.outcome, call.outcome_fingerprint))
+        .collect();
     load_with(lines, cancel, |call, record| {
-        known.get(&call.outcome).copied().flatten().or_else(|| outcome_fingerprint(record))
+        known
+            .get(&call.outcome)
+            .copied()
+            .flatten()
+            .or_else(|| outcome_fingerprint(record))
     })
 }
 
@@ -141,9 +174,17 @@ fn load_with(
     let mut calls = Vec::new();
     let study = |call: Call, record: Value| {
         let call = call.with_outcome_of(record);
-        (Call { outcome_fingerprint: fingerprint(&call, record), ..call }, ())
+        (
+            Call {
+                outcome_fingerprint: fingerprint(&call, record),
+                ..call
+            },
+            (),
+        )
     };
-    let header = Reader::start(lines)?.read(cancel, study, |_, call, ()| calls.push(call))?.header;
+    let header = Reader::start(lines)?
+        .read(cancel, study, |_, call, ()| calls.push(call))?
+        .header;
     Ok(Cassette { header, calls })
 }
 
@@ -151,7 +192,11 @@ fn load_with(
 pub fn load_records(lines: Lines, cancel: &Cancel) -> Result<(Verified, Vec<String>)> {
     let reader = Reader::start(lines)?;
     let mut records = vec![into_text(reader.header_line.bytes.clone())];
-    let verified = reader.read(cancel, |call, _| (call, ()), |line, _, ()| records.push(into_text(line.bytes)))?;
+    let verified = reader.read(
+        cancel,
+        |call, _| (call, ()),
+        |line, _, ()| records.push(into_text(line.bytes)),
+    )?;
     Ok((verified, records))
 }
 

@@ -56,7 +56,12 @@ pub fn repair(mut lines: Lines, output: &Path, cancel: &Cancel) -> Result<Repair
     let writer = Writer::open(output, header_line.parse()?.root(), WriteMode::Create, cancel)?.writer;
     let written = write(writer, &survivors, cancel).and_then(|()| verify(Lines::open(output)?, cancel));
     let last_hash = written.inspect_err(|_| drop(std::fs::remove_file(output)))?.last_hash;
-    Ok(Repair { output: output.to_string_lossy().into(), kept: survivors.len(), damage, last_hash })
+    Ok(Repair {
+        output: output.to_string_lossy().into(),
+        kept: survivors.len(),
+        damage,
+        last_hash,
+    })
 }
 
 fn salvage(lines: Lines, (header, hash): (Header, Digest), cancel: &Cancel) -> Result<(Vec<Survivor>, Damage)> {
@@ -68,22 +73,32 @@ fn salvage(lines: Lines, (header, hash): (Header, Digest), cancel: &Cancel) -> R
         let admitted = examine(&line, &header, |call, _| (call, ())).and_then(|record| {
             record.link.check_intact()?;
             record.storage?;
-            ledger.admit(line.number, &record.call).map(|()| (record.link, record.call))
+            ledger
+                .admit(line.number, &record.call)
+                .map(|()| (record.link, record.call))
         });
         match admitted {
             Ok((link, call)) => {
-                damage.relinked_lines.extend((link.previous != last_hash).then_some(line.number));
+                damage
+                    .relinked_lines
+                    .extend((link.previous != last_hash).then_some(line.number));
                 last_hash = link.hash;
                 survivors.push((line, call));
             }
-            Err(why) => {
-                damage.dropped.push(Dropped { line: line.number, bytes: line.bytes.len(), reason: why.message })
-            }
+            Err(why) => damage.dropped.push(Dropped {
+                line: line.number,
+                bytes: line.bytes.len(),
+                reason: why.message,
+            }),
         }
     }
     let keys: HashSet<_> = survivors.iter().map(|(_, call)| &call.call_key).collect();
     let is_orphan = |call: &Call| call.group.parent_key != "root" && !keys.contains(&call.group.parent_key);
-    damage.orphaned_lines = survivors.iter().filter(|(_, call)| is_orphan(call)).map(|(line, _)| line.number).collect();
+    damage.orphaned_lines = survivors
+        .iter()
+        .filter(|(_, call)| is_orphan(call))
+        .map(|(line, _)| line.number)
+        .collect();
     damage.missing_calls = survivors.iter().map(|(_, call)| call.sequence).max().unwrap_or(0) - survivors.len() as u64;
     Ok((survivors, damage))
 }
@@ -117,9 +132,14 @@ impl Numbering {
         for call in calls {
             groups.entry(&call.group).or_default().insert(call.occurrence, call);
         }
-        let mut numbering = Self { numbers: BTreeMap::new(), suffixes: HashMap::new() };
+        let mut numbering = Self {
+            numbers: BTreeMap::new(),
+            suffixes: HashMap::new(),
+        };
         groups.values().for_each(|group| numbering.close_gaps(group));
-        (1..).zip(numbering.numbers.values_mut()).for_each(|(sequence, numbers)| numbers.0 = sequence);
+        (1..)
+            .zip(numbering.numbers.values_mut())
+            .for_each(|(sequence, numbers)| numbers.0 = sequence);
         numbering
     }
 
@@ -129,7 +149,9 @@ impl Numbering {
         let mut vacated = BTreeSet::from_iter(group.range(size + 1..).map(|(&old, _)| old));
         for (new, (old, call)) in (1..).zip(group) {
             self.numbers.insert(call.sequence, (0, new));
-            let Some(stem) = call.call_key.as_bytes().strip_suffix(format!("~{old}").as_bytes()) else { continue };
+            let Some(stem) = call.call_key.as_bytes().strip_suffix(format!("~{old}").as_bytes()) else {
+                continue;
+            };
             let key = |occurrence: u64| [stem, format!("~{occurrence}").as_bytes()].concat();
             self.suffixes.insert(key(*old), new);
             if !group.contains_key(&new) {
@@ -145,7 +167,9 @@ impl Numbering {
             let path = &old[..end + name.len()];
             end = path.len() + 1;
             let renumbered = memchr::memrchr(b'~', name).and_then(|tilde| Some((tilde, self.suffixes.get(path)?)));
-            renumbered.map_or(name.to_vec(), |(tilde, new)| [&name[..=tilde], new.to_string().as_bytes()].concat())
+            renumbered.map_or(name.to_vec(), |(tilde, new)| {
+                [&name[..=tilde], new.to_string().as_bytes()].concat()
+            })
         });
         Text::from_wtf8(Vec::from_iter(names).join(&b'/'))
     }

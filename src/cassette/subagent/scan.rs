@@ -33,20 +33,48 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
     let redactor = reader.header.redactor()?;
     let mut findings = Vec::new();
     let mut report = |line, sequence, field, counts: &Counts| {
-        findings.extend(counts.iter().map(|(rule, count)| Secret { line, sequence, field, rule, count }));
+        findings.extend(counts.iter().map(|(rule, count)| Secret {
+            line,
+            sequence,
+            field,
+            rule,
+            count,
+        }));
     };
 
     // A pattern may be a secret written out. It would match itself, so only the built-in rules read the patterns.
-    report(1, None, "redactionPatterns", &in_texts(&Redactor::default(), reader.header.redaction_patterns.clone()));
+    report(
+        1,
+        None,
+        "redactionPatterns",
+        &in_texts(&Redactor::default(), reader.header.redaction_patterns.clone()),
+    );
     let study = |call: Call, record: Value| {
-        let within = |name| (name, record.get(name).map(|value| in_value(&redactor, value)).unwrap_or_default());
-        let found = [("callKey", in_texts(&redactor, [slug_of(&call)])), within("request"), within("outcome")];
+        let within = |name| {
+            (
+                name,
+                record
+                    .get(name)
+                    .map(|value| in_value(&redactor, value))
+                    .unwrap_or_default(),
+            )
+        };
+        let found = [
+            ("callKey", in_texts(&redactor, [slug_of(&call)])),
+            within("request"),
+            within("outcome"),
+        ];
         (call, found)
     };
     let verified = reader.read(cancel, study, |line, call, found| {
-        found.iter().for_each(|(field, counts)| report(line.number, Some(call.sequence), field, counts));
+        found
+            .iter()
+            .for_each(|(field, counts)| report(line.number, Some(call.sequence), field, counts));
     })?;
-    Ok(Scan { interactions: verified.interactions, findings })
+    Ok(Scan {
+        interactions: verified.interactions,
+        findings,
+    })
 }
 
 /// What redaction would replace, and also what it cannot: secrets used as member names.

@@ -24,17 +24,28 @@ pub fn differences(recorded: &[Arc<Part>], live: &[Arc<LivePart>]) -> Vec<Differ
             && now.takes_place_of(then)
         {
             if !now.matches(then) {
-                found.push(Difference { recorded: Some(then.clone()), live: Some(now.part.clone()) });
+                found.push(Difference {
+                    recorded: Some(then.clone()),
+                    live: Some(now.part.clone()),
+                });
             }
             continue;
         }
-        let was_recorded = |now: &LivePart| recorded[at.min(recorded.len())..].iter().any(|it| now.takes_place_of(it));
+        let was_recorded = |now: &LivePart| {
+            recorded[at.min(recorded.len())..]
+                .iter()
+                .any(|it| now.takes_place_of(it))
+        };
         let comes_later = |then: &Part| live[at.min(live.len())..].iter().any(|it| it.takes_place_of(then));
         found.push(match (then, now) {
-            (Some(then), now) if !comes_later(then) || now.is_some_and(|now| was_recorded(now)) => {
-                Difference { recorded: Some(then.clone()), live: None }
-            }
-            (_, now) => Difference { recorded: None, live: now.map(|now| now.part.clone()) },
+            (Some(then), now) if !comes_later(then) || now.is_some_and(|now| was_recorded(now)) => Difference {
+                recorded: Some(then.clone()),
+                live: None,
+            },
+            (_, now) => Difference {
+                recorded: None,
+                live: now.map(|now| now.part.clone()),
+            },
         });
         break;
     }
@@ -63,14 +74,19 @@ impl Difference {
     /// A unified diff of the redacted texts, which both sides must have kept.
     pub fn show(&self) -> String {
         let text = |part: &Option<Arc<Part>>| {
-            part.iter().flat_map(|part| &part.text).map(|text| format!("{text}\n")).collect()
+            part.iter()
+                .flat_map(|part| &part.text)
+                .map(|text| format!("{text}\n"))
+                .collect()
         };
         let (recorded, live): (String, String) = (text(&self.recorded), text(&self.live));
         if recorded == live {
             return "They differ only in what is redacted.".into();
         }
         let mut config = similar::TextDiff::configure();
-        let diff = config.timeout(std::time::Duration::from_secs(2)).diff_lines(&recorded, &live);
+        let diff = config
+            .timeout(std::time::Duration::from_secs(2))
+            .diff_lines(&recorded, &live);
         let unified = diff.unified_diff().header("recorded", "this run").to_string();
         let mut lines: Vec<&str> = unified.lines().collect();
         if lines.len() > MAX_DIFF_LINES {

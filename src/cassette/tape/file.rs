@@ -40,7 +40,10 @@ impl Tape {
     /// An error names the file.
     pub fn read(lines: Lines, cancel: &Cancel) -> Result<Self> {
         let file = lines.path().display().to_string();
-        Self::collect(lines, cancel).map_err(|error| Error { message: format!("{file}: {}", error.message), ..error })
+        Self::collect(lines, cancel).map_err(|error| Error {
+            message: format!("{file}: {}", error.message),
+            ..error
+        })
     }
 
     fn collect(lines: Lines, cancel: &Cancel) -> Result<Self> {
@@ -50,7 +53,13 @@ impl Tape {
             cancel.check()?;
             match reader.next_record().map_err(with_remedy)? {
                 Record::Call(call) => calls.push(*call),
-                Record::Seal(seal) => return Ok(Self { header: reader.header, calls, seal }),
+                Record::Seal(seal) => {
+                    return Ok(Self {
+                        header: reader.header,
+                        calls,
+                        seal,
+                    });
+                }
             }
         }
     }
@@ -59,7 +68,10 @@ impl Tape {
 /// Says what to do about damage after the header.
 pub fn with_remedy(damage: Error) -> Error {
     let remedy = "restore the file, record it again, or keep what is whole with \"retake cassette repair\"";
-    Error { message: format!("{}; {remedy}", damage.message), ..damage }
+    Error {
+        message: format!("{}; {remedy}", damage.message),
+        ..damage
+    }
 }
 
 pub enum Record {
@@ -92,15 +104,30 @@ impl<'s> Reader<'s> {
             return Err(invalid(format!("this is not a recording of a whole run: {why}")));
         }
         let hash = chain::check_header(&document)?;
-        for (name, known) in [("version", VERSION..=VERSION), ("normaliser", 1..=normalise::Version::LATEST.into())] {
+        for (name, known) in [
+            ("version", VERSION..=VERSION),
+            ("normaliser", 1..=normalise::Version::LATEST.into()),
+        ] {
             let found = member(name).and_then(|value| value.as_f64());
             if !known.into_iter().any(|number: u32| found == Some(number.into())) {
-                return Err(invalid(format!("the header's {name} is unknown here; upgrade dsh-retake to read it")));
+                return Err(invalid(format!(
+                    "the header's {name} is unknown here; upgrade dsh-retake to read it"
+                )));
             }
         }
         let header: Header = decode(&line, "header")?;
-        header.created_at.parse::<Timestamp>().map_err(|_| invalid("line 1: createdAt is not a time"))?;
-        Ok(Self { lines, header, hash, last_line: line.number, part_counts: Vec::new(), steps: HashMap::new() })
+        header
+            .created_at
+            .parse::<Timestamp>()
+            .map_err(|_| invalid("line 1: createdAt is not a time"))?;
+        Ok(Self {
+            lines,
+            header,
+            hash,
+            last_line: line.number,
+            part_counts: Vec::new(),
+            steps: HashMap::new(),
+        })
     }
 
     pub fn next_record(&mut self) -> Result<Record> {
@@ -134,16 +161,27 @@ impl<'s> Reader<'s> {
 
     /// How many lines the file has, whatever the rest of them hold.
     pub fn count_lines(mut self) -> Result<usize> {
-        self.lines.try_fold(self.last_line, |_, line| line.map(|line| line.number)).map(|count| count as usize)
+        self.lines
+            .try_fold(self.last_line, |_, line| line.map(|line| line.number))
+            .map(|count| count as usize)
     }
 
     fn admit(&mut self, call: &Call) -> Result<(), &'static str> {
         let earlier = |number: u32| self.part_counts.get((number as usize).checked_sub(1)?).copied();
-        let base_count = call.request.base.map_or(Some(0), earlier).ok_or("request.base is not an earlier call")?;
+        let base_count = call
+            .request
+            .base
+            .map_or(Some(0), earlier)
+            .ok_or("request.base is not an earlier call")?;
         let count = history::count(&call.request.parts, base_count)
             .ok_or("request.parts has a range outside its base, or more than 200,000 parts")?;
         let is_full = self.header.request_storage == Storage::Full;
-        if call.request.parts.iter().any(|piece| matches!(piece, Piece::New(part) if part.text.is_some() != is_full)) {
+        if call
+            .request
+            .parts
+            .iter()
+            .any(|piece| matches!(piece, Piece::New(part) if part.text.is_some() != is_full))
+        {
             return Err("request.parts is not stored as the header says");
         }
         if call.order.after as usize > self.part_counts.len() {
@@ -178,8 +216,14 @@ fn decode<T: DeserializeOwned>(line: &Line, kind: &str) -> Result<T> {
     // serde's own words can quote a value, and a value can be a secret.
     serde_path_to_error::deserialize(Value::Object(members)).map_err(|cause| {
         let words = cause.inner().to_string();
-        let names_no_value = ["missing field", "unknown field", "is n"].iter().any(|start| words.starts_with(start));
-        let why = words.split(", expected").next().filter(|_| names_no_value).unwrap_or("has the wrong type or value");
+        let names_no_value = ["missing field", "unknown field", "is n"]
+            .iter()
+            .any(|start| words.starts_with(start));
+        let why = words
+            .split(", expected")
+            .next()
+            .filter(|_| names_no_value)
+            .unwrap_or("has the wrong type or value");
         refuse(format!("{}: {why}", cause.path()))
     })
 }
@@ -195,7 +239,11 @@ impl Writer {
     /// Refuses a file that exists.
     pub fn create(path: &Path, header: &Header) -> Result<Self> {
         let file = File::create_new(path).map_err(|cause| file_failure("create", path, &cause))?;
-        let mut writer = Self { path: path.to_owned(), file, previous: None };
+        let mut writer = Self {
+            path: path.to_owned(),
+            file,
+            previous: None,
+        };
         writer.append("header", header)?;
         Ok(writer)
     }
@@ -206,7 +254,9 @@ impl Writer {
 
     pub fn seal(&mut self, seal: &Seal) -> Result<Digest> {
         let hash = self.append("seal", seal)?;
-        self.file.sync_all().map_err(|cause| file_failure("write", &self.path, &cause))?;
+        self.file
+            .sync_all()
+            .map_err(|cause| file_failure("write", &self.path, &cause))?;
         Ok(hash)
     }
 
@@ -217,13 +267,21 @@ impl Writer {
             text += &format!(",\"previousHash\":\"{previous}\"");
         }
         let unhashed = format!("{text}}}");
-        let hash = Document::parse(&unhashed).map_err(|cause| invalid(format!("a record {cause}")))?.root().digest();
+        let hash = Document::parse(&unhashed)
+            .map_err(|cause| invalid(format!("a record {cause}")))?
+            .root()
+            .digest();
         text += &format!(",\"hash\":\"{hash}\"}}\n");
         if text.len() > MAX_RECORD_BYTES {
             let limit = MAX_RECORD_BYTES >> 20;
-            return Err(Error::new(LIMIT_EXCEEDED, format!("one model call is larger than the limit of {limit} MiB")));
+            return Err(Error::new(
+                LIMIT_EXCEEDED,
+                format!("one model call is larger than the limit of {limit} MiB"),
+            ));
         }
-        self.file.write_all(text.as_bytes()).map_err(|cause| file_failure("write", &self.path, &cause))?;
+        self.file
+            .write_all(text.as_bytes())
+            .map_err(|cause| file_failure("write", &self.path, &cause))?;
         self.previous = Some(hash);
         Ok(hash)
     }

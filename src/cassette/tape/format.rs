@@ -69,7 +69,10 @@ pub struct Call {
 
 impl Call {
     pub fn head(&self) -> Head {
-        Head { agent: self.agent.clone(), purpose: self.purpose.clone() }
+        Head {
+            agent: self.agent.clone(),
+            purpose: self.purpose.clone(),
+        }
     }
 
     pub fn position(&self) -> String {
@@ -111,11 +114,17 @@ pub struct Response {
 impl Response {
     /// The `reason` of the finish chunk.
     pub fn finish(&self) -> &Value {
-        self.chunks.iter().find(|chunk| chunk["type"] == "finish").map_or(&Value::Null, |chunk| &chunk["reason"])
+        self.chunks
+            .iter()
+            .find(|chunk| chunk["type"] == "finish")
+            .map_or(&Value::Null, |chunk| &chunk["reason"])
     }
 
     pub fn tool_names(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().filter(|block| block["type"] == "tool-call").filter_map(|block| block["name"].as_str())
+        self.blocks
+            .iter()
+            .filter(|block| block["type"] == "tool-call")
+            .filter_map(|block| block["name"].as_str())
     }
 }
 

@@ -17,7 +17,13 @@ use crate::json::Digest;
 use crate::redact::Redactor;
 
 /// Their schemas and wording change with our releases, so only their outcomes are fingerprinted.
-pub const OWN_TOOLS: [&str; 5] = ["checkpoint", "checkpoint_bisect", "repro_run", "repro_report", "repro_cleanup"];
+pub const OWN_TOOLS: [&str; 5] = [
+    "checkpoint",
+    "checkpoint_bisect",
+    "repro_run",
+    "repro_report",
+    "repro_cleanup",
+];
 const OWN_SENDERS: [&str; 2] = ["dsh-retake", "dsh-checkpoint-rewind"];
 const ID_FIELDS: [&str; 4] = ["/id", "/runId", "/runDir", "/checkpointId"];
 const OUTCOME_FIELDS: [&str; 3] = ["verdict", "reason", "status"];
@@ -57,7 +63,12 @@ pub struct LivePart {
 impl LivePart {
     /// Lets one recording be compared with another.
     pub fn recorded(part: Arc<Part>) -> Arc<Self> {
-        Arc::new(Self { dated_digest: part.digest, part, ids: Vec::new(), fields: BTreeMap::new() })
+        Arc::new(Self {
+            dated_digest: part.digest,
+            part,
+            ids: Vec::new(),
+            fields: BTreeMap::new(),
+        })
     }
 
     pub fn matches(&self, recorded: &Part) -> bool {
@@ -90,7 +101,8 @@ pub struct Intake {
 impl Intake {
     pub fn new(header: &Header, machine: Machine, settings: &Settings, keeps_text: bool) -> Result<Self> {
         let moment = |text: &str| {
-            text.parse::<Timestamp>().map_err(|cause| Error::new(INVALID_ARGUMENT, format!("invalid time: {cause}")))
+            text.parse::<Timestamp>()
+                .map_err(|cause| Error::new(INVALID_ARGUMENT, format!("invalid time: {cause}")))
         };
         let (then, now) = (moment(&header.created_at)?, moment(&machine.now)?);
         Ok(Self {
@@ -116,18 +128,24 @@ impl Intake {
 
     /// Notes what the live host was told, so as to know it again in the history.
     pub fn note_said(&mut self, blocks: &[Value]) {
-        let texts = blocks.iter().filter_map(|block| block["text"].as_str().or(block["arguments"].as_str()));
+        let texts = blocks
+            .iter()
+            .filter_map(|block| block["text"].as_str().or(block["arguments"].as_str()));
         self.said.extend(texts.map(Digest::of));
     }
 
     /// A child's answer or a summary comes back in later requests, where a replay will have only the redacted form.
     pub fn note_redacted(&mut self, original: &str, redacted: &str) {
-        self.redacted_prose.push((original.trim().to_owned(), redacted.trim().to_owned()));
+        self.redacted_prose
+            .push((original.trim().to_owned(), redacted.trim().to_owned()));
     }
 
     /// The number of the id that `value` is or abbreviates, and whether it is all of it.
     pub fn re_aimable_id(&self, value: &str) -> Option<(u32, bool)> {
-        self.normaliser.ids.look_up(value).filter(|(number, _)| self.kept_ids.contains(number))
+        self.normaliser
+            .ids
+            .look_up(value)
+            .filter(|(number, _)| self.kept_ids.contains(number))
     }
 
     /// Gives the handle by which requests name this part.
@@ -141,17 +159,31 @@ impl Intake {
 
     pub fn request(&self, handles: &[u32]) -> Result<Vec<Arc<LivePart>>> {
         if handles.len() > MAX_PARTS {
-            return Err(Error::new(LIMIT_EXCEEDED, format!("a request has more than {MAX_PARTS} messages and tools")));
+            return Err(Error::new(
+                LIMIT_EXCEEDED,
+                format!("a request has more than {MAX_PARTS} messages and tools"),
+            ));
         }
-        Ok(handles.iter().filter_map(|&handle| self.parts.get(handle as usize)?.clone()).collect())
+        Ok(handles
+            .iter()
+            .filter_map(|&handle| self.parts.get(handle as usize)?.clone())
+            .collect())
     }
 
     fn fingerprint(&mut self, input: Input) -> LivePart {
         let places = self.places(&input.workspace);
         let is_own_result = input.kind == Kind::Result && OWN_TOOLS.contains(&input.name.as_str());
-        let fields = if is_own_result { own_ids(&input.value) } else { BTreeMap::new() };
+        let fields = if is_own_result {
+            own_ids(&input.value)
+        } else {
+            BTreeMap::new()
+        };
         fields.values().for_each(|value| self.normaliser.ids.learn(value));
-        let raw = if is_own_result { own_outcome(&input, &fields) } else { self.text_of(&input) };
+        let raw = if is_own_result {
+            own_outcome(&input, &fields)
+        } else {
+            self.text_of(&input)
+        };
         let source = match input.kind {
             Kind::Settings | Kind::System | Kind::Tool => Source::Prompt,
             Kind::User | Kind::Context | Kind::Assistant => Source::Message,
@@ -163,12 +195,20 @@ impl Intake {
             self.normaliser.ids.learn_listed_commits(command, &strip_colour(&raw));
         }
         let raw = self.own_files.hide(raw, source);
-        let raw = if input.is_error { format!("⟦error⟧\n{raw}") } else { raw };
+        let raw = if input.is_error {
+            format!("⟦error⟧\n{raw}")
+        } else {
+            raw
+        };
         let Normalised { text, ids } = self.normaliser.normalise(&raw, source, &places);
         let shown = self.keeps_text.then(|| self.safe_to_show(&raw, source, &places));
         let digest = Digest::of(&*self.all_days.mask(&text));
         let is_same_day = self.all_days == self.recorded_days;
-        let dated_digest = if is_same_day { digest } else { Digest::of(&*self.recorded_days.mask(&text)) };
+        let dated_digest = if is_same_day {
+            digest
+        } else {
+            Digest::of(&*self.recorded_days.mask(&text))
+        };
         let numbers = &mut self.normaliser.ids;
         let part = Part {
             kind: input.kind,
@@ -176,18 +216,31 @@ impl Intake {
             call: input.call,
             text: shown,
             ids: ids.iter().map(|value| numbers.number(value)).collect(),
-            fields: fields.iter().map(|(name, value)| (name.clone(), numbers.number(value))).collect(),
+            fields: fields
+                .iter()
+                .map(|(name, value)| (name.clone(), numbers.number(value)))
+                .collect(),
             digest,
         };
         self.kept_ids.extend(part.ids.iter().chain(part.fields.values()));
-        LivePart { part: Arc::new(part), dated_digest, ids, fields }
+        LivePart {
+            part: Arc::new(part),
+            dated_digest,
+            ids,
+            fields,
+        }
     }
 
     /// Normalising can cut a secret into pieces that no rule knows, and can join pieces into one, so redaction goes
     /// both before and after it.
     fn safe_to_show(&self, raw: &str, source: Source, places: &Places) -> String {
-        let normal = self.normaliser.preview(&self.redactor.redact(&strip_colour(raw)).text, source, places);
-        self.redactor.redact(&self.all_days.mask(&normal)).text.replace("⟦⟦", "⟦")
+        let normal = self
+            .normaliser
+            .preview(&self.redactor.redact(&strip_colour(raw)).text, source, places);
+        self.redactor
+            .redact(&self.all_days.mask(&normal))
+            .text
+            .replace("⟦⟦", "⟦")
     }
 
     fn text_of(&self, input: &Input) -> String {
@@ -231,7 +284,11 @@ fn own_ids(value: &Value) -> BTreeMap<String, String> {
                 whole.push(id);
             }
         }
-        return whole.into_iter().enumerate().map(|(at, id)| (at.to_string(), id.to_owned())).collect();
+        return whole
+            .into_iter()
+            .enumerate()
+            .map(|(at, id)| (at.to_string(), id.to_owned()))
+            .collect();
     }
     let mut ids = BTreeMap::new();
     let mut pending = vec![(String::new(), value)];

@@ -62,7 +62,11 @@ pub struct Player {
 /// Reads the cassette, and refuses one that would hand a tool an argument with a secret cut out.
 pub fn load(settings: &Settings, cancel: &Cancel) -> Result<Tape> {
     let tape = Tape::read(Lines::open(&settings.file)?, cancel)?;
-    if let Some((call, tool)) = tape.calls.iter().find_map(|call| Some((call, call.redacted.arguments.first()?))) {
+    if let Some((call, tool)) = tape
+        .calls
+        .iter()
+        .find_map(|call| Some((call, call.redacted.arguments.first()?)))
+    {
         let message = format!(
             "{}: an argument of tool \"{tool}\" was redacted, and such a call is never executed; \
              record again with the secret out of the agent's reach",
@@ -76,7 +80,11 @@ pub fn load(settings: &Settings, cancel: &Cancel) -> Result<Tape> {
 impl Player {
     pub fn start(settings: &Settings, machine: Machine, cancel: &Cancel) -> Result<Self> {
         let tape = load(settings, cancel)?;
-        if let Some(call) = tape.calls.iter().find(|call| call.redacted.prose > 0 && !settings.allow_redacted_replay) {
+        if let Some(call) = tape
+            .calls
+            .iter()
+            .find(|call| call.redacted.prose > 0 && !settings.allow_redacted_replay)
+        {
             let advice = "to replay it as it is, pass --allow-redacted-replay or set allowRedactedReplay";
             return Err(Error::new(
                 CASSETTE_REDACTED,
@@ -84,7 +92,10 @@ impl Player {
             ));
         }
         let mut unused: BTreeMap<Head, VecDeque<usize>> = BTreeMap::new();
-        tape.calls.iter().enumerate().for_each(|(index, call)| unused.entry(call.head()).or_default().push_back(index));
+        tape.calls
+            .iter()
+            .enumerate()
+            .for_each(|(index, call)| unused.entry(call.head()).or_default().push_back(index));
         let has_other_rules = settings.rules() != Default::default() && settings.rules() != tape.header.rules;
         let warning = "the cassette's own ignore and ids rules apply; record again to change them";
         let keeps_text = settings.show_diff && tape.header.request_storage == Storage::Full;
@@ -106,22 +117,38 @@ impl Player {
 
     pub fn schedule(&self) -> Schedule<'_> {
         let calls = self.tape.calls.iter().map(|call| &call.order).collect();
-        Schedule { calls, longest_wait: self.tape.seal.longest_wait }
+        Schedule {
+            calls,
+            longest_wait: self.tape.seal.longest_wait,
+        }
     }
 
     /// The next step that the recording holds for a live agent, once its first request has identified it.
     pub fn next_step(&self, agent: &str) -> Option<usize> {
-        let head = Head { agent: self.roles.get(agent)?.clone(), purpose: None };
+        let head = Head {
+            agent: self.roles.get(agent)?.clone(),
+            purpose: None,
+        };
         self.unused.get(&head)?.front().copied()
     }
 
     pub fn answer(&mut self, begin: &Begin) -> Result<Answer> {
         let live = self.intake.request(&begin.parts)?;
-        let step = *self.steps.entry(begin.head.clone()).and_modify(|step| *step += 1).or_insert(1);
+        let step = *self
+            .steps
+            .entry(begin.head.clone())
+            .and_modify(|step| *step += 1)
+            .or_insert(1);
         let at = begin.head.at(step);
         let role = self.roles.get(&begin.head.agent).unwrap_or(&begin.head.agent);
         let may_be_cut = begin.at_rest || self.tape.seal.unfinished.contains(role);
-        let own_next = self.unused.get(&Head { agent: role.clone(), ..begin.head.clone() }).and_then(VecDeque::front);
+        let own_next = self
+            .unused
+            .get(&Head {
+                agent: role.clone(),
+                ..begin.head.clone()
+            })
+            .and_then(VecDeque::front);
         let is_beyond = may_be_cut && own_next.is_none();
 
         let (index, recorded, found) = match self.closest(&begin.head, &live) {
@@ -145,7 +172,10 @@ impl Player {
         self.unused.get_mut(&call.head()).and_then(VecDeque::pop_front);
         self.roles.insert(begin.head.agent.clone(), call.agent.clone());
         self.calls += 1;
-        recorded.iter().zip(&live).for_each(|(recorded, live)| bind_ids(&mut self.ids, recorded, live));
+        recorded
+            .iter()
+            .zip(&live)
+            .for_each(|(recorded, live)| bind_ids(&mut self.ids, recorded, live));
         let response = response::aim(&call.response, &self.intake.places(&begin.workspace), &self.ids)
             .map_err(|lack| Error::new(CASSETTE_MISMATCH, format!("{at}: the recorded reply holds {lack}")))?;
         self.intake.note_said(&response.blocks);
@@ -154,28 +184,45 @@ impl Player {
 
     pub fn check_consumed(&self, ending: &Ending) -> Result<()> {
         if self.calls == 0 {
-            return Err(Error::new(CASSETTE_INCOMPLETE, format!("nothing was replayed: {NO_CALL}")));
+            return Err(Error::new(
+                CASSETTE_INCOMPLETE,
+                format!("nothing was replayed: {NO_CALL}"),
+            ));
         }
         let is_optional = |index: usize| self.tape.calls[index].order.optional;
         // A call that a required one came after was not racing with the exit.
         let required = self.tape.calls.iter().filter(|call| !call.order.optional);
         let settled = required.map(|call| call.order.after as usize).max().unwrap_or(0);
-        let left = || self.unused.values().flatten().filter(|&&index| index < settled || !is_optional(index));
+        let left = || {
+            self.unused
+                .values()
+                .flatten()
+                .filter(|&&index| index < settled || !is_optional(index))
+        };
         let Some(&first) = left().min() else {
             let cut = Error::new(CASSETTE_INCOMPLETE, "the host was stopped in the middle of a turn");
             return if ending.cut_short { Err(cut) } else { Ok(()) };
         };
         let (count, total, at) = (left().count(), self.tape.calls.len(), self.tape.calls[first].position());
-        let message = format!("{count} of {total} recorded calls went unused, the first being {at}{}", self.hint());
+        let message = format!(
+            "{count} of {total} recorded calls went unused, the first being {at}{}",
+            self.hint()
+        );
         Err(Error::new(CASSETTE_UNUSED, message))
     }
 
     /// The call that this one should be. Of equal candidates, the agent's namesake wins, and then the earliest.
     fn closest(&mut self, head: &Head, live: &[Arc<LivePart>]) -> Option<(usize, Vec<Arc<Part>>, Vec<Difference>)> {
         let mut candidates: Vec<usize> = match self.roles.get(&head.agent) {
-            Some(role) => {
-                Vec::from_iter(self.unused.get(&Head { agent: role.clone(), ..head.clone() })?.front().copied())
-            }
+            Some(role) => Vec::from_iter(
+                self.unused
+                    .get(&Head {
+                        agent: role.clone(),
+                        ..head.clone()
+                    })?
+                    .front()
+                    .copied(),
+            ),
             None => {
                 let taken: HashSet<&String> = self.roles.values().collect();
                 let is_free = |other: &Head| {
@@ -209,16 +256,28 @@ impl Player {
 
     /// Every later request repeats a drift, which is news only once.
     fn report_drift(&mut self, at: &str, difference: &Difference) {
-        let (Some(recorded), Some(live)) = (&difference.recorded, &difference.live) else { return };
-        if self.drifted.insert((recorded.call.clone(), recorded.digest, live.digest)) {
-            let shown = self.shown(difference).map(|diff| format!("\n{diff}")).unwrap_or_default();
-            self.warnings.push(format!("drift: {at}: {}{shown}", difference.describe()));
+        let (Some(recorded), Some(live)) = (&difference.recorded, &difference.live) else {
+            return;
+        };
+        if self
+            .drifted
+            .insert((recorded.call.clone(), recorded.digest, live.digest))
+        {
+            let shown = self
+                .shown(difference)
+                .map(|diff| format!("\n{diff}"))
+                .unwrap_or_default();
+            self.warnings
+                .push(format!("drift: {at}: {}{shown}", difference.describe()));
         }
     }
 
     /// The message goes into the session's log, so the texts travel beside it, in `details`.
     fn miss(&self, at: &str, difference: &Difference) -> Error {
-        let error = Error::new(CASSETTE_MISMATCH, format!("{at}: {}{}", difference.describe(), self.hint()));
+        let error = Error::new(
+            CASSETTE_MISMATCH,
+            format!("{at}: {}{}", difference.describe(), self.hint()),
+        );
         let advice = match self.tape.header.request_storage {
             Storage::Full => "To see the difference, redacted, pass --show-diff or set showDiff.",
             Storage::Metadata => {
@@ -247,8 +306,15 @@ impl Player {
 
 fn bind_ids(ids: &mut HashMap<u32, String>, recorded: &Part, live: &LivePart) {
     // After a drift the counts can differ, and a guess would aim a tool at the wrong thing.
-    let in_order = recorded.ids.iter().zip(&live.ids).filter(|_| recorded.ids.len() == live.ids.len());
-    let by_field = recorded.fields.iter().filter_map(|(name, number)| Some((number, live.fields.get(name)?)));
+    let in_order = recorded
+        .ids
+        .iter()
+        .zip(&live.ids)
+        .filter(|_| recorded.ids.len() == live.ids.len());
+    let by_field = recorded
+        .fields
+        .iter()
+        .filter_map(|(name, number)| Some((number, live.fields.get(name)?)));
     for (&number, value) in in_order.chain(by_field) {
         ids.entry(number).or_default().clone_from(value);
     }

@@ -75,18 +75,39 @@ impl Recorder {
     /// Gives the ticket that [`Self::end`] takes.
     pub fn begin(&mut self, begin: Begin) -> Result<u32> {
         self.note_event();
-        let parts = self.intake.request(&begin.parts)?.iter().map(|live| live.part.clone()).collect();
-        let order = Order { after: self.calls, notices: begin.notices, opens_turn: begin.opens_turn, optional: false };
+        let parts = self
+            .intake
+            .request(&begin.parts)?
+            .iter()
+            .map(|live| live.part.clone())
+            .collect();
+        let order = Order {
+            after: self.calls,
+            notices: begin.notices,
+            opens_turn: begin.opens_turn,
+            optional: false,
+        };
         let places = self.intake.places(&begin.workspace);
-        self.started.push(Some(Started { head: begin.head, parts, places, order, at_rest: begin.at_rest }));
+        self.started.push(Some(Started {
+            head: begin.head,
+            parts,
+            places,
+            order,
+            at_rest: begin.at_rest,
+        }));
         Ok(self.started.len() as u32 - 1)
     }
 
     pub fn end(&mut self, ticket: u32, live: Response) -> Result<()> {
         self.note_event();
         let started = self.started.get_mut(ticket as usize).and_then(Option::take);
-        let Started { head, parts, places, mut order, at_rest } =
-            started.ok_or_else(|| Error::new(INTERNAL, "a model call ended twice"))?;
+        let Started {
+            head,
+            parts,
+            places,
+            mut order,
+            at_rest,
+        } = started.ok_or_else(|| Error::new(INTERNAL, "a model call ended twice"))?;
         self.had_no_key |= live.finish()["failure"]["code"] == "MISSING_CREDENTIAL";
         order.optional = at_rest && (live.abandoned || head.is_child());
         let (response, redacted) = response::store(live, &mut self.intake, &places)?;
@@ -95,9 +116,24 @@ impl Recorder {
         let parent = head.agent.rsplit_once('/').map(|(parent, _)| parent);
         let base = self.latest.get(&head.agent).or_else(|| self.latest.get(parent?));
         let pieces = history::encode(&parts, base.map_or(&[], |(_, parts)| parts));
-        let request = Request { base: base.map(|&(number, _)| number), parts: pieces };
-        let step = *self.steps.entry(head.clone()).and_modify(|step| *step += 1).or_insert(1);
-        let call = Call { agent: head.agent, purpose: head.purpose, step, response, redacted, request, order };
+        let request = Request {
+            base: base.map(|&(number, _)| number),
+            parts: pieces,
+        };
+        let step = *self
+            .steps
+            .entry(head.clone())
+            .and_modify(|step| *step += 1)
+            .or_insert(1);
+        let call = Call {
+            agent: head.agent,
+            purpose: head.purpose,
+            step,
+            response,
+            redacted,
+            request,
+            order,
+        };
         self.writer.call(&call)?;
         self.calls += 1;
         self.has_redacted_argument |= !call.redacted.arguments.is_empty();
@@ -119,7 +155,12 @@ impl Recorder {
             return Err(Error::new(CASSETTE_INCOMPLETE, format!("nothing was recorded: {gap}")));
         }
         let longest_wait = self.longest_wait.as_secs() as u32;
-        let seal = Seal { calls: self.calls, unfinished: ending.unfinished.clone(), longest_wait, repaired: false };
+        let seal = Seal {
+            calls: self.calls,
+            unfinished: ending.unfinished.clone(),
+            longest_wait,
+            repaired: false,
+        };
         self.writer.seal(&seal).map(drop)
     }
 
@@ -141,7 +182,8 @@ impl Recorder {
         }));
         if call.redacted.prose > 0 {
             let need = "a replay needs --allow-redacted-replay or allowRedactedReplay";
-            self.warnings.push(format!("{at}: a secret was redacted from the reply, so {need}"));
+            self.warnings
+                .push(format!("{at}: a secret was redacted from the reply, so {need}"));
         }
     }
 }

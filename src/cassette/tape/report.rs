@@ -74,7 +74,16 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
         listed.extend(lists_calls.then(|| list(&call)));
         agents.insert(call.agent);
     };
-    let Header { format, version, created_at, host_version, normaliser, rules, request_storage, .. } = reader.header;
+    let Header {
+        format,
+        version,
+        created_at,
+        host_version,
+        normaliser,
+        rules,
+        request_storage,
+        ..
+    } = reader.header;
     Ok(Summary {
         file,
         format,
@@ -100,7 +109,9 @@ fn list(call: &Call) -> ListedCall {
     let finish = ["stop", "tool-calls", "max-tokens", "error", "aborted"]
         .into_iter()
         .find(|&kind| response.finish()["kind"] == kind);
-    let outcome = finish.or(response.abandoned.then_some("aborted")).or(response.thrown.as_ref().map(|_| "error"));
+    let outcome = finish
+        .or(response.abandoned.then_some("aborted"))
+        .or(response.thrown.as_ref().map(|_| "error"));
     ListedCall {
         agent: call.agent.clone(),
         purpose: call.purpose.clone(),
@@ -144,22 +155,37 @@ pub fn diff(expected: Lines, actual: Lines, cancel: &Cancel) -> Result<Diff> {
             removed.push(expected.calls[index].position());
             continue;
         };
-        let live: Vec<_> = expanders.1.parts(&after.calls, other).into_iter().map(LivePart::recorded).collect();
+        let live: Vec<_> = expanders
+            .1
+            .parts(&after.calls, other)
+            .into_iter()
+            .map(LivePart::recorded)
+            .collect();
         let found = differences(&expanders.0.parts(&before.calls, index), &live);
         let mut news = found.iter().filter(|difference| known.insert(difference.digests()));
         let request = news.next().map(|difference| difference.describe());
         news.for_each(drop);
         let reply = call.response != after.calls[other].response;
         if reply || request.is_some() {
-            changed.push(Change { call: expected.calls[index].position(), request, reply });
+            changed.push(Change {
+                call: expected.calls[index].position(),
+                request,
+                reply,
+            });
         }
     }
     let added: BTreeSet<usize> = after.positions.into_values().collect();
     let policies = [
         ("rules", expected.header.rules != actual.header.rules),
-        ("requestStorage", expected.header.request_storage != actual.header.request_storage),
+        (
+            "requestStorage",
+            expected.header.request_storage != actual.header.request_storage,
+        ),
     ];
-    let policy_changes: Vec<_> = policies.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
+    let policy_changes: Vec<_> = policies
+        .into_iter()
+        .filter_map(|(name, differs)| differs.then_some(name))
+        .collect();
     Ok(Diff {
         equivalent: added.is_empty() && removed.is_empty() && changed.is_empty() && policy_changes.is_empty(),
         expected_calls: expected.calls.len(),
@@ -193,14 +219,23 @@ impl Comparable {
                 }
             }
             call.response.chunks.retain(|chunk| chunk["type"] != "usage");
-            for (at, block) in call.response.blocks.iter_mut().filter(|block| block["type"] == "tool-call").enumerate()
+            for (at, block) in call
+                .response
+                .blocks
+                .iter_mut()
+                .filter(|block| block["type"] == "tool-call")
+                .enumerate()
             {
                 if let Value::String(id) = block["id"].take() {
                     places.insert(id, format!("{}.{}", call.step, at + 1));
                 }
             }
         }
-        let positions = calls.iter().enumerate().map(|(index, call)| ((call.head(), call.step), index)).collect();
+        let positions = calls
+            .iter()
+            .enumerate()
+            .map(|(index, call)| ((call.head(), call.step), index))
+            .collect();
         Self { calls, positions }
     }
 }
@@ -228,11 +263,18 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
         let mut counts = BTreeMap::new();
         for text in texts_in(&value) {
             let found = redactor.find(without_placeholders(text).as_bytes());
-            found.iter().for_each(|found| *counts.entry(found.rule).or_default() += 1);
+            found
+                .iter()
+                .for_each(|found| *counts.entry(found.rule).or_default() += 1);
         }
         let members = redact_members(&mut value, &redactor);
         counts.extend((members > 0).then_some(("secret-member", members)));
-        findings.extend(counts.into_iter().map(|(rule, count)| Secret { line, field, rule, count }));
+        findings.extend(counts.into_iter().map(|(rule, count)| Secret {
+            line,
+            field,
+            rule,
+            count,
+        }));
     };
     let mut reader = Reader::new(lines)?;
     search(1, "rules", serde_json::json!(reader.header.rules));
@@ -240,7 +282,12 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
     while let Record::Call(mut call) = reader.next_record().map_err(with_remedy)? {
         cancel.check()?;
         model_calls += 1;
-        for block in call.response.blocks.iter_mut().filter(|block| block["type"] == "tool-call") {
+        for block in call
+            .response
+            .blocks
+            .iter_mut()
+            .filter(|block| block["type"] == "tool-call")
+        {
             block["id"].take();
         }
         search(model_calls + 1, "response", serde_json::json!(call.response));
@@ -258,9 +305,11 @@ fn texts_in(value: &Value) -> Vec<&str> {
     match value {
         Value::String(text) => vec![text],
         Value::Array(items) => items.iter().flat_map(texts_in).collect(),
-        Value::Object(members) => {
-            members.keys().map(String::as_str).chain(members.values().flat_map(texts_in)).collect()
-        }
+        Value::Object(members) => members
+            .keys()
+            .map(String::as_str)
+            .chain(members.values().flat_map(texts_in))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -300,11 +349,26 @@ fn copy_whole_calls(mut reader: Reader, mut writer: Writer, output: &Path, cance
             Err(damage) if kept == 0 => {
                 return Err(invalid(format!("there is no whole call to keep: {}", damage.message)));
             }
-            Err(damage) => break (Seal { calls: kept, repaired: true, ..Seal::default() }, Some(damage.message)),
+            Err(damage) => {
+                break (
+                    Seal {
+                        calls: kept,
+                        repaired: true,
+                        ..Seal::default()
+                    },
+                    Some(damage.message),
+                );
+            }
         }
         kept += 1;
     };
     let last_hash = writer.seal(&seal)?;
     let dropped_lines = reader.count_lines()? - kept as usize - if damage.is_some() { 1 } else { 2 };
-    Ok(Repair { output: output.to_string_lossy().into(), kept, damage, dropped_lines, last_hash })
+    Ok(Repair {
+        output: output.to_string_lossy().into(),
+        kept,
+        damage,
+        dropped_lines,
+        last_hash,
+    })
 }

@@ -21,7 +21,12 @@ const MAX_ARGUMENT_DEPTH: usize = 100;
 pub fn store(mut response: Response, intake: &mut Intake, places: &Places) -> Result<(Response, Redactions)> {
     intake.note_said(&response.blocks);
     let mut redactions = Redactions::default();
-    for value in response.blocks.iter_mut().chain(&mut response.chunks).chain(&mut response.thrown) {
+    for value in response
+        .blocks
+        .iter_mut()
+        .chain(&mut response.chunks)
+        .chain(&mut response.thrown)
+    {
         let arguments = (value["type"] == "tool-call").then(|| value["arguments"].take());
         let mut marks = 0;
         visit_strings(value, "", &mut |name, text| {
@@ -52,7 +57,9 @@ pub fn store(mut response: Response, intake: &mut Intake, places: &Places) -> Re
             Ok(())
         })?;
         if marks + redact_members(&mut arguments, &intake.redactor) > 0 {
-            redactions.arguments.push(value["name"].as_str().unwrap_or_default().to_owned());
+            redactions
+                .arguments
+                .push(value["name"].as_str().unwrap_or_default().to_owned());
         }
         value["arguments"] = arguments;
     }
@@ -62,7 +69,10 @@ pub fn store(mut response: Response, intake: &mut Intake, places: &Places) -> Re
 /// Arguments read better as an object, and only there are their escapes undone. Broken ones stay text.
 fn parse_object(arguments: &Value) -> Option<Value> {
     let text = arguments.as_str()?;
-    Document::parse_structure(text, MAX_ARGUMENT_DEPTH).ok()?.check_numbers().ok()?;
+    Document::parse_structure(text, MAX_ARGUMENT_DEPTH)
+        .ok()?
+        .check_numbers()
+        .ok()?;
     serde_json::from_str(text).ok().filter(Value::is_object)
 }
 
@@ -91,12 +101,19 @@ fn store_text(text: &str, intake: &Intake, places: &Places) -> Stored {
         };
         Some((range, placeholder))
     };
-    let mut edits: Vec<_> = intake.normaliser.spans(text, places).into_iter().filter_map(placeholder).collect();
+    let mut edits: Vec<_> = intake
+        .normaliser
+        .spans(text, places)
+        .into_iter()
+        .filter_map(placeholder)
+        .collect();
     // Nothing is stored of what a placeholder covers, however much it looks like a secret.
     let mut secrets = intake.redactor.find(text.as_bytes());
     secrets.retain(|secret| {
         let before = edits.partition_point(|(range, _)| range.start <= secret.span.start);
-        edits[..before].last().is_none_or(|(range, _)| range.end < secret.span.end)
+        edits[..before]
+            .last()
+            .is_none_or(|(range, _)| range.end < secret.span.end)
     });
     edits.retain(|(range, _)| {
         let next = secrets.partition_point(|secret| secret.span.end <= range.start);
@@ -135,8 +152,15 @@ pub fn redact_members(value: &mut Value, redactor: &Redactor) -> u64 {
 fn copy_marks(marked: &Value, value: &mut Value) -> u64 {
     match value {
         _ if *marked == MARK => u64::from(std::mem::replace(value, MARK.into()) != MARK),
-        Value::Array(items) => items.iter_mut().enumerate().map(|(at, item)| copy_marks(&marked[at], item)).sum(),
-        Value::Object(members) => members.iter_mut().map(|(name, member)| copy_marks(&marked[name], member)).sum(),
+        Value::Array(items) => items
+            .iter_mut()
+            .enumerate()
+            .map(|(at, item)| copy_marks(&marked[at], item))
+            .sum(),
+        Value::Object(members) => members
+            .iter_mut()
+            .map(|(name, member)| copy_marks(&marked[name], member))
+            .sum(),
         _ => 0,
     }
 }
@@ -144,7 +168,12 @@ fn copy_marks(marked: &Value, value: &mut Value) -> u64 {
 /// The response for this run. Fails with the placeholder that this run has no value for.
 pub fn aim(stored: &Response, places: &Places, ids: &HashMap<u32, String>) -> Result<Response, String> {
     let mut response = stored.clone();
-    for value in response.blocks.iter_mut().chain(&mut response.chunks).chain(&mut response.thrown) {
+    for value in response
+        .blocks
+        .iter_mut()
+        .chain(&mut response.chunks)
+        .chain(&mut response.thrown)
+    {
         let is_shell = value["type"] == "tool-call" && value["name"] == "bash";
         let is_broken = value["arguments"].is_string();
         visit_strings(value, "", &mut |name, text| -> Result<(), String> {
@@ -181,11 +210,17 @@ fn fill(
         let id = || {
             let mut numbers = name.strip_prefix("id:")?.split(':').map(str::parse::<u32>);
             let value = ids.get(&numbers.next()?.ok()?)?;
-            numbers.next().map_or(Some(value.as_str()), |length| value.get(..length.ok()? as usize))
+            numbers
+                .next()
+                .map_or(Some(value.as_str()), |length| value.get(..length.ok()? as usize))
         };
         let value = Place::named(name).map(|place| places.path(place)).or_else(id);
         let value = value.ok_or("a generated id that this run has not produced")?;
-        let value = if out.ends_with("file://") { url_spelling(value) } else { value.to_owned() };
+        let value = if out.ends_with("file://") {
+            url_spelling(value)
+        } else {
+            value.to_owned()
+        };
         let is_plain = Quoting::Bare.escape(&value) == value;
         out += &if is_plain { value } else { spell(&out, &value) };
         rest = after;
@@ -202,7 +237,9 @@ fn visit_strings<E>(
     match value {
         Value::String(text) => visit(name, text),
         Value::Array(items) => items.iter_mut().try_for_each(|item| visit_strings(item, name, visit)),
-        Value::Object(members) => members.iter_mut().try_for_each(|(name, member)| visit_strings(member, name, visit)),
+        Value::Object(members) => members
+            .iter_mut()
+            .try_for_each(|(name, member)| visit_strings(member, name, visit)),
         _ => Ok(()),
     }
 }

@@ -94,7 +94,11 @@ pub struct Failure {
 
 impl From<Error> for Failure {
     fn from(Error { code, message, details }: Error) -> Self {
-        Self { code: code.0.into(), message, more: details.and_then(|more| more.as_str().map(str::to_owned)) }
+        Self {
+            code: code.0.into(),
+            message,
+            more: details.and_then(|more| more.as_str().map(str::to_owned)),
+        }
     }
 }
 
@@ -133,8 +137,13 @@ pub struct Session {
 impl Session {
     /// Never fails, because a host that went on without its cassette would ask the live model.
     pub fn open(row: Result<Settings>, machine: Machine, cancel: &Cancel) -> Self {
-        let mut session =
-            Self { role: Role::None, settings: Settings::default(), claim: None, lock: None, failure: None };
+        let mut session = Self {
+            role: Role::None,
+            settings: Settings::default(),
+            claim: None,
+            lock: None,
+            failure: None,
+        };
         session.failure = session.start(row, machine, cancel).err().map(Failure::from);
         session
     }
@@ -147,7 +156,11 @@ impl Session {
         }
         .resolve()?;
         self.role = if self.settings.mode == Mode::Record {
-            self.lock = self.claim.is_none().then(|| WriterLock::acquire(&self.settings.file)).transpose()?;
+            self.lock = self
+                .claim
+                .is_none()
+                .then(|| WriterLock::acquire(&self.settings.file))
+                .transpose()?;
             Role::Recording(Box::new(Recorder::start(&self.settings, machine)?))
         } else {
             Role::Replaying(Box::new(Player::start(&self.settings, machine, cancel)?))
@@ -156,7 +169,11 @@ impl Session {
     }
 
     pub fn player(&self) -> Option<&Player> {
-        if let Role::Replaying(player) = &self.role { Some(player) } else { None }
+        if let Role::Replaying(player) = &self.role {
+            Some(player)
+        } else {
+            None
+        }
     }
 
     pub fn add_part(&mut self, input: Input) -> u32 {
@@ -198,7 +215,12 @@ impl Session {
             Role::Recording(recorder) => self.finish_recording(*recorder, ending),
             Role::Replaying(player) => {
                 let failure = player.check_consumed(ending).err().map(Failure::from);
-                Outcome { calls: player.calls, flaw: None, warnings: player.warnings, failure }
+                Outcome {
+                    calls: player.calls,
+                    flaw: None,
+                    warnings: player.warnings,
+                    failure,
+                }
             }
             Role::None => Outcome::default(),
         };
@@ -208,21 +230,42 @@ impl Session {
             Some(claim) => claim.report(&outcome).map(|()| Vec::new())?,
             None => outcome.lines(),
         };
-        Ok(Farewell { lines, failed: outcome.failure.is_some() })
+        Ok(Farewell {
+            lines,
+            failed: outcome.failure.is_some(),
+        })
     }
 
     fn finish_recording(&self, mut recorder: Recorder, ending: &Ending) -> Outcome {
-        let failure = self.failure.clone().or_else(|| recorder.seal(ending).err().map(Failure::from));
+        let failure = self
+            .failure
+            .clone()
+            .or_else(|| recorder.seal(ending).err().map(Failure::from));
         // The draft is closed here, since Windows may not move an open file.
-        let Recorder { calls, warnings, has_redacted_argument, .. } = { recorder };
-        let flaw = has_redacted_argument.then_some(Flaw::RedactedArgument).or(ending.failed.then_some(Flaw::RunFailed));
-        let mut outcome = Outcome { calls, flaw, warnings, failure };
+        let Recorder {
+            calls,
+            warnings,
+            has_redacted_argument,
+            ..
+        } = { recorder };
+        let flaw = has_redacted_argument
+            .then_some(Flaw::RedactedArgument)
+            .or(ending.failed.then_some(Flaw::RunFailed));
+        let mut outcome = Outcome {
+            calls,
+            flaw,
+            warnings,
+            failure,
+        };
         let draft = draft_of(&self.settings.file);
         if calls == 0 {
             // A draft with no call holds nothing to repair.
             let _ = std::fs::remove_file(draft);
         } else if let Some(failure) = &mut outcome.failure {
-            failure.more = Some(format!("The calls so far are in {}, until the next recording.", draft.display()));
+            failure.more = Some(format!(
+                "The calls so far are in {}, until the next recording.",
+                draft.display()
+            ));
         }
         // Under `retake`, the command's status has a say too.
         if self.claim.is_none() {

@@ -54,16 +54,27 @@ impl Settings {
     /// Checks everything that needs no host, makes `file` absolute, and turns `auto` into what it means now.
     pub(super) fn resolve(mut self) -> Result<Self> {
         if self.file.as_os_str().is_empty() {
-            return Err(Error::new(INVALID_CONFIG, "file is not set; name the cassette to record or replay"));
+            return Err(Error::new(
+                INVALID_CONFIG,
+                "file is not set; name the cassette to record or replay",
+            ));
         }
         let given = self.file.display().to_string();
         self.file = real_path(&std::path::absolute(&self.file).at("find", &self.file)?)?;
         if self.file.is_dir() {
-            return Err(Error::new(INVALID_CONFIG, format!("{given} is a folder; name a file for the cassette")));
+            return Err(Error::new(
+                INVALID_CONFIG,
+                format!("{given} is a folder; name a file for the cassette"),
+            ));
         }
         Normaliser::new(Version::LATEST, &self.rules())?;
         let redactor = self.redactor()?;
-        if self.ignore.iter().chain(&self.ids).any(|rule| !redactor.find(rule.as_bytes()).is_empty()) {
+        if self
+            .ignore
+            .iter()
+            .chain(&self.ids)
+            .any(|rule| !redactor.find(rule.as_bytes()).is_empty())
+        {
             let advice =
                 "a rule in ignore or ids holds a secret, and rules are stored in the cassette; describe its shape";
             return Err(Error::new(INVALID_CONFIG, advice));
@@ -79,9 +90,16 @@ impl Settings {
             Mode::Auto if !exists && !in_ci => Mode::Record,
             _ if exists => Mode::Replay,
             mode => {
-                let why = if mode == Mode::Auto { ", and nothing is recorded while CI is set" } else { "" };
+                let why = if mode == Mode::Auto {
+                    ", and nothing is recorded while CI is set"
+                } else {
+                    ""
+                };
                 let how = format!("record it with: retake record {given} -- dsh --profile headless \"your task\"");
-                return Err(Error::new(CASSETTE_MISSING, format!("there is no cassette at {given}{why}; {how}")));
+                return Err(Error::new(
+                    CASSETTE_MISSING,
+                    format!("there is no cassette at {given}{why}; {how}"),
+                ));
             }
         };
         Ok(self)
@@ -103,12 +121,19 @@ impl Settings {
     }
 
     pub(super) fn rules(&self) -> Rules {
-        Rules { ignore: self.ignore.clone(), ids: self.ids.clone() }
+        Rules {
+            ignore: self.ignore.clone(),
+            ids: self.ids.clone(),
+        }
     }
 
     pub(super) fn redactor(&self) -> Result<Redactor> {
         let (patterns, allow) = (self.redaction_patterns.clone(), self.redaction_allow.clone());
-        Redactor::new(&redact::Options { patterns, allow, ..Default::default() })
+        Redactor::new(&redact::Options {
+            patterns,
+            allow,
+            ..Default::default()
+        })
     }
 }
 
@@ -122,7 +147,9 @@ fn may_be_replaced(file: &Path) -> Result<bool> {
         return Ok(true);
     }
     let has_cassette_name = file.to_string_lossy().ends_with(".cassette.jsonl");
-    Ok(lines.peek()?.is_none_or(|first| has_cassette_name && subagent::Header::read(first).is_err()))
+    Ok(lines
+        .peek()?
+        .is_none_or(|first| has_cassette_name && subagent::Header::read(first).is_err()))
 }
 
 /// Where a recording grows until it is whole.
@@ -132,5 +159,9 @@ pub fn draft_of(file: &Path) -> PathBuf {
 
 /// The cassette of which `file` is the draft, or else `file` itself. A draft is written under its cassette's lock.
 pub fn cassette_of(file: &Path) -> PathBuf {
-    if file.extension().is_some_and(|last| last == DRAFT_EXTENSION) { file.with_extension("") } else { file.to_owned() }
+    if file.extension().is_some_and(|last| last == DRAFT_EXTENSION) {
+        file.with_extension("")
+    } else {
+        file.to_owned()
+    }
 }

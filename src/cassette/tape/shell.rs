@@ -20,7 +20,9 @@ impl Quoting {
             Self::Document { expands: true } => |c| "$`\\".contains(c),
             Self::Document { expands: false } => |_| false,
         };
-        text.chars().flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c])).collect()
+        text.chars()
+            .flat_map(|c| is_special(c).then_some('\\').into_iter().chain([c]))
+            .collect()
     }
 
     /// The quoting in force at the end of an unfinished command.
@@ -31,7 +33,10 @@ impl Quoting {
         let mut document: Option<(&str, bool)> = None;
         let mut rest = command;
         while let Some(character) = rest.chars().next() {
-            let starts_word = command[..command.len() - rest.len()].chars().next_back().is_none_or(char::is_whitespace);
+            let starts_word = command[..command.len() - rest.len()]
+                .chars()
+                .next_back()
+                .is_none_or(char::is_whitespace);
             rest = &rest[character.len_utf8()..];
             match (quoting, character) {
                 (Self::Single, '\'') | (Self::Double, '"') => quoting = Self::Bare,
@@ -54,9 +59,13 @@ impl Quoting {
                     document = Some((delimiter, delimiter == word));
                 }
                 (Self::Bare, '\n') => {
-                    let Some((delimiter, expands)) = document.take() else { continue };
+                    let Some((delimiter, expands)) = document.take() else {
+                        continue;
+                    };
                     loop {
-                        let Some((line, later)) = rest.split_once('\n') else { return Self::Document { expands } };
+                        let Some((line, later)) = rest.split_once('\n') else {
+                            return Self::Document { expands };
+                        };
                         rest = later;
                         if line.trim_start_matches('\t') == delimiter {
                             break;
@@ -87,8 +96,15 @@ mod tests {
             (": <<'EOF'\ndon't\nEOF\nprintf '%s\\n' ", ""),
         ] {
             let command = format!("{before}{}{after}", Quoting::after(before).escape(path));
-            let output = std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
-            assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{path}\n"), "{command}");
+            let output = std::process::Command::new("sh")
+                .args(["-c", &command])
+                .output()
+                .unwrap();
+            assert_eq!(
+                String::from_utf8_lossy(&output.stdout),
+                format!("{path}\n"),
+                "{command}"
+            );
         }
     }
 }

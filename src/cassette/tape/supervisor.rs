@@ -60,10 +60,16 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
     let mut outcome = collect(folder.path(), &settings)?;
     if *mode == Mode::Record {
         // Ctrl-C is how a web host ends, and the host has vouched that no turn was cut short.
-        outcome.flaw = outcome.flaw.or((status != 0 && !cancel.is_cancelled()).then_some(Flaw::RunFailed));
+        outcome.flaw = outcome
+            .flaw
+            .or((status != 0 && !cancel.is_cancelled()).then_some(Flaw::RunFailed));
         outcome.publish(file);
     }
-    Ok(Run { mode: *mode, status, outcome })
+    Ok(Run {
+        mode: *mode,
+        status,
+        outcome,
+    })
 }
 
 /// The user's redaction patterns pass through it, and one may spell a secret out.
@@ -71,23 +77,38 @@ fn private_folder() -> Result<tempfile::TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("retake-tape-").tempdir().at("write in", std::env::temp_dir())
+    builder
+        .prefix("retake-tape-")
+        .tempdir()
+        .at("write in", std::env::temp_dir())
 }
 
 fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
     if !folder.join(CLAIMED).exists() {
         let advice = "if it started, add the dsh-retake bundle to its profile with \"dsh plugin\", and leave its tape row enabled";
-        return Err(Error::new(CASSETTE_NO_HOST, format!("no host picked up the cassette; {advice}")));
+        return Err(Error::new(
+            CASSETTE_NO_HOST,
+            format!("no host picked up the cassette; {advice}"),
+        ));
     }
     if folder.join(CONTESTED).exists() {
         return Err(contested());
     }
     if !folder.join(OUTCOME).exists() {
         let (file, draft) = (settings.file.display(), draft_of(&settings.file));
-        let kept =
-            format!("; {file} is unchanged, and \"retake cassette repair\" can save what is in {}", draft.display());
-        let kept = if settings.mode == Mode::Record { kept.as_str() } else { "" };
-        return Err(Error::new(CASSETTE_INCOMPLETE, format!("the host did not finish with the cassette{kept}")));
+        let kept = format!(
+            "; {file} is unchanged, and \"retake cassette repair\" can save what is in {}",
+            draft.display()
+        );
+        let kept = if settings.mode == Mode::Record {
+            kept.as_str()
+        } else {
+            ""
+        };
+        return Err(Error::new(
+            CASSETTE_INCOMPLETE,
+            format!("the host did not finish with the cassette{kept}"),
+        ));
     }
     read_json(&folder.join(OUTCOME))
 }
@@ -114,7 +135,13 @@ fn wait(mut child: Child, cancel: &Cancel) -> std::io::Result<ExitStatus> {
 
 /// On Windows `dsh` is `dsh.cmd`, which only a shell would find.
 fn program(name: &str) -> PathBuf {
-    let search = || find_program(name.as_ref(), &std::env::current_dir().ok()?, std::env::var_os("PATH").as_ref());
+    let search = || {
+        find_program(
+            name.as_ref(),
+            &std::env::current_dir().ok()?,
+            std::env::var_os("PATH").as_ref(),
+        )
+    };
     cfg!(windows).then(search).flatten().unwrap_or_else(|| name.into())
 }
 
@@ -123,7 +150,11 @@ fn program(name: &str) -> PathBuf {
 fn spawn(mut command: Command) -> std::io::Result<Child> {
     use std::io::{stderr, stdin, stdout};
     use std::os::fd::AsFd;
-    command.stdin(stdin().as_fd().try_clone_to_owned()?).stdout(stdout()).stderr(stderr()).spawn()
+    command
+        .stdin(stdin().as_fd().try_clone_to_owned()?)
+        .stdout(stdout())
+        .stderr(stderr())
+        .spawn()
 }
 
 #[cfg(windows)]
@@ -152,9 +183,9 @@ impl Claim {
         };
         let folder = PathBuf::from(folder);
         match File::create_new(folder.join(CLAIMED)) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
-                File::create(folder.join(CONTESTED)).at("write in", &folder).and(Err(contested()))
-            }
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => File::create(folder.join(CONTESTED))
+                .at("write in", &folder)
+                .and(Err(contested())),
             created => created.at("write in", &folder).map(|_| Some(Self(folder))),
         }
     }
@@ -169,11 +200,16 @@ impl Claim {
 }
 
 fn contested() -> Error {
-    Error::new(CASSETTE_NO_HOST, "the command started more than one host; give each its own cassette")
+    Error::new(
+        CASSETTE_NO_HOST,
+        "the command started more than one host; give each its own cassette",
+    )
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    let bytes = serde_json::to_vec(value).map_err(std::io::Error::from).at("write", path)?;
+    let bytes = serde_json::to_vec(value)
+        .map_err(std::io::Error::from)
+        .at("write", path)?;
     fs::write(path, bytes).at("write", path)
 }
 

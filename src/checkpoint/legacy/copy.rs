@@ -32,7 +32,11 @@ pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) 
     if uuid::fmt::Hyphenated::LENGTH != reference.len() || uuid::Uuid::try_parse(reference).is_err() {
         return Err(unreadable(format!("{reference:?} is not the name of a copy")));
     }
-    let cwd = if cfg!(windows) { cwd.to_lowercase() } else { cwd.to_owned() };
+    let cwd = if cfg!(windows) {
+        cwd.to_lowercase()
+    } else {
+        cwd.to_owned()
+    };
     let key = &Digest::of(cwd.as_bytes()).to_string()[..16];
     let place = workspace.snapshot_dir.join(key).join(reference);
     let failed =
@@ -40,7 +44,13 @@ pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) 
     let mut json = Vec::new();
     let source = Folder::open(&workspace.snapshot_dir)
         .and_then(|folder| folder.child(key.as_bytes())?.child(reference.as_bytes()))
-        .and_then(|source| source.open_file(MANIFEST.as_bytes())?.0.read_to_end(&mut json).map(|_| source))
+        .and_then(|source| {
+            source
+                .open_file(MANIFEST.as_bytes())?
+                .0
+                .read_to_end(&mut json)
+                .map(|_| source)
+        })
         .map_err(|cause| failed(&cause))?;
 
     let mut builder = Builder::default();
@@ -48,12 +58,25 @@ pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) 
         let path = parse_path(listed.rel.as_bytes())?;
         // The old plugin wrote its manifest over the copy of the workspace's own.
         if listed.rel == MANIFEST {
-            builder.add(&path, Node::Skipped { reason: SkipReason::Unreadable, kind: FileKind::File });
+            builder.add(
+                &path,
+                Node::Skipped {
+                    reason: SkipReason::Unreadable,
+                    kind: FileKind::File,
+                },
+            );
             continue;
         }
         match read_file(workspace, store, &source, &path)? {
             Node::File { size, digest, .. } if size == listed.size && listed.hash.is_none_or(|hash| hash == digest) => {
-                builder.add(&path, Node::File { mode: (listed.mode & 0o7777) as u16, size, digest });
+                builder.add(
+                    &path,
+                    Node::File {
+                        mode: (listed.mode & 0o7777) as u16,
+                        size,
+                        digest,
+                    },
+                );
             }
             _ => return Err(unreadable(format!("its copy of {path} does not match its manifest"))),
         }

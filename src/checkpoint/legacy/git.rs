@@ -53,22 +53,43 @@ pub fn import(workspace: &Workspace, store: &Store, commit: &str) -> Result<Arc<
     let scratch = GitScratch::new(workspace)?;
     let top = scratch.0.join("tree");
     create_private_dir(&top)?;
-    let git = scratch.git(workspace).in_folder(&top).env("GIT_DIR", &*native_path(&git_dir)).env("GIT_WORK_TREE", &top);
-    let git = git.config("core.sparseCheckout", "false").config("submodule.recurse", "false");
-    let pathspecs: Vec<u8> = pathspecs.iter().flat_map(|path| [path.as_bytes(), b"\0"].concat()).collect();
+    let git = scratch
+        .git(workspace)
+        .in_folder(&top)
+        .env("GIT_DIR", &*native_path(&git_dir))
+        .env("GIT_WORK_TREE", &top);
+    let git = git
+        .config("core.sparseCheckout", "false")
+        .config("submodule.recurse", "false");
+    let pathspecs: Vec<u8> = pathspecs
+        .iter()
+        .flat_map(|path| [path.as_bytes(), b"\0"].concat())
+        .collect();
     git.run_with_input(
-        &["restore", "--worktree", "--source", commit, "--pathspec-from-file=-", "--pathspec-file-nul"],
+        &[
+            "restore",
+            "--worktree",
+            "--source",
+            commit,
+            "--pathspec-from-file=-",
+            "--pathspec-file-nul",
+        ],
         &pathspecs,
     )?;
 
-    let source = Folder::open(&top).and_then(|top| top.descend(&prefix)).at("open", &top)?;
+    let source = Folder::open(&top)
+        .and_then(|top| top.descend(&prefix))
+        .at("open", &top)?;
     for (mode, path) in files {
         let (parent, name) = path.split();
         // Without `core.symlinks`, git writes a link as a file.
         let link = (mode == b"120000").then(|| source.descend(&parent).and_then(|folder| folder.read_link(name)));
         let node = match link {
             Some(Ok(target)) => Node::Link { target },
-            _ if mode == b"160000" => Node::Skipped { reason: SkipReason::Special, kind: FileKind::Folder },
+            _ if mode == b"160000" => Node::Skipped {
+                reason: SkipReason::Special,
+                kind: FileKind::Folder,
+            },
             _ => read_file(workspace, store, &source, &path)?,
         };
         builder.add(&path, node);

@@ -20,9 +20,18 @@ pub fn read_file(workspace: &Workspace, store: &Store, source: &Folder, path: &R
     workspace.cancel.check()?;
     let failed = |cause| unreadable(format!("cannot read its copy of {path}: {cause}"));
     let (parent, name) = path.split();
-    let (file, stat) = source.descend(&parent).and_then(|folder| folder.open_file(name)).map_err(failed)?;
-    let digest = store.put_content(&file, stat.size, &workspace.cancel)?.map_err(failed)?;
-    Ok(Node::File { mode: stat.mode, size: stat.size, digest })
+    let (file, stat) = source
+        .descend(&parent)
+        .and_then(|folder| folder.open_file(name))
+        .map_err(failed)?;
+    let digest = store
+        .put_content(&file, stat.size, &workspace.cancel)?
+        .map_err(failed)?;
+    Ok(Node::File {
+        mode: stat.mode,
+        size: stat.size,
+        digest,
+    })
 }
 
 #[derive(Default)]
@@ -34,18 +43,33 @@ pub struct Builder {
 impl Builder {
     pub fn add(&mut self, path: &RelPath, node: Node) {
         let (parent, name) = path.split();
-        let folder = parent.names().fold(self, |builder, name| builder.folders.entry(name.into()).or_default());
+        let folder = parent
+            .names()
+            .fold(self, |builder, name| builder.folders.entry(name.into()).or_default());
         folder.leaves.insert(name.into(), node);
     }
 
     pub fn store(mut self, store: &Store) -> Result<Arc<Tree>> {
         for (name, builder) in self.folders {
-            if self.leaves.insert(name, Node::Folder { mode: UNKNOWN_MODE, tree: builder.store(store)? }).is_some() {
+            if self
+                .leaves
+                .insert(
+                    name,
+                    Node::Folder {
+                        mode: UNKNOWN_MODE,
+                        tree: builder.store(store)?,
+                    },
+                )
+                .is_some()
+            {
                 return Err(unreadable("it lists one path as both a file and a folder"));
             }
         }
         for (_, node) in self.leaves.iter_mut().filter(|(name, _)| is_git_name(name)) {
-            *node = Node::Skipped { reason: SkipReason::Protected, kind: FileKind::Folder };
+            *node = Node::Skipped {
+                reason: SkipReason::Protected,
+                kind: FileKind::Folder,
+            };
         }
         store.put_tree(self.leaves.into_iter().collect())
     }

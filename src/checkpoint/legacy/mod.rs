@@ -78,11 +78,18 @@ fn read_all() -> Result<Contents> {
             bad.push(key);
             continue;
         };
-        let root = roots.entry(stored.cwd.clone()).or_insert_with(|| real_path(Path::new(&stored.cwd)).ok());
+        let root = roots
+            .entry(stored.cwd.clone())
+            .or_insert_with(|| real_path(Path::new(&stored.cwd)).ok());
         records.extend(root.clone().map(|root| (root, stored)));
     }
-    let fault = (!bad.is_empty())
-        .then(|| unreadable(format!("{} has malformed records: {}", path.display(), some_of(bad.into_iter()))));
+    let fault = (!bad.is_empty()).then(|| {
+        unreadable(format!(
+            "{} has malformed records: {}",
+            path.display(),
+            some_of(bad.into_iter())
+        ))
+    });
     Ok(Contents { records, fault })
 }
 
@@ -92,15 +99,45 @@ pub fn fault() -> Option<Error> {
 }
 
 pub fn roots() -> Vec<PathBuf> {
-    read_all().unwrap_or_default().records.into_iter().map(|(root, _)| root).collect()
+    read_all()
+        .unwrap_or_default()
+        .records
+        .into_iter()
+        .map(|(root, _)| root)
+        .collect()
 }
 
 /// Oldest first. A fault in the old plugin's file must not take our own checkpoints with it, so see [`fault`].
 pub fn records(root: &Path) -> Vec<Record> {
-    let adopt = |(_, Stored { id, cwd, time, provider, reference, files, bytes, label })| {
-        let label = Label { kind: label.kind.or(Some(Kind::Mutation)), ..label };
+    let adopt = |(
+        _,
+        Stored {
+            id,
+            cwd,
+            time,
+            provider,
+            reference,
+            files,
+            bytes,
+            label,
+        },
+    )| {
+        let label = Label {
+            kind: label.kind.or(Some(Kind::Mutation)),
+            ..label
+        };
         let reference = Some(reference);
-        Record { id, time, provider, files, bytes, reference, legacy: true, legacy_cwd: cwd, ..Record::new(label) }
+        Record {
+            id,
+            time,
+            provider,
+            files,
+            bytes,
+            reference,
+            legacy: true,
+            legacy_cwd: cwd,
+            ..Record::new(label)
+        }
     };
     let all = read_all().unwrap_or_default().records;
     let mut records: Vec<_> = all.into_iter().filter(|(other, _)| other == root).map(adopt).collect();
@@ -124,8 +161,11 @@ pub fn import(workspace: &Workspace, store: &Store, record: &Record) -> Result<A
         Provider::Git => git::import(workspace, store, reference),
     };
     imported.map_err(|cause| {
-        let message =
-            format!("cannot use checkpoint {} of dsh-checkpoint-rewind: {}", record.short_id(), cause.message);
+        let message = format!(
+            "cannot use checkpoint {} of dsh-checkpoint-rewind: {}",
+            record.short_id(),
+            cause.message
+        );
         Error::new(cause.code, message)
     })
 }

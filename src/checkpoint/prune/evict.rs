@@ -11,19 +11,35 @@ use crate::fs::{FileKind, RelPath};
 
 /// Marks `contents` as evicted wherever a record holds them. Returns the ids of those that have lost a file.
 pub fn evict(store: &Store, records: &[Record], contents: &HashSet<Digest>) -> Result<Vec<String>> {
-    let mut eviction = Eviction { store, contents, rewritten: HashMap::new() };
+    let mut eviction = Eviction {
+        store,
+        contents,
+        rewritten: HashMap::new(),
+    };
     let mut thinned = Vec::new();
     for record in records {
         // A tree that is lost holds nothing to evict.
         let [tree, after] = [record.tree, record.after].map(|digest| store.tree(digest?).ok());
-        let Some(tree) = tree.map(|tree| eviction.rewrite(&tree)).transpose()? else { continue };
-        let after = after.map(|after| eviction.rewrite(&after)).transpose()?.map(|after| after.digest);
+        let Some(tree) = tree.map(|tree| eviction.rewrite(&tree)).transpose()? else {
+            continue;
+        };
+        let after = after
+            .map(|after| eviction.rewrite(&after))
+            .transpose()?
+            .map(|after| after.digest);
         if (Some(tree.digest), after) == (record.tree, record.after) {
             continue;
         }
         let skipped = tree.skipped(&RelPath::default());
-        let count = skipped.iter().filter(|skipped| skipped.reason == SkipReason::Evicted).count() as u64;
-        let changed = Record { after, evicted: (count > 0).then_some(count), ..record.clone() };
+        let count = skipped
+            .iter()
+            .filter(|skipped| skipped.reason == SkipReason::Evicted)
+            .count() as u64;
+        let changed = Record {
+            after,
+            evicted: (count > 0).then_some(count),
+            ..record.clone()
+        };
         store.put_record(&changed.holding(&tree, record.added_bytes))?;
         thinned.extend((Some(tree.digest) != record.tree).then(|| record.id.clone()));
     }
@@ -41,18 +57,30 @@ impl Eviction<'_> {
         if let Some(known) = self.rewritten.get(&tree.digest) {
             return Ok(known.clone());
         }
-        let entries = tree.entries.iter().map(|entry| self.rewrite_entry(entry)).collect::<Result<Vec<_>>>()?;
-        let new = if entries == tree.entries { tree.clone() } else { self.store.put_tree(entries)? };
+        let entries = tree
+            .entries
+            .iter()
+            .map(|entry| self.rewrite_entry(entry))
+            .collect::<Result<Vec<_>>>()?;
+        let new = if entries == tree.entries {
+            tree.clone()
+        } else {
+            self.store.put_tree(entries)?
+        };
         self.rewritten.insert(tree.digest, new.clone());
         Ok(new)
     }
 
     fn rewrite_entry(&mut self, (name, node): &Entry) -> Result<Entry> {
         let node = match node {
-            Node::File { digest, .. } if self.contents.contains(digest) => {
-                Node::Skipped { reason: SkipReason::Evicted, kind: FileKind::File }
-            }
-            Node::Folder { mode, tree } => Node::Folder { mode: *mode, tree: self.rewrite(tree)? },
+            Node::File { digest, .. } if self.contents.contains(digest) => Node::Skipped {
+                reason: SkipReason::Evicted,
+                kind: FileKind::File,
+            },
+            Node::Folder { mode, tree } => Node::Folder {
+                mode: *mode,
+                tree: self.rewrite(tree)?,
+            },
             other => other.clone(),
         };
         Ok((name.clone(), node))

@@ -24,7 +24,10 @@ pub fn worth_of(records: &[Record], is_live: impl Fn(&str) -> bool) -> Vec<Worth
     let mut raise = |index: usize, to: Worth| worth[index] = worth[index].min(to);
     let mut sessions: HashMap<Option<&str>, Vec<usize>> = HashMap::new();
     for (index, record) in records.iter().enumerate() {
-        sessions.entry(record.label.session_id.as_deref()).or_default().push(index);
+        sessions
+            .entry(record.label.session_id.as_deref())
+            .or_default()
+            .push(index);
         if record.label.note.is_some() {
             raise(index, Worth::Kept);
         }
@@ -38,22 +41,43 @@ pub fn worth_of(records: &[Record], is_live: impl Fn(&str) -> bool) -> Vec<Worth
         let is_turn_start = |pair: &&[usize]| records[pair[0]].label.turn != records[pair[1]].label.turn;
         let first = session.map(|_| own[0]);
         let later_starts = own.windows(2).filter(is_turn_start).map(|pair| pair[1]);
-        let starts: Vec<usize> =
-            first.filter(|&index| records[index].label.turn.is_some()).into_iter().chain(later_starts).collect();
+        let starts: Vec<usize> = first
+            .filter(|&index| records[index].label.turn.is_some())
+            .into_iter()
+            .chain(later_starts)
+            .collect();
         first.into_iter().for_each(|index| raise(index, Worth::OldTurn));
         if session.is_some_and(&is_live) || last == records.len() - 1 {
             let guard = own.iter().rev().find(|&&index| records[index].kind() == Kind::Guard);
-            let latest = [first.as_ref(), Some(&last), before_latest_changes(records, own), starts.last(), guard];
-            latest.into_iter().flatten().for_each(|&index| raise(index, Worth::Kept));
+            let latest = [
+                first.as_ref(),
+                Some(&last),
+                before_latest_changes(records, own),
+                starts.last(),
+                guard,
+            ];
+            latest
+                .into_iter()
+                .flatten()
+                .for_each(|&index| raise(index, Worth::Kept));
         }
         turn_starts.extend(starts);
     }
     let all: Vec<usize> = (0..records.len()).collect();
-    before_latest_changes(records, &all).into_iter().for_each(|&index| raise(index, Worth::Kept));
+    before_latest_changes(records, &all)
+        .into_iter()
+        .for_each(|&index| raise(index, Worth::Kept));
 
     turn_starts.sort_unstable();
     for (age, index) in turn_starts.into_iter().rev().enumerate() {
-        raise(index, if age < RECENT_TURNS { Worth::Kept } else { Worth::OldTurn });
+        raise(
+            index,
+            if age < RECENT_TURNS {
+                Worth::Kept
+            } else {
+                Worth::OldTurn
+            },
+        );
     }
     worth
 }

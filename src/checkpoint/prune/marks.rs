@@ -19,7 +19,10 @@ pub fn collect_garbage(store: &Store) -> Result<()> {
     }
     if !marker.unmarked.is_empty() {
         scan::forget_removed(store, |tree| marker.trees.contains(&tree))?;
-        marker.unmarked.keys().try_for_each(|digest| store.delete_object(*digest))?;
+        marker
+            .unmarked
+            .keys()
+            .try_for_each(|digest| store.delete_object(*digest))?;
     }
     store.set_fact(DROPPED, &0)?;
     store.shrink()
@@ -45,7 +48,13 @@ impl<'a> Marker<'a> {
             marked_bytes: 0,
             contents: Vec::new(),
         };
-        marker.mark_all(&store.pinned()?.iter().filter_map(|what| Digest::parse(what)).collect::<Vec<_>>())?;
+        marker.mark_all(
+            &store
+                .pinned()?
+                .iter()
+                .filter_map(|what| Digest::parse(what))
+                .collect::<Vec<_>>(),
+        )?;
         Ok(marker)
     }
 
@@ -78,13 +87,16 @@ impl<'a> Marker<'a> {
     fn mark_content(&mut self, digest: Digest) -> Result<()> {
         let before = self.marked_bytes;
         self.mark(digest)?;
-        self.contents.extend((self.marked_bytes > before).then_some((digest, self.marked_bytes - before)));
+        self.contents
+            .extend((self.marked_bytes > before).then_some((digest, self.marked_bytes - before)));
         Ok(())
     }
 
     /// The size of what `tree` holds that is not marked, without marking it. `weighed` remembers folders between calls.
     pub fn weigh(&self, tree: Digest, weighed: &mut HashMap<Digest, u64>) -> Result<u64> {
-        let Some(own) = self.unmarked.get(&tree) else { return Ok(0) };
+        let Some(own) = self.unmarked.get(&tree) else {
+            return Ok(0);
+        };
         if let Some(known) = weighed.get(&tree) {
             return Ok(*known);
         }
@@ -101,17 +113,31 @@ impl<'a> Marker<'a> {
     }
 
     fn weigh_content(&self, digest: Digest) -> Result<u64> {
-        let Some(object) = self.unmarked.get(&digest) else { return Ok(0) };
-        let chunks = if object.chunked { self.store.chunks(digest)? } else { Vec::new() };
-        let unmarked = chunks.iter().filter_map(|chunk| self.unmarked.get(chunk)).chain([object]);
+        let Some(object) = self.unmarked.get(&digest) else {
+            return Ok(0);
+        };
+        let chunks = if object.chunked {
+            self.store.chunks(digest)?
+        } else {
+            Vec::new()
+        };
+        let unmarked = chunks
+            .iter()
+            .filter_map(|chunk| self.unmarked.get(chunk))
+            .chain([object]);
         Ok(unmarked.map(|object| object.stored_bytes + ROW_OVERHEAD).sum())
     }
 
     fn mark(&mut self, digest: Digest) -> Result<()> {
-        let Some(object) = self.unmarked.remove(&digest) else { return Ok(()) };
+        let Some(object) = self.unmarked.remove(&digest) else {
+            return Ok(());
+        };
         self.marked_bytes += object.stored_bytes + ROW_OVERHEAD;
         if object.chunked {
-            self.store.chunks(digest)?.into_iter().try_for_each(|chunk| self.mark(chunk))
+            self.store
+                .chunks(digest)?
+                .into_iter()
+                .try_for_each(|chunk| self.mark(chunk))
         } else {
             Ok(())
         }

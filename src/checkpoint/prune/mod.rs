@@ -46,7 +46,10 @@ impl Quota {
 
     pub fn in_force(settings: &Settings, store: Option<&Store>) -> Result<Self> {
         let remembered = store.map_or(Ok(None), |store| store.fact(QUOTA))?;
-        let fallback = remembered.unwrap_or(Self { max_snapshots: Self::UNLIMITED, max_snapshot_bytes: 512 << 20 });
+        let fallback = remembered.unwrap_or(Self {
+            max_snapshots: Self::UNLIMITED,
+            max_snapshot_bytes: 512 << 20,
+        });
         Ok(Self {
             max_snapshots: settings.max_snapshots.unwrap_or(fallback.max_snapshots),
             max_snapshot_bytes: settings.max_snapshot_bytes.unwrap_or(fallback.max_snapshot_bytes),
@@ -60,7 +63,11 @@ impl Quota {
     /// Format 1 remembered its default of 50 as if it had been chosen.
     pub fn forget_old_default(store: &Store) -> Result<()> {
         match store.fact::<Self>(QUOTA)? {
-            Some(old) if old.max_snapshots == 50 => Self { max_snapshots: Self::UNLIMITED, ..old }.remember(store),
+            Some(old) if old.max_snapshots == 50 => Self {
+                max_snapshots: Self::UNLIMITED,
+                ..old
+            }
+            .remember(store),
             _ => Ok(()),
         }
     }
@@ -78,7 +85,11 @@ pub struct Pruned {
 
 impl Pruned {
     fn none_by_size() -> Self {
-        Self { ids: Vec::new(), thinned: Vec::new(), reason: "maxSnapshotBytes" }
+        Self {
+            ids: Vec::new(),
+            thinned: Vec::new(),
+            reason: "maxSnapshotBytes",
+        }
     }
 }
 
@@ -98,9 +109,15 @@ impl Workspace {
             let mut pruner = Pruner::new(store, Quota::in_force(&self.settings, Some(store))?, live_sessions, [])?;
             pruner.trim(|_| true)?;
             let by_size = pruner.reclaim(thorough)?;
-            let (freed_bytes, warnings) =
-                (before.saturating_sub(store.used_bytes()?), pruner.excess().into_iter().collect());
-            Ok(PruneReport { pruned: pruner.report(by_size), freed_bytes, warnings })
+            let (freed_bytes, warnings) = (
+                before.saturating_sub(store.used_bytes()?),
+                pruner.excess().into_iter().collect(),
+            );
+            Ok(PruneReport {
+                pruned: pruner.report(by_size),
+                freed_bytes,
+                warnings,
+            })
         });
         report.map(Option::unwrap_or_default)
     }
@@ -131,7 +148,13 @@ impl<'a> Pruner<'a> {
         in_use: impl IntoIterator<Item = &'id String>,
     ) -> Result<Self> {
         let spared = spared(store)?.into_iter().chain(in_use.into_iter().cloned()).collect();
-        Ok(Self { store, quota, live_sessions, spared, by_count: Vec::new() })
+        Ok(Self {
+            store,
+            quota,
+            live_sessions,
+            spared,
+            by_count: Vec::new(),
+        })
     }
 
     /// Applies `maxSnapshots` to one session, in the open transaction.
@@ -142,9 +165,15 @@ impl<'a> Pruner<'a> {
     /// Every record, oldest first, with what may become of it.
     fn weighed_records(&self) -> Result<Vec<(Record, Worth)>> {
         let records = self.store.records()?;
-        let worth = worth_of(&records, |session| self.live_sessions.iter().any(|live| live == session));
+        let worth = worth_of(&records, |session| {
+            self.live_sessions.iter().any(|live| live == session)
+        });
         let spare = |(record, worth): (Record, Worth)| {
-            let worth = if self.spared.contains(&record.id) { Worth::Kept } else { worth };
+            let worth = if self.spared.contains(&record.id) {
+                Worth::Kept
+            } else {
+                worth
+            };
             (record, worth)
         };
         Ok(records.into_iter().zip(worth).map(spare).collect())
@@ -157,7 +186,11 @@ impl<'a> Pruner<'a> {
         }
         let records = self.weighed_records()?;
         let mut states: HashMap<Option<&str>, (u64, Option<Digest>)> = HashMap::new();
-        for (record, worth) in records.iter().rev().filter(|(record, _)| applies(record.label.session_id.as_deref())) {
+        for (record, worth) in records
+            .iter()
+            .rev()
+            .filter(|(record, _)| applies(record.label.session_id.as_deref()))
+        {
             let (count, newer) = states.entry(record.label.session_id.as_deref()).or_default();
             *count += u64::from(std::mem::replace(newer, record.tree) != record.tree);
             if *count > self.quota.max_snapshots && *worth == Worth::Step {
@@ -169,7 +202,8 @@ impl<'a> Pruner<'a> {
             return Ok(());
         }
         self.by_count.iter().try_for_each(|id| self.store.delete_record(id))?;
-        self.store.set_fact(DROPPED, &(self.store.fact(DROPPED)?.unwrap_or(0) + self.by_count.len()))
+        self.store
+            .set_fact(DROPPED, &(self.store.fact(DROPPED)?.unwrap_or(0) + self.by_count.len()))
     }
 
     /// Ends the pruning that follows committed work, which a failure here must not turn into an error.
@@ -188,12 +222,27 @@ impl<'a> Pruner<'a> {
             "the checkpoints that must stay exceed maxSnapshotBytes ({}), and are kept all the same; raise it, or exclude what is large",
             terminal::bytes(quota)
         );
-        self.store.used_bytes().is_ok_and(|used| used > quota).then_some(Warning { code: LIMIT_EXCEEDED, message })
+        self.store
+            .used_bytes()
+            .is_ok_and(|used| used > quota)
+            .then_some(Warning {
+                code: LIMIT_EXCEEDED,
+                message,
+            })
     }
 
     fn report(self, by_size: Pruned) -> Vec<Pruned> {
-        let all = [Pruned { ids: self.by_count, thinned: Vec::new(), reason: "maxSnapshots" }, by_size];
-        all.into_iter().filter(|pruned| !pruned.ids.is_empty() || !pruned.thinned.is_empty()).collect()
+        let all = [
+            Pruned {
+                ids: self.by_count,
+                thinned: Vec::new(),
+                reason: "maxSnapshots",
+            },
+            by_size,
+        ];
+        all.into_iter()
+            .filter(|pruned| !pruned.ids.is_empty() || !pruned.thinned.is_empty())
+            .collect()
     }
 
     /// Applies `maxSnapshotBytes`, removes unused objects and commits. Unless `thorough`, it saves vain work.
@@ -228,8 +277,12 @@ impl<'a> Pruner<'a> {
             if !contents.is_empty() {
                 let records: Vec<_> = records.into_iter().map(|(record, _)| record).collect();
                 let thinned = evict::evict(self.store, &records, &contents)?;
-                let is_progress =
-                    self.store.records()?.iter().zip(&records).any(|(new, old)| trees_of(new) != trees_of(old));
+                let is_progress = self
+                    .store
+                    .records()?
+                    .iter()
+                    .zip(&records)
+                    .any(|(new, old)| trees_of(new) != trees_of(old));
                 pruned.thinned.extend(thinned);
                 return Ok(is_progress);
             }
@@ -248,8 +301,15 @@ impl<'a> Pruner<'a> {
     /// Marks the files of the records that are safer than `from`, and the newest state that was seen.
     fn marker_sparing(&self, records: &[(Record, Worth)], from: Worth) -> Result<Marker<'a>> {
         let mut marker = Marker::new(self.store)?;
-        let spared = records.iter().filter(|(_, worth)| *worth < from).filter_map(|(record, _)| record.tree);
-        marker.mark_all(&spared.chain(records.last().and_then(|(record, _)| record.after)).collect::<Vec<_>>())?;
+        let spared = records
+            .iter()
+            .filter(|(_, worth)| *worth < from)
+            .filter_map(|(record, _)| record.tree);
+        marker.mark_all(
+            &spared
+                .chain(records.last().and_then(|(record, _)| record.after))
+                .collect::<Vec<_>>(),
+        )?;
         marker.contents.clear();
         Ok(marker)
     }
@@ -262,7 +322,12 @@ impl<'a> Pruner<'a> {
         }
         let mut chosen = HashSet::new();
         let mut freed = 0;
-        for (digest, bytes) in marker.contents.into_iter().rev().filter(|(_, bytes)| *bytes >= LARGE_CONTENT_BYTES) {
+        for (digest, bytes) in marker
+            .contents
+            .into_iter()
+            .rev()
+            .filter(|(_, bytes)| *bytes >= LARGE_CONTENT_BYTES)
+        {
             chosen.insert(digest);
             freed += bytes;
             if freed >= excess {
@@ -279,12 +344,20 @@ impl<'a> Pruner<'a> {
         let (mut heavy, mut staying) = (Vec::new(), Vec::new());
         for (record, worth) in records {
             let weight = record.tree.map_or(Ok(0), |tree| marker.weigh(tree, &mut weighed))?;
-            if *worth >= from && weight >= WORTHWHILE_RECORD_BYTES { &mut heavy } else { &mut staying }.push(record);
+            if *worth >= from && weight >= WORTHWHILE_RECORD_BYTES {
+                &mut heavy
+            } else {
+                &mut staying
+            }
+            .push(record);
         }
         // The state after a record's calls is the next one's, and holding it must not keep that from being freed.
         marker.mark_all(&staying.iter().filter_map(|record| record.tree).collect::<Vec<_>>())?;
-        let mut own_bytes =
-            heavy.iter().rev().map(|record| marker.mark_all(&trees_of(record))).collect::<Result<Vec<_>>>()?;
+        let mut own_bytes = heavy
+            .iter()
+            .rev()
+            .map(|record| marker.mark_all(&trees_of(record)))
+            .collect::<Result<Vec<_>>>()?;
         own_bytes.reverse();
         // When the quota is out of reach anyway, a record must make more of a difference.
         let is_in_reach = own_bytes.iter().sum::<u64>() >= excess;

@@ -32,11 +32,17 @@ impl<'a> Writer<'a> {
         let unlocked = changes_entries(steps) && own.mode & 0o300 != 0o300 && folder.set_mode(own.mode | 0o300).is_ok();
         // A cancellation must not fall between the files of one database.
         let is_together = |one: &[u8], next: &[u8]| main_of(one).unwrap_or(one) == main_of(next).unwrap_or(next);
-        let done = steps.chunk_by(|(one, _), (next, _)| is_together(one, next)).try_for_each(|group| {
-            self.workspace.cancel.check()?;
-            group.iter().try_for_each(|(name, step)| self.step(folder, &own, name, &path.join(name), step))
-        });
-        let relocked = mode.or(unlocked.then_some(own.mode)).map_or(Ok(()), |mode| folder.set_mode(mode));
+        let done = steps
+            .chunk_by(|(one, _), (next, _)| is_together(one, next))
+            .try_for_each(|group| {
+                self.workspace.cancel.check()?;
+                group
+                    .iter()
+                    .try_for_each(|(name, step)| self.step(folder, &own, name, &path.join(name), step))
+            });
+        let relocked = mode
+            .or(unlocked.then_some(own.mode))
+            .map_or(Ok(()), |mode| folder.set_mode(mode));
         done.and(relocked.map_err(self.failed("set the mode of", path)))
     }
 
@@ -79,12 +85,23 @@ impl<'a> Writer<'a> {
         let failed = self.failed("write", path);
         let owner = folder.find(name).map_err(&failed)?.unwrap_or(*own);
         let guarded = found.and_then(|found| still_holds(folder, name, found));
-        let place = self.stage(folder, node, &owner, path).inspect_err(|_| drop(folder.remove_file(self.temp_name)))?;
+        let place = self
+            .stage(folder, node, &owner, path)
+            .inspect_err(|_| drop(folder.remove_file(self.temp_name)))?;
         // The file may have changed since the guard was taken, even in the instant before the swap.
         match guarded {
-            Some(guarded) if place.exchange(self.temp_name, folder, name).or_else(vanished).map_err(&failed)? => {
+            Some(guarded)
+                if place
+                    .exchange(self.temp_name, folder, name)
+                    .or_else(vanished)
+                    .map_err(&failed)? =>
+            {
                 let displaced = place.stat(self.temp_name).map_err(&failed)?;
-                if (Stat { ctime: guarded.ctime, ..displaced }) == guarded {
+                if (Stat {
+                    ctime: guarded.ctime,
+                    ..displaced
+                }) == guarded
+                {
                     place.remove_file(self.temp_name).map_err(&failed)?;
                 } else {
                     self.aside.take(place, self.temp_name, path)?;
@@ -132,8 +149,11 @@ impl<'a> Writer<'a> {
                 // Made in its own folder, it inherits that folder's group and access rules.
                 let unnamed = folder.create_unnamed();
                 let needs_name = unnamed.is_some();
-                let mut file = unnamed.map_or_else(|| folder.create_file(self.temp_name), Ok).map_err(&failed)?;
-                self.store.stream(*digest, |bytes| file.write_all(bytes).map_err(&failed))?;
+                let mut file = unnamed
+                    .map_or_else(|| folder.create_file(self.temp_name), Ok)
+                    .map_err(&failed)?;
+                self.store
+                    .stream(*digest, |bytes| file.write_all(bytes).map_err(&failed))?;
                 Folder::copy_file_owner(&file, owner);
                 Folder::set_file_mode(&file, *mode).map_err(&failed)?;
                 if needs_name && self.staging.adopt(&file, self.temp_name).is_ok() {
@@ -154,11 +174,19 @@ impl<'a> Writer<'a> {
 
     /// Sets aside what an interrupted restore left under the temporary name: it may be a file that it had displaced.
     pub fn tidy(&mut self, root: &Folder, leftovers: &[RelPath]) -> Result<()> {
-        if self.staging.find(self.temp_name).at("read", self.store.folder)?.is_some() {
-            self.aside.take(self.staging, self.temp_name, &RelPath::default().join(self.temp_name))?;
+        if self
+            .staging
+            .find(self.temp_name)
+            .at("read", self.store.folder)?
+            .is_some()
+        {
+            self.aside
+                .take(self.staging, self.temp_name, &RelPath::default().join(self.temp_name))?;
         }
         for path in leftovers {
-            let folder = root.descend(&path.split().0).map_err(self.failed("open the folder of", path))?;
+            let folder = root
+                .descend(&path.split().0)
+                .map_err(self.failed("open the folder of", path))?;
             self.aside.take(&folder, self.temp_name, path)?;
         }
         self.aside.moved.clear();
@@ -172,7 +200,11 @@ impl<'a> Writer<'a> {
 }
 
 fn vanished(cause: io::Error) -> io::Result<bool> {
-    if cause.kind() == ErrorKind::NotFound { Ok(false) } else { Err(cause) }
+    if cause.kind() == ErrorKind::NotFound {
+        Ok(false)
+    } else {
+        Err(cause)
+    }
 }
 
 /// The entry's stat, if its content is what the scan found. Content is compared because times can lie.

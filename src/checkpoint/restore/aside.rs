@@ -21,7 +21,9 @@ impl Aside {
         create_private_dir(&self.folder)?;
         let (parent, last) = path.split();
         let moved = Folder::open(&self.folder).and_then(|top| {
-            let to = parent.names().try_fold(top, |folder, name| place_for_folder(&folder, name))?;
+            let to = parent
+                .names()
+                .try_fold(top, |folder, name| place_for_folder(&folder, name))?;
             let new_name = free_name(&to, last, |_| false)?;
             let Some(stat) = from.find(name)? else { return Ok(false) };
             move_entry(from, name, &stat, &to, &new_name).map(|()| true)
@@ -69,7 +71,10 @@ fn move_by_copy(from: &Folder, name: &[u8], to: &Folder, new_name: &[u8]) -> io:
             let (source, copy) = (from.child(name)?, to.ensure_child(new_name, 0o700)?);
             let _ = source.set_mode(stat.mode | 0o700);
             to.sync()?;
-            source.names()?.iter().try_for_each(|name| move_by_copy(&source, name, &copy, name))?;
+            source
+                .names()?
+                .iter()
+                .try_for_each(|name| move_by_copy(&source, name, &copy, name))?;
             copy.set_mode(stat.mode)?;
             drop(source);
             return from.remove_folder(name);
@@ -81,7 +86,9 @@ fn move_by_copy(from: &Folder, name: &[u8], to: &Folder, new_name: &[u8]) -> io:
             copy.sync_all()?;
             if digest_of(to.open_file(new_name)?.0)? != digest_of(from.open_file(name)?.0)? || from.stat(name)? != stat
             {
-                return Err(io::Error::other("it changed while it was copied, so it was left in place"));
+                return Err(io::Error::other(
+                    "it changed while it was copied, so it was left in place",
+                ));
             }
             Folder::set_file_mode(&copy, stat.mode)?;
         }

@@ -23,14 +23,25 @@ pub struct Preflight<'a> {
 impl<'a> Preflight<'a> {
     pub fn run(workspace: &'a Workspace, store: &'a Store, steps: &Steps) -> Result<()> {
         let path = &workspace.root;
-        let root = path.exists().then(|| Folder::open(path)).transpose().at("open the workspace", path)?;
-        let mut preflight = Self { workspace, store, growth: 0, peak: 0 };
+        let root = path
+            .exists()
+            .then(|| Folder::open(path))
+            .transpose()
+            .at("open the workspace", path)?;
+        let mut preflight = Self {
+            workspace,
+            store,
+            growth: 0,
+            peak: 0,
+        };
         preflight.folder(root.as_ref(), path, steps)?;
         match root.and_then(|root| root.free_bytes()) {
             Some(free) if free < preflight.peak as u64 => {
                 let [needed, free] = [preflight.peak as u64, free].map(terminal::bytes);
-                let message =
-                    format!("the restore needs {needed} in {}, which has {free}; free some space", path.display());
+                let message = format!(
+                    "the restore needs {needed} in {}, which has {free}; free some space",
+                    path.display()
+                );
                 Err(Error::new(DISK_FULL, message))
             }
             _ => Ok(()),
@@ -52,8 +63,11 @@ impl<'a> Preflight<'a> {
                 Step::Remove { found } => self.growth -= self.check_content(Some(found))?,
                 Step::Enter { missing, mode, steps } => {
                     let path = path.join(native_path(name));
-                    let child =
-                        folder.filter(|_| !missing).map(|folder| folder.child(name)).transpose().at("open", &path)?;
+                    let child = folder
+                        .filter(|_| !missing)
+                        .map(|folder| folder.child(name))
+                        .transpose()
+                        .at("open", &path)?;
                     if let Some(child) = child.as_ref().filter(|_| mode.is_some()) {
                         child.check_writable().at("change the mode of", &path)?;
                     }
@@ -73,12 +87,18 @@ impl<'a> Preflight<'a> {
 
     /// Reads back the stored copy of a file, be it the target's or the guard's, and returns its size on disk.
     fn check_content(&self, node: Option<&Node>) -> Result<i64> {
-        let Some(Node::File { digest, size, .. }) = node else { return Ok(0) };
-        self.store.stream(*digest, |_| Ok(())).map(|()| size.next_multiple_of(BLOCK) as i64)
+        let Some(Node::File { digest, size, .. }) = node else {
+            return Ok(0);
+        };
+        self.store
+            .stream(*digest, |_| Ok(()))
+            .map(|()| size.next_multiple_of(BLOCK) as i64)
     }
 }
 
 /// Whether the steps add or remove entries of their own folder.
 pub fn changes_entries(steps: &Steps) -> bool {
-    steps.iter().any(|(_, step)| !matches!(step, Step::Enter { missing: false, .. }))
+    steps
+        .iter()
+        .any(|(_, step)| !matches!(step, Step::Enter { missing: false, .. }))
 }

@@ -29,12 +29,20 @@ impl Survey {
             let git = workspace.root.join(clone.native()).join(".git");
             let is_inside = |path: &RelPath| path.after(clone).is_some();
             let was_plain_folder = self.target.lookup(clone).is_some() && is_later(&git, Metadata::created);
-            let has_moved = ["HEAD", "logs/HEAD"].iter().any(|name| is_later(&git.join(name), Metadata::modified));
+            let has_moved = ["HEAD", "logs/HEAD"]
+                .iter()
+                .any(|name| is_later(&git.join(name), Metadata::modified));
             let is_agents = self.record.label.session_id.is_some() && !outside.iter().any(is_inside);
             // A guard must be able to take back whatever its restore wrote.
             let is_undo = self.record.kind() == Kind::Guard;
             self.chosen.iter().flatten().any(is_inside) || was_plain_folder || (!has_moved && (is_agents || is_undo))
         };
-        Ok(self.now.clones.iter().filter(|clone| !is_ours(clone)).cloned().collect())
+        Ok(self
+            .now
+            .clones
+            .iter()
+            .filter(|clone| !is_ours(clone))
+            .cloned()
+            .collect())
     }
 }

@@ -24,7 +24,11 @@ impl Database<'_> {
 }
 
 fn skip_reason(node: Option<&Node>) -> Option<SkipReason> {
-    if let Some(Node::Skipped { reason, .. }) = node { Some(*reason) } else { None }
+    if let Some(Node::Skipped { reason, .. }) = node {
+        Some(*reason)
+    } else {
+        None
+    }
 }
 
 impl Planner<'_> {
@@ -38,7 +42,11 @@ impl Planner<'_> {
         let member = |name: Vec<u8>| {
             let [found, wanted] = [current, target].map(|tree| tree?.entry(&name));
             let name = &found.or(wanted)?.0[..];
-            Some(Member { name, found: found.map(|(_, node)| node), wanted: wanted.map(|(_, node)| node) })
+            Some(Member {
+                name,
+                found: found.map(|(_, node)| node),
+                wanted: wanted.map(|(_, node)| node),
+            })
         };
         let as_database = |main: &'a [u8]| {
             let sides = [current, target].map(|tree| tree?.get(main));
@@ -50,7 +58,10 @@ impl Planner<'_> {
             let is_known = sides.into_iter().flatten().any(self.rules.is_database);
             let members: Vec<_> =
                 (is_known || is_unseen).then(|| database::files_of(main).filter_map(member).collect())?;
-            let mut nodes = members.iter().flat_map(|member| [member.found, member.wanted]).flatten();
+            let mut nodes = members
+                .iter()
+                .flat_map(|member| [member.found, member.wanted])
+                .flatten();
             let are_files = nodes.all(|node| node.kind() == FileKind::File);
             (are_files && (is_known || members.len() > 1)).then_some(Database { main, members })
         };
@@ -59,11 +70,14 @@ impl Planner<'_> {
 
     pub(super) fn database<'a>(&mut self, Database { main, members }: &Database<'a>, folder: &RelPath) -> Steps<'a> {
         let paths: Vec<_> = members.iter().map(|member| folder.join(member.name)).collect();
-        let Some(chosen) = paths.iter().find(|path| self.rules.filter.covers(path)) else { return Steps::new() };
+        let Some(chosen) = paths.iter().find(|path| self.rules.filter.covers(path)) else {
+            return Steps::new();
+        };
         let is_held = members[0].name == *main && members[0].wanted.is_some();
         let unheld = members.iter().find_map(|member| skip_reason(member.wanted));
-        let history =
-            members.iter().find_map(|member| skip_reason(member.found).filter(|reason| reason.is_never_restored()));
+        let history = members
+            .iter()
+            .find_map(|member| skip_reason(member.found).filter(|reason| reason.is_never_restored()));
         if let Some(reason) = unheld.or(history) {
             for (member, path) in members.iter().zip(&paths) {
                 let reason =
@@ -78,7 +92,9 @@ impl Planner<'_> {
             return Steps::new();
         }
         let stays = members.iter().any(|member| {
-            member.found.is_some_and(|found| skip_reason(member.found).is_some() || !self.would_leave(chosen, found))
+            member
+                .found
+                .is_some_and(|found| skip_reason(member.found).is_some() || !self.would_leave(chosen, found))
         });
         if !is_held && stays {
             // Newer than the checkpoint, which may hold only a stray companion of an earlier one.
@@ -92,7 +108,9 @@ impl Planner<'_> {
         }
         // The program would go on writing to the old files, and could mix them with the new.
         if paths.iter().any(|path| (self.rules.is_in_use)(path)) {
-            paths.into_iter().for_each(|path| self.leave(path, SkipReason::InUse, false));
+            paths
+                .into_iter()
+                .for_each(|path| self.leave(path, SkipReason::InUse, false));
             return Steps::new();
         }
         self.replace_whole(members, main, paths)
@@ -102,7 +120,12 @@ impl Planner<'_> {
     fn replace_whole<'a>(&mut self, members: &[Member<'a>], main: &[u8], paths: Vec<RelPath>) -> Steps<'a> {
         let (mut leaving, mut coming) = (Steps::new(), Steps::new());
         for (&Member { name, found, wanted }, path) in members.iter().zip(paths) {
-            self.outline.unprotected.extend(skip_reason(found).map(|reason| Skipped { path: path.clone(), reason }));
+            self.outline
+                .unprotected
+                .extend(skip_reason(found).map(|reason| Skipped {
+                    path: path.clone(),
+                    reason,
+                }));
             let is_swapped = name == main && wanted.is_some();
             match (found, wanted) {
                 (Some(found), Some(_)) if !is_swapped => leaving.insert(0, (name, Step::Remove { found })),
@@ -113,9 +136,23 @@ impl Planner<'_> {
                 _ => {}
             }
             if let Some(node) = wanted {
-                let action = if found.is_some() { Action::Overwrite } else { Action::Create };
-                self.outline.changes.push(Write { path, action, bytes: node.totals().1 });
-                coming.push((name, Step::Write { node: node.clone(), found: found.filter(|_| is_swapped) }));
+                let action = if found.is_some() {
+                    Action::Overwrite
+                } else {
+                    Action::Create
+                };
+                self.outline.changes.push(Write {
+                    path,
+                    action,
+                    bytes: node.totals().1,
+                });
+                coming.push((
+                    name,
+                    Step::Write {
+                        node: node.clone(),
+                        found: found.filter(|_| is_swapped),
+                    },
+                ));
             }
         }
         leaving.extend(coming);

@@ -96,7 +96,13 @@ impl Workspace {
     pub fn restore(&self, id: &str, selection: &Selection, options: &GuardOptions) -> Result<Restored> {
         self.with_store(|store| {
             store.make_durable()?;
-            self.carry_out(store, Survey::take(self, store, id, selection, None)?, selection, options, false)
+            self.carry_out(
+                store,
+                Survey::take(self, store, id, selection, None)?,
+                selection,
+                options,
+                false,
+            )
         })
     }
 
@@ -111,7 +117,11 @@ impl Workspace {
         let recovered = self.if_stored(|store| {
             store.make_durable()?;
             let Journal { restore, files, .. } = Journal::read(store)?.ok_or_else(none)?;
-            let selection = Selection { files, exact: restore.exact || how == Recovery::Undo, skip_damaged: false };
+            let selection = Selection {
+                files,
+                exact: restore.exact || how == Recovery::Undo,
+                skip_damaged: false,
+            };
             let survey = match (how, &restore.guard) {
                 (Recovery::Finish, _) => Survey::take(self, store, &restore.target, &selection, None)?,
                 (Recovery::Undo, Some(guard)) => {
@@ -143,15 +153,22 @@ impl Workspace {
         refuse_if_unsafe(&outline, selection, options)?;
         Preflight::run(self, store, &steps)?;
 
-        let label = Label { kind: Some(Kind::Guard), ..options.label.clone() };
-        let record =
-            Record { guard_for: Some(id.clone()), ..Record::new(label).holding(&survey.now.tree, store.added_bytes()) };
-        let guard =
-            (options.guard != Guard::Off).then(|| store.put_record(&record).map(|()| record.id.clone())).transpose()?;
+        let label = Label {
+            kind: Some(Kind::Guard),
+            ..options.label.clone()
+        };
+        let record = Record {
+            guard_for: Some(id.clone()),
+            ..Record::new(label).holding(&survey.now.tree, store.added_bytes())
+        };
+        let guard = (options.guard != Guard::Off)
+            .then(|| store.put_record(&record).map(|()| record.id.clone()))
+            .transpose()?;
         let earlier = Journal::read(store)?;
         // Restoring a few other files leaves the rest of an interrupted restore as it was.
-        let unfinished =
-            earlier.clone().filter(|earlier| selection.files.is_some() && earlier.files != selection.files);
+        let unfinished = earlier
+            .clone()
+            .filter(|earlier| selection.files.is_some() && earlier.files != selection.files);
         let journal = match earlier {
             // If this one is cut short too, the choice is still between the first one's two ends.
             Some(earlier) if resumes => earlier,
@@ -162,28 +179,37 @@ impl Workspace {
                     session_id: record.label.session_id.clone(),
                     time: record.time,
                     exact: selection.exact,
-                    set_aside_dir: self.snapshot_dir.join("set-aside").join(unique_name()).display().to_string(),
+                    set_aside_dir: self
+                        .snapshot_dir
+                        .join("set-aside")
+                        .join(unique_name())
+                        .display()
+                        .to_string(),
                 },
                 files: selection.files.clone(),
-                temp_name: earlier
-                    .map_or_else(|| format!(".retake-{}.tmp", record.short_id()), |earlier| earlier.temp_name),
+                temp_name: earlier.map_or_else(
+                    || format!(".retake-{}.tmp", record.short_id()),
+                    |earlier| earlier.temp_name,
+                ),
             },
         };
         Journal::write(store, Some(&journal))?;
         store.commit_scan(&self.cancel)?;
 
-        let finished = self.write(store, &journal, &steps, &survey.now.leftovers).and_then(|set_aside| {
-            Journal::write(store, unfinished.as_ref())?;
-            let quota = Quota::in_force(&self.settings, Some(store))?;
-            let mut pruner = Pruner::new(
-                store,
-                quota,
-                &options.live_sessions,
-                [&id, &record.id].into_iter().chain(&journal.restore.guard),
-            )?;
-            pruner.trim_session(record.label.session_id.as_deref())?;
-            store.commit().map(|()| (set_aside, pruner))
-        });
+        let finished = self
+            .write(store, &journal, &steps, &survey.now.leftovers)
+            .and_then(|set_aside| {
+                Journal::write(store, unfinished.as_ref())?;
+                let quota = Quota::in_force(&self.settings, Some(store))?;
+                let mut pruner = Pruner::new(
+                    store,
+                    quota,
+                    &options.live_sessions,
+                    [&id, &record.id].into_iter().chain(&journal.restore.guard),
+                )?;
+                pruner.trim_session(record.label.session_id.as_deref())?;
+                store.commit().map(|()| (set_aside, pruner))
+            });
         let (set_aside, pruner) = finished.map_err(|cause| {
             let message = format!("{}; the restore stopped partway, so finish or undo it", cause.message);
             Error::new(cause.code, message).with_details(json!({ "guard": guard, "interrupted": true }))
@@ -191,12 +217,19 @@ impl Workspace {
 
         self.claim_root()?;
         let mut warnings = survey.now.warnings.clone();
-        let in_use: Vec<_> = outline.skipped.iter().filter(|it| it.reason == SkipReason::InUse).collect();
+        let in_use: Vec<_> = outline
+            .skipped
+            .iter()
+            .filter(|it| it.reason == SkipReason::InUse)
+            .collect();
         if !in_use.is_empty() {
             let names = some_of(in_use.iter().map(|it| it.path.to_string()));
             let message =
                 format!("not restored, since a running program has it open: {names}; stop it and restore again");
-            warnings.push(Warning { code: DATABASE_IN_USE, message });
+            warnings.push(Warning {
+                code: DATABASE_IN_USE,
+                message,
+            });
         }
         Ok(Restored {
             pruned: pruner.finish_quietly(&mut warnings),
@@ -215,14 +248,18 @@ impl Workspace {
 
     /// Returns what it set aside.
     fn write(&self, store: &Store, journal: &Journal, steps: &Steps, leftovers: &[RelPath]) -> Result<Vec<RelPath>> {
-        let root =
-            std::fs::create_dir_all(&self.root).and_then(|()| Folder::open(&self.root)).at("open", &self.root)?;
+        let root = std::fs::create_dir_all(&self.root)
+            .and_then(|()| Folder::open(&self.root))
+            .at("open", &self.root)?;
         let mut writer = Writer {
             workspace: self,
             store,
             staging: &Folder::open(&self.folder).at("open", &self.folder)?,
             temp_name: journal.temp_name.as_bytes(),
-            aside: Aside { folder: journal.restore.set_aside_dir.clone().into(), moved: Vec::new() },
+            aside: Aside {
+                folder: journal.restore.set_aside_dir.clone().into(),
+                moved: Vec::new(),
+            },
             written: 0,
         };
         writer.tidy(&root, leftovers)?;
@@ -235,7 +272,11 @@ impl Workspace {
 fn without_displaced(mut kept: Vec<RelPath>, moved: &[RelPath], planned: &[RelPath]) -> Vec<RelPath> {
     let folded = |path: &RelPath| path.to_string().to_lowercase();
     let planned: HashSet<_> = planned.iter().collect();
-    let displaced: HashSet<_> = moved.iter().filter(|path| !planned.contains(path)).map(folded).collect();
+    let displaced: HashSet<_> = moved
+        .iter()
+        .filter(|path| !planned.contains(path))
+        .map(folded)
+        .collect();
     kept.retain(|path| !displaced.contains(&folded(path)));
     kept
 }
@@ -257,7 +298,12 @@ fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOpt
     if outline.unprotected.iter().all(is_allowed) {
         return Ok(());
     }
-    let files = some_of(outline.unprotected.iter().map(|file| format!("{} ({})", file.path, file.reason.name())));
+    let files = some_of(
+        outline
+            .unprotected
+            .iter()
+            .map(|file| format!("{} ({})", file.path, file.reason.name())),
+    );
     let message = format!("nothing was restored, because the guard cannot hold {files}; move it away");
     Err(Error::new(GUARD_INCOMPLETE, message).with_details(json!({ "unprotected": outline.unprotected })))
 }
@@ -268,9 +314,17 @@ mod tests {
 
     #[test]
     fn a_file_displaced_under_another_case_is_not_reported_as_kept() {
-        let paths =
-            |names: &[&str]| names.iter().filter_map(|name| RelPath::parse(name.as_bytes())).collect::<Vec<_>>();
-        let kept = without_displaced(paths(&["src/Écran", "new", "X"]), &paths(&["Src/écran", "x"]), &paths(&["x"]));
+        let paths = |names: &[&str]| {
+            names
+                .iter()
+                .filter_map(|name| RelPath::parse(name.as_bytes()))
+                .collect::<Vec<_>>()
+        };
+        let kept = without_displaced(
+            paths(&["src/Écran", "new", "X"]),
+            &paths(&["Src/écran", "x"]),
+            &paths(&["x"]),
+        );
         assert_eq!(kept, paths(&["new", "X"]));
     }
 }

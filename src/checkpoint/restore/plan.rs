@@ -83,8 +83,14 @@ pub struct Rules<'a> {
 }
 
 pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a>, Outline) {
-    let mut planner = Planner { rules, outline: Outline::default() };
-    (planner.folder(Some(current), Some(target), &RelPath::default()), planner.outline)
+    let mut planner = Planner {
+        rules,
+        outline: Outline::default(),
+    };
+    (
+        planner.folder(Some(current), Some(target), &RelPath::default()),
+        planner.outline,
+    )
 }
 
 pub(super) struct Planner<'r> {
@@ -118,7 +124,9 @@ impl Planner<'_> {
                 (Some(found), None) => leaving.extend(self.newer(found, path).into_iter().map(|step| (name, step))),
                 (Some(found), Some(wanted)) if found == wanted && self.rules.filter.covers(&path) => {
                     self.outline.unchanged += wanted.totals().0;
-                    self.outline.skipped.extend(wanted.tree().into_iter().flat_map(|tree| tree.skipped(&path)));
+                    self.outline
+                        .skipped
+                        .extend(wanted.tree().into_iter().flat_map(|tree| tree.skipped(&path)));
                 }
                 (Some(found), Some(wanted)) if is_obstacle(found, wanted) => {
                     if self.obstacle(found, wanted, &path) {
@@ -136,7 +144,10 @@ impl Planner<'_> {
     }
 
     pub(super) fn leave(&mut self, path: RelPath, reason: SkipReason, is_gone: bool) {
-        self.outline.gone.extend(is_gone.then(|| Skipped { path: path.clone(), reason }));
+        self.outline.gone.extend(is_gone.then(|| Skipped {
+            path: path.clone(),
+            reason,
+        }));
         self.skip(path, reason);
     }
 
@@ -151,12 +162,25 @@ impl Planner<'_> {
 
     /// Says whether to plan on as if it were gone.
     fn obstacle(&mut self, found: &Node, wanted: &Node, path: &RelPath) -> bool {
-        if self.rules.protected.iter().any(|protected| protected.after(path).is_some()) {
+        if self
+            .rules
+            .protected
+            .iter()
+            .any(|protected| protected.after(path).is_some())
+        {
             self.skip(path.clone(), SkipReason::Protected);
             return false;
         }
-        let found = if found.kind() == wanted.kind() { "unreadable folder" } else { kind_name(found.kind()) };
-        self.outline.obstacles.push(Obstacle { path: path.clone(), found, wanted: kind_name(wanted.kind()) });
+        let found = if found.kind() == wanted.kind() {
+            "unreadable folder"
+        } else {
+            kind_name(found.kind())
+        };
+        self.outline.obstacles.push(Obstacle {
+            path: path.clone(),
+            found,
+            wanted: kind_name(wanted.kind()),
+        });
         self.outline.set_aside.extend(self.rules.exact.then(|| path.clone()));
         true
     }
@@ -167,7 +191,9 @@ impl Planner<'_> {
             let has_mode = matches!(found, Some(Node::Folder { mode: now, .. }) if now == mode);
             let sets_mode = *mode != UNKNOWN_MODE && !has_mode && (found.is_none() || self.rules.filter.covers(&path));
             let (missing, mode) = (found.is_none(), sets_mode.then_some(*mode));
-            self.outline.folders.extend((missing || sets_mode).then(|| path.clone()));
+            self.outline
+                .folders
+                .extend((missing || sets_mode).then(|| path.clone()));
             let steps = self.folder(found.and_then(Node::tree), Some(tree), &path);
             return (missing || sets_mode || !steps.is_empty()).then_some(Step::Enter { missing, mode, steps });
         }
@@ -183,10 +209,21 @@ impl Planner<'_> {
             return None;
         }
         if let Some(Node::Skipped { reason, .. }) = found {
-            self.outline.unprotected.push(Skipped { path: path.clone(), reason: *reason });
+            self.outline.unprotected.push(Skipped {
+                path: path.clone(),
+                reason: *reason,
+            });
         }
-        let action = if found.is_some() { Action::Overwrite } else { Action::Create };
-        self.outline.changes.push(Write { path, action, bytes: node.totals().1 });
+        let action = if found.is_some() {
+            Action::Overwrite
+        } else {
+            Action::Create
+        };
+        self.outline.changes.push(Write {
+            path,
+            action,
+            bytes: node.totals().1,
+        });
         Some(Step::Write { node, found })
     }
 
@@ -197,8 +234,14 @@ impl Planner<'_> {
         match found {
             Node::Folder { tree, .. } => {
                 let steps = self.folder(Some(tree), None, &path);
-                self.outline.kept.extend((tree.entries.is_empty() && covered && !leaves).then_some(path));
-                let enter = (!steps.is_empty()).then_some(Step::Enter { missing: false, mode: None, steps });
+                self.outline
+                    .kept
+                    .extend((tree.entries.is_empty() && covered && !leaves).then_some(path));
+                let enter = (!steps.is_empty()).then_some(Step::Enter {
+                    missing: false,
+                    mode: None,
+                    steps,
+                });
                 return enter.into_iter().chain(leaves.then_some(Step::RemoveIfEmpty)).collect();
             }
             Node::Skipped { reason, .. } if reason.is_rule() || *reason == SkipReason::OverLimit => {
@@ -215,5 +258,12 @@ impl Planner<'_> {
 }
 
 fn is_obstacle(found: &Node, wanted: &Node) -> bool {
-    found.kind() != wanted.kind() || matches!(found, Node::Skipped { kind: FileKind::Folder, .. })
+    found.kind() != wanted.kind()
+        || matches!(
+            found,
+            Node::Skipped {
+                kind: FileKind::Folder,
+                ..
+            }
+        )
 }

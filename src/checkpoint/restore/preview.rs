@@ -44,13 +44,29 @@ impl Workspace {
             let survey = Survey::take(self, store, id, selection, None)?;
             let (_, outline) = survey.plan(self, store)?;
             let changed = changed_outside(store, &survey.record, &survey.now.tree)?;
-            let affected = outline.changes.iter().map(|change| &change.path).chain(&outline.set_aside);
-            let mut outside: Vec<_> = affected.clone().filter(|path| changed.contains(*path)).cloned().collect();
+            let affected = outline
+                .changes
+                .iter()
+                .map(|change| &change.path)
+                .chain(&outline.set_aside);
+            let mut outside: Vec<_> = affected
+                .clone()
+                .filter(|path| changed.contains(*path))
+                .cloned()
+                .collect();
             outside.sort();
             outside.dedup();
-            let staying = outline.skipped.iter().filter(|it| it.reason == SkipReason::InUse).map(|it| &it.path);
-            let held_open =
-                |path: &RelPath| Some(InUse { path: path.clone(), holder: survey.holder_of(self, path)?.clone() });
+            let staying = outline
+                .skipped
+                .iter()
+                .filter(|it| it.reason == SkipReason::InUse)
+                .map(|it| &it.path);
+            let held_open = |path: &RelPath| {
+                Some(InUse {
+                    path: path.clone(),
+                    holder: survey.holder_of(self, path)?.clone(),
+                })
+            };
             let in_use = affected.chain(staying).filter_map(held_open).collect();
             Ok(Preview {
                 id: survey.record.id.clone(),
@@ -78,12 +94,20 @@ pub(super) fn changed_outside(store: &Store, target: &Record, now: &Arc<Tree>) -
             continue;
         }
         let was_idle = record.label.calls.as_ref().is_none_or(Vec::is_empty) && record.kind() != Kind::Guard;
-        let Some(settled) = record.after.or(record.tree.filter(|_| was_idle)) else { continue };
-        let next =
-            records.peek().and_then(|next| next.tree).map_or_else(|| Ok(now.clone()), |tree| store.tree(tree))?;
+        let Some(settled) = record.after.or(record.tree.filter(|_| was_idle)) else {
+            continue;
+        };
+        let next = records
+            .peek()
+            .and_then(|next| next.tree)
+            .map_or_else(|| Ok(now.clone()), |tree| store.tree(tree))?;
         let settled = store.tree(settled)?;
-        changed
-            .extend(compare(&settled, &next, Filter(None)).differences.into_iter().map(|difference| difference.path));
+        changed.extend(
+            compare(&settled, &next, Filter(None))
+                .differences
+                .into_iter()
+                .map(|difference| difference.path),
+        );
     }
     Ok(changed)
 }

@@ -42,12 +42,24 @@ impl Survey {
             Some(tree) if selection.skip_damaged => store.sound_part_of(tree, &workspace.cancel)?,
             _ => workspace.tree_of(store, &record)?,
         };
-        let chosen = selection.files.as_deref().map(|files| workspace.select(files)).transpose()?;
+        let chosen = selection
+            .files
+            .as_deref()
+            .map(|files| workspace.select(files))
+            .transpose()?;
         if let Some(chosen) = chosen.as_ref().filter(|_| undone.is_none()) {
             check_held(&record, &target, chosen)?;
         }
         let now = look(workspace, store, &target)?;
-        Ok(Self { record, now, target, chosen, exact: selection.exact, undone, holders: OnceCell::new() })
+        Ok(Self {
+            record,
+            now,
+            target,
+            chosen,
+            exact: selection.exact,
+            undone,
+            holders: OnceCell::new(),
+        })
     }
 
     /// A running program that has the file open.
@@ -57,11 +69,13 @@ impl Survey {
 
     pub fn plan(&self, workspace: &Workspace, store: &Store) -> Result<(Steps<'_>, Outline)> {
         let from_git = self.record.legacy && self.record.provider == Provider::Git;
-        let tracked = (from_git && self.exact).then(|| legacy::tracked_now(workspace)).transpose()?;
+        let tracked = (from_git && self.exact)
+            .then(|| legacy::tracked_now(workspace))
+            .transpose()?;
         let is_newer = |path: &RelPath, node: &Node| match (&self.undone, &tracked) {
-            (Some(undone), _) => {
-                undone.lookup(path).is_some_and(|made| made == node || made.tree().and(node.tree()).is_some())
-            }
+            (Some(undone), _) => undone
+                .lookup(path)
+                .is_some_and(|made| made == node || made.tree().and(node.tree()).is_some()),
             (_, Some(tracked)) => tracked.reaches(path.as_bytes()),
             // The old copies hold neither links nor empty folders.
             _ if self.record.legacy => !matches!(node, Node::Link { .. }) && node.totals().0 > 0,
@@ -69,9 +83,9 @@ impl Survey {
         };
         // Content that cannot be read fails the check that follows the plan.
         let is_database = |node: &Node| match node {
-            Node::File { size, digest, .. } if *size > 0 && size.is_multiple_of(SMALLEST_PAGE) => {
-                store.first_piece(*digest).is_ok_and(|start| Header::of(&start) != Header::Other)
-            }
+            Node::File { size, digest, .. } if *size > 0 && size.is_multiple_of(SMALLEST_PAGE) => store
+                .first_piece(*digest)
+                .is_ok_and(|start| Header::of(&start) != Header::Other),
             _ => false,
         };
         let other_checkouts = self.other_checkouts(workspace, store)?;
@@ -92,9 +106,18 @@ impl Survey {
 
 fn check_held(record: &Record, target: &Tree, chosen: &[RelPath]) -> Result<()> {
     let lacks = |path: &&RelPath| !path.is_root() && matches!(target.lookup(path), None | Some(Node::Skipped { .. }));
-    let Some(path) = chosen.iter().find(lacks) else { return Ok(()) };
-    let why = if target.lookup(path).is_some() { "skipped" } else { "does not hold" };
-    Err(Error::new(NOT_FOUND, format!("checkpoint {} {why} {path}", record.short_id())))
+    let Some(path) = chosen.iter().find(lacks) else {
+        return Ok(());
+    };
+    let why = if target.lookup(path).is_some() {
+        "skipped"
+    } else {
+        "does not hold"
+    };
+    Err(Error::new(
+        NOT_FOUND,
+        format!("checkpoint {} {why} {path}", record.short_id()),
+    ))
 }
 
 /// A workspace that was deleted, or has outgrown the limits, can still be restored.
@@ -110,10 +133,17 @@ fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Snapshot>
     match workspace.scan(store, Some(target)) {
         Err(cause) if cause.code == LIMIT_EXCEEDED => {
             let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
-            let reach =
-                Reach { target: Some(target), target_only: true, leftover: leftover.as_deref(), only_towards: None };
+            let reach = Reach {
+                target: Some(target),
+                target_only: true,
+                leftover: leftover.as_deref(),
+                only_towards: None,
+            };
             let mut snapshot = scan::snapshot(workspace, store, reach)?;
-            snapshot.warnings.push(Warning::new("newer files were left alone, and are not in the guard", &cause));
+            snapshot.warnings.push(Warning::new(
+                "newer files were left alone, and are not in the guard",
+                &cause,
+            ));
             Ok(snapshot)
         }
         scanned => scanned,

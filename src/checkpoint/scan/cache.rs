@@ -28,7 +28,11 @@ pub fn stamp(stat: &Stat) -> Stamp {
 
 /// Whether any later write must change the stat. One in the same clock tick as the last might not.
 pub fn is_settled(stat: &Stat, scan_start: &Stat) -> bool {
-    let margin = if stat.device == scan_start.device { 0 } else { FOREIGN_CLOCK_MARGIN };
+    let margin = if stat.device == scan_start.device {
+        0
+    } else {
+        FOREIGN_CLOCK_MARGIN
+    };
     stat.mtime.max(stat.ctime) < scan_start.mtime - margin
 }
 
@@ -67,12 +71,18 @@ impl<'a> Row<'a> {
     pub fn parse(bytes: &'a [u8]) -> Option<Self> {
         let (bytes, fingerprint) = checked(bytes)?.split_last_chunk()?;
         let (files, digest) = bytes.split_last_chunk()?;
-        let tree = KnownTree { digest: Digest(*digest), fingerprint: u128::from_le_bytes(*fingerprint) };
+        let tree = KnownTree {
+            digest: Digest(*digest),
+            fingerprint: u128::from_le_bytes(*fingerprint),
+        };
         let (mut reader, mut files) = (Reader(files), Vec::with_capacity(files.len() / 72));
         while !reader.0.is_empty() {
             files.push((reader.until_nul()?, reader.array()?, reader.array()?));
         }
-        Some(Self { files, tree: Some(tree) })
+        Some(Self {
+            files,
+            tree: Some(tree),
+        })
     }
 
     pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<Digest> {
@@ -114,7 +124,10 @@ impl RowWriter {
     pub fn finish(mut self, tree: KnownTree, old: Option<&[u8]>) -> Option<Vec<u8>> {
         self.0.extend(tree.digest.0);
         self.0.extend(tree.fingerprint.to_le_bytes());
-        if old.and_then(<[u8]>::split_last_chunk::<8>).is_some_and(|(old, _)| old == self.0) {
+        if old
+            .and_then(<[u8]>::split_last_chunk::<8>)
+            .is_some_and(|(old, _)| old == self.0)
+        {
             return None;
         }
         Some(with_checksum(self.0))

@@ -23,8 +23,11 @@ pub(super) fn header_of(file: impl Read) -> io::Result<Header> {
 impl Scan<'_> {
     /// Makes companions share the fate of their database. Returns the names of the databases that are held with some.
     pub(super) fn join_companions(&self, folder: &Folder, items: &mut [(Vec<u8>, Item)], known: &Row) -> Vec<Vec<u8>> {
-        let mut mains: Vec<_> =
-            items.iter().filter_map(|(name, _)| database::main_of(name)).map(<[u8]>::to_vec).collect();
+        let mut mains: Vec<_> = items
+            .iter()
+            .filter_map(|(name, _)| database::main_of(name))
+            .map(<[u8]>::to_vec)
+            .collect();
         mains.sort_unstable();
         mains.dedup();
         mains.retain(|main| self.join(folder, main, items, known));
@@ -58,13 +61,19 @@ impl Scan<'_> {
             }
         }
         let missing = members.iter().find_map(|&at| match items[at].1 {
-            Item::Done(Node::Skipped { reason, kind: FileKind::File }) => Some(reason),
+            Item::Done(Node::Skipped {
+                reason,
+                kind: FileKind::File,
+            }) => Some(reason),
             _ => None,
         });
         let Some(reason) = missing else { return true };
         for at in members {
             if matches!(items[at].1, Item::File(..)) {
-                items[at].1 = Item::Done(Node::Skipped { reason, kind: FileKind::File });
+                items[at].1 = Item::Done(Node::Skipped {
+                    reason,
+                    kind: FileKind::File,
+                });
             }
         }
         false
@@ -73,8 +82,9 @@ impl Scan<'_> {
 
 impl Sealer<'_> {
     fn read_member(&self, folder: &Folder, name: &[u8]) -> Result<Sealed> {
-        let outcome =
-            self.read(folder, name)?.or_else(|cause| Ok(skip_for(cause, FileKind::File)?.map(|node| (node, None))));
+        let outcome = self
+            .read(folder, name)?
+            .or_else(|cause| Ok(skip_for(cause, FileKind::File)?.map(|node| (node, None))));
         outcome.at("read", native_path(name))
     }
 
@@ -89,7 +99,13 @@ impl Sealer<'_> {
                 files.push((sealed, name));
             }
             let skipped = files.iter().find_map(|(sealed, _)| match sealed {
-                Some((Node::Skipped { reason, kind: FileKind::File }, _)) => Some(*reason),
+                Some((
+                    Node::Skipped {
+                        reason,
+                        kind: FileKind::File,
+                    },
+                    _,
+                )) => Some(*reason),
                 _ => None,
             });
             if let Some(found) = skipped.filter(|found| *found != SkipReason::Changing) {
@@ -97,18 +113,42 @@ impl Sealer<'_> {
                 break;
             }
             let lasting = || files.iter().filter(|(_, name)| !database::is_index(name));
-            let stat_of = |sealed: &Sealed| sealed.as_ref().and_then(|(_, read)| read.as_ref()).map(|read| read.stat);
+            let stat_of = |sealed: &Sealed| {
+                sealed
+                    .as_ref()
+                    .and_then(|(_, read)| read.as_ref())
+                    .map(|read| read.stat)
+            };
             // The database is looked at last: a transaction that has come and gone with its journal has changed it.
-            let is_still = lasting().rev().all(|(sealed, name)| folder.find(name).ok() == Some(stat_of(sealed)));
+            let is_still = lasting()
+                .rev()
+                .all(|(sealed, name)| folder.find(name).ok() == Some(stat_of(sealed)));
             // Times say nothing of a write in their own clock tick, so new contents must be seen twice.
-            let is_old = lasting().filter_map(|(sealed, _)| stat_of(sealed)).all(|stat| is_settled(&stat, &self.start));
-            let nodes: Vec<_> = lasting().map(|(sealed, _)| sealed.as_ref().map(|(node, _)| node.clone())).collect();
+            let is_old = lasting()
+                .filter_map(|(sealed, _)| stat_of(sealed))
+                .all(|stat| is_settled(&stat, &self.start));
+            let nodes: Vec<_> = lasting()
+                .map(|(sealed, _)| sealed.as_ref().map(|(node, _)| node.clone()))
+                .collect();
             if skipped.is_none() && is_still && (is_old || nodes == earlier) {
                 return Ok(files);
             }
             earlier = nodes;
         }
         let present = database::files_of(main).filter(|name| folder.stat(name).is_ok());
-        Ok(present.map(|name| (Some((Node::Skipped { reason, kind: FileKind::File }, None)), name)).collect())
+        Ok(present
+            .map(|name| {
+                (
+                    Some((
+                        Node::Skipped {
+                            reason,
+                            kind: FileKind::File,
+                        },
+                        None,
+                    )),
+                    name,
+                )
+            })
+            .collect())
     }
 }

@@ -8,8 +8,20 @@ use crate::fs::{Folder, native_path};
 
 const CACHE_SIGNATURE: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
 
-const HISTORY_NAMES: &[&str] =
-    &[".hg", ".svn", ".jj", ".bzr", ".sl", ".pijul", "_darcs", "_MTN", ".fslckout", "_FOSSIL_", ".plastic", "$tf"];
+const HISTORY_NAMES: &[&str] = &[
+    ".hg",
+    ".svn",
+    ".jj",
+    ".bzr",
+    ".sl",
+    ".pijul",
+    "_darcs",
+    "_MTN",
+    ".fslckout",
+    "_FOSSIL_",
+    ".plastic",
+    "$tf",
+];
 
 /// A folder that holds every name of one entry is the data of PostgreSQL, MySQL or MongoDB.
 const DATABASE_LAYOUTS: &[&[&str]] = &[&["PG_VERSION", "global"], &["ibdata1", "mysql"], &["WiredTiger.turtle"]];
@@ -28,10 +40,18 @@ const GENERATED_LAYOUTS: &[&[&str]] = &[
 ];
 
 /// What npm, pnpm and yarn leave beside the packages.
-const INSTALLER_FILES: &[&str] = &[".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", ".bin"];
+const INSTALLER_FILES: &[&str] = &[
+    ".package-lock.json",
+    ".modules.yaml",
+    ".yarn-integrity",
+    ".yarn-state.yml",
+    ".bin",
+];
 
 pub fn is_history_name(name: &[u8]) -> bool {
-    HISTORY_NAMES.iter().any(|reserved| name.eq_ignore_ascii_case(reserved.as_bytes()))
+    HISTORY_NAMES
+        .iter()
+        .any(|reserved| name.eq_ignore_ascii_case(reserved.as_bytes()))
 }
 
 /// A folder, with its names in order.
@@ -42,7 +62,9 @@ pub struct Contents<'a> {
 
 impl Contents<'_> {
     fn has(&self, name: &str) -> bool {
-        self.names.binary_search_by(|other| other[..].cmp(name.as_bytes())).is_ok()
+        self.names
+            .binary_search_by(|other| other[..].cmp(name.as_bytes()))
+            .is_ok()
     }
 
     fn has_layout(&self, layouts: &[&[&str]]) -> bool {
@@ -57,21 +79,31 @@ impl Contents<'_> {
         let mut start = Vec::new();
         if self.has(name) {
             // What cannot be read is no evidence.
-            let _ =
-                self.folder.open_file(name.as_bytes()).and_then(|(file, _)| file.take(4096).read_to_end(&mut start));
+            let _ = self
+                .folder
+                .open_file(name.as_bytes())
+                .and_then(|(file, _)| file.take(4096).read_to_end(&mut start));
         }
         start
     }
 
     fn holds(&self, folder: &str, name: &str) -> bool {
-        self.has(folder) && self.folder.child(folder.as_bytes()).and_then(|child| child.stat(name.as_bytes())).is_ok()
+        self.has(folder)
+            && self
+                .folder
+                .child(folder.as_bytes())
+                .and_then(|child| child.stat(name.as_bytes()))
+                .is_ok()
     }
 
     /// Whatever the folder is called. Source may use the same names, so what they hold counts too.
     pub fn is_history(&self) -> bool {
         let is_git = self.has_layout(&[&["HEAD", "objects", "refs"], &["HEAD", "commondir", "gitdir"]]) && {
             let head = self.start_of("HEAD");
-            head.starts_with(b"ref:") || head.get(..40).is_some_and(|hash| hash.iter().all(u8::is_ascii_hexdigit))
+            head.starts_with(b"ref:")
+                || head
+                    .get(..40)
+                    .is_some_and(|hash| hash.iter().all(u8::is_ascii_hexdigit))
         };
         let is_mercurial = self.has_layout(&[&["requires", "00changelog.i"]]);
         let is_subversion = self.has("format") && self.holds("db", "fs-type");
@@ -101,12 +133,20 @@ impl Contents<'_> {
     /// A submodule's `.git` is a file too, but leads into `modules`.
     fn is_linked_worktree(&self) -> bool {
         let pointer = self.start_of(".git");
-        let Some(target) = pointer.strip_prefix(b"gitdir:") else { return false };
-        native_path(target.trim_ascii()).parent().is_some_and(|parent| parent.ends_with("worktrees"))
+        let Some(target) = pointer.strip_prefix(b"gitdir:") else {
+            return false;
+        };
+        native_path(target.trim_ascii())
+            .parent()
+            .is_some_and(|parent| parent.ends_with("worktrees"))
     }
 
     fn is_generated(&self, name: &[u8]) -> bool {
-        let is_usual = |name: &Vec<u8>| ENVIRONMENT_NAMES.split_whitespace().any(|usual| usual.as_bytes() == name);
+        let is_usual = |name: &Vec<u8>| {
+            ENVIRONMENT_NAMES
+                .split_whitespace()
+                .any(|usual| usual.as_bytes() == name)
+        };
         let is_environment = self.has("pyvenv.cfg") && self.names.iter().all(is_usual);
         let holds_packages = match name {
             b"node_modules" => INSTALLER_FILES.iter().any(|file| self.has(file)) || self.has_node_package(),
@@ -121,7 +161,12 @@ impl Contents<'_> {
     }
 
     fn has_node_package(&self) -> bool {
-        let is_package = |name: &Vec<u8>| self.folder.child(name).and_then(|child| child.stat(b"package.json")).is_ok();
+        let is_package = |name: &Vec<u8>| {
+            self.folder
+                .child(name)
+                .and_then(|child| child.stat(b"package.json"))
+                .is_ok()
+        };
         self.names.iter().any(|name| name.starts_with(b"@") || is_package(name))
     }
 }
@@ -138,7 +183,9 @@ impl Skipped {
         let name = String::from_utf8_lossy(self.path.split().1);
         let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
         let is_remade = name.to_lowercase().contains("cache")
-            || REMADE.split_whitespace().any(|known| known == name || known == extension);
+            || REMADE
+                .split_whitespace()
+                .any(|known| known == name || known == extension);
         match self.reason {
             SkipReason::Ignored => !is_remade,
             SkipReason::Excluded | SkipReason::Generated | SkipReason::History | SkipReason::Protected => false,

@@ -36,8 +36,13 @@ use crate::fs::{Folder, RelPath, Stat};
 const MAX_THREADS: usize = 8;
 
 static POOL: LazyLock<Result<ThreadPool>> = LazyLock::new(|| {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(32 << 20).build();
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MAX_THREADS);
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(32 << 20)
+        .build();
     pool.map_err(|cause| Error::new(IO_ERROR, format!("cannot start threads: {cause}")))
 });
 
@@ -165,23 +170,41 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
     if !store.suspect && !workspace.settings.verify_by_hash {
         scan.folders = folders;
     }
-    let sealer = Sealer { scan: &scan, store, start, files_read: AtomicU64::new(0) };
+    let sealer = Sealer {
+        scan: &scan,
+        store,
+        start,
+        files_read: AtomicU64::new(0),
+    };
     let tree = in_pool(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
-    let Notes { visited, clones, leftovers, warnings, tracked } =
-        scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Notes {
+        visited,
+        clones,
+        leftovers,
+        warnings,
+        tracked,
+    } = scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
     for path in cached_paths.iter().filter(|path| !visited.contains(*path)) {
         store.forget_cached(FOLDERS, path)?;
     }
     for (folder, _, row) in tracked.iter().filter(|(_, index, _)| is_settled(index, &start)) {
         store.set_cached(TRACKED, folder.as_bytes(), row)?;
     }
-    Ok(Snapshot { tree, clones, leftovers, warnings })
+    Ok(Snapshot {
+        tree,
+        clones,
+        leftovers,
+        warnings,
+    })
 }
 
 /// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.
 pub fn forget_removed(store: &Store, tree_stays: impl Fn(Digest) -> bool) -> Result<()> {
     for (path, row) in store.cache(FOLDERS)? {
-        if !Row::parse(&row).and_then(|row| row.tree).is_some_and(|tree| tree_stays(tree.digest)) {
+        if !Row::parse(&row)
+            .and_then(|row| row.tree)
+            .is_some_and(|tree| tree_stays(tree.digest))
+        {
             store.forget_cached(FOLDERS, &path)?;
         }
     }

@@ -34,7 +34,14 @@ pub(super) struct Seen {
 pub(super) type Sealed = Option<(Node, Option<Seen>)>;
 
 fn file_node(seen: Seen, digest: Digest) -> Sealed {
-    Some((Node::File { mode: seen.stat.mode, size: seen.stat.size, digest }, Some(seen)))
+    Some((
+        Node::File {
+            mode: seen.stat.mode,
+            size: seen.stat.size,
+            digest,
+        },
+        Some(seen),
+    ))
 }
 
 pub(super) struct Sealer<'a> {
@@ -48,10 +55,20 @@ pub(super) struct Sealer<'a> {
 impl Sealer<'_> {
     /// `folder` is open only if something in it must be read.
     pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
-        let Listing { path, mut items, mut databases, has_unread, known_tree, .. } = listing;
+        let Listing {
+            path,
+            mut items,
+            mut databases,
+            has_unread,
+            known_tree,
+            ..
+        } = listing;
         let is_member = |name: &[u8], main: &[u8]| name == main || database::main_of(name) == Some(main);
-        let is_unread =
-            |main: &[u8]| items.iter().any(|(name, item)| is_member(name, main) && matches!(item, Item::File(_, None)));
+        let is_unread = |main: &[u8]| {
+            items
+                .iter()
+                .any(|(name, item)| is_member(name, main) && matches!(item, Item::File(_, None)))
+        };
         databases.retain(|main| is_unread(main));
         items.retain(|(name, _)| !databases.iter().any(|main| is_member(name, main)));
         let is_slow = has_unread || items.iter().any(|(_, item)| matches!(item, Item::Folder(..)));
@@ -59,8 +76,16 @@ impl Sealer<'_> {
         let mut sealed = map_all(items, if is_slow { 1 } else { usize::MAX }, seal)?;
         // One that had no companion when its folder was listed may have had one while it was read.
         let is_database = |sealed: &Sealed| matches!(sealed, Some((_, Some(Seen { is_database: true, .. }))));
-        databases.extend(sealed.iter().filter(|(sealed, _)| is_database(sealed)).map(|(_, name)| name.clone()));
-        for (folder, main) in folder.into_iter().flat_map(|folder| databases.iter().map(move |main| (folder, main))) {
+        databases.extend(
+            sealed
+                .iter()
+                .filter(|(sealed, _)| is_database(sealed))
+                .map(|(_, name)| name.clone()),
+        );
+        for (folder, main) in folder
+            .into_iter()
+            .flat_map(|folder| databases.iter().map(move |main| (folder, main)))
+        {
             sealed.retain(|(_, name)| !is_member(name, main));
             sealed.extend(self.read_database(folder, main)?);
             sealed.sort_by(|(_, one), (_, other)| one.cmp(other));
@@ -71,7 +96,15 @@ impl Sealer<'_> {
         let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
         for (sealed, name) in sealed {
             let Some((node, seen)) = sealed else { continue };
-            if let (Node::File { digest, .. }, Some(Seen { stat, is_cacheable: true, .. })) = (&node, seen) {
+            if let (
+                Node::File { digest, .. },
+                Some(Seen {
+                    stat,
+                    is_cacheable: true,
+                    ..
+                }),
+            ) = (&node, seen)
+            {
                 row.add(&name, &stat, *digest);
             }
             entries.push((name, node));
@@ -81,7 +114,13 @@ impl Sealer<'_> {
             Some(known) if known.fingerprint == fingerprint => Arc::new(Tree::new(known.digest, entries)),
             _ => self.store.put_tree(entries)?,
         };
-        if let Some(row) = row.finish(KnownTree { digest: tree.digest, fingerprint }, old.map(Vec::as_slice)) {
+        if let Some(row) = row.finish(
+            KnownTree {
+                digest: tree.digest,
+                fingerprint,
+            },
+            old.map(Vec::as_slice),
+        ) {
             self.store.set_cached(FOLDERS, path.as_bytes(), &row)?;
         }
         self.scan.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));
@@ -97,12 +136,23 @@ impl Sealer<'_> {
         match item {
             Item::Gone => Ok(None),
             Item::Done(node) => Ok(Some((node, None))),
-            Item::File(stat, Some(digest)) => {
-                Ok(file_node(Seen { stat, is_cacheable: true, is_database: false }, digest))
-            }
+            Item::File(stat, Some(digest)) => Ok(file_node(
+                Seen {
+                    stat,
+                    is_cacheable: true,
+                    is_database: false,
+                },
+                digest,
+            )),
             Item::File(_, None) => self.read(open(), name)?.or_else(|cause| failed(cause, FileKind::File)),
             Item::Folder(mode, listing) => match listing.has_unread.then(|| open().child(name)).transpose() {
-                Ok(child) => Ok(Some((Node::Folder { mode, tree: self.seal(*listing, child.as_ref())? }, None))),
+                Ok(child) => Ok(Some((
+                    Node::Folder {
+                        mode,
+                        tree: self.seal(*listing, child.as_ref())?,
+                    },
+                    None,
+                ))),
                 Err(cause) => failed(cause, FileKind::Folder),
             },
         }
@@ -110,8 +160,18 @@ impl Sealer<'_> {
 
     /// The inner error is the file's; the outer one is the store's.
     pub(super) fn read(&self, folder: &Folder, name: &[u8]) -> Result<io::Result<Sealed>> {
-        let skip = |reason| Ok(Ok(Some((Node::Skipped { reason, kind: FileKind::File }, None))));
-        self.scan.workspace.report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
+        let skip = |reason| {
+            Ok(Ok(Some((
+                Node::Skipped {
+                    reason,
+                    kind: FileKind::File,
+                },
+                None,
+            ))))
+        };
+        self.scan
+            .workspace
+            .report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
         for _ in 0..ATTEMPTS {
             self.scan.workspace.cancel.check()?;
             let (file, before) = match folder.open_file(name) {
@@ -128,8 +188,14 @@ impl Sealer<'_> {
                 Ok(header) => header,
                 Err(cause) => return Ok(Err(cause)),
             };
-            let seen = Seen { stat: before, is_cacheable, is_database: header == Header::Database };
-            let stored = self.store.put_content(&file, before.size, &self.scan.workspace.cancel)?;
+            let seen = Seen {
+                stat: before,
+                is_cacheable,
+                is_database: header == Header::Database,
+            };
+            let stored = self
+                .store
+                .put_content(&file, before.size, &self.scan.workspace.cancel)?;
             match stored.and_then(|digest| Ok((digest, Stat::of(&file)?))) {
                 Ok((digest, after)) if after == before => return Ok(Ok(file_node(seen, digest))),
                 Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Ok(Err(cause)),

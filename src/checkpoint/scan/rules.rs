@@ -30,12 +30,30 @@ impl Excludes {
                 literal_names.push(pattern.to_owned());
                 continue;
             }
-            let quote = |symbol: char| if "[]{}".contains(symbol) { format!("[{symbol}]") } else { symbol.into() };
-            let text: String = pattern.trim_start_matches("./").trim_start_matches('/').chars().map(quote).collect();
-            let glob = GlobBuilder::new(&text).literal_separator(true).case_insensitive(cfg!(windows)).build();
+            let quote = |symbol: char| {
+                if "[]{}".contains(symbol) {
+                    format!("[{symbol}]")
+                } else {
+                    symbol.into()
+                }
+            };
+            let text: String = pattern
+                .trim_start_matches("./")
+                .trim_start_matches('/')
+                .chars()
+                .map(quote)
+                .collect();
+            let glob = GlobBuilder::new(&text)
+                .literal_separator(true)
+                .case_insensitive(cfg!(windows))
+                .build();
             if pattern.contains('/') { &mut paths } else { &mut names }.add(glob.map_err(invalid)?);
         }
-        Ok(Self { literal_names, names: names.build().map_err(invalid)?, paths: paths.build().map_err(invalid)? })
+        Ok(Self {
+            literal_names,
+            names: names.build().map_err(invalid)?,
+            paths: paths.build().map_err(invalid)?,
+        })
     }
 
     pub fn matches(&self, parent: &RelPath, name: &[u8]) -> bool {
@@ -74,10 +92,15 @@ impl Ignores {
     /// Adds the file `name` in `source`. One that cannot be read ignores nothing, so more is kept.
     pub fn add(&mut self, source: &Folder, name: &[u8], folder: &RelPath, lead: &RelPath) {
         let mut text = Vec::new();
-        let read =
-            source.open_file(name).and_then(|(file, _)| file.take(MAX_IGNORE_FILE_BYTES + 1).read_to_end(&mut text));
+        let read = source
+            .open_file(name)
+            .and_then(|(file, _)| file.take(MAX_IGNORE_FILE_BYTES + 1).read_to_end(&mut text));
         if read.is_ok_and(|length| length as u64 <= MAX_IGNORE_FILE_BYTES) {
-            self.0.push(IgnoreFile { rules: parse(&text), folder: folder.clone(), lead: lead.clone() });
+            self.0.push(IgnoreFile {
+                rules: parse(&text),
+                folder: folder.clone(),
+                lead: lead.clone(),
+            });
         }
     }
 
@@ -101,22 +124,32 @@ impl Ignores {
         self.0.iter().any(|file| {
             let lead = file.lead.as_bytes();
             let ends = memchr::memchr_iter(b'/', lead).chain([lead.len()]);
-            ends.into_iter().any(|end| file.opinion(&lead[..end], true) == Some(true))
+            ends.into_iter()
+                .any(|end| file.opinion(&lead[..end], true) == Some(true))
         })
     }
 }
 
 /// A cassette's writer lock, or the draft beside one. Brought back by a restore, they would block the next recording.
 pub fn is_being_recorded(folder: &Folder, name: &[u8]) -> bool {
-    let cassette = name.strip_suffix(b".writer.lock").or_else(|| name.strip_suffix(b".partial"));
+    let cassette = name
+        .strip_suffix(b".writer.lock")
+        .or_else(|| name.strip_suffix(b".partial"));
     let lock = cassette.and_then(|cassette| folder.stat(&[cassette, b".writer.lock"].concat()).ok());
     lock.is_some_and(|lock| lock.kind == FileKind::Folder)
 }
 
 fn parse(text: &[u8]) -> Arc<[Pattern]> {
-    let lines = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).split(|byte| *byte == b'\n');
-    let lines = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line)).filter(|line| !line.starts_with(b"#"));
-    lines.filter_map(|line| gix_glob::parse(without_trailing_spaces(line))).collect()
+    let lines = text
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(text)
+        .split(|byte| *byte == b'\n');
+    let lines = lines
+        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
+        .filter(|line| !line.starts_with(b"#"));
+    lines
+        .filter_map(|line| gix_glob::parse(without_trailing_spaces(line)))
+        .collect()
 }
 
 /// A backslash keeps the space after it.

@@ -22,7 +22,10 @@ impl Survey {
         for (name, item) in &listing.items {
             match item {
                 Item::Done(Node::Skipped { reason, .. }) => {
-                    self.skipped.push(Skipped { path: listing.path.join(name), reason: *reason });
+                    self.skipped.push(Skipped {
+                        path: listing.path.join(name),
+                        reason: *reason,
+                    });
                 }
                 Item::Done(_) => self.files += 1,
                 Item::File(stat, _) => {
@@ -51,13 +54,22 @@ impl Workspace {
     /// Another checkout has its own, and so has a folder that lies outside or is left out.
     pub fn other_root_for(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let folder = real_path(folder)?;
-        let Some(path) = RelPath::below(&self.root, &folder) else { return Ok(Some(project_around(folder))) };
+        let Some(path) = RelPath::below(&self.root, &folder) else {
+            return Ok(Some(project_around(folder)));
+        };
         let mut inside = folder.ancestors().take_while(|above| *above != self.root);
         if let Some(checkout) = inside.find(|above| above.join(".git").exists()) {
             let nested = Workspace::open(checkout, Some(&self.snapshot_dir), self.settings.clone(), &self.cancel)?;
             return Ok(Some(nested.other_root_for(&folder)?.unwrap_or(nested.root)));
         }
-        let mut listing = walk(self, Reach { only_towards: Some(&path), ..Reach::default() }, &[])?;
+        let mut listing = walk(
+            self,
+            Reach {
+                only_towards: Some(&path),
+                ..Reach::default()
+            },
+            &[],
+        )?;
         while let Some((_, Item::Folder(_, below))) = listing.items.pop() {
             listing = *below;
         }
@@ -69,7 +81,10 @@ impl Workspace {
 /// The checkout that `folder` is in, unless that is a whole home folder.
 fn project_around(folder: PathBuf) -> PathBuf {
     let home = std::env::home_dir().unwrap_or_default();
-    let top = folder.ancestors().take_while(|above| !home.starts_with(above)).find(|above| above.join(".git").exists());
+    let top = folder
+        .ancestors()
+        .take_while(|above| !home.starts_with(above))
+        .find(|above| above.join(".git").exists());
     top.map(Path::to_path_buf).unwrap_or(folder)
 }
 

@@ -36,7 +36,11 @@ impl Tally {
         });
         let seen = self.entries.fetch_add(entries, Relaxed) + entries;
         workspace.report(seen, entries, "files seen");
-        if seen > workspace.settings.max_files.saturating_add(OVERRUN) { self.check(workspace) } else { Ok(()) }
+        if seen > workspace.settings.max_files.saturating_add(OVERRUN) {
+            self.check(workspace)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn check(&self, workspace: &Workspace) -> Result<()> {
@@ -54,8 +58,10 @@ impl Tally {
             return Ok(());
         };
         let advice = "work in a project's own folder, ignore or exclude what is large, or raise the limit";
-        let message =
-            format!("{} holds more than {limit}, most of it in {largest}; {advice}", workspace.root.display());
+        let message = format!(
+            "{} holds more than {limit}, most of it in {largest}; {advice}",
+            workspace.root.display()
+        );
         Err(Error::new(LIMIT_EXCEEDED, message))
     }
 }
@@ -73,15 +79,26 @@ fn largest(folders: &[Own], size_of: fn(&Own) -> u64, show: fn(u64) -> String) -
             }
         }
     }
-    let mut tops: Vec<_> = totals.iter().filter(|(path, size)| path.names().count() <= 1 && **size > 0).collect();
+    let mut tops: Vec<_> = totals
+        .iter()
+        .filter(|(path, size)| path.names().count() <= 1 && **size > 0)
+        .collect();
     tops.sort_by_key(|&(path, size)| (std::cmp::Reverse(size), path));
     let describe = |&(top, top_size): &(&RelPath, &u64)| {
         if top.is_root() {
             return format!("the top folder itself ({})", show(*top_size));
         }
-        let bulk = totals.iter().filter(|(path, size)| path.after(top).is_some() && **size * 10 >= top_size * 9);
-        let (path, size) = bulk.max_by_key(|(path, _)| path.names().count()).unwrap_or((top, top_size));
+        let bulk = totals
+            .iter()
+            .filter(|(path, size)| path.after(top).is_some() && **size * 10 >= top_size * 9);
+        let (path, size) = bulk
+            .max_by_key(|(path, _)| path.names().count())
+            .unwrap_or((top, top_size));
         format!("{path} ({})", show(*size))
     };
-    tops.iter().take(FOLDERS_NAMED).map(describe).collect::<Vec<_>>().join(", ")
+    tops.iter()
+        .take(FOLDERS_NAMED)
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -26,7 +26,12 @@ impl PathSet {
 
     /// From git's `-z` output.
     pub fn parse(listing: &[u8]) -> Self {
-        Self::new(listing.split(|byte| *byte == 0).filter(|path| !path.is_empty()).collect())
+        Self::new(
+            listing
+                .split(|byte| *byte == 0)
+                .filter(|path| !path.is_empty())
+                .collect(),
+        )
     }
 
     /// Whether it holds `path` or anything below it.
@@ -63,11 +68,19 @@ pub struct Repository {
 
 impl Repository {
     pub fn new(folder: RelPath, top: PathBuf) -> Self {
-        Self { folder, top, tracked: OnceLock::new() }
+        Self {
+            folder,
+            top,
+            tracked: OnceLock::new(),
+        }
     }
 
     pub fn tracks(&self, path: &RelPath, scan: &Scan) -> Result<bool> {
-        let tracked = self.tracked.get_or_init(|| self.list(scan)).as_ref().map_err(Clone::clone)?;
+        let tracked = self
+            .tracked
+            .get_or_init(|| self.list(scan))
+            .as_ref()
+            .map_err(Clone::clone)?;
         Ok(path.after(&self.folder).is_some_and(|below| tracked.reaches(below)))
     }
 
@@ -75,11 +88,16 @@ impl Repository {
     pub fn merely_surrounds(&self, path: &RelPath, scan: &Scan) -> Result<bool> {
         let is_submodule = self.tracks(path, scan)?;
         Ok(!is_submodule
-            && self.tracked.get().is_some_and(|tracked| tracked.as_ref().is_ok_and(|set| !set.0.is_empty())))
+            && self
+                .tracked
+                .get()
+                .is_some_and(|tracked| tracked.as_ref().is_ok_and(|set| !set.0.is_empty())))
     }
 
     fn list(&self, scan: &Scan) -> Result<PathSet> {
-        let Some(index) = index_stat(&self.top) else { return Ok(PathSet::default()) };
+        let Some(index) = index_stat(&self.top) else {
+            return Ok(PathSet::default());
+        };
         let known = scan.tracked.get(self.folder.as_bytes());
         if let Some(listing) = known.and_then(|row| checked(row)?.strip_prefix(&stamp(&index))) {
             return Ok(PathSet(listing.into()));

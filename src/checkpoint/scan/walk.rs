@@ -51,12 +51,21 @@ pub(super) fn skip_for(cause: io::Error, kind: FileKind) -> io::Result<Option<No
 impl Scan<'_> {
     pub(super) fn walk_root(&self, folder: &Folder) -> Result<Listing> {
         let root = &self.workspace.root;
-        let mut context = Context { target: self.reach.target, ..Context::default() };
+        let mut context = Context {
+            target: self.reach.target,
+            ..Context::default()
+        };
         if let Some(top) = root.ancestors().skip(1).find(|above| above.join(".git").exists()) {
             let (mut ignores, here) = (Ignores::default(), RelPath::default());
-            let above: Vec<_> = root.ancestors().skip(1).take_while(|above| above.starts_with(top)).collect();
+            let above: Vec<_> = root
+                .ancestors()
+                .skip(1)
+                .take_while(|above| above.starts_with(top))
+                .collect();
             for above in above.into_iter().rev() {
-                let (Ok(source), Some(lead)) = (Folder::open(above), RelPath::below(above, root)) else { continue };
+                let (Ok(source), Some(lead)) = (Folder::open(above), RelPath::below(above, root)) else {
+                    continue;
+                };
                 ignores.add_private(&source, &here, &lead);
                 ignores.add(&source, b".gitignore", &here, &lead);
             }
@@ -67,7 +76,10 @@ impl Scan<'_> {
         }
         let names = sorted_names(folder).map_err(|cause| self.failure(&RelPath::default(), &cause))?;
         if (Contents { folder, names: &names }).is_history() {
-            let message = format!("{} is version history, which is never rewound; work in a checkout", root.display());
+            let message = format!(
+                "{} is version history, which is never rewound; work in a checkout",
+                root.display()
+            );
             return Err(Error::new(INVALID_CONFIG, message));
         }
         let walked = self.walk(folder, names, RelPath::default(), context);
@@ -86,10 +98,16 @@ impl Scan<'_> {
             }
             context.ignores = Cow::default();
             context.ignores.to_mut().add_private(folder, &path, &RelPath::default());
-            context.repository = Some(Arc::new(Repository::new(path.clone(), self.workspace.root.join(path.native()))));
+            context.repository = Some(Arc::new(Repository::new(
+                path.clone(),
+                self.workspace.root.join(path.native()),
+            )));
         }
         if position(&names, b".gitignore").is_some() {
-            context.ignores.to_mut().add(folder, b".gitignore", &path, &RelPath::default());
+            context
+                .ignores
+                .to_mut()
+                .add(folder, b".gitignore", &path, &RelPath::default());
         }
         if let Some(leftover) = self.reach.leftover.and_then(|name| position(&names, name)) {
             self.note(|notes| notes.leftovers.push(path.join(&names.remove(leftover))));
@@ -99,42 +117,73 @@ impl Scan<'_> {
             names.retain(|name| Some(&name[..]) == next);
         }
         self.workspace.cancel.check()?;
-        let known = self.folders.get(path.as_bytes()).and_then(|row| Row::parse(row)).unwrap_or_default();
+        let known = self
+            .folders
+            .get(path.as_bytes())
+            .and_then(|row| Row::parse(row))
+            .unwrap_or_default();
 
-        let look = |name: Vec<u8>| self.look(folder, &path, &name, &context, &known).map(|item| (name, item));
+        let look = |name: Vec<u8>| {
+            self.look(folder, &path, &name, &context, &known)
+                .map(|item| (name, item))
+        };
         let mut items = map_all(names, BATCH, look)?;
         let databases = self.join_companions(folder, &mut items, &known);
         if !self.reach.target_only {
-            let sizes = items.iter().map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
+            let sizes = items
+                .iter()
+                .map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
             self.tally.add(self.workspace, &path, items.len() as u64, sizes.sum())?;
         }
 
-        let below: Vec<_> = items.iter_mut().filter(|(_, item)| matches!(item, Item::Folder(..))).collect();
-        below.into_par_iter().try_for_each(|(name, item)| self.enter(folder, name, item, &context))?;
+        let below: Vec<_> = items
+            .iter_mut()
+            .filter(|(_, item)| matches!(item, Item::Folder(..)))
+            .collect();
+        below
+            .into_par_iter()
+            .try_for_each(|(name, item)| self.enter(folder, name, item, &context))?;
         let has_unread = items.iter().any(|(_, item)| match item {
             Item::Done(_) | Item::Gone => false,
             Item::File(_, digest) => digest.is_none(),
             Item::Folder(_, listing) => listing.has_unread,
         });
-        Ok(Listing { path, items, databases, has_unread, known_tree: known.tree, hidden: context.hidden })
+        Ok(Listing {
+            path,
+            items,
+            databases,
+            has_unread,
+            known_tree: known.tree,
+            hidden: context.hidden,
+        })
     }
 
     /// Fills in a folder's listing.
     fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, above: &Context) -> Result<()> {
         let Item::Folder(_, listing) = item else { return Ok(()) };
         let path = std::mem::take(&mut listing.path);
-        let (names, folder) = match parent.child(name).and_then(|folder| Ok((sorted_names(&folder)?, folder))) {
+        let (names, folder) = match parent
+            .child(name)
+            .and_then(|folder| Ok((sorted_names(&folder)?, folder)))
+        {
             Ok(opened) => opened,
             Err(cause) => {
                 *item = self.unseen(&path, cause, FileKind::Folder)?;
                 return Ok(());
             }
         };
-        let evidence = Contents { folder: &folder, names: &names }.reason(name);
+        let evidence = Contents {
+            folder: &folder,
+            names: &names,
+        }
+        .reason(name);
         if let Some(reason) = evidence
             && (reason == SkipReason::History || !self.is_exempt(reason, &path, name, above)?)
         {
-            *item = Item::Done(Node::Skipped { reason, kind: FileKind::Folder });
+            *item = Item::Done(Node::Skipped {
+                reason,
+                kind: FileKind::Folder,
+            });
             return Ok(());
         }
         let context = Context {
@@ -149,7 +198,9 @@ impl Scan<'_> {
     }
 
     fn unseen(&self, path: &RelPath, cause: io::Error, kind: FileKind) -> Result<Item> {
-        Ok(skip_for(cause, kind).map_err(|cause| self.failure(path, &cause))?.map_or(Item::Gone, Item::Done))
+        Ok(skip_for(cause, kind)
+            .map_err(|cause| self.failure(path, &cause))?
+            .map_or(Item::Gone, Item::Done))
     }
 
     /// One entry. A folder's listing is still empty.
@@ -160,7 +211,12 @@ impl Scan<'_> {
             Ok(stat) => stat,
             Err(cause) => return self.unseen(&path(), cause, FileKind::File),
         };
-        let skip = |reason| Item::Done(Node::Skipped { reason, kind: stat.kind });
+        let skip = |reason| {
+            Item::Done(Node::Skipped {
+                reason,
+                kind: stat.kind,
+            })
+        };
         let is_protected = |other: &RelPath| other.as_bytes().ends_with(name) && *other == path();
         let hidden = self.rule_for(parent, name, &stat, context);
         Ok(match (stat.kind, hidden) {
@@ -176,9 +232,14 @@ impl Scan<'_> {
                 Err(cause) => self.unseen(&path(), cause, FileKind::Link)?,
             },
             (FileKind::Folder, _) if context.depth >= MAX_DEPTH => skip(SkipReason::TooDeep),
-            (FileKind::Folder, _) => {
-                Item::Folder(stat.mode, Box::new(Listing { path: path(), hidden, ..Listing::default() }))
-            }
+            (FileKind::Folder, _) => Item::Folder(
+                stat.mode,
+                Box::new(Listing {
+                    path: path(),
+                    hidden,
+                    ..Listing::default()
+                }),
+            ),
         })
     }
 
@@ -205,13 +266,18 @@ impl Scan<'_> {
             SkipReason::Database => return Ok(false),
             _ => {}
         }
-        let in_target =
-            context.target.and_then(|tree| tree.get(name)).is_some_and(|node| !matches!(node, Node::Skipped { .. }));
+        let in_target = context
+            .target
+            .and_then(|tree| tree.get(name))
+            .is_some_and(|node| !matches!(node, Node::Skipped { .. }));
         if in_target || self.reach.target_only {
             return Ok(in_target);
         }
         Ok(self.named.reaches(path.as_bytes())
-            || context.repository.as_ref().map_or(Ok(false), |repository| repository.tracks(path, self))?)
+            || context
+                .repository
+                .as_ref()
+                .map_or(Ok(false), |repository| repository.tracks(path, self))?)
     }
 }
 

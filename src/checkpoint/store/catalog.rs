@@ -41,7 +41,9 @@ impl Store<'_> {
                 Some(record) if tree.is_none() || (record.tree == tree && Some(&record.id) == id.as_ref()) => {
                     Some(record)
                 }
-                _ => id.zip(tree).map(|(id, tree)| Record::without_description(id, text(1), tree, digest(3))),
+                _ => id
+                    .zip(tree)
+                    .map(|(id, tree)| Record::without_description(id, text(1), tree, digest(3))),
             })
         };
         let query = format!("SELECT id, session, tree, after, json FROM records WHERE {condition}");
@@ -59,11 +61,15 @@ impl Store<'_> {
 
     pub fn newest_record_with_files(&self) -> Result<Option<Record>> {
         let has_files = "CASE WHEN json_valid(json) THEN json ->> 'files' > 0 END";
-        Ok(self.records_where(&format!("{has_files} ORDER BY position DESC LIMIT 1"), [])?.pop())
+        Ok(self
+            .records_where(&format!("{has_files} ORDER BY position DESC LIMIT 1"), [])?
+            .pop())
     }
 
     pub fn newest_record(&self, session: Option<&str>) -> Result<Option<Record>> {
-        Ok(self.records_where("session IS ? ORDER BY position DESC LIMIT 1", [session])?.pop())
+        Ok(self
+            .records_where("session IS ? ORDER BY position DESC LIMIT 1", [session])?
+            .pop())
     }
 
     /// Oldest first.
@@ -72,18 +78,30 @@ impl Store<'_> {
             let digest = |column| row.get(column).ok().map(Digest);
             let head = |(id, tree)| {
                 let trees = std::iter::once(tree).chain(digest(3)).collect();
-                Head { id, session: row.get(1).unwrap_or_default(), trees }
+                Head {
+                    id,
+                    session: row.get(1).unwrap_or_default(),
+                    trees,
+                }
             };
             Ok(row.get(0).ok().zip(digest(2)).map(head))
         };
-        let heads = self.rows("SELECT id, session, tree, after FROM records ORDER BY position", [], read)?;
+        let heads = self.rows(
+            "SELECT id, session, tree, after FROM records ORDER BY position",
+            [],
+            read,
+        )?;
         if heads.iter().all(Option::is_some) {
             return Ok(heads.into_iter().flatten().collect());
         }
         // A damaged column must not make its record's files look unused.
         let head = |record: Record| {
             let trees = record.tree.into_iter().chain(record.after).collect();
-            Head { id: record.id, session: record.label.session_id, trees }
+            Head {
+                id: record.id,
+                session: record.label.session_id,
+                trees,
+            }
         };
         Ok(self.records()?.into_iter().map(head).collect())
     }
@@ -93,7 +111,11 @@ impl Store<'_> {
         let [tree, after] = [record.tree, record.after].map(|tree| tree.map(|digest| digest.0));
         let statement = "INSERT INTO records (id, session, tree, after, json) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (id) DO UPDATE SET session = ?2, tree = ?3, after = ?4, json = ?5";
-        self.change(statement, (&record.id, &record.label.session_id, tree, after, to_json(record))).map(drop)
+        self.change(
+            statement,
+            (&record.id, &record.label.session_id, tree, after, to_json(record)),
+        )
+        .map(drop)
     }
 
     /// Drops the record, and notes the gap on the one before it and on the next of its session.
@@ -103,12 +125,22 @@ impl Store<'_> {
         let next = format!("position > {POSITION_OF} AND session IS ?2 ORDER BY position LIMIT 1");
         if let Some(next) = self.records_where(&next, (id, session))?.pop() {
             let gap = next.pruned_before.unwrap_or(0) + 1 + gone.pruned_before.unwrap_or(0);
-            self.put_record(&Record { pruned_before: Some(gap), ..next })?;
+            self.put_record(&Record {
+                pruned_before: Some(gap),
+                ..next
+            })?;
         }
         // The state after the earlier calls was this one's, and would keep its files in the store.
         let previous = format!("position < {POSITION_OF} AND session IS ?2 ORDER BY position DESC LIMIT 1");
-        if let Some(previous) = self.records_where(&previous, (id, session))?.pop().filter(|it| it.after == gone.tree) {
-            self.put_record(&Record { after: None, ..previous })?;
+        if let Some(previous) = self
+            .records_where(&previous, (id, session))?
+            .pop()
+            .filter(|it| it.after == gone.tree)
+        {
+            self.put_record(&Record {
+                after: None,
+                ..previous
+            })?;
         }
         self.remove_record(id, 1)
     }
@@ -122,7 +154,10 @@ impl Store<'_> {
         let gap = lost + self.record(id)?.and_then(|record| record.pruned_after).unwrap_or(0);
         let before = format!("position < {POSITION_OF} ORDER BY position DESC LIMIT 1");
         if let Some(record) = self.records_where(&before, [id])?.pop().filter(|_| gap > 0) {
-            self.put_record(&Record { pruned_after: Some(record.pruned_after.unwrap_or(0) + gap), ..record })?;
+            self.put_record(&Record {
+                pruned_after: Some(record.pruned_after.unwrap_or(0) + gap),
+                ..record
+            })?;
         }
         self.change("DELETE FROM records WHERE id = ?", [id]).map(drop)
     }
@@ -130,7 +165,10 @@ impl Store<'_> {
     /// One that is damaged counts as never set.
     pub fn fact<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let read = |row: &rusqlite::Row| Ok(row.get::<_, String>(0).ok());
-        let json = self.rows("SELECT json FROM facts WHERE key = ?", [key], read)?.pop().flatten();
+        let json = self
+            .rows("SELECT json FROM facts WHERE key = ?", [key], read)?
+            .pop()
+            .flatten();
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
     }
 
@@ -153,7 +191,9 @@ impl Store<'_> {
 
     /// The rows of the cache `folders` or `tracked`, by path.
     pub fn cache(&self, table: &'static str) -> Result<HashMap<Vec<u8>, Vec<u8>>> {
-        let rows = self.rows(&format!("SELECT path, data FROM {table}"), [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let rows = self.rows(&format!("SELECT path, data FROM {table}"), [], |row| {
+            Ok((row.get(0)?, row.get(1)?))
+        })?;
         Ok(rows.into_iter().collect())
     }
 
@@ -169,6 +209,7 @@ impl Store<'_> {
         if self.is_read_only() {
             return Ok(());
         }
-        self.change(&format!("DELETE FROM {table} WHERE path = ?"), [path]).map(drop)
+        self.change(&format!("DELETE FROM {table} WHERE path = ?"), [path])
+            .map(drop)
     }
 }

@@ -71,7 +71,10 @@ impl Lease {
     pub fn acquire(folder: &Path, cancel: &Cancel) -> Result<Self> {
         create_private_dir(folder)?;
         let lock = KernelLock::acquire(&folder.join("lock"), LOCK_PATIENCE, cancel)?;
-        Ok(Self { folder: folder.into(), _lock: lock })
+        Ok(Self {
+            folder: folder.into(),
+            _lock: lock,
+        })
     }
 }
 
@@ -92,7 +95,9 @@ type Unsaved = HashMap<Digest, (bool, Vec<u8>, i64)>;
 impl<'lease> Store<'lease> {
     /// A folder that cannot be entered may hold one, and opening it names the cause.
     pub fn exists(folder: &Path) -> bool {
-        [DATABASE, ROOT_FILE].iter().any(|name| folder.join(name).try_exists().unwrap_or(true))
+        [DATABASE, ROOT_FILE]
+            .iter()
+            .any(|name| folder.join(name).try_exists().unwrap_or(true))
     }
 
     /// A database whose own structure is damaged is rebuilt first.
@@ -118,8 +123,10 @@ impl<'lease> Store<'lease> {
             ..0 => return Err(store.damaged("its format number is negative")),
             _ => {
                 let path = folder.join(DATABASE);
-                let message =
-                    format!("{} has format {version}, from a later release; upgrade dsh-retake", path.display());
+                let message = format!(
+                    "{} has format {version}, from a later release; upgrade dsh-retake",
+                    path.display()
+                );
                 return Err(Error::new(STORE_TOO_NEW, message));
             }
         }
@@ -154,7 +161,11 @@ impl<'lease> Store<'lease> {
         if !path.exists() {
             write_atomic(&path, b"")?;
         }
-        let access = if read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
+        let access = if read_only {
+            OpenFlags::SQLITE_OPEN_READ_ONLY
+        } else {
+            OpenFlags::SQLITE_OPEN_READ_WRITE
+        };
         let connection = Connection::open_with_flags(&path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX);
         Ok(Self {
             folder,
@@ -169,10 +180,15 @@ impl<'lease> Store<'lease> {
     /// From format 1, which noted a gap only on the record before it, and cached files that were mapped for writing.
     fn migrate(&self) -> Result<()> {
         let records = self.records()?;
-        for (record, next) in
-            records.iter().zip(records.iter().skip(1)).filter(|(record, _)| record.pruned_after.is_some())
+        for (record, next) in records
+            .iter()
+            .zip(records.iter().skip(1))
+            .filter(|(record, _)| record.pruned_after.is_some())
         {
-            self.put_record(&Record { pruned_before: record.pruned_after, ..next.clone() })?;
+            self.put_record(&Record {
+                pruned_before: record.pruned_after,
+                ..next.clone()
+            })?;
         }
         Quota::forget_old_default(self)?;
         self.run("DELETE FROM folders; PRAGMA user_version = 2")?;
@@ -194,7 +210,10 @@ impl<'lease> Store<'lease> {
         let advice = "check its owner, its permissions and the free space";
         Err(Error::new(
             PERMISSION_DENIED,
-            format!("the checkpoint store {} can only be read; {advice}", self.folder.display()),
+            format!(
+                "the checkpoint store {} can only be read; {advice}",
+                self.folder.display()
+            ),
         ))
     }
 
@@ -241,11 +260,17 @@ impl<'lease> Store<'lease> {
     pub fn clock(&self) -> Result<Stat> {
         let path = self.folder.join("clock");
         if self.is_read_only() {
-            return fs::File::open(self.folder.join(DATABASE)).and_then(|file| Stat::of(&file)).at("read", self.folder);
+            return fs::File::open(self.folder.join(DATABASE))
+                .and_then(|file| Stat::of(&file))
+                .at("read", self.folder);
         }
         // Overwriting in place needs no free space.
-        let touched =
-            fs::OpenOptions::new().write(true).create(true).truncate(false).open(&path).and_then(|mut file| {
+        let touched = fs::OpenOptions::new()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .and_then(|mut file| {
                 std::io::Write::write_all(&mut file, b"\n")?;
                 Stat::of(&file)
             });
@@ -298,7 +323,12 @@ impl<'lease> Store<'lease> {
 fn is_writable(folder: &Path) -> bool {
     let is_denied = |name: &str| {
         let opened = fs::OpenOptions::new().write(true).open(folder.join(name));
-        opened.is_err_and(|cause| matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem))
+        opened.is_err_and(|cause| {
+            matches!(
+                cause.kind(),
+                ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem
+            )
+        })
     };
     !is_denied(DATABASE) && !is_denied(JOURNAL)
 }
@@ -308,7 +338,13 @@ fn damaged(folder: &Path, fault: &str) -> Error {
         let _ = write_owned(&folder.join(SUSPECT_FILE), b"");
     }
     let advice = "a new checkpoint repairs it, and \"retake checkpoint restore --skip-damaged\" restores what is sound";
-    Error::new(STORE_DAMAGED, format!("the checkpoint store {} is damaged ({fault}); {advice}", folder.display()))
+    Error::new(
+        STORE_DAMAGED,
+        format!(
+            "the checkpoint store {} is damaged ({fault}); {advice}",
+            folder.display()
+        ),
+    )
 }
 
 fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
@@ -322,5 +358,11 @@ fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
         }
         Some(_) => (IO_ERROR, "check the disk and its free space"),
     };
-    Error::new(code, format!("cannot use the checkpoint store {}: {cause}; {advice}", folder.display()))
+    Error::new(
+        code,
+        format!(
+            "cannot use the checkpoint store {}: {cause}; {advice}",
+            folder.display()
+        ),
+    )
 }

@@ -60,7 +60,8 @@ impl Store<'_> {
             self.delete_object(digest)?;
         }
         // Unlike a conflict that aborts or replaces, one that is ignored needs no statement journal.
-        self.change("INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)", row).map(drop)
+        self.change("INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)", row)
+            .map(drop)
     }
 
     /// Checkpoints must not take the last room from the work that they protect.
@@ -81,15 +82,20 @@ impl Store<'_> {
     fn put_piece(&self, bytes: &[u8]) -> Result<Digest> {
         let digest = Digest::of(bytes);
         if self.lacks(digest)? {
-            let data =
-                COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(bytes)).at("compress for", self.folder)?;
+            let data = COMPRESSOR
+                .with_borrow_mut(|compressor| compressor.compress(bytes))
+                .at("compress for", self.folder)?;
             self.insert(digest, bytes.len() as u64, false, &data)?;
         }
         Ok(digest)
     }
 
     fn put_chunk_list(&self, digest: Digest, size: u64, list: &[u8]) -> Result<()> {
-        if self.lacks(digest)? { self.insert(digest, size, true, list) } else { Ok(()) }
+        if self.lacks(digest)? {
+            self.insert(digest, size, true, list)
+        } else {
+            Ok(())
+        }
     }
 
     /// Stores the first `size` bytes of `source`. The inner error is the source's; running short is `UnexpectedEof`.
@@ -140,26 +146,45 @@ impl Store<'_> {
     /// Whether it is a list of chunks, and that list or its unchecked bytes.
     fn fetch(&self, digest: Digest) -> Result<(bool, Vec<u8>)> {
         let read = |row: &rusqlite::Row| Ok((row.get::<_, bool>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?));
-        let stored = self.rows("SELECT chunked, data, size FROM objects WHERE digest = ?", [digest.0], read)?.pop();
+        let stored = self
+            .rows(
+                "SELECT chunked, data, size FROM objects WHERE digest = ?",
+                [digest.0],
+                read,
+            )?
+            .pop();
         match stored.or_else(|| self.unsaved()?.get(&digest).cloned()) {
             None => Err(self.damaged(&format!("object {digest} is missing"))),
             Some((true, list, _)) => Ok((true, list)),
             Some((false, data, size)) => {
                 let capacity = (size as usize).min(FILE_CHUNKS[2]);
                 let bytes = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(&data, capacity));
-                Ok((false, bytes.map_err(|_| self.damaged(&format!("object {digest} does not decompress")))?))
+                Ok((
+                    false,
+                    bytes.map_err(|_| self.damaged(&format!("object {digest} does not decompress")))?,
+                ))
             }
         }
     }
 
     pub fn chunks(&self, digest: Digest) -> Result<Vec<Digest>> {
-        Ok(self.fetch(digest)?.1.as_chunks().0.iter().copied().map(Digest).collect())
+        Ok(self
+            .fetch(digest)?
+            .1
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(Digest)
+            .collect())
     }
 
     /// The start of some content, unchecked.
     pub fn first_piece(&self, digest: Digest) -> Result<Vec<u8>> {
         match self.fetch(digest)? {
-            (true, list) => list.first_chunk().map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(Digest(*chunk))?.1)),
+            (true, list) => list
+                .first_chunk()
+                .map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(Digest(*chunk))?.1)),
             (false, bytes) => Ok(bytes),
         }
     }
@@ -173,7 +198,11 @@ impl Store<'_> {
         };
         match self.fetch(digest)? {
             (false, bytes) => emit(&bytes)?,
-            (true, list) => list.as_chunks().0.iter().try_for_each(|chunk| emit(&self.fetch(Digest(*chunk))?.1))?,
+            (true, list) => list
+                .as_chunks()
+                .0
+                .iter()
+                .try_for_each(|chunk| emit(&self.fetch(Digest(*chunk))?.1))?,
         }
         if Digest(whole.finalize().into()) == digest {
             return Ok(());
@@ -192,7 +221,10 @@ impl Store<'_> {
 
     pub fn has(&self, digest: Digest) -> Result<bool> {
         let is_unsaved = self.unsaved().is_some_and(|unsaved| unsaved.contains_key(&digest));
-        Ok(is_unsaved || !self.rows("SELECT 1 FROM objects WHERE digest = ?", [digest.0], |_| Ok(()))?.is_empty())
+        Ok(is_unsaved
+            || !self
+                .rows("SELECT 1 FROM objects WHERE digest = ?", [digest.0], |_| Ok(()))?
+                .is_empty())
     }
 
     /// One folder's entries.
@@ -208,9 +240,18 @@ impl Store<'_> {
         }
         let load = |(name, stored)| match stored {
             Stored::Leaf(node) => Ok((name, node)),
-            Stored::Folder { mode, digest } => Ok((name, Node::Folder { mode, tree: self.tree(digest)? })),
+            Stored::Folder { mode, digest } => Ok((
+                name,
+                Node::Folder {
+                    mode,
+                    tree: self.tree(digest)?,
+                },
+            )),
         };
-        let tree = Arc::new(Tree::new(digest, self.entries(digest)?.into_iter().map(load).collect::<Result<_>>()?));
+        let tree = Arc::new(Tree::new(
+            digest,
+            self.entries(digest)?.into_iter().map(load).collect::<Result<_>>()?,
+        ));
         trees().insert(digest, tree.clone());
         Ok(tree)
     }
@@ -220,16 +261,21 @@ impl Store<'_> {
         let mut entries = Vec::new();
         for (name, stored) in self.entries(digest)? {
             let (kind, checked) = match stored {
-                Stored::Folder { mode, digest } => {
-                    (FileKind::Folder, self.sound_part_of(digest, cancel).map(|tree| Node::Folder { mode, tree }))
-                }
+                Stored::Folder { mode, digest } => (
+                    FileKind::Folder,
+                    self.sound_part_of(digest, cancel)
+                        .map(|tree| Node::Folder { mode, tree }),
+                ),
                 Stored::Leaf(node @ Node::File { digest, .. }) => {
                     (FileKind::File, self.stream(digest, |_| cancel.check()).map(|()| node))
                 }
                 Stored::Leaf(node) => (node.kind(), Ok(node)),
             };
             let node = match checked {
-                Err(cause) if cause.code == STORE_DAMAGED => Node::Skipped { reason: SkipReason::Damaged, kind },
+                Err(cause) if cause.code == STORE_DAMAGED => Node::Skipped {
+                    reason: SkipReason::Damaged,
+                    kind,
+                },
                 checked => checked?,
             };
             entries.push((name, node));
@@ -239,7 +285,13 @@ impl Store<'_> {
 
     pub fn objects(&self) -> Result<Vec<(Digest, Object)>> {
         self.rows("SELECT digest, length(data), chunked FROM objects", [], |row| {
-            Ok((Digest(row.get(0)?), Object { stored_bytes: row.get::<_, i64>(1)? as u64, chunked: row.get(2)? }))
+            Ok((
+                Digest(row.get(0)?),
+                Object {
+                    stored_bytes: row.get::<_, i64>(1)? as u64,
+                    chunked: row.get(2)?,
+                },
+            ))
         })
     }
 
@@ -259,6 +311,7 @@ impl Store<'_> {
     }
 
     pub fn delete_object(&self, digest: Digest) -> Result<()> {
-        self.change("DELETE FROM objects WHERE digest = ?", [digest.0]).map(drop)
+        self.change("DELETE FROM objects WHERE digest = ?", [digest.0])
+            .map(drop)
     }
 }

@@ -25,11 +25,15 @@ pub fn each_row<E>(
     let count = file.seek(SeekFrom::End(0))? / PAGE_BYTES as u64;
     // The first page holds the schema.
     for number in 2..=count {
-        let Some(page) = read_page(file, number).filter(|page| page[0] == TABLE_LEAF) else { continue };
+        let Some(page) = read_page(file, number).filter(|page| page[0] == TABLE_LEAF) else {
+            continue;
+        };
         let cells = usize::from(u16::from_be_bytes([page[3], page[4]]));
         for pointer in page[8..].as_chunks().0.iter().take(cells) {
             let cell = page.get(usize::from(u16::from_be_bytes(*pointer))..);
-            let Some((rowid, payload)) = cell.and_then(|cell| read_cell(file, cell)) else { continue };
+            let Some((rowid, payload)) = cell.and_then(|cell| read_cell(file, cell)) else {
+                continue;
+            };
             if let Some(Err(stop)) = columns_of(&payload).map(|columns| visit(rowid, &columns)) {
                 return Ok(Err(stop));
             }
@@ -40,19 +44,24 @@ pub fn each_row<E>(
 
 fn read_page(mut file: &File, number: u64) -> Option<[u8; PAGE_BYTES]> {
     let mut page = [0; PAGE_BYTES];
-    file.seek(SeekFrom::Start(number.checked_sub(1)? * PAGE_BYTES as u64)).ok()?;
+    file.seek(SeekFrom::Start(number.checked_sub(1)? * PAGE_BYTES as u64))
+        .ok()?;
     file.read_exact(&mut page).ok().map(|()| page)
 }
 
 /// A row's start lies in its cell, and the rest in a chain of pages.
 fn read_cell(file: &File, mut cell: &[u8]) -> Option<(i64, Vec<u8>)> {
-    let length = usize::try_from(varint(&mut cell)?).ok().filter(|length| *length <= MAX_ROW_BYTES)?;
+    let length = usize::try_from(varint(&mut cell)?)
+        .ok()
+        .filter(|length| *length <= MAX_ROW_BYTES)?;
     let rowid = varint(&mut cell)? as i64;
     let (most, least) = (PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 / 255 - 23);
     if length <= most {
         return Some((rowid, cell.get(..length)?.to_vec()));
     }
-    let local = Some(least + (length - least) % (PAGE_BYTES - 4)).filter(|local| *local <= most).unwrap_or(least);
+    let local = Some(least + (length - least) % (PAGE_BYTES - 4))
+        .filter(|local| *local <= most)
+        .unwrap_or(least);
     let mut payload = cell.get(..local)?.to_vec();
     let mut next = *cell.get(local..)?.first_chunk()?;
     while payload.len() < length {
@@ -71,7 +80,11 @@ fn columns_of(payload: &[u8]) -> Option<Vec<Column<'_>>> {
     let mut columns = Vec::new();
     while !header.is_empty() {
         let kind = usize::try_from(varint(&mut header)?).ok()?;
-        let length = if kind >= 12 { (kind - 12) / 2 } else { *[0, 1, 2, 3, 4, 6, 8, 8, 0, 0].get(kind)? };
+        let length = if kind >= 12 {
+            (kind - 12) / 2
+        } else {
+            *[0, 1, 2, 3, 4, 6, 8, 8, 0, 0].get(kind)?
+        };
         let bytes;
         (bytes, body) = body.split_at_checked(length)?;
         columns.push(match kind {

@@ -29,12 +29,18 @@ impl Store<'_> {
     pub fn pin(&self, what: &str) -> Result<Pin> {
         // Whoever can only read the store cannot keep its owner from pruning.
         if self.is_read_only() {
-            return Ok(Pin { path: PathBuf::new(), lock: None });
+            return Ok(Pin {
+                path: PathBuf::new(),
+                lock: None,
+            });
         }
         let folder = self.folder.join("pins");
         create_private_dir(&folder)?;
         let path = folder.join(format!("{}.{}", hex::encode(what), uuid::Uuid::new_v4().simple()));
-        Ok(Pin { lock: KernelLock::try_acquire(&path)?, path })
+        Ok(Pin {
+            lock: KernelLock::try_acquire(&path)?,
+            path,
+        })
     }
 
     /// What living processes have pinned. The pins of dead ones are removed.

@@ -21,7 +21,9 @@ impl Lease {
     /// The old database stays in place until the new one is whole, so a crash here costs nothing.
     pub(super) fn salvage(&self) -> Result<()> {
         let (database, staging) = (self.folder.join(DATABASE), self.folder.join("salvage"));
-        let aside = self.folder.join(format!("damaged-{}", crate::checkpoint::unique_name()));
+        let aside = self
+            .folder
+            .join(format!("damaged-{}", crate::checkpoint::unique_name()));
         let _ = fs::remove_dir_all(&staging);
         create_private_dir(&staging)?;
         let store = Store::connect(&staging, false)?;
@@ -48,7 +50,9 @@ impl Lease {
         }
         if database.symlink_metadata().is_ok() {
             let kept = aside.join(DATABASE);
-            fs::hard_link(&database, &kept).or_else(|_| fs::rename(&database, &kept)).at("move", &database)?;
+            fs::hard_link(&database, &kept)
+                .or_else(|_| fs::rename(&database, &kept))
+                .at("move", &database)?;
         }
         fs::rename(staging.join(DATABASE), &database).at("replace", &database)?;
         fs::remove_dir_all(&staging).at("remove", &staging)
@@ -59,21 +63,50 @@ impl Store<'_> {
     fn copy_rows(&self, database: &Path) -> Result<()> {
         let mut records = BTreeMap::new();
         let copy = |position: i64, columns: &[Column]| match *columns {
-            [Column::Blob(digest), Column::Integer(size), Column::Integer(chunked), Column::Blob(data)] => {
-                digest.try_into().map_or(Ok(()), |digest| self.insert(Digest(digest), size as u64, chunked == 1, data))
-            }
-            [Column::Null, Column::Text(id), ref session, Column::Blob(tree), _, Column::Text(json)] => {
+            [
+                Column::Blob(digest),
+                Column::Integer(size),
+                Column::Integer(chunked),
+                Column::Blob(data),
+            ] => digest.try_into().map_or(Ok(()), |digest| {
+                self.insert(Digest(digest), size as u64, chunked == 1, data)
+            }),
+            [
+                Column::Null,
+                Column::Text(id),
+                ref session,
+                Column::Blob(tree),
+                _,
+                Column::Text(json),
+            ] => {
                 let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-                let session = if let Column::Text(session) = session { Some(text(session)) } else { None };
-                let bare = || Some(Record::without_description(text(id), session, Digest(tree.try_into().ok()?), None));
-                records
-                    .extend(serde_json::from_slice(json).ok().or_else(bare).map(|record: Record| (position, record)));
+                let session = if let Column::Text(session) = session {
+                    Some(text(session))
+                } else {
+                    None
+                };
+                let bare = || {
+                    Some(Record::without_description(
+                        text(id),
+                        session,
+                        Digest(tree.try_into().ok()?),
+                        None,
+                    ))
+                };
+                records.extend(
+                    serde_json::from_slice(json)
+                        .ok()
+                        .or_else(bare)
+                        .map(|record: Record| (position, record)),
+                );
                 Ok(())
             }
             [Column::Blob(path)] => self.change("INSERT OR IGNORE INTO named VALUES (?)", [path]).map(drop),
             _ => Ok(()),
         };
-        File::open(database).and_then(|file| each_row(&file, copy)).at("read", database)??;
+        File::open(database)
+            .and_then(|file| each_row(&file, copy))
+            .at("read", database)??;
         self.drop_unsound(&Cancel::default())?;
         records.values().try_for_each(|record| self.put_record(record))?;
         for record in records.values() {
@@ -94,7 +127,9 @@ impl Store<'_> {
             if old.query_row("PRAGMA user_version", [], |row| row.get(0)) == Ok(1) {
                 let _ = self.run("PRAGMA user_version = 1");
             }
-            old.prepare("SELECT key, json FROM facts")?.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+            old.prepare("SELECT key, json FROM facts")?
+                .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+                .collect()
         };
         for fact in read().unwrap_or_default() {
             let _ = self.change("INSERT OR IGNORE INTO facts VALUES (?, ?)", fact);
@@ -102,12 +137,16 @@ impl Store<'_> {
     }
 
     pub fn salvage_notice(&self) -> Result<Option<Warning>> {
-        Ok(self.fact(NOTICE)?.map(|message| Warning { code: STORE_DAMAGED, message }))
+        Ok(self.fact(NOTICE)?.map(|message| Warning {
+            code: STORE_DAMAGED,
+            message,
+        }))
     }
 
     /// For a reader who has found nothing, and must not conclude that there never was anything.
     pub fn check_nothing_was_lost(&self) -> Result<()> {
-        self.salvage_notice()?.map_or(Ok(()), |notice| Err(Error::new(notice.code, notice.message)))
+        self.salvage_notice()?
+            .map_or(Ok(()), |notice| Err(Error::new(notice.code, notice.message)))
     }
 
     pub fn take_salvage_notice(&self) -> Result<Option<Warning>> {

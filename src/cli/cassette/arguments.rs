@@ -46,7 +46,9 @@ pub struct Options {
 
 impl Options {
     pub fn check_expected(&self, last_hash: Digest) -> Result<()> {
-        let Some(expected) = self.expect.filter(|&expected| expected != last_hash) else { return Ok(()) };
+        let Some(expected) = self.expect.filter(|&expected| expected != last_hash) else {
+            return Ok(());
+        };
         let message = format!(
             "the last record's hash is {last_hash}, not the expected {expected}: the cassette is cut or changed"
         );
@@ -56,7 +58,9 @@ impl Options {
 
 /// The error says what is wrong with the words.
 pub fn parse(words: &[String]) -> Result<Request, String> {
-    let Some((name, rest)) = words.split_first() else { return Ok(Request::Print(USAGE, 1)) };
+    let Some((name, rest)) = words.split_first() else {
+        return Ok(Request::Print(USAGE, 1));
+    };
     let command = match name.as_str() {
         _ if name == "-h" || words.iter().any(|word| word == "--help") => return Ok(Request::Print(USAGE, 0)),
         "--version" if rest.is_empty() => return Ok(Request::Print(env!("CARGO_PKG_VERSION"), 0)),
@@ -70,8 +74,14 @@ pub fn parse(words: &[String]) -> Result<Request, String> {
     let (mut files, mut options) = (Vec::new(), Options::default());
     let mut rest = rest.iter().map(String::as_str);
     while let Some(word) = rest.next() {
-        let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
-        let mut value = || attached.or_else(|| rest.next()).ok_or_else(|| format!("{flag} needs a value"));
+        let (flag, attached) = word
+            .split_once('=')
+            .map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let mut value = || {
+            attached
+                .or_else(|| rest.next())
+                .ok_or_else(|| format!("{flag} needs a value"))
+        };
         match (command, flag) {
             _ if word == "--json" => options.json = true,
             _ if word == "--show-calls" => options.show_calls = true,
@@ -84,9 +94,16 @@ pub fn parse(words: &[String]) -> Result<Request, String> {
             _ => files.push(word.into()),
         }
     }
-    let (wanted, noun) = if command == Command::Diff { (2, "files") } else { (1, "file") };
+    let (wanted, noun) = if command == Command::Diff {
+        (2, "files")
+    } else {
+        (1, "file")
+    };
     if files.len() != wanted {
-        return Err(format!("Expected {wanted} cassette {noun} for {name}, received {}", files.len()));
+        return Err(format!(
+            "Expected {wanted} cassette {noun} for {name}, received {}",
+            files.len()
+        ));
     }
     Ok(Request::Run(command, files, options))
 }

@@ -65,10 +65,17 @@ fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) ->
                 Answer::No => 2,
                 Answer::Status(status) => status,
             };
-            Transcript { out: lines, err: None, status }
+            Transcript {
+                out: lines,
+                err: None,
+                status,
+            }
         }
         // The file is valid, but it is not the one that `--expect` pins.
-        Ok(Err(error)) if error.code == CASSETTE_MISMATCH => Transcript { status: 2, ..failure(error, "") },
+        Ok(Err(error)) if error.code == CASSETTE_MISMATCH => Transcript {
+            status: 2,
+            ..failure(error, "")
+        },
         Ok(Err(error)) => failure(error, ""),
         Err(usage) => failure(Error::new(INVALID_ARGUMENT, usage), &format!("\n\n{USAGE}")),
     }
@@ -76,7 +83,12 @@ fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) ->
 
 fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
     let (command, files, options) = match request {
-        Request::Print(text, status) => return Ok(Report { lines: vec![text.into()], answer: Answer::Status(status) }),
+        Request::Print(text, status) => {
+            return Ok(Report {
+                lines: vec![text.into()],
+                answer: Answer::Status(status),
+            });
+        }
         Request::Run(command, files, options) => (command, files, options),
     };
     let open = || Lines::open(&files[0]).and_then(|mut lines| Ok((is_tape(&mut lines)?, lines)));
@@ -104,7 +116,10 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
 fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Report>) -> Result<Report> {
     let output = options.out.clone().unwrap_or_else(|| repaired_name(file));
     if output.symlink_metadata().is_ok() {
-        return Err(invalid(format!("{} exists already; name a new file with --out", output.display())));
+        return Err(invalid(format!(
+            "{} exists already; name a new file with --out",
+            output.display()
+        )));
     }
     // The lock goes first: a crash before the header was written leaves nothing to copy, and a lock all the same.
     let lock = clear_if_dead(file)?;
@@ -113,7 +128,10 @@ fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Rep
         Leftover::Cleared { pid } => format!("Lock: cleared; its owner, process {pid}, has ended"),
         Leftover::Kept { reason } => format!("Lock: kept; {reason}"),
     };
-    let mut report = copy(&output).map_err(|error| Error { message: format!("{}. {fate}", error.message), ..error })?;
+    let mut report = copy(&output).map_err(|error| Error {
+        message: format!("{}. {fate}", error.message),
+        ..error
+    })?;
     match serde_json::from_str::<serde_json::Value>(&report.lines.concat()) {
         Ok(mut fields) if options.json => {
             fields["lock"] = serde_json::json!(lock);
@@ -121,12 +139,19 @@ fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Rep
         }
         _ => report.lines.extend(Report::text([fate]).lines),
     }
-    Ok(if matches!(lock, Leftover::Kept { .. }) { report.answering(false) } else { report })
+    Ok(if matches!(lock, Leftover::Kept { .. }) {
+        report.answering(false)
+    } else {
+        report
+    })
 }
 
 /// `a.cassette.jsonl` gives `a.repaired.cassette.jsonl`.
 fn repaired_name(file: &Path) -> PathBuf {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let stem = [".cassette.jsonl", ".jsonl"].into_iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+    let stem = [".cassette.jsonl", ".jsonl"]
+        .into_iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(&name);
     file.with_file_name(format!("{stem}.repaired{}", &name[stem.len()..]))
 }

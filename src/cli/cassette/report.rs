@@ -12,18 +12,27 @@ pub struct Report {
 
 impl Report {
     pub fn json(value: &impl Serialize) -> Self {
-        Self { lines: vec![terminal::json(value)], answer: Answer::Yes }
+        Self {
+            lines: vec![terminal::json(value)],
+            answer: Answer::Yes,
+        }
     }
 
     /// Escapes each line.
     pub fn text(lines: impl IntoIterator<Item = String>) -> Self {
         Self {
-            lines: lines.into_iter().map(|line| terminal::escape(&line).into_owned()).collect(),
+            lines: lines
+                .into_iter()
+                .map(|line| terminal::escape(&line).into_owned())
+                .collect(),
             answer: Answer::Yes,
         }
     }
 
     pub fn answering(self, yes: bool) -> Self {
-        Self { answer: if yes { Answer::Yes } else { Answer::No }, ..self }
+        Self {
+            answer: if yes { Answer::Yes } else { Answer::No },
+            ..self
+        }
     }
 }

@@ -40,12 +40,18 @@ pub fn verify(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report
         let file = lines.path().to_string_lossy().into();
         let (summary, last_hash) = subagent::summarize_lines(lines, cancel, drop)?;
         options.check_expected(last_hash)?;
-        return Ok(Report::json(&Inspection { file, summary, calls: None }));
+        return Ok(Report::json(&Inspection {
+            file,
+            summary,
+            calls: None,
+        }));
     }
     let verified = subagent::verify(lines, cancel)?;
     options.check_expected(verified.last_hash)?;
     let (count, id) = (verified.interactions, verified.header.id);
-    Ok(Report::text([format!("OK: {count} interaction(s), hash chain verified ({id})")]))
+    Ok(Report::text([format!(
+        "OK: {count} interaction(s), hash chain verified ({id})"
+    )]))
 }
 
 pub fn inspect(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
@@ -61,14 +67,26 @@ pub fn inspect(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Repor
     let head = Report::text([
         format!("Cassette: {}", summary.cassette_id),
         format!("File: {file}"),
-        format!("Provider: {} -> {}", summary.provider.cassette, summary.provider.upstream),
+        format!(
+            "Provider: {} -> {}",
+            summary.provider.cassette, summary.provider.upstream
+        ),
         format!("Interactions: {}", summary.interactions),
-        format!("Completed / failed / aborted: {} / {} / {}", summary.completed, summary.failed, summary.aborted),
+        format!(
+            "Completed / failed / aborted: {} / {} / {}",
+            summary.completed, summary.failed, summary.aborted
+        ),
         format!("Ambiguous duplicate groups: {}", summary.ambiguous_groups),
         format!("Redacted results: {}", summary.redacted_results),
     ]);
     let mut report = Report::text(calls.iter().map(|call| {
-        format!("{:>4}  {}  {}  {}ms", call.sequence, call.call_key, call.ending(), call.duration_ms.to_fixed(1))
+        format!(
+            "{:>4}  {}  {}  {}ms",
+            call.sequence,
+            call.call_key,
+            call.ending(),
+            call.duration_ms.to_fixed(1)
+        )
     }));
     report.lines.insert(0, head.lines.join("\n"));
     Ok(report)
@@ -90,32 +108,72 @@ fn list_call(call: &Call) -> ListedCall<'_> {
 pub fn diff(expected: Lines, files: &[PathBuf], options: &Options, cancel: &Cancel) -> Result<Report> {
     // Only the JSON report shows fingerprints.
     let load = |lines, known: &[Call]| {
-        if options.json { subagent::load_fingerprinted(lines, known, cancel) } else { subagent::load(lines, cancel) }
+        if options.json {
+            subagent::load_fingerprinted(lines, known, cancel)
+        } else {
+            subagent::load(lines, cancel)
+        }
     };
     let expected = load(expected, &[])?;
     let mut actual = Lines::open(&files[1])?;
     if is_tape(&mut actual)? {
         let name = files[1].display();
-        return Err(invalid(format!("{name} is a recording of a whole run; compare two cassettes of one kind")));
+        return Err(invalid(format!(
+            "{name} is a recording of a whole run; compare two cassettes of one kind"
+        )));
     }
     let actual = load(actual, &expected.calls)?;
     let diff = subagent::diff(&expected, &actual);
-    let report = if options.json { Report::json(&diff) } else { Report::text(describe_diff(&diff, files, options)) };
+    let report = if options.json {
+        Report::json(&diff)
+    } else {
+        Report::text(describe_diff(&diff, files, options))
+    };
     Ok(report.answering(diff.equivalent))
 }
 
 fn describe_diff(diff: &Diff, files: &[PathBuf], options: &Options) -> Vec<String> {
     let word = |yes| if yes { "yes" } else { "no" };
-    let list = |names: &[&str]| if names.is_empty() { "none".into() } else { names.join(", ") };
-    let Diff { added, removed, outcome_changed, boundary_changed, .. } = diff;
-    let counts = [added.len(), removed.len(), outcome_changed.len(), boundary_changed.len()];
-    let retimed = diff.timing.iter().filter(|pair| pair.start_latency_delta_ms.0 != 0.0 || pair.delta_ms.0 != 0.0);
+    let list = |names: &[&str]| {
+        if names.is_empty() {
+            "none".into()
+        } else {
+            names.join(", ")
+        }
+    };
+    let Diff {
+        added,
+        removed,
+        outcome_changed,
+        boundary_changed,
+        ..
+    } = diff;
+    let counts = [
+        added.len(),
+        removed.len(),
+        outcome_changed.len(),
+        boundary_changed.len(),
+    ];
+    let retimed = diff
+        .timing
+        .iter()
+        .filter(|pair| pair.start_latency_delta_ms.0 != 0.0 || pair.delta_ms.0 != 0.0);
     let mut lines = vec![
         format!("Expected: {}", files[0].display()),
         format!("Actual: {}", files[1].display()),
-        format!("Comparable / equivalent: {} / {}", word(diff.comparable), word(diff.equivalent)),
-        format!("Interactions: {} -> {}", diff.expected_interactions, diff.actual_interactions),
-        format!("Added / removed / outcome / boundary: {}", counts.map(|count| count.to_string()).join(" / ")),
+        format!(
+            "Comparable / equivalent: {} / {}",
+            word(diff.comparable),
+            word(diff.equivalent)
+        ),
+        format!(
+            "Interactions: {} -> {}",
+            diff.expected_interactions, diff.actual_interactions
+        ),
+        format!(
+            "Added / removed / outcome / boundary: {}",
+            counts.map(|count| count.to_string()).join(" / ")
+        ),
         format!("Policy changes: {}", list(&diff.policy_changes)),
         format!("Comparison issues: {}", list(&diff.issues)),
         format!("Timing changes (informational): {}", retimed.clone().count()),
@@ -125,14 +183,21 @@ fn describe_diff(diff: &Diff, files: &[PathBuf], options: &Options) -> Vec<Strin
     }
     let signed = |delta: Number| format!("{}{}ms", if delta.0 >= 0.0 { "+" } else { "" }, delta.to_fixed(1));
     lines.extend(added.iter().map(|call| format!("+ {}  {}", call.call_key, call.ending)));
-    lines.extend(removed.iter().map(|call| format!("- {}  {}", call.call_key, call.ending)));
     lines.extend(
-        outcome_changed.iter().map(|pair| {
-            format!("~ {}  outcome {} -> {}", pair.actual.call_key, pair.expected.ending, pair.actual.ending)
-        }),
+        removed
+            .iter()
+            .map(|call| format!("- {}  {}", call.call_key, call.ending)),
     );
+    lines.extend(outcome_changed.iter().map(|pair| {
+        format!(
+            "~ {}  outcome {} -> {}",
+            pair.actual.call_key, pair.expected.ending, pair.actual.ending
+        )
+    }));
     lines.extend(
-        boundary_changed.iter().map(|pair| format!("~ {}  boundary {}", pair.actual.call_key, list(&pair.fields))),
+        boundary_changed
+            .iter()
+            .map(|pair| format!("~ {}  boundary {}", pair.actual.call_key, list(&pair.fields))),
     );
     lines.extend(retimed.map(|pair| {
         let (start, duration) = (signed(pair.start_latency_delta_ms), signed(pair.delta_ms));
@@ -143,7 +208,11 @@ fn describe_diff(diff: &Diff, files: &[PathBuf], options: &Options) -> Vec<Strin
 
 pub fn scan(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
     let scan = subagent::scan(lines, cancel)?;
-    let report = if options.json { Report::json(&scan) } else { Report::text(describe_scan(&scan)) };
+    let report = if options.json {
+        Report::json(&scan)
+    } else {
+        Report::text(describe_scan(&scan))
+    };
     Ok(report.answering(scan.findings.is_empty()))
 }
 
@@ -153,22 +222,43 @@ fn describe_scan(Scan { interactions, findings }: &Scan) -> impl Iterator<Item =
         total => format!("{total} possible secret(s) in {interactions} interaction(s); revoke them and record again"),
     };
     let places = findings.iter().map(|secret| {
-        let record = secret.sequence.map_or("header".into(), |sequence| format!("sequence {sequence}"));
-        format!("line {} ({record})  {}  {} x{}", secret.line, secret.field, secret.rule, secret.count)
+        let record = secret
+            .sequence
+            .map_or("header".into(), |sequence| format!("sequence {sequence}"));
+        format!(
+            "line {} ({record})  {}  {} x{}",
+            secret.line, secret.field, secret.rule, secret.count
+        )
     });
     places.chain([verdict])
 }
 
 pub fn repair(lines: Lines, output: &Path, options: &Options, cancel: &Cancel) -> Result<Report> {
     let repair = subagent::repair(lines, output, cancel)?;
-    Ok(if options.json { Report::json(&repair) } else { Report::text(describe_repair(&repair)) })
+    Ok(if options.json {
+        Report::json(&repair)
+    } else {
+        Report::text(describe_repair(&repair))
+    })
 }
 
-fn describe_repair(Repair { output, kept, damage, last_hash }: &Repair) -> Vec<String> {
-    let mut lines =
-        vec![format!("Wrote {output}"), format!("Kept {kept} interaction(s), dropped {}", damage.dropped.len())];
+fn describe_repair(
+    Repair {
+        output,
+        kept,
+        damage,
+        last_hash,
+    }: &Repair,
+) -> Vec<String> {
+    let mut lines = vec![
+        format!("Wrote {output}"),
+        format!("Kept {kept} interaction(s), dropped {}", damage.dropped.len()),
+    ];
     lines.extend(
-        damage.dropped.iter().map(|line| format!("Dropped line {} ({} bytes): {}", line.line, line.bytes, line.reason)),
+        damage
+            .dropped
+            .iter()
+            .map(|line| format!("Dropped line {} ({} bytes): {}", line.line, line.bytes, line.reason)),
     );
     if damage.missing_calls > 0 {
         lines.push(format!(
@@ -177,7 +267,10 @@ fn describe_repair(Repair { output, kept, damage, last_hash }: &Repair) -> Vec<S
         ));
     }
     lines.extend(
-        damage.relinked_lines.iter().map(|line| format!("Relinked line {line}: the chain was broken before it")),
+        damage
+            .relinked_lines
+            .iter()
+            .map(|line| format!("Relinked line {line}: the chain was broken before it")),
     );
     lines.extend(
         damage.orphaned_lines.iter().map(|line| {

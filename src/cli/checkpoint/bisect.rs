@@ -41,21 +41,53 @@ pub struct Args {
 }
 
 pub(super) fn run(session: &Session, args: Args, cancel: &Cancel) -> Result<Answer> {
-    let Args { good, bad, include, cwd, env, timeout_ms, network, command } = args;
+    let Args {
+        good,
+        bad,
+        include,
+        cwd,
+        env,
+        timeout_ms,
+        network,
+        command,
+    } = args;
     let env = env.iter().map(|setting| variable(setting)).collect::<Result<_>>()?;
-    let request = Request { command, good, bad, session_id: None, cwd, env, include, timeout_ms, network };
+    let request = Request {
+        command,
+        good,
+        bad,
+        session_id: None,
+        cwd,
+        env,
+        include,
+        timeout_ms,
+        network,
+    };
     let progress = Progress::start();
-    let report = bisect::bisect(&session.workspace, &request, None, &|status| progress.show(status), cancel)?;
+    let report = bisect::bisect(
+        &session.workspace,
+        &request,
+        None,
+        &|status| progress.show(status),
+        cancel,
+    )?;
     drop(progress);
     session.report(&report, |report| {
         let exact = if report.needs_exact { " --exact" } else { "" };
-        let restore = report
-            .last_good
-            .iter()
-            .map(|id| format!("\nor here: retake checkpoint restore {}{exact}{}", short(id), escape(&session.place)));
+        let restore = report.last_good.iter().map(|id| {
+            format!(
+                "\nor here: retake checkpoint restore {}{exact}{}",
+                short(id),
+                escape(&session.place)
+            )
+        });
         describe_bisect(report, Contents::DiffLines(usize::MAX)) + &restore.collect::<String>()
     })?;
-    Ok(if report.verdict == Conclusion::Found { Answer::Yes } else { Answer::No })
+    Ok(if report.verdict == Conclusion::Found {
+        Answer::Yes
+    } else {
+        Answer::No
+    })
 }
 
 /// How much an account shows of the files, and of what the command printed, which may quote them.
@@ -67,13 +99,26 @@ pub enum Contents {
 }
 
 pub fn describe_bisect(report: &Report, contents: Contents) -> String {
-    let name =
-        |id: &str| if id == NOW { "the workspace as it is now".into() } else { format!("checkpoint {}", short(id)) };
-    let effort = format!("{} over {}", count(report.runs as u64, "run"), count(report.states as u64, "state"));
+    let name = |id: &str| {
+        if id == NOW {
+            "the workspace as it is now".into()
+        } else {
+            format!("checkpoint {}", short(id))
+        }
+    };
+    let effort = format!(
+        "{} over {}",
+        count(report.runs as u64, "run"),
+        count(report.states as u64, "state")
+    );
     let last = report.trials.last().map(|trial| name(&trial.id)).unwrap_or_default();
     let headline = match (report.verdict, &report.first_bad, &report.last_good) {
         (_, Some(bad), Some(good)) => {
-            format!("The command first fails at {}, and last passes at {} ({effort}).", name(bad), name(good))
+            format!(
+                "The command first fails at {}, and last passes at {} ({effort}).",
+                name(bad),
+                name(good)
+            )
         }
         (Conclusion::NeverFails, ..) => format!(
             "The command passes at the newest state that can be tested, so there is no break to find ({effort})."
@@ -97,8 +142,16 @@ pub fn describe_bisect(report: &Report, contents: Contents) -> String {
             .then(|| format!("gap: {} pruned before it", count(report.pruned_before, "checkpoint")));
         summary = summary.line(gap).skipped("Not in that checkpoint", &report.missing);
     } else if let Some(diff) = &report.diff {
-        let newly: Vec<_> = report.missing.iter().filter(|path| diff.skipped.contains(path)).cloned().collect();
-        summary = summary.skipped("Not in the failing state, which may be why it fails; try --include", &newly);
+        let newly: Vec<_> = report
+            .missing
+            .iter()
+            .filter(|path| diff.skipped.contains(path))
+            .cloned()
+            .collect();
+        summary = summary.skipped(
+            "Not in the failing state, which may be why it fails; try --include",
+            &newly,
+        );
     }
     let mut parts = vec![summary.finish()];
     parts.extend(report.steps.iter().map(describe_step));
@@ -109,7 +162,12 @@ pub fn describe_bisect(report: &Report, contents: Contents) -> String {
         }
         Contents::Withheld => parts.extend(names_and_counts(report)),
     }
-    parts.extend(report.rewind.as_ref().map(|command| format!("To return to the last good state, in DSH: {command}")));
+    parts.extend(
+        report
+            .rewind
+            .as_ref()
+            .map(|command| format!("To return to the last good state, in DSH: {command}")),
+    );
     parts.join("\n\n")
 }
 
@@ -118,8 +176,13 @@ fn end_of_output(report: &Report) -> Option<String> {
         return None;
     }
     let lines: Vec<_> = report.output.trim_end().lines().collect();
-    let shown = lines[lines.len().saturating_sub(OUTPUT_LINES)..].iter().map(|line| format!("  {}", clip(line)));
-    Some(format!("The end of its output:\n{}", escape_lines(&shown.collect::<Vec<_>>().join("\n"))))
+    let shown = lines[lines.len().saturating_sub(OUTPUT_LINES)..]
+        .iter()
+        .map(|line| format!("  {}", clip(line)));
+    Some(format!(
+        "The end of its output:\n{}",
+        escape_lines(&shown.collect::<Vec<_>>().join("\n"))
+    ))
 }
 
 fn names_and_counts(report: &Report) -> Option<String> {
@@ -129,12 +192,27 @@ fn names_and_counts(report: &Report) -> Option<String> {
     let mut text =
         Text::new("This account holds no file contents, since DSH may send it to the model's provider.".into());
     if let Some(diff) = &report.diff {
-        let names = diff.files.iter().map(|file| format!("{} (+{} -{})", file.path, file.additions, file.deletions));
-        let ends: Vec<_> = [Some(&diff.from), diff.to.as_ref()].into_iter().flatten().map(|id| short(id)).collect();
-        let places = format!("The diff is in the Checkpoints tab, or: retake checkpoint diff {}", ends.join(" "));
+        let names = diff
+            .files
+            .iter()
+            .map(|file| format!("{} (+{} -{})", file.path, file.additions, file.deletions));
+        let ends: Vec<_> = [Some(&diff.from), diff.to.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(|id| short(id))
+            .collect();
+        let places = format!(
+            "The diff is in the Checkpoints tab, or: retake checkpoint diff {}",
+            ends.join(" ")
+        );
         text = text.list("Changed", names).line(Some(places));
     }
-    Some(text.line(Some("To see what the command prints: retake checkpoint bisect -- COMMAND".into())).finish())
+    Some(
+        text.line(Some(
+            "To see what the command prints: retake checkpoint bisect -- COMMAND".into(),
+        ))
+        .finish(),
+    )
 }
 
 fn describe_step(step: &Step) -> String {
@@ -146,13 +224,19 @@ fn describe_step(step: &Step) -> String {
     };
     let note = step.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
     let is_unexplained = step.calls.is_empty() && step.restored.is_none() && step.pruned_after == 0;
-    let calls =
-        step.calls.iter().map(|call| format!("  call: {} {}", call.name, call.summary.as_deref().unwrap_or_default()));
+    let calls = step
+        .calls
+        .iter()
+        .map(|call| format!("  call: {} {}", call.name, call.summary.as_deref().unwrap_or_default()));
     let text = Text::new(format!("After checkpoint {}{note}{remark}:", short(&step.id)))
         .line(step.prompt.as_ref().map(|prompt| format!("  prompt: {prompt}")));
     calls
         .fold(text, |text, call| text.line(Some(call.trim_end().into())))
-        .line(step.restored.as_ref().map(|id| format!("  a rewind to checkpoint {}", short(id))))
+        .line(
+            step.restored
+                .as_ref()
+                .map(|id| format!("  a rewind to checkpoint {}", short(id))),
+        )
         .line(is_unexplained.then(|| "  no tool call was recorded".into()))
         .line((step.pruned_after > 0).then(|| {
             format!(
@@ -160,12 +244,17 @@ fn describe_step(step: &Step) -> String {
                 count(step.pruned_after, "checkpoint")
             )
         }))
-        .list("Changed outside those calls", step.outside.iter().filter(|_| !is_unexplained))
+        .list(
+            "Changed outside those calls",
+            step.outside.iter().filter(|_| !is_unexplained),
+        )
         .finish()
 }
 
 fn clip(line: &str) -> String {
-    line.char_indices().nth(LINE_CHARS).map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(LINE_CHARS)
+        .map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
 }
 
 fn first_lines(text: &str, most: usize) -> String {
@@ -174,5 +263,10 @@ fn first_lines(text: &str, most: usize) -> String {
     }
     let more = text.lines().count().checked_sub(most).filter(|more| *more > 0);
     let rest = more.map(|more| format!("… and {} of the diff", count(more as u64, "more line")));
-    text.lines().take(most).map(clip).chain(rest).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .take(most)
+        .map(clip)
+        .chain(rest)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -122,7 +122,11 @@ struct Session {
 /// The flag and its value, as they would be typed after a command.
 fn flag(name: &str, path: &Path) -> String {
     let value = path.display().to_string();
-    if !value.starts_with('-') && value.chars().all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol)) {
+    if !value.starts_with('-')
+        && value
+            .chars()
+            .all(|symbol| symbol.is_alphanumeric() || "/._-".contains(symbol))
+    {
         format!(" {name} {value}")
     } else if cfg!(windows) {
         format!(" {name}=\"{}\"", path.components().as_path().display())
@@ -132,7 +136,15 @@ fn flag(name: &str, path: &Path) -> String {
 }
 
 impl Session {
-    fn open(Common { workspace, store, json, limits }: Common, cancel: &Cancel) -> Result<Self> {
+    fn open(
+        Common {
+            workspace,
+            store,
+            json,
+            limits,
+        }: Common,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let settings = Settings {
             exclude_globs: limits.exclude,
             keep_ignored_files: !limits.no_ignored_files,
@@ -144,18 +156,34 @@ impl Session {
             max_snapshot_bytes: limits.max_snapshot_bytes,
             ..Settings::default()
         };
-        let given =
-            [("--workspace", Some(&workspace).filter(|root| *root != Path::new("."))), ("--store", store.as_ref())];
-        let place = given.into_iter().filter_map(|(name, path)| Some(flag(name, path?))).collect();
-        let store = store.map(|store| std::path::absolute(&store).at("resolve", &store)).transpose()?;
+        let given = [
+            ("--workspace", Some(&workspace).filter(|root| *root != Path::new("."))),
+            ("--store", store.as_ref()),
+        ];
+        let place = given
+            .into_iter()
+            .filter_map(|(name, path)| Some(flag(name, path?)))
+            .collect();
+        let store = store
+            .map(|store| std::path::absolute(&store).at("resolve", &store))
+            .transpose()?;
         let status = StatusLine::default();
         let shown = Arc::downgrade(&status);
         let workspace = Workspace::open(&workspace, store.as_deref(), settings, cancel)?.with_progress(move |line| {
             if let Some(shown) = shown.upgrade() {
-                shown.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(Progress::start).show(line);
+                shown
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .get_or_insert_with(Progress::start)
+                    .show(line);
             }
         });
-        workspace.check_known().map(|()| Self { workspace, json, place, status })
+        workspace.check_known().map(|()| Self {
+            workspace,
+            json,
+            place,
+            status,
+        })
     }
 
     fn end_progress(&self) {
@@ -173,7 +201,10 @@ impl Session {
         let mut above = self.workspace.root().ancestors().skip(1);
         if let Some(root) = above.find(|root| roots.contains(&root.display().to_string())) {
             let hint = flag("--workspace", root);
-            console::warn(&format!("retake: a folder above this one has checkpoints; use{}", terminal::escape(&hint)));
+            console::warn(&format!(
+                "retake: a folder above this one has checkpoints; use{}",
+                terminal::escape(&hint)
+            ));
         }
     }
 
@@ -197,8 +228,13 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
     // A store that cannot be read is the command's own to report, or to replace.
     if let Ok(status) = workspace.status() {
         // A capture tells of a damaged store itself.
-        session
-            .warn(&status.warnings.into_iter().filter(|it| !captures || it.code != STORE_DAMAGED).collect::<Vec<_>>());
+        session.warn(
+            &status
+                .warnings
+                .into_iter()
+                .filter(|it| !captures || it.code != STORE_DAMAGED)
+                .collect::<Vec<_>>(),
+        );
         if status.checkpoints == 0 && !captures {
             session.point_upwards();
         }
@@ -209,7 +245,13 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
     let answer = |yes| if yes { Answer::Yes } else { Answer::No };
     match command {
         Command::Create { note } => {
-            let request = CaptureRequest { label: Label { note, ..Label::default() }, ..CaptureRequest::default() };
+            let request = CaptureRequest {
+                label: Label {
+                    note,
+                    ..Label::default()
+                },
+                ..CaptureRequest::default()
+            };
             let captured = workspace.capture(&request)?;
             session.warn(&captured.warnings);
             session.report(&captured, text::captured)?;
@@ -222,7 +264,10 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
         }
         Command::Preview(target) => restore::preview(&session, &target)?,
         Command::Diff { from, to, files } => {
-            let options = DiffOptions { files: (!files.is_empty()).then_some(files), ..DiffOptions::default() };
+            let options = DiffOptions {
+                files: (!files.is_empty()).then_some(files),
+                ..DiffOptions::default()
+            };
             let diff = workspace.diff(&from, to.as_deref(), &options)?;
             // A path that only one side could hold has changed, though it cannot be shown how.
             let is_same = diff.files.is_empty() && diff.skipped.iter().all(|skipped| skipped.reason.is_rule());

@@ -72,13 +72,21 @@ impl Consent {
                 "nothing was restored: there is no terminal to ask on, so pass --yes",
             )
         };
-        if self.yes { Ok(true) } else { console::confirm(question, cancel)?.ok_or_else(refusal) }
+        if self.yes {
+            Ok(true)
+        } else {
+            console::confirm(question, cancel)?.ok_or_else(refusal)
+        }
     }
 
     /// Runs `restore`, and once more without the files that the guard could not hold if that is allowed.
     fn carry_out(&self, session: &Session, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
         let restored = restore(&GuardOptions::default()).or_else(|cause| {
-            let Some(files) = cause.details.as_ref().and_then(|details| details["unprotected"].as_array()) else {
+            let Some(files) = cause
+                .details
+                .as_ref()
+                .and_then(|details| details["unprotected"].as_array())
+            else {
                 return Err(cause);
             };
             if !self.allow_unprotected {
@@ -90,9 +98,15 @@ impl Consent {
                     ),
                 ));
             }
-            let unprotected =
-                files.iter().filter_map(|file| serde_json::from_value(file["path"].clone()).ok()).collect();
-            restore(&GuardOptions { guard: Guard::Warn, unprotected, ..GuardOptions::default() })
+            let unprotected = files
+                .iter()
+                .filter_map(|file| serde_json::from_value(file["path"].clone()).ok())
+                .collect();
+            restore(&GuardOptions {
+                guard: Guard::Warn,
+                unprotected,
+                ..GuardOptions::default()
+            })
         })?;
         session.warn(&restored.warnings);
         let is_partial = restored
@@ -110,9 +124,10 @@ fn declined() -> Result<Answer> {
 }
 
 pub fn preview(session: &Session, target: &Target) -> Result<()> {
-    session.report(&session.workspace.preview(&target.id, &target.selection())?, |preview| {
-        text::preview(preview, target.exact)
-    })
+    session.report(
+        &session.workspace.preview(&target.id, &target.selection())?,
+        |preview| text::preview(preview, target.exact),
+    )
 }
 
 pub fn restore(session: &Session, RestoreArgs { target, consent }: &RestoreArgs, cancel: &Cancel) -> Result<Answer> {

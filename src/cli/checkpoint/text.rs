@@ -28,8 +28,10 @@ impl Text {
         let items: Vec<_> = items.into_iter().collect();
         if !items.is_empty() {
             self.0.push(format!("{heading} ({}):", items.len()));
-            self.0.extend(items.iter().take(NAMES_SHOWN).map(|item| format!("  {item}")));
-            self.0.extend((items.len() > NAMES_SHOWN).then(|| format!("  and {} more", items.len() - NAMES_SHOWN)));
+            self.0
+                .extend(items.iter().take(NAMES_SHOWN).map(|item| format!("  {item}")));
+            self.0
+                .extend((items.len() > NAMES_SHOWN).then(|| format!("  and {} more", items.len() - NAMES_SHOWN)));
         }
         self
     }
@@ -39,7 +41,10 @@ impl Text {
         let (by_rule, others): (Vec<_>, Vec<_>) = skipped.iter().partition(|skipped| skipped.reason.is_rule());
         self.list(
             heading,
-            others.iter().chain(&by_rule).map(|Skipped { path, reason }| format!("{path} ({})", reason.name())),
+            others
+                .iter()
+                .chain(&by_rule)
+                .map(|Skipped { path, reason }| format!("{path} ({})", reason.name())),
         )
     }
 
@@ -48,9 +53,15 @@ impl Text {
         let present = skipped.iter().filter(|skipped| !is_gone.contains(skipped)).cloned();
         let (passed_over, unheld): (Vec<_>, Vec<_>) =
             present.partition(|skipped| matches!(skipped.reason, SkipReason::InUse | SkipReason::Checkout));
-        self.skipped("WARNING: gone, and not in the checkpoint, so it cannot bring them back", gone)
-            .skipped("Not in the checkpoint, left alone", &unheld)
-            .skipped("Left alone; stop the program that has a database open, or name a clone with --file", &passed_over)
+        self.skipped(
+            "WARNING: gone, and not in the checkpoint, so it cannot bring them back",
+            gone,
+        )
+        .skipped("Not in the checkpoint, left alone", &unheld)
+        .skipped(
+            "Left alone; stop the program that has a database open, or name a clone with --file",
+            &passed_over,
+        )
     }
 
     fn pruned(self, pruned: &[Pruned]) -> Self {
@@ -83,15 +94,31 @@ pub(in crate::cli) fn short(id: &str) -> &str {
 
 pub(in crate::cli) fn local_time(milliseconds: i64) -> String {
     let time = Timestamp::from_millisecond(milliseconds).unwrap_or_default();
-    time.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+    time.to_zoned(TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M:%S")
+        .to_string()
 }
 
-pub fn captured(Captured { record, skipped, pruned, .. }: &Captured) -> String {
-    let (files, size, added) = (count(record.files, "file"), bytes(record.bytes), bytes(record.added_bytes));
-    Text::new(format!("Checkpoint {}: {files}, {size} ({added} added to the store).", record.id))
-        .skipped("Skipped", skipped)
-        .pruned(pruned)
-        .finish()
+pub fn captured(
+    Captured {
+        record,
+        skipped,
+        pruned,
+        ..
+    }: &Captured,
+) -> String {
+    let (files, size, added) = (
+        count(record.files, "file"),
+        bytes(record.bytes),
+        bytes(record.added_bytes),
+    );
+    Text::new(format!(
+        "Checkpoint {}: {files}, {size} ({added} added to the store).",
+        record.id
+    ))
+    .skipped("Skipped", skipped)
+    .pruned(pruned)
+    .finish()
 }
 
 pub fn no_checkpoints(root: &Path, session: Option<&str>, place: &str) -> String {
@@ -109,57 +136,110 @@ pub fn list(records: &[Record]) -> String {
         let call = label.calls.iter().flatten().next();
         let about = [
             label.note.clone(),
-            record.guard_for.as_ref().map(|target| format!("before restoring {}", short(target))),
+            record
+                .guard_for
+                .as_ref()
+                .map(|target| format!("before restoring {}", short(target))),
             label.prompt.as_ref().map(|prompt| format!("\"{prompt}\"")),
             call.map(|call| format!("then {} {}", call.name, call.summary.as_deref().unwrap_or_default())),
-            record.evicted.map(|files| format!("{} no longer held", count(files, "large file"))),
+            record
+                .evicted
+                .map(|files| format!("{} no longer held", count(files, "large file"))),
             record.legacy.then(|| "from dsh-checkpoint-rewind".into()),
         ];
         let about = about.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let kind = format!("{:?}", record.kind()).to_lowercase();
         let (time, files) = (local_time(record.time), count(record.files, "file"));
-        format!("{}  {time}  {kind:<8}  {files:>12}  {:>8}  {about}", record.short_id(), bytes(record.bytes))
-            .trim_end()
-            .into()
+        format!(
+            "{}  {time}  {kind:<8}  {files:>12}  {:>8}  {about}",
+            record.short_id(),
+            bytes(record.bytes)
+        )
+        .trim_end()
+        .into()
     };
-    let gap = |record: &Record| Some(format!("  … gap: {} pruned here", count(record.pruned_before?, "checkpoint")));
-    Text(records.iter().flat_map(|record| gap(record).into_iter().chain([row(record)])).collect()).finish()
+    let gap = |record: &Record| {
+        Some(format!(
+            "  … gap: {} pruned here",
+            count(record.pruned_before?, "checkpoint")
+        ))
+    };
+    Text(
+        records
+            .iter()
+            .flat_map(|record| gap(record).into_iter().chain([row(record)]))
+            .collect(),
+    )
+    .finish()
 }
 
-pub fn preview(Preview { id, outline, outside, in_use, .. }: &Preview, exact: bool) -> String {
-    let paths =
-        |action| outline.changes.iter().filter(move |change| change.action == action).map(|change| &change.path);
-    let obstacles = outline.obstacles.iter().map(|it| format!("{} ({}, was {})", it.path, it.found, it.wanted));
-    let open = in_use.iter().map(|it| format!("{} ({}, process {})", it.path, it.holder.program, it.holder.pid));
+pub fn preview(
+    Preview {
+        id,
+        outline,
+        outside,
+        in_use,
+        ..
+    }: &Preview,
+    exact: bool,
+) -> String {
+    let paths = |action| {
+        outline
+            .changes
+            .iter()
+            .filter(move |change| change.action == action)
+            .map(|change| &change.path)
+    };
+    let obstacles = outline
+        .obstacles
+        .iter()
+        .map(|it| format!("{} ({}, was {})", it.path, it.found, it.wanted));
+    let open = in_use
+        .iter()
+        .map(|it| format!("{} ({}, process {})", it.path, it.holder.program, it.holder.pid));
     let files = count(outline.changes.len() as u64, "file");
-    Text::new(format!("Restoring {} writes {files} and leaves {} unchanged.", short(id), outline.unchanged))
-        .list("WARNING: open in a running program, which would not see the change; a database stays as it is", open)
-        .list("Overwrite", paths(Action::Overwrite))
-        .list("Create", paths(Action::Create))
-        .list("Folders to make or set the mode of", &outline.folders)
-        .list("Newer, kept", &outline.kept)
-        .list("Set aside", &outline.set_aside)
-        .list("In the way, which needs --exact", obstacles.filter(|_| !exact))
-        .list("Changed outside the agent's tool calls", outside)
-        .skipped("The guard cannot hold", &outline.unprotected)
-        .not_held(&outline.skipped, &outline.gone)
-        .finish()
+    Text::new(format!(
+        "Restoring {} writes {files} and leaves {} unchanged.",
+        short(id),
+        outline.unchanged
+    ))
+    .list(
+        "WARNING: open in a running program, which would not see the change; a database stays as it is",
+        open,
+    )
+    .list("Overwrite", paths(Action::Overwrite))
+    .list("Create", paths(Action::Create))
+    .list("Folders to make or set the mode of", &outline.folders)
+    .list("Newer, kept", &outline.kept)
+    .list("Set aside", &outline.set_aside)
+    .list("In the way, which needs --exact", obstacles.filter(|_| !exact))
+    .list("Changed outside the agent's tool calls", outside)
+    .skipped("The guard cannot hold", &outline.unprotected)
+    .not_held(&outline.skipped, &outline.gone)
+    .finish()
 }
 
 pub fn restored(restored: &Restored, place: &str) -> String {
     let exact = if restored.set_aside.is_empty() { "" } else { " --exact" };
-    Text::new(format!("Restored {} from {}.", count(restored.restored as u64, "file"), short(&restored.id)))
-        .list("Newer, kept", &restored.kept)
-        .list(&format!("Moved to {}", restored.set_aside_dir.as_deref().unwrap_or_default()), &restored.set_aside)
-        .not_held(&restored.skipped, &restored.gone)
-        .pruned(&restored.pruned)
-        .line(
-            restored
-                .guard
-                .as_ref()
-                .map(|guard| format!("Undo with: retake checkpoint restore {}{exact}{place}", short(guard))),
-        )
-        .finish()
+    Text::new(format!(
+        "Restored {} from {}.",
+        count(restored.restored as u64, "file"),
+        short(&restored.id)
+    ))
+    .list("Newer, kept", &restored.kept)
+    .list(
+        &format!("Moved to {}", restored.set_aside_dir.as_deref().unwrap_or_default()),
+        &restored.set_aside,
+    )
+    .not_held(&restored.skipped, &restored.gone)
+    .pruned(&restored.pruned)
+    .line(
+        restored
+            .guard
+            .as_ref()
+            .map(|guard| format!("Undo with: retake checkpoint restore {}{exact}{place}", short(guard))),
+    )
+    .finish()
 }
 
 pub fn interrupted(interrupted: &Interrupted, place: &str) -> String {
@@ -168,7 +248,12 @@ pub fn interrupted(interrupted: &Interrupted, place: &str) -> String {
         "retake: warning: the restore of {target} at {time} was interrupted, so some files may not be back."
     ))
     .line(Some(format!("  To finish it: retake checkpoint recover finish{place}")))
-    .line(interrupted.guard.as_ref().map(|_| format!("  To undo it:   retake checkpoint recover undo{place}")))
+    .line(
+        interrupted
+            .guard
+            .as_ref()
+            .map(|_| format!("  To undo it:   retake checkpoint recover undo{place}")),
+    )
     .finish()
 }
 
@@ -178,34 +263,61 @@ pub fn verified(verified: &Verified) -> String {
         count(verified.checkpoints as u64, "checkpoint"),
         count(verified.objects as u64, "object")
     );
-    let text =
-        Text::new(format!("Checked {checked}: {}.", if verified.ok { "all sound" } else { "the store is damaged" }));
+    let text = Text::new(format!(
+        "Checked {checked}: {}.",
+        if verified.ok {
+            "all sound"
+        } else {
+            "the store is damaged"
+        }
+    ));
     let lost = |text: Text, damaged: &Damaged| text.list(&format!("Lost from {}", short(&damaged.id)), &damaged.paths);
-    verified.damaged.iter().fold(text.list("Problems", &verified.problems), lost).finish()
+    verified
+        .damaged
+        .iter()
+        .fold(text.list("Problems", &verified.problems), lost)
+        .finish()
 }
 
 pub fn pruned(report: &PruneReport) -> String {
-    Text::new(format!("Freed {}.", bytes(report.freed_bytes))).pruned(&report.pruned).finish()
+    Text::new(format!("Freed {}.", bytes(report.freed_bytes)))
+        .pruned(&report.pruned)
+        .finish()
 }
 
 /// A unified diff.
 pub fn diff(diff: &Diff) -> String {
     let files = diff.files.iter().map(file_diff);
-    let (added, removed) = diff.files.iter().fold((0, 0), |sum, file| (sum.0 + file.additions, sum.1 + file.deletions));
-    let total = format!("{} changed, +{added} -{removed}.", count(diff.files.len() as u64, "file"));
+    let (added, removed) = diff
+        .files
+        .iter()
+        .fold((0, 0), |sum, file| (sum.0 + file.additions, sum.1 + file.deletions));
+    let total = format!(
+        "{} changed, +{added} -{removed}.",
+        count(diff.files.len() as u64, "file")
+    );
     let skipped = [&diff.skipped[..], &diff.skipped_by_both].concat();
-    files.chain([Text::new(total).skipped("Not compared", &skipped).finish()]).collect::<Vec<_>>().join("\n")
+    files
+        .chain([Text::new(total).skipped("Not compared", &skipped).finish()])
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn file_diff(file: &FileDiff) -> String {
-    let name =
-        |side: &Option<Side>, prefix| side.as_ref().map_or("/dev/null".into(), |_| format!("{prefix}/{}", file.path));
+    let name = |side: &Option<Side>, prefix| {
+        side.as_ref()
+            .map_or("/dev/null".into(), |_| format!("{prefix}/{}", file.path))
+    };
     let shape = |side: &Option<Side>| {
-        side.as_ref().map(|side| format!("{} {}", side.kind, side.mode.as_deref().unwrap_or_default()))
+        side.as_ref()
+            .map(|side| format!("{} {}", side.kind, side.mode.as_deref().unwrap_or_default()))
     };
     let reshaped = match (shape(&file.before), shape(&file.after)) {
         (Some(old), Some(new)) => (old != new).then(|| format!("{} became {}", old.trim_end(), new.trim_end())),
-        (old, new) => old.or(new).filter(|shape| !shape.starts_with("file")).map(|shape| shape.trim_end().into()),
+        (old, new) => old
+            .or(new)
+            .filter(|shape| !shape.starts_with("file"))
+            .map(|shape| shape.trim_end().into()),
     };
     let summary = file.summary.map(|summary| match summary {
         Summary::Binary => "binary content differs",
@@ -213,10 +325,16 @@ fn file_diff(file: &FileDiff) -> String {
         Summary::Redacted => "only redacted secrets differ",
         Summary::Truncated => "content differs; the diff is too long, so narrow it with --file",
     });
-    let header = vec![format!("--- {}", name(&file.before, "a")), format!("+++ {}", name(&file.after, "b"))];
+    let header = vec![
+        format!("--- {}", name(&file.before, "a")),
+        format!("+++ {}", name(&file.after, "b")),
+    ];
     let mut text = Text(header).line(reshaped).line(summary.map(Into::into)).finish();
     for hunk in &file.hunks {
-        text += &format!("\n@@ -{},{} +{},{} @@\n", hunk.old_start, hunk.old_lines, hunk.new_start, hunk.new_lines);
+        text += &format!(
+            "\n@@ -{},{} +{},{} @@\n",
+            hunk.old_start, hunk.old_lines, hunk.new_start, hunk.new_lines
+        );
         text += &escape_lines(&hunk.lines.join("\n"));
     }
     text

@@ -53,13 +53,24 @@ pub struct ReplayArgs {
 }
 
 pub fn record(args: RecordArgs, cancel: &Cancel) -> Result<Answer> {
-    run(args, Settings { mode: Mode::Record, ..Settings::default() }, cancel)
+    run(
+        args,
+        Settings {
+            mode: Mode::Record,
+            ..Settings::default()
+        },
+        cancel,
+    )
 }
 
 pub fn replay(args: ReplayArgs, cancel: &Cancel) -> Result<Answer> {
     let settings = Settings {
         mode: if args.auto { Mode::Auto } else { Mode::Replay },
-        matching: if args.matching == "loose" { Matching::Loose } else { Matching::Strict },
+        matching: if args.matching == "loose" {
+            Matching::Loose
+        } else {
+            Matching::Strict
+        },
         show_diff: args.show_diff,
         allow_redacted_replay: args.allow_redacted_replay,
         ..Settings::default()
@@ -71,7 +82,11 @@ fn run(args: RecordArgs, settings: Settings, cancel: &Cancel) -> Result<Answer> 
     let file = args.file.display().to_string();
     let settings = Settings {
         file: args.file,
-        request_storage: if args.request_storage == "full" { Storage::Full } else { Storage::Metadata },
+        request_storage: if args.request_storage == "full" {
+            Storage::Full
+        } else {
+            Storage::Metadata
+        },
         ignore: args.ignore,
         ids: args.ids,
         redaction_patterns: args.redact,
@@ -82,10 +97,16 @@ fn run(args: RecordArgs, settings: Settings, cancel: &Cancel) -> Result<Answer> 
     let tell = |text: &str| console::warn(&format!("retake: {}", terminal::escape_lines(text)));
     outcome.lines().iter().for_each(|line| tell(line));
     if let Some(failure) = outcome.failure {
-        let differs = [CASSETTE_MISMATCH, CASSETTE_UNUSED].iter().any(|code| code.0 == failure.code);
+        let differs = [CASSETTE_MISMATCH, CASSETTE_UNUSED]
+            .iter()
+            .any(|code| code.0 == failure.code);
         return Ok(if differs { Answer::No } else { Answer::Status(1) });
     }
-    let calls = format!("{} model call{}", outcome.calls, if outcome.calls == 1 { "" } else { "s" });
+    let calls = format!(
+        "{} model call{}",
+        outcome.calls,
+        if outcome.calls == 1 { "" } else { "s" }
+    );
     tell(&if mode == Mode::Record {
         format!("recorded {calls} in {file}")
     } else {

@@ -36,7 +36,8 @@ pub struct Stat {
 
 impl Folder {
     pub fn descend(&self, path: &RelPath) -> io::Result<Self> {
-        path.names().try_fold(self.duplicate()?, |folder, name| folder.child(name))
+        path.names()
+            .try_fold(self.duplicate()?, |folder, name| folder.child(name))
     }
 
     /// `None` if nothing has that name.
@@ -59,7 +60,11 @@ impl Folder {
     pub fn remove_all(&self, name: &[u8]) -> io::Result<()> {
         match self.find(name)? {
             None => Ok(()),
-            Some(Stat { kind: FileKind::Folder, mode, .. }) => {
+            Some(Stat {
+                kind: FileKind::Folder,
+                mode,
+                ..
+            }) => {
                 let child = self.child(name)?;
                 if mode & 0o700 != 0o700 {
                     child.set_mode(mode | 0o700)?;

@@ -69,7 +69,9 @@ impl Folder {
     /// Fails with `NotADirectory` on a link.
     pub fn child(&self, name: &[u8]) -> io::Result<Self> {
         let opened = sys::openat(&self.0, name, FOLDER | OFlags::NOFOLLOW, Mode::empty());
-        Ok(Self(opened.map_err(|cause| if cause == Errno::LOOP { Errno::NOTDIR } else { cause })?))
+        Ok(Self(opened.map_err(|cause| {
+            if cause == Errno::LOOP { Errno::NOTDIR } else { cause }
+        })?))
     }
 
     /// In no order. Two threads must not list one handle, or its duplicate, at once.
@@ -113,7 +115,11 @@ impl Folder {
             opened => File::from(opened?),
         };
         let stat = Stat::of(&file)?;
-        if stat.kind == FileKind::File { Ok((file, stat)) } else { Err(irregular()) }
+        if stat.kind == FileKind::File {
+            Ok((file, stat))
+        } else {
+            Err(irregular())
+        }
     }
 
     /// A new private file.
@@ -126,9 +132,14 @@ impl Folder {
     pub fn create_unnamed(&self) -> Option<File> {
         #[cfg(target_os = "linux")]
         if Path::new("/proc/self/fd").exists() {
-            return sys::openat(&self.0, ".", OFlags::WRONLY | OFlags::TMPFILE | OFlags::CLOEXEC, PRIVATE)
-                .ok()
-                .map(File::from);
+            return sys::openat(
+                &self.0,
+                ".",
+                OFlags::WRONLY | OFlags::TMPFILE | OFlags::CLOEXEC,
+                PRIVATE,
+            )
+            .ok()
+            .map(File::from);
         }
         None
     }
@@ -209,12 +220,18 @@ impl Folder {
     /// `None` if the file system does not say.
     pub fn free_bytes(&self) -> Option<u64> {
         let space = sys::fstatvfs(&self.0).ok().filter(|space| space.f_blocks > 0)?;
-        let blocks = if rustix::process::geteuid().is_root() { space.f_bfree } else { space.f_bavail };
+        let blocks = if rustix::process::geteuid().is_root() {
+            space.f_bfree
+        } else {
+            space.f_bavail
+        };
         Some(blocks.saturating_mul(space.f_frsize))
     }
 
     pub fn disk_bytes(&self) -> Option<u64> {
-        sys::fstatvfs(&self.0).ok().map(|space| space.f_blocks.saturating_mul(space.f_frsize))
+        sys::fstatvfs(&self.0)
+            .ok()
+            .map(|space| space.f_blocks.saturating_mul(space.f_frsize))
     }
 
     pub fn sync(&self) -> io::Result<()> {

@@ -39,7 +39,14 @@ impl Stat {
         let (kind, mode) = match metadata.file_type() {
             kind if kind.is_symlink() => (FileKind::Link, 0o777),
             kind if kind.is_dir() => (FileKind::Folder, 0o755),
-            _ => (FileKind::File, if metadata.permissions().readonly() { 0o444 } else { 0o644 }),
+            _ => (
+                FileKind::File,
+                if metadata.permissions().readonly() {
+                    0o444
+                } else {
+                    0o644
+                },
+            ),
         };
         Ok(Self {
             kind,
@@ -64,7 +71,11 @@ fn times_and_identity(file: &File) -> io::Result<(FILE_BASIC_INFO, BY_HANDLE_FIL
         GetFileInformationByHandleEx(handle, FileBasicInfo, (&raw mut times).cast(), size) != 0
             && GetFileInformationByHandle(handle, &raw mut identity) != 0
     };
-    if filled { Ok((times, identity)) } else { Err(io::Error::last_os_error()) }
+    if filled {
+        Ok((times, identity))
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }
 
 fn has_code(cause: &io::Error, code: u32) -> bool {
@@ -74,7 +85,11 @@ fn has_code(cause: &io::Error, code: u32) -> bool {
 /// A file that another program holds for itself is as unreadable as a forbidden one.
 fn busy_as_denied(cause: io::Error) -> io::Error {
     let is_busy = has_code(&cause, ERROR_SHARING_VIOLATION) || has_code(&cause, ERROR_LOCK_VIOLATION);
-    if is_busy { io::Error::new(ErrorKind::PermissionDenied, cause) } else { cause }
+    if is_busy {
+        io::Error::new(ErrorKind::PermissionDenied, cause)
+    } else {
+        cause
+    }
 }
 
 fn patiently(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
@@ -91,7 +106,10 @@ fn patiently(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
 /// Windows neither replaces nor removes a read-only file. The flag is put back if `change` fails.
 fn despite_read_only(path: &Path, change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     let file = fs::symlink_metadata(path).ok().filter(|found| found.is_file());
-    let Some(read_only) = file.map(|found| found.permissions()).filter(|permissions| permissions.readonly()) else {
+    let Some(read_only) = file
+        .map(|found| found.permissions())
+        .filter(|permissions| permissions.readonly())
+    else {
         return patiently(change);
     };
     let mut writable = read_only.clone();
@@ -108,9 +126,16 @@ impl Folder {
 
     fn hold(path: PathBuf) -> io::Result<Self> {
         let mut options = OpenOptions::new();
-        options.read(true).share_mode(FILE_SHARE_READ | FILE_SHARE_WRITE).custom_flags(NO_FOLLOW);
+        options
+            .read(true)
+            .share_mode(FILE_SHARE_READ | FILE_SHARE_WRITE)
+            .custom_flags(NO_FOLLOW);
         let handle = options.open(&path).map_err(busy_as_denied)?;
-        if handle.metadata()?.is_dir() { Ok(Self { handle, path }) } else { Err(ErrorKind::NotADirectory.into()) }
+        if handle.metadata()?.is_dir() {
+            Ok(Self { handle, path })
+        } else {
+            Err(ErrorKind::NotADirectory.into())
+        }
     }
 
     fn entry(&self, name: &[u8]) -> PathBuf {
@@ -118,7 +143,10 @@ impl Folder {
     }
 
     pub fn duplicate(&self) -> io::Result<Self> {
-        Ok(Self { handle: self.handle.try_clone()?, path: self.path.clone() })
+        Ok(Self {
+            handle: self.handle.try_clone()?,
+            path: self.path.clone(),
+        })
     }
 
     pub fn child(&self, name: &[u8]) -> io::Result<Self> {
@@ -128,11 +156,16 @@ impl Folder {
     pub fn names(&self) -> io::Result<Vec<Vec<u8>>> {
         let not_unicode = |name| io::Error::other(format!("the name {name:?} is not valid Unicode"));
         let entries = fs::read_dir(&self.path)?;
-        entries.map(|entry| entry?.file_name().into_string().map(Vec::from).map_err(not_unicode)).collect()
+        entries
+            .map(|entry| entry?.file_name().into_string().map(Vec::from).map_err(not_unicode))
+            .collect()
     }
 
     pub fn stat(&self, name: &[u8]) -> io::Result<Stat> {
-        let opened = OpenOptions::new().access_mode(0).custom_flags(NO_FOLLOW).open(self.entry(name));
+        let opened = OpenOptions::new()
+            .access_mode(0)
+            .custom_flags(NO_FOLLOW)
+            .open(self.entry(name));
         Stat::of(&opened.map_err(busy_as_denied)?)
     }
 
@@ -143,12 +176,20 @@ impl Folder {
     /// A plain open, so that a cloud drive fetches the content; the file's number shows that no link was followed.
     pub fn open_file(&self, name: &[u8]) -> io::Result<(File, Stat)> {
         let irregular = || io::Error::new(ErrorKind::InvalidInput, "not a regular file");
-        let named = Some(self.stat(name)?).filter(|named| named.kind == FileKind::File).ok_or_else(irregular)?;
+        let named = Some(self.stat(name)?)
+            .filter(|named| named.kind == FileKind::File)
+            .ok_or_else(irregular)?;
         let mut file = File::open(self.entry(name)).map_err(busy_as_denied)?;
         // A lock shows only when the file is read.
-        file.read(&mut [0]).and_then(|_| file.rewind()).map_err(busy_as_denied)?;
+        file.read(&mut [0])
+            .and_then(|_| file.rewind())
+            .map_err(busy_as_denied)?;
         let stat = Stat::of(&file)?;
-        if (stat.device, stat.inode) == (named.device, named.inode) { Ok((file, stat)) } else { Err(irregular()) }
+        if (stat.device, stat.inode) == (named.device, named.inode) {
+            Ok((file, stat))
+        } else {
+            Err(irregular())
+        }
     }
 
     pub fn create_file(&self, name: &[u8]) -> io::Result<File> {
@@ -175,14 +216,18 @@ impl Folder {
     pub fn create_link(&self, name: &[u8], target: &[u8]) -> io::Result<()> {
         let (at, target) = (self.entry(name), native_path(target));
         let is_folder = fs::metadata(self.path.join(&target)).map_or(target.extension().is_none(), |to| to.is_dir());
-        match if is_folder { symlink_dir(&target, &at) } else { symlink_file(&target, &at) } {
+        match if is_folder {
+            symlink_dir(&target, &at)
+        } else {
+            symlink_file(&target, &at)
+        } {
             // Whoever made it without the privilege made a junction.
             Err(cause) if has_code(&cause, ERROR_PRIVILEGE_NOT_HELD) && is_folder && target.is_absolute() => {
                 junction::create(&target, &at)
             }
-            Err(cause) if has_code(&cause, ERROR_PRIVILEGE_NOT_HELD) => {
-                Err(io::Error::other("making a link needs Windows' Developer Mode or an administrator"))
-            }
+            Err(cause) if has_code(&cause, ERROR_PRIVILEGE_NOT_HELD) => Err(io::Error::other(
+                "making a link needs Windows' Developer Mode or an administrator",
+            )),
             made => made,
         }
     }
@@ -206,7 +251,11 @@ impl Folder {
 
     pub fn remove_file(&self, name: &[u8]) -> io::Result<()> {
         let path = self.entry(name);
-        if is_folder_link(&path) { fs::remove_dir(path) } else { despite_read_only(&path, || fs::remove_file(&path)) }
+        if is_folder_link(&path) {
+            fs::remove_dir(path)
+        } else {
+            despite_read_only(&path, || fs::remove_file(&path))
+        }
     }
 
     /// One that is some program's working folder is left, like one that is not empty.

@@ -9,8 +9,17 @@ use super::{Case, Parsed, Status, append_line};
 use crate::error::{IoContext, Result};
 use crate::repro::words::is_program;
 
-const SPOILING_FLAGS: [&str; 9] =
-    ["-q", "--quiet", "-v", "-vv", "--verbose", "--color=always", "--nocapture", "--no-capture", "--show-output"];
+const SPOILING_FLAGS: [&str; 9] = [
+    "-q",
+    "--quiet",
+    "-v",
+    "-vv",
+    "--verbose",
+    "--color=always",
+    "--nocapture",
+    "--no-capture",
+    "--show-output",
+];
 
 /// Runs every binary even after a failure, and drops the flags that would hide or break the result lines.
 pub fn amend(argv: &mut Vec<String>) {
@@ -30,12 +39,23 @@ fn is_cargo(argv: &[String]) -> bool {
 
 /// Has `cargo nextest run` leave a JUnit file in `reports`, unless the project names a place for one.
 pub fn amend_nextest(argv: &mut Vec<String>, reports: &Path) -> Result<()> {
-    let Some(at) = argv.windows(2).position(|pair| pair == ["nextest", "run"]).filter(|_| is_cargo(argv)) else {
+    let Some(at) = argv
+        .windows(2)
+        .position(|pair| pair == ["nextest", "run"])
+        .filter(|_| is_cargo(argv))
+    else {
         return Ok(());
     };
-    let (settings, junit) = (reports.join("nextest.toml"), json!(reports.join("junit.nextest").to_string_lossy()));
+    let (settings, junit) = (
+        reports.join("nextest.toml"),
+        json!(reports.join("junit.nextest").to_string_lossy()),
+    );
     argv.insert(at + 2, format!("--tool-config-file=retake:{}", settings.display()));
-    fs::write(&settings, format!("[profile.default]\nfail-fast = false\njunit.path = {junit}\n")).at("write", &settings)
+    fs::write(
+        &settings,
+        format!("[profile.default]\nfail-fast = false\njunit.path = {junit}\n"),
+    )
+    .at("write", &settings)
 }
 
 #[derive(Default)]
@@ -62,7 +82,9 @@ impl Reader {
             .and_then(|rest| rest.strip_suffix(')'))
             .filter(|_| line.starts_with("     R"))
         {
-            let Some((source, binary)) = what.split_once(" (") else { return };
+            let Some((source, binary)) = what.split_once(" (") else {
+                return;
+            };
             let name = Path::new(binary).file_stem().unwrap_or_default().to_string_lossy();
             self.enter(format!(
                 "{} ({})",
@@ -98,17 +120,27 @@ impl Reader {
         let cases = &mut self.parsed.cases;
         if line.starts_with("test result: ") {
             if cases.len() - first != announced {
-                self.parsed.gap =
-                    Some(format!("{} announced {announced} tests and reported {}", self.group, cases.len() - first));
+                self.parsed.gap = Some(format!(
+                    "{} announced {announced} tests and reported {}",
+                    self.group,
+                    cases.len() - first
+                ));
             }
             (self.open, self.quoting) = (None, None);
-        } else if let Some(name) = line.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----")) {
+        } else if let Some(name) = line
+            .strip_prefix("---- ")
+            .and_then(|rest| rest.strip_suffix(" stdout ----"))
+        {
             let title = title(name);
             let is_next =
                 |case: &Case| case.titles[0] == title && case.status == Status::Failed && case.message.is_empty();
             self.quoting = cases[first..].iter().position(is_next).map(|at| first + at);
         } else if let Some(at) = self.quoting {
-            if line == "failures:" { self.quoting = None } else { append_line(&mut cases[at].message, line) }
+            if line == "failures:" {
+                self.quoting = None
+            } else {
+                append_line(&mut cases[at].message, line)
+            }
         } else if let Some((name, outcome)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... ")) {
             let status = match outcome {
                 "ok" => Status::Passed,
@@ -116,8 +148,10 @@ impl Reader {
                 _ if outcome.starts_with("ignored") => Status::Skipped,
                 _ => return,
             };
-            let file =
-                name.split_once(" - ").filter(|_| self.group.starts_with("doc-tests")).map(|(file, _)| file.to_owned());
+            let file = name
+                .split_once(" - ")
+                .filter(|_| self.group.starts_with("doc-tests"))
+                .map(|(file, _)| file.to_owned());
             if cases.len() - first <= announced {
                 cases.push(Case {
                     group: self.group.clone(),
@@ -158,5 +192,9 @@ fn announcement(line: &str) -> Option<usize> {
 
 /// A doctest's line number moves with any edit above it.
 fn title(name: &str) -> String {
-    name.trim_end_matches(" - should panic").split(" (line ").next().unwrap_or(name).to_owned()
+    name.trim_end_matches(" - should panic")
+        .split(" (line ")
+        .next()
+        .unwrap_or(name)
+        .to_owned()
 }

@@ -12,7 +12,11 @@ use crate::repro::words::{Words, is_program};
 pub fn amend(argv: &mut Vec<String>, words: &Words, env: &mut Environment) {
     if matches!(&argv[..], [program, subcommand, ..] if is_program(program, "go") && subcommand == "test") {
         // `-C` must stay first.
-        let at = if argv.get(2).is_some_and(|flag| flag == "-C") { argv.len().min(4) } else { 2 };
+        let at = if argv.get(2).is_some_and(|flag| flag == "-C") {
+            argv.len().min(4)
+        } else {
+            2
+        };
         argv.splice(at..at, ["-json".into(), "-count=1".into()]);
     } else if words.runs("go", "test") {
         // A last resort, since it also reaches any go command that a test starts.
@@ -49,9 +53,13 @@ impl Reader {
         if !line.starts_with(r#"{"Time":"#) && !line.starts_with(r#"{"ImportPath":"#) {
             return self.read_text(line);
         }
-        let Ok(event) = serde_json::from_str::<Event>(line) else { return };
+        let Ok(event) = serde_json::from_str::<Event>(line) else {
+            return;
+        };
         self.has_events = true;
-        let Some(name) = event.test.clone() else { return self.read_package(event) };
+        let Some(name) = event.test.clone() else {
+            return self.read_package(event);
+        };
         let key = (event.package.clone(), name.clone());
         let status = match event.action.as_str() {
             "run" => {
@@ -89,7 +97,13 @@ impl Reader {
         let failed = line.strip_prefix("FAIL\t").and_then(|rest| rest.split_once(' '));
         if let Some((package, "[build failed]" | "[setup failed]")) = failed {
             let (group, message) = (package.to_owned(), self.complaints.clone());
-            self.cases.push(Case { group, titles: Vec::new(), file: None, status: Status::Error, message });
+            self.cases.push(Case {
+                group,
+                titles: Vec::new(),
+                file: None,
+                status: Status::Error,
+                message,
+            });
         } else if !self.complaints.is_empty() || line.starts_with("# ") {
             append_line(&mut self.complaints, line);
         }
@@ -98,7 +112,12 @@ impl Reader {
     fn read_package(&mut self, event: Event) {
         match event.action.as_str() {
             "output" | "build-output" => append_line(self.printed.entry(event.package).or_default(), &event.output),
-            "fail" if !self.cases.iter().any(|case| case.group == event.package && case.status.is_bad()) => {
+            "fail"
+                if !self
+                    .cases
+                    .iter()
+                    .any(|case| case.group == event.package && case.status.is_bad()) =>
+            {
                 let message = self
                     .printed
                     .get(event.failed_build.as_ref().unwrap_or(&event.package))
@@ -118,6 +137,9 @@ impl Reader {
 
     /// `None` if the command neither named `go test` nor behaved like it.
     pub fn finish(self, is_named: bool) -> Option<Parsed> {
-        (self.has_events || is_named).then_some(Parsed { cases: self.cases, gap: None })
+        (self.has_events || is_named).then_some(Parsed {
+            cases: self.cases,
+            gap: None,
+        })
     }
 }

@@ -6,7 +6,8 @@ const { join, resolve } = require('node:path')
 
 const folder = process.env.RETAKE_REPORTS
 const MOST_TEXT = 1 << 16
-const reportFile = extension => join(folder, `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.${extension}`)
+const reportFile = extension =>
+  join(folder, `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.${extension}`)
 
 function entryPoint() {
   try {
@@ -22,8 +23,8 @@ function requestJson(extension, flags) {
   if (argv.some(arg => /^--(version|help|clearCache|showConfig|listTests)$/.test(arg))) return
   const file = reportFile(extension)
   writeFileSync(file, '')
-  for (let at; (at = argv.findIndex(arg => /^--watch(All)?$/.test(arg))) >= 0; ) argv.splice(at, 1)
-  for (let at; (at = argv.findIndex(arg => /^--output-?[fF]ile(\.json)?(=|$)/.test(arg))) >= 0; ) {
+  for (let at; (at = argv.findIndex(arg => /^--watch(All)?$/.test(arg))) >= 0;) argv.splice(at, 1)
+  for (let at; (at = argv.findIndex(arg => /^--output-?[fF]ile(\.json)?(=|$)/.test(arg))) >= 0;) {
     argv.splice(at, argv[at].includes('=') ? 1 : 2)
   }
   argv.splice(argv.includes('--') ? argv.indexOf('--') : argv.length, 0, ...flags(file))
@@ -39,7 +40,12 @@ function describe(error) {
   const stack = typeof cause?.stack === 'string' ? cause.stack : ''
   const message = String(cause?.message ?? cause)
   const text = stack.includes(message) ? stack : `${message}\n${stack}`
-  return bounded(text.split('\n').filter(line => !/^\s+at .*node:/.test(line)).join('\n'))
+  return bounded(
+    text
+      .split('\n')
+      .filter(line => !/^\s+at .*node:/.test(line))
+      .join('\n'),
+  )
 }
 
 /** Listens to the events of node:test's own stream, whichever reporters the command chose. */
@@ -54,7 +60,8 @@ function recordNodeTests() {
   if (process.execArgv.includes('--test')) write({})
 
   function record(type, data) {
-    const path = data.file && resolve(data.file.startsWith('file:') ? require('node:url').fileURLToPath(data.file) : data.file)
+    const path =
+      data.file && resolve(data.file.startsWith('file:') ? require('node:url').fileURLToPath(data.file) : data.file)
     if (type === 'test:stderr') {
       const kept = stderr.get(path) ?? ''
       if (kept.length < MOST_TEXT) stderr.set(path, kept + data.message)
@@ -70,7 +77,8 @@ function recordNodeTests() {
     if (failure === 'subtestsFailed' || (isGroup && type === 'test:pass')) return
     let status = type === 'test:pass' ? 'passed' : 'failed'
     if (isGroup || failure === 'hookFailed' || failure === 'cancelledByParent') status = 'error'
-    if ([data.skip, data.todo, data.expectFailure].some(mark => mark !== undefined && mark !== false)) status = 'skipped'
+    if ([data.skip, data.todo, data.expectFailure].some(mark => mark !== undefined && mark !== false))
+      status = 'skipped'
     write({
       file: path ?? (isFile ? resolve(data.name) : undefined),
       titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name].map(title => String(title).toWellFormed()),
@@ -80,7 +88,8 @@ function recordNodeTests() {
   }
 
   Readable.prototype.emit = function emit(...args) {
-    if (typeof args[0] === 'string' && args[0].startsWith('test:') && this.constructor.name === 'TestsStream') record(...args)
+    if (typeof args[0] === 'string' && args[0].startsWith('test:') && this.constructor.name === 'TestsStream')
+      record(...args)
     return Reflect.apply(inherited.emit, this, args)
   }
 }
@@ -88,7 +97,9 @@ function recordNodeTests() {
 if (folder && require('node:worker_threads').isMainThread) {
   const entry = entryPoint()
   if (process.env.NODE_TEST_CONTEXT) delete process.env.RETAKE_REPORTS
-  else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(entry)) requestJson('jest', file => ['--watchAll=false', '--json', `--outputFile=${file}`])
-  else if (entry.endsWith('/vitest/vitest.mjs')) requestJson('vitest', file => ['--reporter=default', '--reporter=json', `--outputFile.json=${file}`])
+  else if (/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/.test(entry))
+    requestJson('jest', file => ['--watchAll=false', '--json', `--outputFile=${file}`])
+  else if (entry.endsWith('/vitest/vitest.mjs'))
+    requestJson('vitest', file => ['--reporter=default', '--reporter=json', `--outputFile.json=${file}`])
   else recordNodeTests()
 }

@@ -17,11 +17,27 @@ struct Event {
 
 pub fn read_events(text: &str) -> Parsed {
     let events: Result<Vec<Event>, _> = text.lines().map(serde_json::from_str).collect();
-    let Some(events) = events.ok().filter(|events| !events.is_empty()) else { return unreadable() };
-    let case = |Event { file, titles, status, message }| {
-        Some(Case { group: file.clone().unwrap_or_default(), titles, file, status: status?, message })
+    let Some(events) = events.ok().filter(|events| !events.is_empty()) else {
+        return unreadable();
     };
-    Parsed { cases: events.into_iter().filter_map(case).collect(), gap: None }
+    let case = |Event {
+                    file,
+                    titles,
+                    status,
+                    message,
+                }| {
+        Some(Case {
+            group: file.clone().unwrap_or_default(),
+            titles,
+            file,
+            status: status?,
+            message,
+        })
+    };
+    Parsed {
+        cases: events.into_iter().filter_map(case).collect(),
+        gap: None,
+    }
 }
 
 #[derive(Deserialize)]
@@ -52,7 +68,9 @@ struct Assertion {
 }
 
 pub fn read_json(text: &str) -> Parsed {
-    let Ok(report) = serde_json::from_str::<Report>(text) else { return unreadable() };
+    let Ok(report) = serde_json::from_str::<Report>(text) else {
+        return unreadable();
+    };
     let mut cases = Vec::new();
     for file in report.test_results {
         let case = |titles, status, message| Case {
@@ -78,12 +96,19 @@ pub fn read_json(text: &str) -> Parsed {
                 !(line.trim_start().starts_with("at ") && (line.contains("node_modules") || line.contains("node:")))
             };
             let message = message.lines().filter(is_ours).collect::<Vec<_>>().join("\n");
-            cases.push(case(test.ancestor_titles.into_iter().chain([test.title]).collect(), status, message));
+            cases.push(case(
+                test.ancestor_titles.into_iter().chain([test.title]).collect(),
+                status,
+                message,
+            ));
         }
     }
     Parsed { cases, gap: None }
 }
 
 fn unreadable() -> Parsed {
-    Parsed { gap: Some("the runner ended without a readable report".into()), ..Parsed::default() }
+    Parsed {
+        gap: Some("the runner ended without a readable report".into()),
+        ..Parsed::default()
+    }
 }

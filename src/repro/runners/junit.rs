@@ -12,7 +12,10 @@ use crate::repro::split::is_script;
 pub fn read(text: &str) -> Parsed {
     match cases(text.trim_start_matches('\u{feff}')) {
         Some(cases) => Parsed { cases, gap: None },
-        None => Parsed { gap: Some("the JUnit file is cut short, too large or not XML".into()), ..Parsed::default() },
+        None => Parsed {
+            gap: Some("the JUnit file is cut short, too large or not XML".into()),
+            ..Parsed::default()
+        },
     }
 }
 
@@ -21,10 +24,17 @@ pub fn read_pytest(text: &str) -> Parsed {
     let Parsed { cases: tries, gap } = read(text);
     let (mut cases, mut places) = (Vec::new(), HashMap::new());
     for case in tries {
-        let at = *places.entry((case.group.clone(), case.titles.clone())).or_insert(cases.len());
+        let at = *places
+            .entry((case.group.clone(), case.titles.clone()))
+            .or_insert(cases.len());
         match cases.get_mut(at) {
             None => cases.push(case),
-            Some(earlier) if case.status == Status::Passed => *earlier = Case { status: Status::Flaky, ..case },
+            Some(earlier) if case.status == Status::Passed => {
+                *earlier = Case {
+                    status: Status::Flaky,
+                    ..case
+                }
+            }
             Some(earlier) => *earlier = case,
         }
     }
@@ -32,7 +42,12 @@ pub fn read_pytest(text: &str) -> Parsed {
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let value = tag.try_get_attribute(name).ok()??.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned();
+    let value = tag
+        .try_get_attribute(name)
+        .ok()??
+        .normalized_value(XmlVersion::Implicit1_0)
+        .ok()?
+        .into_owned();
     Some(value).filter(|value| !value.is_empty())
 }
 
@@ -56,8 +71,11 @@ fn cases(text: &str) -> Option<Vec<Case>> {
                         // Most runners call any exception an error; pytest keeps the word for collection and fixtures.
                         let is_outside_test = message == "collection failure" || message.starts_with("failed on ");
                         if case.status != Status::Error {
-                            case.status =
-                                if kind == "error" && is_outside_test { Status::Error } else { Status::Failed };
+                            case.status = if kind == "error" && is_outside_test {
+                                Status::Error
+                            } else {
+                                Status::Failed
+                            };
                         }
                         case.message += &(message + "\n");
                     }
@@ -80,7 +98,9 @@ fn cases(text: &str) -> Option<Vec<Case>> {
             }
             Event::Text(text) => text.into_inner().into_owned(),
             Event::CData(text) => text.into_inner().into_owned(),
-            Event::GeneralRef(name) => unescape(&format!("&{};", name.into_inner())).unwrap_or_default().into_owned(),
+            Event::GeneralRef(name) => unescape(&format!("&{};", name.into_inner()))
+                .unwrap_or_default()
+                .into_owned(),
             Event::Eof => return (has_root && depth == 0).then_some(cases),
             _ => continue,
         };
@@ -96,15 +116,26 @@ fn unless_whole_file(case: Case) -> Option<Case> {
         return Some(case);
     }
     let file = case.titles[0].clone();
-    let whole = Case { group: file.clone(), titles: Vec::new(), file: Some(file), status: Status::Error, ..case };
+    let whole = Case {
+        group: file.clone(),
+        titles: Vec::new(),
+        file: Some(file),
+        status: Status::Error,
+        ..case
+    };
     case.status.is_bad().then_some(whole)
 }
 
 /// pytest leaves a nameless case for a test that exits the process.
 fn start_case(tag: &BytesStart, suites: &[String]) -> Option<Case> {
-    let was_left_out = matches!(attribute(tag, "status").as_deref(), Some("notrun" | "skipped" | "disabled"));
+    let was_left_out = matches!(
+        attribute(tag, "status").as_deref(),
+        Some("notrun" | "skipped" | "disabled")
+    );
     Some(Case {
-        group: attribute(tag, "classname").or_else(|| suites.last().cloned()).unwrap_or_default(),
+        group: attribute(tag, "classname")
+            .or_else(|| suites.last().cloned())
+            .unwrap_or_default(),
         titles: vec![attribute(tag, "name")?],
         file: attribute(tag, "file"),
         status: if was_left_out { Status::Skipped } else { Status::Passed },
@@ -127,8 +158,20 @@ mod tests {
         for text in [REPORT.to_owned(), format!("\u{feff}{}", REPORT.replace('\n', "\r\n"))] {
             let cases = read(&text).cases;
             let statuses: Vec<_> = cases.iter().map(|case| case.status).collect();
-            assert_eq!(statuses, [Status::Passed, Status::Failed, Status::Skipped, Status::Flaky, Status::Skipped]);
-            assert_eq!([&cases[0].group, &cases[0].titles[0], &cases[1].message], ["s", "a & b", "NPE\n1 < 2<at>"]);
+            assert_eq!(
+                statuses,
+                [
+                    Status::Passed,
+                    Status::Failed,
+                    Status::Skipped,
+                    Status::Flaky,
+                    Status::Skipped
+                ]
+            );
+            assert_eq!(
+                [&cases[0].group, &cases[0].titles[0], &cases[1].message],
+                ["s", "a & b", "NPE\n1 < 2<at>"]
+            );
         }
     }
 

@@ -17,14 +17,21 @@ pub struct Lines {
 impl Lines {
     pub fn new(expected: Option<&str>) -> Self {
         let expected = expected.map(|text| Finder::new(text).into_owned());
-        Self { partial: Vec::new(), is_too_long: false, expected, recent: Vec::new(), saw_expected: false }
+        Self {
+            partial: Vec::new(),
+            is_too_long: false,
+            expected,
+            recent: Vec::new(),
+            saw_expected: false,
+        }
     }
 
     pub fn push(&mut self, mut chunk: &[u8], mut on_line: impl FnMut(&str)) {
         if let Some(expected) = self.expected.as_ref().filter(|_| !self.saw_expected) {
             self.recent.extend_from_slice(chunk);
             self.saw_expected = expected.find(&self.recent).is_some();
-            self.recent.drain(..self.recent.len().saturating_sub(expected.needle().len()));
+            self.recent
+                .drain(..self.recent.len().saturating_sub(expected.needle().len()));
         }
         loop {
             let end = memchr::memchr(b'\n', chunk);

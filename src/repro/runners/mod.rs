@@ -68,7 +68,9 @@ impl Case {
     pub fn comes_from(&self, path: &str) -> bool {
         let stem = |path, extensions: &[&str]| {
             let name = str::rsplit(path, '/').next()?;
-            name.rsplit_once('.').filter(|(_, extension)| extensions.contains(extension)).map(|(stem, _)| stem)
+            name.rsplit_once('.')
+                .filter(|(_, extension)| extensions.contains(extension))
+                .map(|(stem, _)| stem)
         };
         let built = self.file.as_deref().and_then(|file| stem(file, &["js", "mjs", "cjs"]));
         self.is_in(path) || built.is_some_and(|built| stem(path, &["ts", "mts", "cts", "tsx"]) == Some(built))
@@ -120,7 +122,9 @@ impl<'a> Listener<'a> {
     ) -> Result<Self> {
         let reports = tempfile::tempdir_in(&scratch.root).at("write in", &scratch.root)?;
         // The disk's clock, which runs behind the system's.
-        let started = fs::metadata(reports.path()).and_then(|found| found.modified()).at("read", reports.path())?;
+        let started = fs::metadata(reports.path())
+            .and_then(|found| found.modified())
+            .at("read", reports.path())?;
         let cwd = scratch.tree.join(cwd);
         scratch.preload(env, HOOK_NAME);
         env.insert("RETAKE_REPORTS".into(), reports.path().into());
@@ -155,8 +159,12 @@ impl<'a> Listener<'a> {
     pub fn finish(mut self) -> (Results, Vec<String>) {
         self.hear(b"\n");
         let mut found: Vec<(&'static str, Parsed)> = Vec::new();
-        let mut reports: Vec<_> =
-            fs::read_dir(self.reports.path()).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut reports: Vec<_> = fs::read_dir(self.reports.path())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
         reports.sort();
         for path in reports {
             let (runner, read): (_, fn(&str) -> Parsed) =
@@ -175,11 +183,18 @@ impl<'a> Listener<'a> {
         };
         let outside = self.cargo.binaries.iter().filter(is_outside).cloned().collect();
         // A runner that the command names must report, unless another's failure may have kept it from starting.
-        let has_failure = found.iter().flat_map(|(_, parsed)| &parsed.cases).any(|case| case.status.is_bad());
+        let has_failure = found
+            .iter()
+            .flat_map(|(_, parsed)| &parsed.cases)
+            .any(|case| case.status.is_bad());
         let is_cargo =
             self.words.runs("cargo", "test") && !has_failure || self.words.names("nextest") && self.cargo.build_failed;
         let (is_go, is_pytest) = (self.words.runs("go", "test"), self.words.names("pytest"));
-        found.extend(std::mem::take(&mut self.cargo).finish(is_cargo).map(|parsed| ("cargo", parsed)));
+        found.extend(
+            std::mem::take(&mut self.cargo)
+                .finish(is_cargo)
+                .map(|parsed| ("cargo", parsed)),
+        );
         found.extend(std::mem::take(&mut self.go).finish(is_go).map(|parsed| ("go", parsed)));
         let junit = self.take_junit_files();
         if is_pytest && found.iter().all(|&(runner, _)| runner != "pytest") {
@@ -188,7 +203,13 @@ impl<'a> Listener<'a> {
             found.extend(junit.iter().map(|text| ("junit", junit::read(text))));
         }
         if found.is_empty() && is_pytest {
-            found.push(("pytest", Parsed { gap: Some("pytest wrote no report".into()), ..Parsed::default() }));
+            found.push((
+                "pytest",
+                Parsed {
+                    gap: Some("pytest wrote no report".into()),
+                    ..Parsed::default()
+                },
+            ));
         }
         (self.merge(found), outside)
     }
@@ -196,13 +217,21 @@ impl<'a> Listener<'a> {
     /// The JUnit files that this run wrote in the tree or was told to write. Those in the tree go, so none is read twice.
     fn take_junit_files(&self) -> Vec<String> {
         let is_xml = |path: &Path| path.extension().is_some_and(|extension| extension == "xml");
-        let mut paths: BTreeSet<_> =
-            self.words.all().map(PathBuf::from).filter(|path| path.is_absolute() && is_xml(path)).collect();
-        walk(&self.scratch.tree, |entry| paths.extend(Some(entry.path()).filter(|path| is_xml(path))));
+        let mut paths: BTreeSet<_> = self
+            .words
+            .all()
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute() && is_xml(path))
+            .collect();
+        walk(&self.scratch.tree, |entry| {
+            paths.extend(Some(entry.path()).filter(|path| is_xml(path)))
+        });
         let take = |path: &PathBuf| {
             let found = fs::symlink_metadata(path).ok()?;
             let is_fresh = found.modified().ok()? >= self.started && !self.is_project_file(path);
-            let text = is_fresh.then(|| read_report(path)).filter(|text| text.contains("<testsuite"))?;
+            let text = is_fresh
+                .then(|| read_report(path))
+                .filter(|text| text.contains("<testsuite"))?;
             if path.starts_with(&self.scratch.tree) {
                 let _ = fs::remove_file(path);
             }
@@ -213,21 +242,29 @@ impl<'a> Listener<'a> {
 
     /// A file checked out within the same tick of the clock would pass for a fresh one.
     fn is_project_file(&self, path: &Path) -> bool {
-        let original = path.strip_prefix(&self.scratch.tree).map(|relative| self.scratch.project.join(relative));
-        let is_same_tick =
-            fs::symlink_metadata(path).and_then(|found| found.modified()).is_ok_and(|time| time == self.started);
+        let original = path
+            .strip_prefix(&self.scratch.tree)
+            .map(|relative| self.scratch.project.join(relative));
+        let is_same_tick = fs::symlink_metadata(path)
+            .and_then(|found| found.modified())
+            .is_ok_and(|time| time == self.started);
         is_same_tick && original.is_ok_and(|original| original.exists())
     }
 
     fn merge(&self, found: Vec<(&'static str, Parsed)>) -> Results {
-        let mut results = Results { saw_expected: self.lines.saw_expected, ..Results::default() };
+        let mut results = Results {
+            saw_expected: self.lines.saw_expected,
+            ..Results::default()
+        };
         let mut seen: HashMap<String, usize> = HashMap::new();
         for (runner, parsed) in found {
             results.runners.insert(runner);
             results.gap = results.gap.or(parsed.gap);
             for mut case in parsed.cases {
-                for text in
-                    [&mut case.group, &mut case.message].into_iter().chain(&mut case.titles).chain(&mut case.file)
+                for text in [&mut case.group, &mut case.message]
+                    .into_iter()
+                    .chain(&mut case.titles)
+                    .chain(&mut case.file)
                 {
                     *text = tidy(text, self.scratch);
                 }
@@ -238,10 +275,15 @@ impl<'a> Listener<'a> {
                         .chain(&mut case.file)
                         .for_each(|path| *path = path.replace('\\', "/"));
                 }
-                let parts = [&case.group].into_iter().chain(&case.titles).filter(|part| !part.is_empty());
+                let parts = [&case.group]
+                    .into_iter()
+                    .chain(&case.titles)
+                    .filter(|part| !part.is_empty());
                 let id = parts.map(String::as_str).collect::<Vec<_>>().join(" > ");
                 let count = seen.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
-                results.cases.insert(if *count > 1 { format!("{id} #{count}") } else { id }, case);
+                results
+                    .cases
+                    .insert(if *count > 1 { format!("{id} #{count}") } else { id }, case);
             }
         }
         results
@@ -261,8 +303,14 @@ pub fn tidy(text: &str, scratch: &Scratch) -> String {
     let first = pieces.next().unwrap_or_default();
     let after_code =
         |piece| str::trim_start_matches(piece, |character: char| character.is_ascii_digit() || character == ';');
-    let plain: String =
-        [first].into_iter().chain(pieces.map(after_code).map(|rest| rest.strip_prefix('m').unwrap_or(rest))).collect();
+    let plain: String = [first]
+        .into_iter()
+        .chain(
+            pieces
+                .map(after_code)
+                .map(|rest| rest.strip_prefix('m').unwrap_or(rest)),
+        )
+        .collect();
     let plain = without_folder(&plain, &scratch.tree.to_string_lossy());
     plain.replace(&*scratch.root.to_string_lossy(), "..")
 }
@@ -288,5 +336,8 @@ fn append_line(message: &mut String, line: &str) {
 #[test]
 fn a_folder_is_taken_out_however_it_is_spelled() {
     assert_eq!(without_folder("/w/t/a.js file:///w/t/b.js /w/t", "/w/t"), "a.js b.js .");
-    assert_eq!(without_folder(r"C:\w\a.js C:/w/b.js file:///C:/w/c.js C:\w", r"C:\w"), "a.js b.js c.js .");
+    assert_eq!(
+        without_folder(r"C:\w\a.js C:/w/b.js file:///C:/w/c.js C:\w", r"C:\w"),
+        "a.js b.js c.js ."
+    );
 }

@@ -9,7 +9,14 @@ use serde_json::Value;
 use super::{Changed, Hints};
 use crate::repro::words::Words;
 
-const REPORTS: [&str; 6] = [".coverage", "coverage.xml", "lcov.info", "coverage-final.json", "clover.xml", "junit.xml"];
+const REPORTS: [&str; 6] = [
+    ".coverage",
+    "coverage.xml",
+    "lcov.info",
+    "coverage-final.json",
+    "clover.xml",
+    "junit.xml",
+];
 /// A report in one of these is a test's input.
 const DATA_FOLDERS: [&str; 2] = ["*fixtures*", "testdata"];
 const CACHES: [&str; 30] = [
@@ -47,8 +54,15 @@ const CACHES: [&str; 30] = [
 
 /// Ignore rules for what runners and installers leave behind. Untracked files that match are no change.
 pub fn leftovers() -> Vec<String> {
-    let inputs = DATA_FOLDERS.iter().flat_map(|folder| REPORTS.map(|report| format!("!**/{folder}/**/{report}")));
-    CACHES.into_iter().chain(REPORTS).map(str::to_owned).chain(inputs).collect()
+    let inputs = DATA_FOLDERS
+        .iter()
+        .flat_map(|folder| REPORTS.map(|report| format!("!**/{folder}/**/{report}")));
+    CACHES
+        .into_iter()
+        .chain(REPORTS)
+        .map(str::to_owned)
+        .chain(inputs)
+        .collect()
 }
 
 fn pattern(source: &str) -> Regex {
@@ -87,22 +101,31 @@ static HELPER_LIST: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The keys of `package.json` that decide how tests run.
 const RUNNER_KEYS: [&str; 8] = ["scripts", "jest", "vitest", "mocha", "ava", "tap", "babel", "config"];
-const TASK_FILES: [(&str, &str); 5] =
-    [("make", "Makefile"), ("make", "makefile"), ("make", "GNUmakefile"), ("just", "justfile"), ("rake", "Rakefile")];
+const TASK_FILES: [(&str, &str); 5] = [
+    ("make", "Makefile"),
+    ("make", "makefile"),
+    ("make", "GNUmakefile"),
+    ("just", "justfile"),
+    ("rake", "Rakefile"),
+];
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
 pub fn is_script(name: &str) -> bool {
-    [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"].iter().any(|extension| name.ends_with(extension))
+    [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"]
+        .iter()
+        .any(|extension| name.ends_with(extension))
 }
 
 pub fn is_test(name: &str, text: &str) -> bool {
     // `ab_test.py` is a test only if it reads like one.
     let is_namesake = name.strip_suffix("_test.py").is_some_and(|stem| {
         !TEST_NAME.is_match(&format!("{stem}.py"))
-            && !["def test", "pytest", "unittest", "assert"].iter().any(|sign| text.contains(sign))
+            && !["def test", "pytest", "unittest", "assert"]
+                .iter()
+                .any(|sign| text.contains(sign))
     });
     (TEST_NAME.is_match(name) && !is_namesake) || (is_script(name) && TEST_CONTENT.is_match(text))
 }
@@ -130,7 +153,11 @@ fn sections(text: &str, words: &[&str]) -> String {
     let mentions = |line: &str| words.iter().any(|word| line.contains(word));
     let mut is_inside = false;
     let mut kept = String::new();
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         if line.starts_with('[') {
             is_inside = mentions(line);
         }
@@ -143,28 +170,42 @@ fn sections(text: &str, words: &[&str]) -> String {
 
 /// Whether this is the task file of a tool that the commands use.
 pub fn holds_tasks(path: &str, words: &Words) -> bool {
-    TASK_FILES.iter().any(|&(tool, tasks)| file_name(path) == tasks && words.names(tool))
+    TASK_FILES
+        .iter()
+        .any(|&(tool, tasks)| file_name(path) == tasks && words.names(tool))
 }
 
 pub fn lists_helpers(path: &str) -> bool {
     let name = file_name(path);
-    matches!(name, "package.json" | "conftest.py" | "pytest.ini" | "pyproject.toml" | "setup.cfg" | "tox.ini")
-        || ["jest.", "vitest.", "vite."].iter().any(|tool| name.starts_with(tool))
+    matches!(
+        name,
+        "package.json" | "conftest.py" | "pytest.ini" | "pyproject.toml" | "setup.cfg" | "tox.ini"
+    ) || ["jest.", "vitest.", "vite."].iter().any(|tool| name.starts_with(tool))
 }
 
 pub fn helpers_in(settings: &str) -> Vec<String> {
     let is_separator = |character: char| character.is_whitespace() || "\"'`,[]()<>".contains(character);
     let words = |list: &str| -> Vec<String> {
         let words: Vec<_> = list.split(is_separator).filter(|word| !word.is_empty()).collect();
-        words.into_iter().map(|word| word.trim_start_matches("rootDir").to_owned()).collect()
+        words
+            .into_iter()
+            .map(|word| word.trim_start_matches("rootDir").to_owned())
+            .collect()
     };
     let listed = HELPER_LIST.captures_iter(settings).flat_map(|found| {
         let list = words(&found[2]);
         let module = |name: &String| format!("{}.py", name.replace('.', "/"));
         match &found[1] {
-            "addopts" => list.windows(2).filter(|pair| pair[0] == "-p").map(|pair| module(&pair[1])).collect(),
+            "addopts" => list
+                .windows(2)
+                .filter(|pair| pair[0] == "-p")
+                .map(|pair| module(&pair[1]))
+                .collect(),
             "pytest_plugins" => list.iter().map(module).collect(),
-            _ => list.into_iter().filter(|word| word.contains(['/', '.'])).collect::<Vec<_>>(),
+            _ => list
+                .into_iter()
+                .filter(|word| word.contains(['/', '.']))
+                .collect::<Vec<_>>(),
         }
     });
     listed.collect()
@@ -172,20 +213,32 @@ pub fn helpers_in(settings: &str) -> Vec<String> {
 
 /// Compilers take the code under test as arguments, so a command that names such a file says nothing about it.
 pub fn is_compiled(name: &str) -> bool {
-    [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"].iter().any(|extension| name.ends_with(extension))
+    [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"]
+        .iter()
+        .any(|extension| name.ends_with(extension))
 }
 
 /// Whether a word may mean this file, from whichever folder it is read.
 pub fn means(word: &str, name: &str) -> bool {
     let ends = |path: &str, word: &str| {
-        let word = word.trim_start_matches("../").trim_start_matches("./").trim_start_matches('/');
-        !word.is_empty() && path.strip_suffix(word).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+        let word = word
+            .trim_start_matches("../")
+            .trim_start_matches("./")
+            .trim_start_matches('/');
+        !word.is_empty()
+            && path
+                .strip_suffix(word)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
     };
     ends(name, word) || (Path::new(word).has_root() && ends(word, name))
 }
 
 pub fn is_helper(name: &str, hints: &Hints) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let is_named = hints.helpers.named.iter().any(|word| means(word, name) || means(word, stem));
+    let is_named = hints
+        .helpers
+        .named
+        .iter()
+        .any(|word| means(word, name) || means(word, stem));
     !is_compiled(name) && (is_named || hints.helpers.paths.iter().any(|path| path == name || path == stem))
 }

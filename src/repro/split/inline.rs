@@ -17,7 +17,11 @@ pub struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// `None` for a language that keeps its tests apart.
     pub fn of(name: &str, text: &'a str) -> Option<Self> {
-        if name.ends_with(".rs") { Some(Self::of_rust(text)) } else { is_script(name).then(|| Self::of_script(text)) }
+        if name.ends_with(".rs") {
+            Some(Self::of_rust(text))
+        } else {
+            is_script(name).then(|| Self::of_script(text))
+        }
     }
 
     /// The block ends at the first brace on a line of its own, or else with the file.
@@ -27,7 +31,11 @@ impl<'a> Parts<'a> {
             let end = ["\n}\n", "\n}\r\n"].iter().find_map(|close| rest.find(close));
             start + 1..start + end.map_or(rest.trim_end().len(), |end| end + 2)
         });
-        let mut parts = Self { text, tests: block.into_iter().collect(), nested: Vec::new() };
+        let mut parts = Self {
+            text,
+            tests: block.into_iter().collect(),
+            nested: Vec::new(),
+        };
         if parts.code().contains("import.meta.vitest") {
             parts.nested.push(text);
         }
@@ -35,7 +43,11 @@ impl<'a> Parts<'a> {
     }
 
     fn of_rust(text: &'a str) -> Self {
-        let mut parts = Self { text, tests: Vec::new(), nested: Vec::new() };
+        let mut parts = Self {
+            text,
+            tests: Vec::new(),
+            nested: Vec::new(),
+        };
         let mut depth = 0_usize;
         // Where the run of attributes that we are in began.
         let mut attributes: Option<usize> = None;
@@ -74,7 +86,11 @@ impl<'a> Parts<'a> {
     }
 
     fn test_text(&self) -> String {
-        self.tests.iter().map(|range| &self.text[range.clone()]).collect::<Vec<_>>().join("\n\n")
+        self.tests
+            .iter()
+            .map(|range| &self.text[range.clone()])
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 
     fn code(&self) -> String {
@@ -103,14 +119,20 @@ pub fn tests_in(text: &str) -> String {
 /// The code of one version of a file with the tests of another.
 pub fn splice(code: &Parts, tests: &Parts) -> String {
     let (code, tests) = (code.code(), tests.test_text());
-    if tests.is_empty() { format!("{}\n", code.trim_end()) } else { format!("{}\n\n{tests}\n", code.trim_end()) }
+    if tests.is_empty() {
+        format!("{}\n", code.trim_end())
+    } else {
+        format!("{}\n\n{tests}\n", code.trim_end())
+    }
 }
 
 fn marks_test(attribute: &str) -> bool {
     let compact: String = attribute[2..].split_whitespace().collect();
     let path = compact.split(['(', ']']).next().unwrap_or_default();
     matches!(path.rsplit("::").next(), Some("test" | "rstest" | "test_case"))
-        || ["cfg(test)", "cfg(all(test,"].iter().any(|start| compact.starts_with(start))
+        || ["cfg(test)", "cfg(all(test,"]
+            .iter()
+            .any(|start| compact.starts_with(start))
         || (compact.starts_with("cfg(all(") && compact.ends_with(",test))]"))
 }
 
@@ -129,7 +151,9 @@ fn attribute_length(text: &str) -> usize {
 /// The length of the comment, literal, word or single character at the start of `text`.
 fn token_length(text: &str) -> usize {
     let through = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
-    let word = text.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(text.len());
+    let word = text
+        .find(|character: char| !character.is_alphanumeric() && character != '_')
+        .unwrap_or(text.len());
     let hashes = text[word..].bytes().take_while(|&byte| byte == b'#').count();
     match text.as_bytes() {
         [b'/', b'/', ..] => through(2, "\n"),
@@ -174,14 +198,20 @@ mod tests {
         let text = format!("fn old() {{}}\n\n{TESTS}\n\nfn last() {{}}\n");
         assert_eq!(tests_in(&text), TESTS);
         assert_eq!(
-            splice(&Parts::of_rust("fn new() {}\n#[test]\nfn gone() {}\n"), &Parts::of_rust(&text)),
+            splice(
+                &Parts::of_rust("fn new() {}\n#[test]\nfn gone() {}\n"),
+                &Parts::of_rust(&text)
+            ),
             format!("fn new() {{}}\n\n{TESTS}\n")
         );
     }
 
     #[test]
     fn only_test_attributes_count_and_nested_ones_are_kept_apart() {
-        assert_eq!(tests_in("#[cfg(not(test))]\nfn a() {}\nconst S: &str = \"#[test]\";"), "");
+        assert_eq!(
+            tests_in("#[cfg(not(test))]\nfn a() {}\nconst S: &str = \"#[test]\";"),
+            ""
+        );
         assert_eq!(
             Parts::of_rust("mod a { #[tokio::test] async fn b() {} }").nested,
             ["#[tokio::test] async fn b() {}"]
@@ -190,6 +220,8 @@ mod tests {
 
     #[test]
     fn text_cut_anywhere_is_read_without_a_panic() {
-        TESTS.char_indices().for_each(|(at, _)| drop((tests_in(&TESTS[..at]), tests_in(&TESTS[at..]))));
+        TESTS
+            .char_indices()
+            .for_each(|(at, _)| drop((tests_in(&TESTS[..at]), tests_in(&TESTS[at..]))));
     }
 }

@@ -56,22 +56,39 @@ pub struct Helpers {
 
 pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
     let id = |entry: &Option<Entry>| entry.as_ref().map_or("absent".into(), |entry| entry.id.clone());
-    let names: Vec<_> = changes.iter().flat_map(|change| [id(&change.old), id(&change.new)]).collect();
-    let as_text =
-        |bytes: Vec<u8>| if bytes.contains(&0) { String::new() } else { String::from_utf8_lossy(&bytes).into_owned() };
+    let names: Vec<_> = changes
+        .iter()
+        .flat_map(|change| [id(&change.old), id(&change.new)])
+        .collect();
+    let as_text = |bytes: Vec<u8>| {
+        if bytes.contains(&0) {
+            String::new()
+        } else {
+            String::from_utf8_lossy(&bytes).into_owned()
+        }
+    };
     let mut texts = objects.blobs(&names, MOST_TEXT_BYTES)?.into_iter().map(as_text);
     let mut next = || texts.next().unwrap_or_default();
-    let changed = |change: Change| Changed { name: change.name(), change, old: next(), new: next(), role: Role::Fix };
+    let changed = |change: Change| Changed {
+        name: change.name(),
+        change,
+        old: next(),
+        new: next(),
+        role: Role::Fix,
+    };
     Ok(changes.into_iter().map(changed).collect())
 }
 
 /// The helpers that the runner configuration in `tree` lists, and the files that its scripts and recipes run.
 pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], words: &Words) -> Result<Helpers> {
     let names = entries.iter().map(|(path, _)| String::from_utf8_lossy(path));
-    let names: Vec<_> =
-        names.filter(|name| conventions::lists_helpers(name) || conventions::holds_tasks(name, words)).collect();
-    let texts =
-        objects.blobs(&names.iter().map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(), MOST_TEXT_BYTES)?;
+    let names: Vec<_> = names
+        .filter(|name| conventions::lists_helpers(name) || conventions::holds_tasks(name, words))
+        .collect();
+    let texts = objects.blobs(
+        &names.iter().map(|name| format!("{tree}:{name}")).collect::<Vec<_>>(),
+        MOST_TEXT_BYTES,
+    )?;
     let mut helpers = Helpers::default();
     for (name, text) in names.iter().zip(&texts) {
         let text = String::from_utf8_lossy(text);
@@ -81,7 +98,13 @@ pub fn helpers(objects: &Objects, tree: &str, entries: &[(Vec<u8>, Entry)], word
         } else if let Some(folder) = name.strip_suffix("package.json").filter(|folder| !folder.is_empty())
             && words.runs_scripts()
         {
-            helpers.paths.extend(words.scripts_in(&text).scripts().iter().map(|script| from_top(folder, script)));
+            helpers.paths.extend(
+                words
+                    .scripts_in(&text)
+                    .scripts()
+                    .iter()
+                    .map(|script| from_top(folder, script)),
+            );
         }
     }
     Ok(helpers)
@@ -107,7 +130,9 @@ impl Hints<'_> {
 
     /// Whether the commands name a test. A shell script does not count, since it mostly hands over to another file.
     pub fn names_a_test(&self) -> bool {
-        self.scripts.iter().any(|word| conventions::is_test(word, "") && !word.ends_with(".sh"))
+        self.scripts
+            .iter()
+            .any(|word| conventions::is_test(word, "") && !word.ends_with(".sh"))
     }
 }
 
@@ -120,11 +145,14 @@ pub fn assign_roles(files: &mut [Changed], hints: &Hints) {
 fn role(file: &Changed, hints: &Hints) -> Role {
     let Changed { name, old, new, .. } = file;
     // A project kept in a folder called `tests` is not all tests.
-    let local = name.strip_prefix(hints.cwd).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name);
-    let is_declared = hints
-        .declared
-        .iter()
-        .any(|path| name.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')));
+    let local = name
+        .strip_prefix(hints.cwd)
+        .and_then(|rest| rest.strip_prefix('/'))
+        .unwrap_or(name);
+    let is_declared = hints.declared.iter().any(|path| {
+        name.strip_prefix(path)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    });
     if conventions::changes_settings(file, hints) || hints.filtered.contains(name) {
         return Role::Settings;
     }
@@ -193,7 +221,10 @@ impl Changed {
         let entry = match (self.role, code.1) {
             (Role::Shared, Some(entry)) => {
                 let (code, tests) = parts().expect("a shared file has inline tests");
-                Some(Entry { id: objects.store(inline::splice(&code, &tests).as_bytes())?, ..entry.clone() })
+                Some(Entry {
+                    id: objects.store(inline::splice(&code, &tests).as_bytes())?,
+                    ..entry.clone()
+                })
             }
             (Role::Fix, _) => code.1.clone(),
             _ => tests.1.clone(),
@@ -203,14 +234,18 @@ impl Changed {
 
     /// The lines of the new text that were added or rewritten, numbered from 0.
     pub fn changed_lines(&self) -> Vec<usize> {
-        let diff =
-            similar::TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&self.old, &self.new);
+        let diff = similar::TextDiff::configure()
+            .timeout(std::time::Duration::from_secs(2))
+            .diff_lines(&self.old, &self.new);
         let edits = diff.ops().iter().filter(|edit| edit.tag() != similar::DiffTag::Equal);
         edits.flat_map(|edit| edit.new_range()).collect()
     }
 
     pub fn added_text(&self) -> String {
         let lines: Vec<_> = self.new.split_inclusive('\n').collect();
-        self.changed_lines().into_iter().filter_map(|number| lines.get(number).copied()).collect()
+        self.changed_lines()
+            .into_iter()
+            .filter_map(|number| lines.get(number).copied())
+            .collect()
     }
 }

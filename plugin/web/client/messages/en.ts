@@ -24,7 +24,8 @@ export const en = {
   cannotRead: 'The checkpoints could not be read',
   cannotCount: 'The changes could not be counted',
   interrupted: (id: string, session: string) => `A rewind to #${id} was interrupted (${session})`,
-  interruptedHint: (canUndo: boolean) => `Only some files were restored. Type /rewind finish to complete it${canUndo ? ', or /rewind undo to go back' : ''}.`,
+  interruptedHint: (canUndo: boolean) =>
+    `Only some files were restored. Type /rewind finish to complete it${canUndo ? ', or /rewind undo to go back' : ''}.`,
 
   session: (id: string) => `Session ${id}`,
   commandLine: 'Command line',
@@ -41,7 +42,8 @@ export const en = {
   latestState: 'Latest checkpoint',
   moreCalls: (n: number) => `and ${count(n, 'more call')}`,
   editedAfterwards: 'Includes later changes',
-  editedAfterwardsHint: 'More changed between the end of this call and the next checkpoint: an edit of yours, or a background job.',
+  editedAfterwardsHint:
+    'More changed between the end of this call and the next checkpoint: an edit of yours, or a background job.',
   pruned: (n: number) => `${count(n, 'checkpoint')} pruned here`,
   evicted: (n: number) => `${count(n, 'large file')} no longer held`,
   unchanged: 'no change',
@@ -115,12 +117,14 @@ export const en = {
   actions: { overwrite: 'overwrite', create: 'bring back' },
   outside: 'changed outside the agent',
   nothingToWrite: 'No file needs to be written: each one in this checkpoint is as it was.',
-  obstacles: (n: number) => `${count(n, 'path is', 'paths are')} in the way. Tick “Move newer files aside”, or the restore will stop`,
+  obstacles: (n: number) =>
+    `${count(n, 'path is', 'paths are')} in the way. Tick “Move newer files aside”, or the restore will stop`,
   obstacle: (found: string, wanted: string) => `${wanted} then, ${found} now`,
   unprotected: (n: number) => `${count(n, 'file')} would be moved to the checkpoint folder, where undo cannot reach`,
   gone: (n: number) => `${count(n, 'path is', 'paths are')} gone and not in the checkpoint, so cannot be brought back`,
   setAside: (n: number) => `${count(n, 'path')} would be moved out of the workspace, into the checkpoint folder`,
-  inUse: (n: number) => `${count(n, 'file is', 'files are')} open in a running program. Stop it first, as an open database is not restored`,
+  inUse: (n: number) =>
+    `${count(n, 'file is', 'files are')} open in a running program. Stop it first, as an open database is not restored`,
   heldBy: (program: string, pid: number) => `${program}, process ${pid}`,
   folders: (n: number) => `${count(n, 'folder')} to restore`,
   kept: (n: number) => count(n, 'newer file stays', 'newer files stay'),

@@ -24,7 +24,8 @@ export const zh: Messages = {
   cannotRead: '无法读取检查点',
   cannotCount: '无法统计改动',
   interrupted: (id, session) => `回退到 #${id} 的操作被中断（${session}）`,
-  interruptedHint: canUndo => `仅恢复了部分文件。输入 /rewind finish 继续完成${canUndo ? '，或输入 /rewind undo 撤销' : ''}。`,
+  interruptedHint: canUndo =>
+    `仅恢复了部分文件。输入 /rewind finish 继续完成${canUndo ? '，或输入 /rewind undo 撤销' : ''}。`,
 
   session: id => `会话 ${id}`,
   commandLine: '命令行',

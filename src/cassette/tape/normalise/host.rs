@@ -74,7 +74,11 @@ static RULES: [Rule; 7] = [
         "$1 ended.",
     ),
     // The host's clock, and its position in the session's log.
-    replace("Time sampled ", r"^Time sampled while preparing .*\n.*\nElapsed since the preceding .*$", "⟦today⟧"),
+    replace(
+        "Time sampled ",
+        r"^Time sampled while preparing .*\n.*\nElapsed since the preceding .*$",
+        "⟦today⟧",
+    ),
     replace("{\"seq\":", r#"\{"seq":\d+,"text":"#, r#"{"text":"#),
     // From 0.2 the web host gives its addresses in a message.
     replace(
@@ -86,7 +90,11 @@ static RULES: [Rule; 7] = [
     // Last, the host's heading over a stream that held only noise.
     replace(STDERR, r"\A\[stderr\]\n\z", "(no output)"),
     replace(STDERR, r"\A\[stderr\]\n(\[exit code: )", "(no output)\n$1"),
-    replace(STDERR, r"^\[stderr\]\n(\z|\n?\[(?:exit code:|status:|timed out|killed by) )", "$1"),
+    replace(
+        STDERR,
+        r"^\[stderr\]\n(\z|\n?\[(?:exit code:|status:|timed out|killed by) )",
+        "$1",
+    ),
 ];
 
 /// Takes out the noise of the host, and that of the programs whose output it passes on.
@@ -100,7 +108,11 @@ pub fn without_noise(mut text: String, source: Source, version: Version) -> Stri
         (_, Output::Shell | Output::Other) => {}
     }
     let text = apply_all(&RULES, version, noise::remove(text, version));
-    if text.contains(TRUNCATED) { text.split_inclusive(STDERR).map(compared_tail).collect() } else { text }
+    if text.contains(TRUNCATED) {
+        text.split_inclusive(STDERR).map(compared_tail).collect()
+    } else {
+        text
+    }
 }
 
 /// Whether messages from `sender` come by the clock, so that a slow run has more of them than a fast one.
@@ -118,21 +130,30 @@ pub fn generated_ids(text: &str, version: Version) -> impl Iterator<Item = Range
         ))
     });
     let searched = if version >= Version::V2 { text } else { "" };
-    ID.captures_iter(searched).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()))
+    ID.captures_iter(searched)
+        .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()))
 }
 
 /// The result of a search, with only the files whose heading `is_kept`.
 pub fn matches_in(text: &str, is_kept: impl Fn(&str) -> bool) -> String {
     let paragraphs = text.split("\n\n").skip(1);
-    let files: Vec<&str> = paragraphs.filter(|file| is_kept(file.lines().next().unwrap_or_default())).collect();
+    let files: Vec<&str> = paragraphs
+        .filter(|file| is_kept(file.lines().next().unwrap_or_default()))
+        .collect();
     match files.iter().map(|file| file.lines().skip(1).count()).sum() {
         0 => "No matches found".into(),
-        count => format!("Found {count} match{}\n\n{}", if count == 1 { "" } else { "es" }, files.join("\n\n")),
+        count => format!(
+            "Found {count} match{}\n\n{}",
+            if count == 1 { "" } else { "es" },
+            files.join("\n\n")
+        ),
     }
 }
 
 fn compared_tail(stream: &str) -> &str {
-    let start = stream.find(TRUNCATED).map_or(0, |end| end.saturating_sub(COMPARED_TAIL));
+    let start = stream
+        .find(TRUNCATED)
+        .map_or(0, |end| end.saturating_sub(COMPARED_TAIL));
     &stream[stream.floor_char_boundary(start)..]
 }
 
@@ -144,5 +165,8 @@ fn without_own_declarations(text: String) -> String {
     }
     let names = OWN_TOOLS.join("|");
     let source = format!(r"^(?:  /\*\*.*\*/\n)?  (?:{names}): (?:.*;\n|(?:.*\n)+?  [^ \n].*;\n)");
-    MEMBER.get_or_init(|| pattern(&source)).replace_all(&text, "").into_owned()
+    MEMBER
+        .get_or_init(|| pattern(&source))
+        .replace_all(&text, "")
+        .into_owned()
 }

@@ -27,7 +27,11 @@ pub struct Ids {
 
 impl Ids {
     pub(super) fn new(rules: Vec<regress::Regex>) -> Self {
-        Self { rules, numbers: BTreeMap::new(), words: BTreeSet::new() }
+        Self {
+            rules,
+            numbers: BTreeMap::new(),
+            words: BTreeSet::new(),
+        }
     }
 
     pub fn number(&mut self, value: &str) -> u32 {
@@ -45,7 +49,9 @@ impl Ids {
     }
 
     pub(super) fn learn_from(&mut self, text: &str) {
-        let commits = COMMIT.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));
+        let commits = COMMIT
+            .captures_iter(text)
+            .filter_map(|found| found.get(1).or(found.get(2)));
         let selected = self.rules.iter().flat_map(|rule| matches_of(rule, text));
         for range in commits.map(|found| found.range()).chain(selected).collect::<Vec<_>>() {
             self.learn(&text[range]);
@@ -62,7 +68,9 @@ impl Ids {
         }
         // Another program in the line may print a count or a size, which must still be compared.
         let command = command.replace("2>&1", "");
-        let mut programs = command.split([';', '&', '|', '\n']).filter_map(|part| part.split_whitespace().next());
+        let mut programs = command
+            .split([';', '&', '|', '\n'])
+            .filter_map(|part| part.split_whitespace().next());
         let is_git_alone = programs.all(|program| matches!(program, "git" | "cd" | "head"));
         for found in LISTED.captures_iter(output) {
             if is_git_alone || !found[1].bytes().all(|byte| byte.is_ascii_digit()) {
@@ -73,7 +81,10 @@ impl Ids {
 
     /// The number of the id that `value` is or abbreviates, and whether it is all of it.
     pub fn look_up(&self, value: &str) -> Option<(u32, bool)> {
-        let (known, &number) = self.numbers.range::<str, _>((Bound::Included(value), Bound::Unbounded)).next()?;
+        let (known, &number) = self
+            .numbers
+            .range::<str, _>((Bound::Included(value), Bound::Unbounded))
+            .next()?;
         known.starts_with(value).then_some((number, known.len() == value.len()))
     }
 
@@ -84,11 +95,22 @@ impl Ids {
             .filter(move |found| is_uuid(found.as_str()) || self.look_up(found.as_str()).is_some())
             .map(|found| found.range());
         let words = (self.words.iter())
-            .flat_map(|word| text.match_indices(word.as_str()).map(|(start, word)| start..start + word.len()))
+            .flat_map(|word| {
+                text.match_indices(word.as_str())
+                    .map(|(start, word)| start..start + word.len())
+            })
             .filter(|range| {
-                let neighbours = [text[..range.start].chars().next_back(), text[range.end..].chars().next()];
-                !neighbours.into_iter().flatten().any(|character| character.is_ascii_alphanumeric())
+                let neighbours = [
+                    text[..range.start].chars().next_back(),
+                    text[range.end..].chars().next(),
+                ];
+                !neighbours
+                    .into_iter()
+                    .flatten()
+                    .any(|character| character.is_ascii_alphanumeric())
             });
-        shaped.chain(words).chain(self.rules.iter().flat_map(|rule| matches_of(rule, text)))
+        shaped
+            .chain(words)
+            .chain(self.rules.iter().flat_map(|rule| matches_of(rule, text)))
     }
 }

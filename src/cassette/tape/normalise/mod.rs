@@ -104,7 +104,11 @@ pub struct Normaliser {
 
 impl Normaliser {
     pub fn new(version: Version, rules: &Rules) -> Result<Self> {
-        Ok(Self { version, ignored: compile("ignore", &rules.ignore)?, ids: Ids::new(compile("ids", &rules.ids)?) })
+        Ok(Self {
+            version,
+            ignored: compile("ignore", &rules.ignore)?,
+            ids: Ids::new(compile("ids", &rules.ids)?),
+        })
     }
 
     /// Whether context from `sender` is left out of requests.
@@ -130,7 +134,11 @@ impl Normaliser {
     fn without_ignored<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut text = strip_colour(text);
         for rule in &self.ignored {
-            text = Cow::Owned(splice(&text, matches_of(rule, &text).map(|range| (range, "")), String::push_str));
+            text = Cow::Owned(splice(
+                &text,
+                matches_of(rule, &text).map(|range| (range, "")),
+                String::push_str,
+            ));
         }
         text
     }
@@ -138,23 +146,31 @@ impl Normaliser {
     fn with_placeholders(&self, text: &str, source: Source, places: &Places) -> Normalised {
         let mut values = Vec::new();
         // Ids carry a number while the noise rules drop and sort lines.
-        let marks = self.spans(text, places).into_iter().map(|Span { range, place }| match place {
-            Some(place) => (range, place.placeholder()),
-            None => {
-                values.push(&text[range.clone()]);
-                (range, format!("{OPEN}#{}{CLOSE}", values.len() - 1))
-            }
-        });
+        let marks = self
+            .spans(text, places)
+            .into_iter()
+            .map(|Span { range, place }| match place {
+                Some(place) => (range, place.placeholder()),
+                None => {
+                    values.push(&text[range.clone()]);
+                    (range, format!("{OPEN}#{}{CLOSE}", values.len() - 1))
+                }
+            });
         let quiet = host::without_noise(splice(text, marks, push_escaped), source, self.version);
 
         static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"⟦⟦|⟦#(\d+)⟧"));
         let mut ids = Vec::new();
         let text = NUMBERED.replace_all(&quiet, |found: &Captures| {
-            let value = found.get(1).and_then(|number| values.get(number.as_str().parse::<usize>().ok()?));
+            let value = found
+                .get(1)
+                .and_then(|number| values.get(number.as_str().parse::<usize>().ok()?));
             ids.extend(value.map(|&value| value.to_owned()));
             if value.is_some() { "⟦id⟧" } else { "⟦⟦" }
         });
-        Normalised { text: text.into_owned(), ids }
+        Normalised {
+            text: text.into_owned(),
+            ids,
+        }
     }
 
     /// In order and without overlaps: the first to start wins, then the longest.
@@ -191,7 +207,10 @@ pub fn push_escaped(out: &mut String, text: &str) {
 fn compile(setting: &str, patterns: &[String]) -> Result<Vec<regress::Regex>> {
     let compile_one = |(index, source): (usize, &String)| {
         regress::Regex::with_flags(source, "m").map_err(|cause| {
-            Error::new(INVALID_CONFIG, format!("{setting}[{index}] is not a JavaScript regular expression: {cause}"))
+            Error::new(
+                INVALID_CONFIG,
+                format!("{setting}[{index}] is not a JavaScript regular expression: {cause}"),
+            )
         })
     };
     patterns.iter().enumerate().map(compile_one).collect()
@@ -201,15 +220,20 @@ fn compile(setting: &str, patterns: &[String]) -> Result<Vec<regress::Regex>> {
 fn matches_of<'a>(rule: &'a regress::Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     // A group in a lookaround can reach back into the match before it.
     let mut end = 0;
-    rule.find_iter(text).map(|found| found.group(1).unwrap_or(found.range)).filter(move |range| {
-        let is_usable = !range.is_empty() && range.start >= end;
-        end = if is_usable { range.end } else { end };
-        is_usable
-    })
+    rule.find_iter(text)
+        .map(|found| found.group(1).unwrap_or(found.range))
+        .filter(move |range| {
+            let is_usable = !range.is_empty() && range.start >= end;
+            end = if is_usable { range.end } else { end };
+            is_usable
+        })
 }
 
 /// A built-in pattern: anchors are per line, and classes are ASCII, which compiles many times faster.
 fn pattern(source: &str) -> Regex {
-    let ascii = source.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]").replace(r"\b", r"(?-u:\b)");
+    let ascii = source
+        .replace(r"\d", "[0-9]")
+        .replace(r"\w", "[0-9A-Za-z_]")
+        .replace(r"\b", r"(?-u:\b)");
     Regex::new(&format!("(?mR){ascii}")).expect("built-in patterns are valid")
 }

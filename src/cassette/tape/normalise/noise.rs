@@ -10,11 +10,23 @@ static COLOUR: Rule = replace("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]", "");
 
 static RULES: [Rule; 41] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
-    replace("s)", r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$", "$1$2"),
-    replace("s]", r"^((?:\((?:pass|fail)\)|[✓✗]|Ran \d+ tests? across) .*) \[[\d.]+m?s\]$", "$1"),
+    replace(
+        "s)",
+        r"^([ \t]*(?:[✔✖▶﹣⚠✓✕√×] |\d+ passing).*?) \([\d.]+ ?m?s\)( # .*)?$",
+        "$1$2",
+    ),
+    replace(
+        "s]",
+        r"^((?:\((?:pass|fail)\)|[✓✗]|Ran \d+ tests? across) .*) \[[\d.]+m?s\]$",
+        "$1",
+    ),
     replace("duration_ms", r"^([ \t]*(?:[#ℹ] )?duration_ms:?) [\d.]+$", "$1"),
     // Node's own stack frames change with its version and with what was awaited.
-    replace("node:", r"\r?\n[ \t]+(?:at )?(?:[^\n(]*\(|async )?node:[\w/]+:\d+:\d+\)?", ""),
+    replace(
+        "node:",
+        r"\r?\n[ \t]+(?:at )?(?:[^\n(]*\(|async )?node:[\w/]+:\d+:\d+\)?",
+        "",
+    ),
     replace("node:", r"^(node:[\w/]+):\d+$", "$1"),
     replace("(node:", r"^(# )?\(node:\d+\)", "$1(node)"),
     replace("Node.js v", r"^(# )?Node\.js v[\d.]+$", "${1}Node.js"),
@@ -50,7 +62,11 @@ static RULES: [Rule; 41] = [
     replace("doctests ran in ", r"^all doctests ran in .*$", "all doctests ran"),
     replace(" panicked at ", r"^(thread '.*') \(\d+\) panicked", "$1 panicked"),
     sort(" ... ", r"(?:^test .* \.\.\. .*\n){2,}"),
-    replace("s] ", r"^( +(?:PASS|FAIL|Summary)) \[ *[\d.]+s\](?: \( *\d+/\d+\))?", "$1"),
+    replace(
+        "s] ",
+        r"^( +(?:PASS|FAIL|Summary)) \[ *[\d.]+s\](?: \( *\d+/\d+\))?",
+        "$1",
+    ),
     // go
     replace("go: downloading ", r"^go: downloading .*\n", ""),
     replace("--- ", r"^([ \t]*--- (?:PASS|FAIL|SKIP): .*) \([\d.]+s\)$", "$1"),
@@ -63,7 +79,11 @@ static RULES: [Rule; 41] = [
         r"^npm notice(?: | New \w+ version .*| Changelog: .*| To update run: .*| Run .* to update!)?\r?\n",
         "",
     ),
-    replace(" in ", r"^((?:(?:added|removed|changed) \d+ packages?|up to date|Done).*?) in [\d.]+m?s\b", "$1"),
+    replace(
+        " in ",
+        r"^((?:(?:added|removed|changed) \d+ packages?|up to date|Done).*?) in [\d.]+m?s\b",
+        "$1",
+    ),
     // `ls -l` shows the checkout's owner, umask, file system and time.
     replace("total ", r"^total [\d.]+[KMG]?(\r?\n[-dl][-r][-w])", "total$1"),
     replace(
@@ -83,7 +103,11 @@ static RULES: [Rule; 41] = [
         r#"^(?:On branch [^ \n]+|HEAD detached (?:at|from) [^ \n]+)\n(?:Your branch .*\n(?:and have .*\n)?(?:  \(use "git (?:push|pull|branch).*\n)?\n)?"#,
         "On branch\n",
     ),
-    replace("## ", r"^## (?:[\w./-]+\.\.\.[\w./-]+(?: \[[a-z0-9, ]+\])?|HEAD \(no branch\))$", "## branch"),
+    replace(
+        "## ",
+        r"^## (?:[\w./-]+\.\.\.[\w./-]+(?: \[[a-z0-9, ]+\])?|HEAD \(no branch\))$",
+        "## branch",
+    ),
     replace(" GMT", r"( GMT)[+-]\d{4} \([A-Za-z ]+\)", "$1"),
 ];
 

@@ -18,13 +18,25 @@ pub struct OwnFiles {
 impl OwnFiles {
     pub fn of(cassette: &Path) -> Self {
         let name = cassette.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let quote = |byte: u8| if byte.is_ascii() { char::from(byte).to_string() } else { format!("\\{byte:o}") };
-        Self { spellings: [name.bytes().map(quote).collect(), name], line: OnceLock::new() }
+        let quote = |byte: u8| {
+            if byte.is_ascii() {
+                char::from(byte).to_string()
+            } else {
+                format!("\\{byte:o}")
+            }
+        };
+        Self {
+            spellings: [name.bytes().map(quote).collect(), name],
+            line: OnceLock::new(),
+        }
     }
 
     pub fn hide(&self, text: String, source: Source) -> String {
         // A name with no extension could be an ordinary word.
-        let is_named = self.spellings.iter().any(|name| name.contains('.') && text.contains(name));
+        let is_named = self
+            .spellings
+            .iter()
+            .any(|name| name.contains('.') && text.contains(name));
         if !is_named || !matches!(source, Source::Tool(_)) {
             return text;
         }
@@ -45,8 +57,10 @@ impl OwnFiles {
             let lock = format!(
                 r"\n(?:.*/)?{plain}\.writer\.lock:(?:\n(?:total .*|(?:.* )?(?:\.\.?|[0-9a-f-]{{36}}\.json))$)+"
             );
-            Regex::new(&format!(r#"(?mR)^(?:{lock}|(?:.*[ \t/\\"])?{file}"?|(?:[^:\n]*[/\\])?{file}:.*)$\r?\n?"#))
-                .expect("the names are escaped")
+            Regex::new(&format!(
+                r#"(?mR)^(?:{lock}|(?:.*[ \t/\\"])?{file}"?|(?:[^:\n]*[/\\])?{file}:.*)$\r?\n?"#
+            ))
+            .expect("the names are escaped")
         });
         line.replace_all(text, "").into_owned()
     }

@@ -68,9 +68,17 @@ impl Places {
         let paths = [workspace, &machine.dsh_home, &machine.home, &machine.temp]
             .map(|path| path.trim_end_matches(['/', '\\']).to_owned());
         let mut spellings: Vec<(String, Place)> = Vec::new();
-        for (path, place) in paths.iter().map(String::as_str).zip(Place::ALL).chain([(SYSTEM_TEMP, Place::Temp)]) {
+        for (path, place) in paths
+            .iter()
+            .map(String::as_str)
+            .zip(Place::ALL)
+            .chain([(SYSTEM_TEMP, Place::Temp)])
+        {
             let real = dunce::canonicalize(Path::new(path)).map(|real| real.to_string_lossy().into_owned());
-            for path in [path, real.as_deref().unwrap_or(path)].into_iter().filter(|path| path.len() > 1) {
+            for path in [path, real.as_deref().unwrap_or(path)]
+                .into_iter()
+                .filter(|path| path.len() > 1)
+            {
                 let in_json = path.replace('\\', r"\\").replace('"', "\\\"");
                 for spelling in [path.to_owned(), in_json, url_spelling(path), Quoting::Bare.escape(path)] {
                     if spellings.iter().all(|(known, _)| *known != spelling) {
@@ -106,10 +114,18 @@ impl Places {
                 if !is_whole_path(text, &range) {
                     continue;
                 }
-                let generated = (*place == Place::Temp).then(|| GENERATED_NAME.find(&text[range.end..])).flatten();
+                let generated = (*place == Place::Temp)
+                    .then(|| GENERATED_NAME.find(&text[range.end..]))
+                    .flatten();
                 spans.push(match generated {
-                    Some(name) => Span { range: start..range.end + name.end(), place: None },
-                    None => Span { range, place: Some(*place) },
+                    Some(name) => Span {
+                        range: start..range.end + name.end(),
+                        place: None,
+                    },
+                    None => Span {
+                        range,
+                        place: Some(*place),
+                    },
                 });
             }
         }

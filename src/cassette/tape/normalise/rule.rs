@@ -22,12 +22,24 @@ pub struct Rule {
 }
 
 pub const fn replace(needle: &'static str, source: &'static str, with: &'static str) -> Rule {
-    Rule { needle, source, action: Action::Replace(with), since: Version::V1, compiled: OnceLock::new() }
+    Rule {
+        needle,
+        source,
+        action: Action::Replace(with),
+        since: Version::V1,
+        compiled: OnceLock::new(),
+    }
 }
 
 /// For lines that parallel workers print as they finish.
 pub const fn sort(needle: &'static str, source: &'static str) -> Rule {
-    Rule { needle, source, action: Action::SortLines, since: Version::V1, compiled: OnceLock::new() }
+    Rule {
+        needle,
+        source,
+        action: Action::SortLines,
+        since: Version::V1,
+        compiled: OnceLock::new(),
+    }
 }
 
 impl Rule {

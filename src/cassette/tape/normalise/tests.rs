@@ -15,7 +15,9 @@ fn places(root: &str) -> Places {
 }
 
 fn normal_in(root: &str, source: Source, text: &str) -> Normalised {
-    Normaliser::new(Version::LATEST, &Rules::default()).unwrap().normalise(text, source, &places(root))
+    Normaliser::new(Version::LATEST, &Rules::default())
+        .unwrap()
+        .normalise(text, source, &places(root))
 }
 
 fn normal(text: &str) -> String {
@@ -24,7 +26,12 @@ fn normal(text: &str) -> String {
 
 /// Each `«x|y»` is `x` in the first text and `y` in the second.
 fn both(text: &str) -> [String; 2] {
-    ["$1", "$2"].map(|side| Regex::new("(?s)«(.*?)\\|(.*?)»").unwrap().replace_all(text, side).into_owned())
+    ["$1", "$2"].map(|side| {
+        Regex::new("(?s)«(.*?)\\|(.*?)»")
+            .unwrap()
+            .replace_all(text, side)
+            .into_owned()
+    })
 }
 
 #[test]
@@ -111,7 +118,10 @@ fn a_place_is_found_whole_and_in_each_spelling() {
 fn ids_come_out_in_the_order_of_the_text_that_is_kept() {
     let [first, second] = ["1", "2"].map(|digit| format!("{}-aaaa-4bbb-8ccc-dddddddddddd", digit.repeat(8)));
     let found = normal_in("/a", Source::Tool("glob"), &format!("z/{first}\ny/session-{second}"));
-    assert_eq!((found.text.as_str(), found.ids), ("y/session-⟦id⟧\nz/⟦id⟧", vec![second, first]));
+    assert_eq!(
+        (found.text.as_str(), found.ids),
+        ("y/session-⟦id⟧\nz/⟦id⟧", vec![second, first])
+    );
 }
 
 #[test]
@@ -145,8 +155,16 @@ fn our_tools_leave_the_declarations_of_code_mode() {
 fn an_output_cut_at_a_byte_count_is_compared_by_its_end() {
     let cut = |root: &str, stdout: Option<&str>| {
         let whole: String = (0..9000).map(|line| format!("{root}/me/app/{line}\n")).collect();
-        let text = format!("{}\n[output truncated; full output: (unavailable)]", &whole[whole.len() - 64_000..]);
-        normal_in(root, Source::Tool("bash"), &format!("{}\n[stderr]\n{text}", stdout.unwrap_or(&text))).text
+        let text = format!(
+            "{}\n[output truncated; full output: (unavailable)]",
+            &whole[whole.len() - 64_000..]
+        );
+        normal_in(
+            root,
+            Source::Tool("bash"),
+            &format!("{}\n[stderr]\n{text}", stdout.unwrap_or(&text)),
+        )
+        .text
     };
     assert_eq!(cut("/a", None), cut("/somewhere/else", None));
     assert_ne!(cut("/a", Some("one")), cut("/a", Some("two")));
@@ -157,9 +175,18 @@ fn only_lines_that_list_the_cassette_are_hidden() {
     let hide = |name: &str, tool, text: &str| OwnFiles::of(name.as_ref()).hide(text.into(), Source::Tool(tool));
     let listed = "?? a/é.jsonl.partial\n?? \"\\303\\251.jsonl.writer.lock/\"\n./é.jsonl:2:{}\né.jsonl";
     assert_eq!(hide("é.jsonl", "bash", listed), "(no output)");
-    let lock = format!("./fix.jsonl.writer.lock:\n{}-aaaa-4bbb-8ccc-dddddddddddd.json", "1".repeat(8));
-    assert_eq!(hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\n\n./src:\nb\n")), ".:\na\n\n./src:\nb\n");
-    assert_eq!(hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\ndone\n")), ".:\na\ndone\n");
+    let lock = format!(
+        "./fix.jsonl.writer.lock:\n{}-aaaa-4bbb-8ccc-dddddddddddd.json",
+        "1".repeat(8)
+    );
+    assert_eq!(
+        hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\n\n./src:\nb\n")),
+        ".:\na\n\n./src:\nb\n"
+    );
+    assert_eq!(
+        hide("fix.jsonl", "bash", &format!(".:\na\n\n{lock}\ndone\n")),
+        ".:\na\ndone\n"
+    );
     let others = "prefix.jsonl\nfix.jsonl.old\nfix.jsonl is missing\n";
     assert_eq!(hide("fix.jsonl", "bash", others), others);
     assert_eq!(hide("fix.jsonl", "read", "1: fix.jsonl"), "1: fix.jsonl");
@@ -169,7 +196,11 @@ fn only_lines_that_list_the_cassette_are_hidden() {
 #[test]
 fn only_what_git_lists_is_taken_for_a_commit() {
     for (command, hash, is_commit) in [
-        ("cd app && git -C . --no-pager log --oneline 2>&1 | head", "1234567", true),
+        (
+            "cd app && git -C . --no-pager log --oneline 2>&1 | head",
+            "1234567",
+            true,
+        ),
         ("git log --oneline; wc -c big.bin", "abc1234", true),
         ("git log --oneline; wc -c big.bin", "1234567", false),
         ("git show HEAD:sums.log", "abc1234", false),
@@ -185,14 +216,23 @@ fn each_version_keeps_its_own_rules() {
     let text = "started background job bash-0123456789abcdef\nCurrent DeepSeek Harness Web GUI URL: \"http://a:1\".";
     let normal_with = |version| {
         let mut normaliser = Normaliser::new(version, &Rules::default()).unwrap();
-        (normaliser.normalise(text, Source::Message, &places("/a")).text, normaliser.leaves_out("time-context"))
+        (
+            normaliser.normalise(text, Source::Message, &places("/a")).text,
+            normaliser.leaves_out("time-context"),
+        )
     };
     assert_eq!(normal_with(Version::V1), (text.into(), false));
     assert_eq!(
         normal_with(Version::V2),
-        ("started background job ⟦id⟧\nCurrent DeepSeek Harness Web GUI URL".into(), true)
+        (
+            "started background job ⟦id⟧\nCurrent DeepSeek Harness Web GUI URL".into(),
+            true
+        )
     );
-    assert_eq!(normal(&format!(r#"{{"baseCommit":"{}"}}"#, "1a".repeat(20))), r#"{"baseCommit":"⟦id⟧"}"#);
+    assert_eq!(
+        normal(&format!(r#"{{"baseCommit":"{}"}}"#, "1a".repeat(20))),
+        r#"{"baseCommit":"⟦id⟧"}"#
+    );
     // A hash in a file's name is no job.
     assert_eq!(normal("app-0123456789abcdef"), "app-0123456789abcdef");
 }
