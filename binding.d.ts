@@ -45,21 +45,17 @@ export declare class Confiner {
   refuse(message: string): void
 }
 
-/** Its methods are synchronous, since the order of calls is what it records, and each handles one message or reply. */
-export declare class Tape {
-  /** `null` unless it replays. */
-  schedule(): string
-  nextStep(agent: string): number | null
-  addPart(input: string): number
-  begin(request: string): string
-  end(ticket: number, response: string): void
-  fail(failure: string): void
-  close(ending: string): string
+export declare class HostRun {
+  call(name: string, request: string): string
 }
 
 export declare function ambiguousCassetteGroups(cassette: string): string
 
-export declare function bisect(place: string, request: string, showsContents: boolean, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
+export declare function callCheckpoints(name: string, location: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null, onProgress?: (status: string) => void): Promise<string>
+
+export declare function callProofs(name: string, location: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null, onProgress?: (status: string) => void): Promise<string>
+
+export declare function callText(name: string, request: string): string
 
 export declare function canonicalJson(text: string): string
 
@@ -69,16 +65,7 @@ export interface CassetteDiagnosis {
   message?: string
 }
 
-/** Runs one operation on a workspace's checkpoints. */
-export declare function checkpointCall(place: string, request: string, canceller: Canceller): Promise<string>
-
-export declare function checkpointPin(place: string, id: string, canceller: Canceller): Promise<CheckpointPin>
-
-export declare function checkpointWorkspaces(snapshotDir: string): Promise<string>
-
 export declare function classifyStopReason(reason: string): string
-
-export declare function cleanUpProofs(place: string, runId: string | undefined | null, canceller: Canceller): Promise<string>
 
 export declare function diffCassettes(expected: string, actual: string): string
 
@@ -96,9 +83,6 @@ export declare function findSecrets(slices: string[], options: string): Uint32Ar
 
 export declare function fingerprint(text: string): string
 
-/** A size for people, such as `1.5 MB`. */
-export declare function formatBytes(count: number): string
-
 export declare function isOwnTool(name: string): boolean
 
 export declare function loadCassette(path: string): Promise<string[]>
@@ -107,13 +91,12 @@ export declare function loadCassetteMatcher(path: string, allowAmbiguous: boolea
 
 export declare function openCassetteWriter(path: string, header: string, mode: string): Promise<CassetteFileWriter>
 
-export declare function openTape(config: string, machine: string): Promise<Tape>
+export declare function openHostRun(config: string, machine: string): Promise<HostRun>
 
 /** The verified records, the header first. */
 export declare function parseCassette(text: string): Array<string>
 
-/** Resolves to `{ report, summary }`. */
-export declare function prove(place: string, request: string, canceller: Canceller, confiner?: Confiner | undefined | null): Promise<string>
+export declare function pinCheckpoint(location: string, id: string, canceller: Canceller): Promise<CheckpointPin>
 
 export interface RedactedValue {
   json: string
@@ -127,6 +110,7 @@ export declare function runCli(args: Array<string>, probePatch: string, cancelle
 
 export declare function sealCassetteHeader(header: string): string
 
-export declare function showProof(place: string, query: string, canceller: Canceller): Promise<string>
-
 export declare function summarizeCassette(cassette: string): string
+
+/** For the build, which writes it to `plugin/core/wire.ts`. */
+export declare function wireDeclarations(): string

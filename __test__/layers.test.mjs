@@ -5,26 +5,46 @@ import { test } from 'node:test'
 import { projectRoot } from './support/files.ts'
 
 /** From the ground up, as in docs/architecture.md. */
-const ROWS = [
-  ['error', 'cancel', 'terminal', 'json', 'redact', 'lock', 'fs', 'process', 'git'],
+const LAYERS = [
+  ['error', 'cancel', 'progress', 'terminal', 'wording', 'workers', 'json', 'redact', 'lock', 'fs', 'process', 'git'],
   ['cassette', 'checkpoint', 'scratch'],
-  ['repro', 'bisect', 'doctor'],
-  ['cli', 'bindings'],
+  ['proof', 'bisect', 'doctor'],
+  ['present'],
+  ['cli', 'wire'],
 ]
-const rowOf = module => ROWS.findIndex(row => row.includes(module))
+const layerOf = module => LAYERS.findIndex(layer => layer.includes(module))
 
-test('a Rust module imports nothing from a row above its own, and only bindings name napi', () => {
-  const files = globSync('**/*.rs', { cwd: join(projectRoot, 'src') }).filter(file => file !== 'lib.rs')
-  assert.ok(files.length > 0)
-  for (const file of files) {
+/** The modules of the core that each of them imports. */
+function imports() {
+  const found = new Map()
+  for (const file of globSync('**/*.rs', { cwd: join(projectRoot, 'src') }).filter(file => file !== 'lib.rs')) {
     const module = file.split(sep)[0].replace('.rs', '')
     const source = readFileSync(join(projectRoot, 'src', file), 'utf8')
-    assert.notEqual(rowOf(module), -1, `${module} is in no row`)
-    for (const [, used] of source.matchAll(/crate::(\{[^;]*|\w+)/g)) {
-      for (const name of used.match(/\w+/g)) assert.ok(rowOf(name) <= rowOf(module), `${file} imports ${name}`)
-    }
-    assert.ok(module === 'bindings' || !/\bnapi(_derive)?::/.test(source), `${file} names napi`)
+    const names = [...source.matchAll(/crate::(\{[^;]*|\w+)/g)].flatMap(([, used]) => used.match(/\w+/g))
+    const others = names.filter(name => name !== module && layerOf(name) !== -1)
+    found.set(module, new Set([...(found.get(module) ?? []), ...others]))
   }
+  return found
+}
+
+test('a Rust module imports nothing from a layer above its own, and no two import each other', () => {
+  const graph = imports()
+  assert.deepEqual([...graph.keys()].toSorted(), LAYERS.flat().toSorted())
+  const visit = (module, path) => {
+    assert.ok(!path.includes(module), `a cycle: ${[...path, module].join(' → ')}`)
+    for (const used of graph.get(module)) {
+      assert.ok(layerOf(used) <= layerOf(module), `${module} imports ${used}`)
+      visit(used, [...path, module])
+    }
+  }
+  for (const module of graph.keys()) visit(module, [])
+  assert.ok(!graph.get('wire').has('cli'))
+})
+
+test('of the binding, only the entry of the commands imports the command line', () => {
+  const files = globSync('binding/src/*.rs', { cwd: projectRoot })
+  const importers = files.filter(file => /retake_core::cli\b/.test(readFileSync(join(projectRoot, file), 'utf8')))
+  assert.deepEqual(importers, [join('binding', 'src', 'command_line.rs')])
 })
 
 test("the plugin's core and its host adapter import no job", () => {

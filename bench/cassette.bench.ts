@@ -9,7 +9,7 @@ import SubagentRuntime, {
 } from '@deepseek-ai/dsh-subagent'
 import { fixtures, projectRoot, tempDir } from '../__test__/support/files.ts'
 import { retakeBin } from '../__test__/support/programs.ts'
-import { installCassette, loadCassette } from '../dist/cassette/index.js'
+import { installCassette, loadCassette } from '../dist/subagent-cassette/index.js'
 import { elapsedMs, longestStallMs, median, peakMegabytes, printTable, takeTurns } from './measure.ts'
 
 const BASELINE = `for (const line of require('node:fs').readFileSync(process.argv[1], 'utf8').split('\\n')) if (line) JSON.parse(line)`
@@ -87,7 +87,7 @@ const ms = await takeTurns(9, {
   baseline: timed('-e', BASELINE, file),
   verify: timed(...verify, file),
   verifyJson: timed(...verify, file, '--json'),
-  oldBin: timed(join(projectRoot, 'dist', 'cassette', 'cli.js'), 'verify', file),
+  oldBin: timed(join(projectRoot, 'dist', 'subagent-cassette', 'cli.js'), 'verify', file),
   diff: timed(retakeBin, 'cassette', 'diff', file, file),
   diffJson: timed(retakeBin, 'cassette', 'diff', file, file, '--json'),
 })

@@ -2,7 +2,7 @@
 import type { Locator } from 'playwright-core'
 import { tempDir, writeFiles } from '../__test__/support/files.ts'
 import { needsBrowser, openTab, startSite } from '../__test__/web/browser.ts'
-import { openStore } from '../dist/checkpoint/store.js'
+import { Store } from '../dist/checkpoint/store.js'
 import { elapsedMs, median, printTable } from './measure.ts'
 
 const ROUNDS = 7
@@ -13,16 +13,18 @@ async function workspaceWith(checkpoints: number): Promise<string> {
   const root = tempDir(
     Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`src/${at}.js`, `export const n = ${at}\n`])),
   )
-  const store = openStore({ root, snapshotDir, settings: () => ({ maxSnapshots: checkpoints }) })
+  const store = new Store({ root, snapshotDir, settings: () => ({ maxSnapshots: checkpoints }) })
   for (let at = 0; at < checkpoints; at++) {
     writeFiles(root, { [`src/${at % 200}.js`]: `export const step = ${at}\n` })
     const turn = 1 + Math.floor(at / 10)
-    await store.capture({
-      sessionId: 'session-1',
-      kind: 'mutation',
-      turn,
-      prompt: `Task ${turn}`,
-      calls: [{ name: 'bash', summary: `step-${at}.` }],
+    await store.call('capture', {
+      label: {
+        sessionId: 'session-1',
+        kind: 'mutation',
+        turn,
+        prompt: `Task ${turn}`,
+        calls: [{ name: 'bash', summary: `step-${at}.` }],
+      },
     })
   }
   await store.close()

@@ -4,8 +4,10 @@ import { serveTimeline } from './web/row.js'
 
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './checkpoint/workspace.js'
 export { canonicalJson, fingerprint } from './json.js'
-export { redact, type RedactOptions, type RedactResult } from './redact.js'
-export { prove, type ProveOptions, type Report } from './repro/prove.js'
+export { redact, type RedactResult } from './redact.js'
+export { prove, type ProveOptions } from './proof/prove.js'
+export type { CodedError } from './core/errors.js'
+export type { ErrorCode, RedactOptions, Report } from './core/wire.js'
 
 export const name = 'dsh-retake'
 

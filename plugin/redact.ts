@@ -1,17 +1,9 @@
 import { codedError } from './core/errors.js'
 import { native } from './core/native.js'
+import type { RedactOptions } from './core/wire.js'
 
 /** Small enough for the core's copy to stay in the processor's cache. */
 const SLICE_UNITS = 1 << 14
-
-export interface RedactOptions {
-  /** Sources of regular expressions, run with the flags `gi` after the built-in rules. Each match is redacted. */
-  patterns?: readonly string[]
-  /** Sources of regular expressions. What lies within a match stays, unless it is a known value. */
-  allow?: readonly string[]
-  /** Values to mask in their plain, escaped, percent-encoded and base64 forms. Those under 8 bytes are ignored. */
-  knownValues?: readonly string[]
-}
 
 export interface RedactResult {
   /** The text with `[REDACTED]` in place of each secret. */

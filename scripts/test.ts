@@ -13,7 +13,7 @@ const env = { ...process.env, RETAKE_DSH: CURRENT.command()[0] }
 const passes = (program: string, args: string[]): boolean =>
   spawnSync(program, args, { cwd: root, env, stdio: 'inherit' }).status === 0
 
-const rustPassed = chosen.length > 0 || passes('cargo', ['test', '--locked', '--quiet'])
+const rustPassed = chosen.length > 0 || passes('cargo', ['test', '--locked', '--quiet', '--package', 'retake-core'])
 const files = chosen.length > 0 ? chosen : ['__test__/*.test.mjs', '__test__/!(fixtures)/**/*.test.mjs']
 const nodePassed = passes(process.execPath, [
   '--test',

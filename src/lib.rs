@@ -1,26 +1,32 @@
 //! The core of dsh-retake. Each group of modules may import the groups below it, never those above.
 
-// Fronts.
-pub mod bindings;
-mod cli;
+// The two ways in: the command line, and the operations that JavaScript calls.
+pub mod cli;
+pub mod wire;
+
+// The text that both show to people.
+pub mod present;
 
 // Jobs that run commands.
 mod bisect;
-mod repro;
+mod doctor;
+mod proof;
 
 // Stores and formats.
-mod cassette;
-mod checkpoint;
-mod scratch;
+pub mod cassette;
+pub mod checkpoint;
+pub mod scratch;
 
 // Shared ground, which knows nothing of the jobs.
-mod cancel;
-mod doctor;
-mod error;
+pub mod cancel;
+pub mod error;
 mod fs;
 mod git;
-mod json;
+pub mod json;
 mod lock;
 mod process;
-mod redact;
-mod terminal;
+pub mod progress;
+pub mod redact;
+pub mod terminal;
+pub mod wording;
+pub mod workers;

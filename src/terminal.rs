@@ -50,17 +50,6 @@ pub fn json(value: &impl Serialize) -> String {
     escape_json(&serde_json::to_string_pretty(value).expect("our reports have string keys only"))
 }
 
-/// A size for people, such as `1.5 MB`.
-pub fn bytes(count: u64) -> String {
-    let scaled = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")]
-        .into_iter()
-        .find(|(unit, _)| count as f64 >= *unit);
-    scaled.map_or_else(
-        || format!("{count} B"),
-        |(unit, name)| format!("{:.1} {name}", count as f64 / unit),
-    )
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

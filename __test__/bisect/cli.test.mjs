@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { test } from 'node:test'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { linuxOnly, picture, posixOnly, setUp } from '../checkpoint/support.mjs'
 import { tempDir } from '../support/files.ts'
 import { finished, retake, retakeBin, start } from '../support/programs.ts'
+import { until } from '../support/conditions.ts'
 
 const node = code => [process.execPath, '-e', code]
 const exitWithState = node('process.exit(Number(fs.readFileSync("state", "utf8").split(" ")[0]))')
@@ -291,7 +291,7 @@ test('the next search ends the processes and removes the copy of a killed one', 
     retakeBin,
     ...project.words([], ['sh', '-c', 'echo $$ > "$0.new"; mv "$0.new" "$0"; exec sleep 600', pidFile]),
   ])
-  while (!existsSync(pidFile)) await sleep(20)
+  await until(() => existsSync(pidFile))
   const stat = `/proc/${readFileSync(pidFile, 'utf8').trim()}/stat`
   const isRunning = () => existsSync(stat) && !/\) Z/.test(readFileSync(stat, 'utf8'))
 

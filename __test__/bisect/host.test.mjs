@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { after, before, test } from 'node:test'
-import { parseBisect } from '../../dist/rewind/bisect-grammar.js'
+import { parseRewind } from '../../dist/rewind/grammar.js'
 import { bash, startRig, write } from '../rewind/rig.mjs'
 import { approve } from '../support/driver.ts'
 import { call } from '../support/scripted-model.ts'
@@ -85,12 +85,15 @@ test('a read-only session refuses before anything runs', async () => {
   await session.fails('/rewind bisect node check.js', /SANDBOX_READ_ONLY/)
 })
 
+const parseBisect = text => parseRewind(`bisect ${text}`).options
+
 test('the command is split at spaces and quotes, and what needs a shell is refused', () => {
   assert.deepEqual(
     parseBisect(String.raw`--good AB --include=a --include "b c" --network -- --x 'a && b' "say \"hi\"" C:\Dir -t=''`),
     {
       command: ['--x', 'a && b', 'say "hi"', String.raw`C:\Dir`, '-t='],
       good: 'AB',
+      env: {},
       include: ['a', 'b c'],
       network: true,
     },

@@ -178,9 +178,11 @@ test(
   async () => {
     const { store, root, place, at, read } = setUp({ d: '00' })
     const script = `
-import mmap, subprocess, sys, time
+import mmap, os, subprocess, sys, time
 file = open('d', 'r+b'); mapped = mmap.mmap(file.fileno(), 0)
-mapped[:] = b'v1'; time.sleep(0.2)
+mapped[:] = b'v1'
+# A file written in the tick of the scan is read again anyway, which would hide the fault.
+while time.time() < os.stat('d').st_ctime + 0.05: pass
 subprocess.run(sys.argv[1:], check=True)
 mapped[:] = b'v2'`
     execFileSync('python3', ['-c', script, process.execPath, retakeBin, 'checkpoint', 'create', ...place], {

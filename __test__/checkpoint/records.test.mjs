@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { randomBytes } from 'node:crypto'
 import { test } from 'node:test'
-import { listWorkspaces, openStore } from '../../dist/checkpoint/store.js'
+import { listWorkspaces, openStore } from '../support/store.mjs'
 import { diskBytes, setUp } from './support.mjs'
 
 const ids = records => records.map(record => record.id)

@@ -16,6 +16,7 @@ import { test } from 'node:test'
 import { tempDir } from '../support/files.ts'
 import { git } from '../support/programs.ts'
 import { manyFiles, picture, posixOnly, setUp, until } from './support.mjs'
+import { needs } from '../support/conditions.ts'
 
 const SHAPES = {
   file: path => writeFileSync(path, 'file'),
@@ -58,19 +59,23 @@ for (const [wanted, found] of Object.keys(SHAPES).flatMap(a =>
 }
 
 const otherDevice = existsSync('/dev/shm') && statSync('/dev/shm').dev !== statSync(tempDir()).dev
-test('a store on another device gets verified copies of what is set aside', { skip: !otherDevice }, async t => {
-  const snapshotDir = mkdtempSync('/dev/shm/retake-test-')
-  t.after(() => rmSync(snapshotDir, { recursive: true }))
-  const { store, root, at, write } = setUp({ x: 'file', a: '1' }, {}, snapshotDir)
-  const before = picture(root)
-  const { id } = await store.capture()
-  rmSync(at('x'))
-  write({ 'x/deep/file': 'new', a: '2' })
-  symlinkSync('nowhere', at('x/link'))
-  const spoiled = picture(root)
-  const { setAsideDir } = await store.restore(id, { exact: true })
-  assert.deepEqual([picture(root), { ...picture(setAsideDir), a: spoiled.a }], [before, spoiled])
-})
+test(
+  'a store on another device gets verified copies of what is set aside',
+  needs('/dev/shm on another device', otherDevice),
+  async t => {
+    const snapshotDir = mkdtempSync('/dev/shm/retake-test-')
+    t.after(() => rmSync(snapshotDir, { recursive: true }))
+    const { store, root, at, write } = setUp({ x: 'file', a: '1' }, {}, snapshotDir)
+    const before = picture(root)
+    const { id } = await store.capture()
+    rmSync(at('x'))
+    write({ 'x/deep/file': 'new', a: '2' })
+    symlinkSync('nowhere', at('x/link'))
+    const spoiled = picture(root)
+    const { setAsideDir } = await store.restore(id, { exact: true })
+    assert.deepEqual([picture(root), { ...picture(setAsideDir), a: spoiled.a }], [before, spoiled])
+  },
+)
 
 test("an exact restore leaves a newer repository's .git in place", async () => {
   const { store, at, write } = setUp({ a: '1' })

@@ -15,10 +15,10 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { setTimeout } from 'node:timers/promises'
 import { fixtures, tempDir, writeFiles } from '../support/files.ts'
 import { git, retake, tempRepo } from '../support/programs.ts'
-import { picture, posixOnly, reasons, setUp, sha256, sql } from './support.mjs'
+import { picture, posixOnly, reasons, setUp, sha256, sql, nextClockTick } from './support.mjs'
+import { needs } from '../support/conditions.ts'
 
 const ids = async ({ store }) => (await store.list()).map(({ id }) => id)
 
@@ -76,7 +76,7 @@ test(
     const mine = setUp(cloneOf(upstream))
     const backup = join(tempDir(), 'backup')
     cpSync(mine.root, backup, { recursive: true, preserveTimestamps: true })
-    await setTimeout(20)
+    await nextClockTick()
     const { id } = await mine.store.capture()
     rmSync(mine.root, { recursive: true })
     for (const other of [older, backup]) assert.deepEqual(await ids(setUp(other, {}, mine.snapshotDir)), [])
@@ -88,9 +88,9 @@ test(
 
 test('checkpoints follow a move to another disk, and the old path can still be brought back', posixOnly, async () => {
   const old = setUp(STARTER)
-  await setTimeout(20)
+  await nextClockTick()
   const { id } = await old.store.capture()
-  await setTimeout(20)
+  await nextClockTick()
   const moved = setUp(join(tempDir(), 'moved'), {}, old.snapshotDir)
   execFileSync('cp', ['-a', old.root, moved.root])
   rmSync(old.root, { recursive: true })
@@ -160,7 +160,7 @@ test('store clean asks, and removes only the stores of deleted workspaces and ol
 
 test(
   "what root adds to another user's store and workspace is that user's",
-  { skip: process.getuid?.() !== 0 && 'needs root' },
+  needs('root', process.getuid?.() === 0),
   async () => {
     const OWNER = 65534
     const home = tempDir({ 'project/src/a': '1' })

@@ -1,18 +1,19 @@
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { openStore } from '../../dist/checkpoint/store.js'
+import { openStore } from '../support/store.mjs'
 import { tempDir, writeFiles } from '../support/files.ts'
 import { retake, sealedEnv } from '../support/programs.ts'
+import { needs } from '../support/conditions.ts'
 
 // The engine runs in this process, and must see neither the developer's DSH home nor their git settings.
 Object.assign(process.env, sealedEnv)
 
 export const posixOnly = { skip: process.platform === 'win32' }
 export const linuxOnly = { skip: process.platform !== 'linux' }
-export const withStrace = { skip: spawnSync('strace', ['-o', '/dev/null', 'true']).status !== 0 && 'needs strace' }
+export const withStrace = needs('strace', spawnSync('strace', ['-o', '/dev/null', 'true']).status === 0)
 
 export const CACHE_TAG = 'Signature: 8a477f597d28d172789f06886806bc55\n'
 
@@ -76,6 +77,17 @@ export const reasons = skipped => Object.fromEntries(skipped.map(({ path, reason
 export const manyFiles = (count, content) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`d${index % 10}/f${index}`, content(index)]))
 
+/** Looks at every turn of the event loop, to catch a state that lasts only a moment. */
 export async function until(condition) {
-  while (!condition()) await new Promise(setImmediate)
+  const deadline = Date.now() + 120_000
+  while (!condition()) {
+    if (Date.now() > deadline) throw new Error(`never true: ${condition}`)
+    await new Promise(setImmediate)
+  }
+}
+
+/** Waits until a new file gets a later time than any written so far, and than the present millisecond. */
+export async function nextClockTick() {
+  const [probe, start] = [join(tempDir(), 'probe'), Date.now()]
+  await until(() => (writeFileSync(probe, '.'), lstatSync(probe).mtimeMs > start + 2))
 }

@@ -12,7 +12,7 @@ import { createHost } from '../support/host.ts'
 import { git, retake } from '../support/programs.ts'
 import { call, startScriptedModel } from '../support/scripted-model.ts'
 import { startWeb } from '../support/web-driver.ts'
-import { agents, assertFailed, assertPassed, machine, newCassette } from '../tape/rig.mjs'
+import { agents, assertFailed, assertPassed, machine, newCassette } from '../replay/rig.mjs'
 import { eventually, needsBrowser, openTab, startSite, texts } from '../web/browser.ts'
 
 const BUGGY = { 'add.cjs': 'exports.add = (a, b) => a - b\n' }

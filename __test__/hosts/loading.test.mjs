@@ -7,7 +7,7 @@ import { projectRoot, tempDir } from '../support/files.ts'
 import { createHost } from '../support/host.ts'
 import { retake, run } from '../support/programs.ts'
 import { CURRENT } from '../support/releases.ts'
-import { assertFailed, newCassette } from '../tape/rig.mjs'
+import { assertFailed, newCassette } from '../replay/rig.mjs'
 
 async function installed(t) {
   const host = await createHost(() => 'done')

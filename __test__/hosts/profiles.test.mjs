@@ -12,7 +12,7 @@ import { createHost } from '../support/host.ts'
 import { finished, retake, retakeBin, sealedEnv } from '../support/programs.ts'
 import { CURRENT, PREVIOUS } from '../support/releases.ts'
 import { call } from '../support/scripted-model.ts'
-import { newCassette } from '../tape/rig.mjs'
+import { newCassette } from '../replay/rig.mjs'
 
 function startServer([program, ...args], { cwd, env }) {
   const child = spawn(program, args, { cwd, env: { ...sealedEnv, ...env }, timeout: 300_000, killSignal: 'SIGKILL' })

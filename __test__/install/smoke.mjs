@@ -172,7 +172,7 @@ test('a timeout ends the command and what it started', async () => {
   const beats = join(folder({}), 'beats')
   const root = folder({
     'hang.cjs': `require('child_process').spawn(${JSON.stringify(node)}, ['beat.cjs'], { stdio: 'ignore' })`,
-    'beat.cjs': `setInterval(() => require('fs').appendFileSync(${JSON.stringify(beats)}, '.'), 20); setTimeout(process.exit, 120_000)`,
+    'beat.cjs': `require('fs').appendFileSync(${JSON.stringify(beats)}, process.pid + ' '); setTimeout(() => {}, 600_000)`,
   })
   answer(root, 'checkpoint', 'create')
   write(root, { 'later.txt': '' })
@@ -191,24 +191,36 @@ test('a timeout ends the command and what it started', async () => {
     assert.notEqual(status, 0)
     assert.match(stdout + stderr, /timed.out/i)
   }
-  const last = read(beats)
-  await sleep(500)
-  assert.equal(read(beats), last)
+  const isAlive = pid => {
+    try {
+      // A killed process lingers on Linux until its new parent collects it.
+      return process.kill(pid, 0) && !(process.platform === 'linux' && /\) Z /.test(read(`/proc/${pid}/stat`)))
+    } catch {
+      return false
+    }
+  }
+  const pids = read(beats).split(' ').filter(Boolean).map(Number)
+  for (const deadline = Date.now() + 60_000; pids.some(isAlive); await sleep(20))
+    assert.ok(Date.now() < deadline, 'it lives on')
 })
 
-test('a fix is proven', { skip: spawnSync('git', ['--version']).status !== 0 && 'git is not installed' }, async () => {
-  const cwd = folder({ 'add.cjs': 'module.exports = (a, b) => a - b\n' })
-  for (const args of [
-    ['init'],
-    ['add', '.'],
-    ['-c', 'user.name=smoke', '-c', 'user.email=smoke@example.invalid', 'commit', '-m', 'bug'],
-  ]) {
-    assert.equal(spawnSync('git', args, { cwd }).status, 0)
-  }
-  write(cwd, {
-    'add.cjs': 'module.exports = (a, b) => a + b\n',
-    'add.test.cjs': `require('node:test')('adds', () => require('node:assert').equal(require('./add.cjs')(1, 2), 3))\n`,
-  })
-  const report = await prove({ cwd, command: ['node', '--test'], repeat: 1 })
-  assert.equal(report.verdict, 'proven', JSON.stringify(report))
-})
+test(
+  'a fix is proven',
+  { skip: !process.env.CI && spawnSync('git', ['--version']).status !== 0 && 'git is not installed' },
+  async () => {
+    const cwd = folder({ 'add.cjs': 'module.exports = (a, b) => a - b\n' })
+    for (const args of [
+      ['init'],
+      ['add', '.'],
+      ['-c', 'user.name=smoke', '-c', 'user.email=smoke@example.invalid', 'commit', '-m', 'bug'],
+    ]) {
+      assert.equal(spawnSync('git', args, { cwd }).status, 0)
+    }
+    write(cwd, {
+      'add.cjs': 'module.exports = (a, b) => a + b\n',
+      'add.test.cjs': `require('node:test')('adds', () => require('node:assert').equal(require('./add.cjs')(1, 2), 3))\n`,
+    })
+    const report = await prove({ cwd, command: ['node', '--test'], repeat: 1 })
+    assert.equal(report.verdict, 'proven', JSON.stringify(report))
+  },
+)

@@ -42,15 +42,13 @@ test('a tool that is not known to be read-only counts as a mutation, once a step
   await rig.driver.evaluate(ctx => {
     const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
     const execute = async ({ path }) => (process.getBuiltinModule('fs').writeFileSync(path, 'changed'), 'ok')
-    ctx
-      .get('tools')
-      .register({
-        name: 'mcp__disk__put',
-        description: 'Writes',
-        parameters: { type: 'object', properties: {} },
-        output,
-        execute,
-      })
+    ctx.get('tools').register({
+      name: 'mcp__disk__put',
+      description: 'Writes',
+      parameters: { type: 'object', properties: {} },
+      output,
+      execute,
+    })
   })
   const session = await rig.open({ a: '1', b: '1' })
   await session.turn('Read', call('read', { file_path: 'a' }))

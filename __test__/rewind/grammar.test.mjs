@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { parseCheckpoint, parseRewind, restoreFilesCommand } from '../../dist/rewind/grammar.js'
+import { parseCheckpoint, parseRewind } from '../../dist/rewind/grammar.js'
+import { restoreFilesCommand } from '../../dist/rewind/files-command.js'
 
 const id = prefix => ({ by: 'id', prefix })
 const restore = (scope, target, flags) => ({ verb: 'restore', scope, target, exact: false, ...flags })

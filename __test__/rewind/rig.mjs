@@ -63,7 +63,7 @@ export async function startRig(start = startHeadless, options = {}, release = un
     /** Replaces the user's settings, as the Settings page does. */
     configure: values =>
       rig.driver.evaluate((ctx, section) => ctx.get('settings').replace('checkpoint-rewind', section), values),
-    config: () => rig.driver.evaluate(ctx => ctx.get('retakeRewindConfig')()),
+    config: () => rig.driver.evaluate(ctx => ctx.get('retakeRewind').current()),
     async restart(next = options) {
       const stopped = await rig.driver.stop()
       rig.driver = await start(host, next)

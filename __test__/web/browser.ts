@@ -8,6 +8,7 @@ import { createHost, type Host } from '../support/host.ts'
 import { CURRENT, type Release } from '../support/releases.ts'
 import type { Script } from '../support/scripted-model.ts'
 import { startWeb, type WebDriver } from '../support/web-driver.ts'
+import { needs } from '../support/conditions.ts'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
 const QUIET = [
@@ -22,14 +23,9 @@ const PATIENCE_MS = 60_000
 
 const onPath = (process.env.PATH ?? '').split(delimiter).flatMap(folder => NAMES.map(name => join(folder, name)))
 const executablePath = (process.env.RETAKE_BROWSER ? [process.env.RETAKE_BROWSER] : onPath).find(existsSync)
-const MISSING = 'no browser: put chromium on PATH, or set RETAKE_BROWSER to the path of Chromium or Chrome'
-assert.ok(
-  executablePath || process.env.RETAKE_REQUIRE_BROWSER !== '1',
-  `RETAKE_REQUIRE_BROWSER=1, but there is ${MISSING}`,
-)
 
 /** The options of a test that needs a browser. */
-export const needsBrowser = { skip: !executablePath && `browser test skipped, ${MISSING}` }
+export const needsBrowser = needs('chromium on PATH, or its path in RETAKE_BROWSER', executablePath !== undefined)
 
 export interface Site {
   host: Host

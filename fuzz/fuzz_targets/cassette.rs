@@ -1,34 +1,22 @@
 //! The format 1 reader, and all that is built on what it accepts.
 #![no_main]
 
-use dsh_retake::cancel::Cancel;
-use dsh_retake::cassette::chain::seal;
-use dsh_retake::cassette::errors::CASSETTE_FORMAT;
-use dsh_retake::cassette::lines::Lines;
-use dsh_retake::cassette::subagent::{Matcher, ReplayPolicy, diff, load, load_fingerprinted, summarize};
-use dsh_retake::json::Object;
+mod common;
+
+use retake_core::cancel::Cancel;
+use retake_core::cassette::lines::Lines;
+use retake_core::cassette::subagent::{Matcher, ReplayPolicy, diff, load, load_fingerprinted, summarize};
+use retake_core::error::Code;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read(bytes);
-    read(rechained(bytes).as_bytes());
+    read(common::rechained(bytes).as_bytes());
 });
-
-/// No mutation survives the hashes, so they are put right to let it reach the rules behind them.
-fn rechained(bytes: &[u8]) -> String {
-    let (mut text, mut previous) = (String::new(), None);
-    for line in Lines::of(bytes).flatten() {
-        let Ok(document) = line.parse() else { continue };
-        let sealed = seal(Object::of(document.root()), previous);
-        text.extend([&sealed.text, "\n"]);
-        previous = Some(sealed.hash);
-    }
-    text
-}
 
 fn read(bytes: &[u8]) {
     let cassette = match load(Lines::of(bytes), &Cancel::default()) {
         Ok(cassette) => cassette,
-        Err(error) => return assert_eq!(error.code, CASSETTE_FORMAT),
+        Err(error) => return assert_eq!(error.code, Code::CassetteFormat),
     };
     let summary = summarize(&cassette);
     assert_eq!(

@@ -1,7 +1,7 @@
 //! The tokenizer against serde_json, and the canonical writer against itself.
 #![no_main]
 
-use dsh_retake::json::{Digest, Document, ParseError};
+use retake_core::json::{Digest, Document, ParseError};
 use serde_json::Value;
 use serde_json::value::RawValue;
 

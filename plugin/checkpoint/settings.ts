@@ -1,13 +1,11 @@
-import type { Settings } from './types.js'
+import { DEFAULTS, type CheckpointSettings } from '../core/wire.js'
 
-type RowSettings = Omit<Settings, 'maxSnapshots'> & { maxSnapshots: number | 'unlimited' }
+type RowSettings = Omit<CheckpointSettings, 'maxSnapshots'> & { maxSnapshots: number | 'unlimited' }
 
 /** The part of a row's config that the engine takes. */
-export function engineSettings(config: RowSettings): Settings {
-  const { provider, gitBin, excludeGlobs, keepIgnoredFiles, verifyByHash } = config
-  const { maxFileBytes, maxFiles, maxTotalBytes, maxSnapshotBytes } = config
+export function engineSettings(config: RowSettings): CheckpointSettings {
+  const shared = Object.entries(config).filter(([key]) => Object.hasOwn(DEFAULTS.checkpoints, key))
   // Left out, it would be the count that the store remembers.
   const maxSnapshots = config.maxSnapshots === 'unlimited' ? Number.MAX_SAFE_INTEGER : config.maxSnapshots
-  const limits = { maxFileBytes, maxFiles, maxTotalBytes, maxSnapshots, maxSnapshotBytes }
-  return { provider, gitBin, excludeGlobs, keepIgnoredFiles, verifyByHash, ...limits }
+  return { ...Object.fromEntries(shared), maxSnapshots, maxSnapshotBytes: config.maxSnapshotBytes }
 }

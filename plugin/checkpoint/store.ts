@@ -1,13 +1,69 @@
-// The checkpoint engine, for the rest of this package. types.ts describes it.
-import { cancellable } from '../core/cancel.js'
+// One workspace's checkpoints, for the rest of this package. Wherever an id is taken, a unique prefix will do.
+import { callCheckpoints, cancellable, toJson, type CallOptions } from '../core/call.js'
 import { codedError } from '../core/errors.js'
 import { native } from '../core/native.js'
-import type { Canceller } from '../../binding.js'
-import type { Abortable, CheckpointRecord, Store, StoreOptions } from './types.js'
+import type { CheckpointOperations, CheckpointSettings, WorkspaceLocation } from '../core/wire.js'
 
-/** A string cut in the middle of an emoji would not parse in Rust. */
-const toJson = (value: unknown): string =>
-  JSON.stringify(value, (_, member: unknown) => (typeof member === 'string' ? member.toWellFormed() : member))
+export interface StoreOptions extends Omit<WorkspaceLocation, 'settings'> {
+  /** Read at the start of every call, so edits apply live. */
+  settings?: () => CheckpointSettings
+}
+
+/** Touches no disk until the first call. Calls on one store run in the order in which they were made. */
+export class Store {
+  private readonly options: StoreOptions
+  private readonly pins = new Set<() => void>()
+  private queue: Promise<unknown> = Promise.resolve()
+  private isClosed = false
+
+  constructor(options: StoreOptions) {
+    this.options = options
+  }
+
+  get location(): WorkspaceLocation {
+    const { root, snapshotDir, settings } = this.options
+    return { root, snapshotDir, settings: settings?.() ?? {} }
+  }
+
+  call<Name extends keyof CheckpointOperations>(
+    name: Name,
+    request: CheckpointOperations[Name]['request'],
+    options: CallOptions = {},
+  ): Promise<CheckpointOperations[Name]['reply']> {
+    return this.enqueue(options.signal, () => callCheckpoints(name, this.location, request, options))
+  }
+
+  /** Keeps a checkpoint from being pruned, by any process, until the returned function is called. */
+  pin(id: string, { signal }: CallOptions = {}): Promise<() => void> {
+    return this.enqueue(signal, async () => {
+      const pin = await cancellable(signal, canceller => native.pinCheckpoint(toJson(this.location), id, canceller))
+      const release = (): void => {
+        this.pins.delete(release)
+        pin.release()
+      }
+      this.pins.add(release)
+      return release
+    })
+  }
+
+  /** Waits for running calls and releases pins. Later calls fail with CLOSED. */
+  async close(): Promise<void> {
+    this.isClosed = true
+    await this.queue
+    for (const release of this.pins) release()
+  }
+
+  private enqueue<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    if (this.isClosed) {
+      return Promise.reject(
+        codedError('CLOSED', `the checkpoints of ${this.options.root} have been closed; open them again`),
+      )
+    }
+    const result = untilAborted(this.queue, signal).then(work)
+    this.queue = Promise.allSettled([this.queue, result]).then(() => {})
+    return result
+  }
+}
 
 /** Rejects when `signal` fires, so that a call need not wait its turn only to be cancelled. */
 function untilAborted(turn: Promise<unknown>, signal: AbortSignal | undefined): Promise<unknown> {
@@ -20,76 +76,7 @@ function untilAborted(turn: Promise<unknown>, signal: AbortSignal | undefined): 
   })
 }
 
-interface NativeStore extends Store {
-  /** Fails if the root is not a folder and has no checkpoints, or if a setting is bad. */
-  check(): Promise<void>
-}
-
-/** Touches no disk until the first call. Calls on one store run in the order in which they were made. */
-export function openStore({ root, snapshotDir, settings }: StoreOptions): NativeStore {
-  const pins = new Set<() => void>()
-  let queue: Promise<unknown> = Promise.resolve()
-  let closed = false
-
-  function enqueue<T>(
-    signal: AbortSignal | undefined,
-    work: (place: string, canceller: Canceller) => Promise<T>,
-  ): Promise<T> {
-    if (closed)
-      return Promise.reject(codedError('CLOSED', `the checkpoints of ${root} have been closed; open them again`))
-    const result = untilAborted(queue, signal).then(() =>
-      cancellable(signal, canceller => work(toJson({ root, snapshotDir, settings: settings?.() ?? {} }), canceller)),
-    )
-    queue = Promise.allSettled([queue, result]).then(() => {})
-    return result
-  }
-
-  async function call<T>(operation: string, request: object, signal?: AbortSignal): Promise<T> {
-    const json = toJson({ [operation]: request })
-    return (JSON.parse(await enqueue(signal, (place, canceller) => native.checkpointCall(place, json, canceller))) ??
-      undefined) as T
-  }
-
-  return {
-    check: () => call('open', {}),
-    capture: ({ signal, paths, liveSessions, ...label } = {}) =>
-      call('capture', { label, paths, liveSessions }, signal),
-    include: (id, paths, { signal } = {}) => call('include', { id, paths }, signal),
-    update: (id, fields) => call<CheckpointRecord | undefined>('update', { id, fields }),
-    settle: (id, { signal } = {}) => call('settle', { id }, signal),
-    list: ({ sessionId, signal } = {}) => call('list', { sessionId }, signal),
-    find: (id, { sessionId, signal } = {}) => call('find', { id, sessionId }, signal),
-    preview: (id, { files, exact, signal } = {}) => call('preview', { id, selection: { files, exact } }, signal),
-    restore: (id, { files, exact, signal, ...options } = {}) =>
-      call('restore', { id, selection: { files, exact }, options }, signal),
-    recover: (how, { signal, ...options } = {}) => call('recover', { how, options }, signal),
-    diff: (from, to, { signal, ...options } = {}) => call('diff', { from, to, options }, signal),
-    totals: (pairs, { signal } = {}) => call('totals', { pairs }, signal),
-    prune: ({ liveSessions = [], thorough = true, signal } = {}) => call('prune', { liveSessions, thorough }, signal),
-    clear: ({ sessionId, signal } = {}) => call('clear', { sessionId }, signal),
-    status: ({ signal } = {}) => call('status', {}, signal),
-    otherRootFor: folder => call('otherRootFor', { folder }),
-
-    pin: (id, { signal } = {}) =>
-      enqueue(signal, async (place, canceller) => {
-        const pin = await native.checkpointPin(place, id, canceller)
-        const release = (): void => {
-          pins.delete(release)
-          pin.release()
-        }
-        pins.add(release)
-        return release
-      }),
-
-    async close() {
-      closed = true
-      await queue
-      for (const release of pins) release()
-    },
-  }
-}
-
 /** The roots of all workspaces with checkpoints under `snapshotDir`, the old plugin's included. They need not exist. */
-export async function listWorkspaces(snapshotDir = '', { signal }: Abortable = {}): Promise<string[]> {
-  return JSON.parse((await untilAborted(native.checkpointWorkspaces(snapshotDir), signal)) as string) as string[]
+export function listWorkspaces(snapshotDir = '', options: CallOptions = {}): Promise<string[]> {
+  return callCheckpoints('workspaces', { root: '', snapshotDir, settings: {} }, null, options)
 }

@@ -1,6 +1,7 @@
 // Whether the bundle's rows have loaded. From 0.2 the host only warns of one that has not, and goes on.
 import type { Context } from '@deepseek-ai/cordis'
 import { describeError } from '../core/errors.js'
+import type { ProbedRow } from '../core/wire.js'
 
 const ACTIVE = 2
 const ENTRY_KEYS = ['id', 'name', 'config', 'disabled', 'group', 'inject', 'intercept', 'isolate']
@@ -15,8 +16,6 @@ interface Loader {
   entries(): Iterable<Entry>
   await(): Promise<unknown>
 }
-
-export type Row = { id: string; state: 'loaded' | 'disabled' } | { id: string; state: 'failed'; cause: string }
 
 const isOwn = ({ options }: Entry): boolean => /^dsh-retake(\/|$)/.test(options.name)
 const loaderOf = (ctx: Context): Loader | undefined => ctx.get('loader') as Loader | undefined
@@ -37,7 +36,7 @@ export async function rowsSettled(ctx: Context): Promise<boolean> {
 }
 
 /** The bundle's rows, and any others that `ids` names. */
-export function ownRows(ctx: Context, ids: readonly string[] = []): Promise<Row[]> {
+export function ownRows(ctx: Context, ids: readonly string[] = []): Promise<ProbedRow[]> {
   return Promise.all(
     entriesOf(ctx)
       .filter(entry => isOwn(entry) || ids.includes(entry.options.id))
@@ -68,7 +67,7 @@ export async function failedRows(ctx: Context, ids?: readonly string[]): Promise
   return (await failures()).length > 0 ? rowsSettled(ctx).then(failures) : []
 }
 
-async function rowOf(entry: Entry): Promise<Row> {
+async function rowOf(entry: Entry): Promise<ProbedRow> {
   const { id } = entry.options
   try {
     if (entry.disabled) return { id, state: 'disabled' }

@@ -1,4 +1,4 @@
-import { codedError, describeError, isCodedError } from '../core/errors.js'
+import { describeError, isCodedError } from '../core/errors.js'
 import { native } from '../core/native.js'
 
 /** The host shows the model only an error's message, so the code goes in it. */
@@ -6,6 +6,7 @@ export async function showingCode<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (cause) {
-    throw isCodedError(cause) ? codedError(cause.code, native.escapeLines(describeError(cause)), { cause }) : cause
+    if (!isCodedError(cause)) throw cause
+    throw Object.assign(new Error(native.escapeLines(describeError(cause)), { cause }), { code: cause.code })
   }
 }

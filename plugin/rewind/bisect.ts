@@ -1,58 +1,41 @@
 // `/rewind bisect` and the `checkpoint_bisect` tool.
 import { resolve } from 'node:path'
 import { defineTool, type ToolDefinition } from '@deepseek-ai/dsh-tools'
-import { engineSettings } from '../checkpoint/settings.js'
-import { cancellable } from '../core/cancel.js'
-import { native } from '../core/native.js'
+import { callCheckpoints } from '../core/call.js'
 import { isWithin } from '../core/paths.js'
+import { DEFAULTS, type Audience, type Bisected, type BisectRequest } from '../core/wire.js'
 import { directoryOf } from '../host/directory.js'
 import { sessionConfiner } from '../host/sandbox.js'
 import { showingCode } from '../host/tool-errors.js'
-import type { BisectOptions } from './bisect-grammar.js'
 import { failure, success, type Invocation, type Outcome, type Row } from './invocation.js'
 import { invoke } from './locate.js'
 import { shown } from './text.js'
 
-interface Found {
-  text: string
-  verdict: string
-  firstBad: string | null
-  lastGood: string | null
-}
-
 async function search(
-  { ctx, settings, agent, signal, timeline }: Invocation,
-  options: BisectOptions,
-  showsContents: boolean,
-): Promise<Found> {
+  { ctx, agent, signal, checkpointer }: Invocation,
+  options: BisectRequest,
+  audience: Audience,
+): Promise<Bisected> {
   const confiner = await sessionConfiner(ctx, agent.session)
-  await timeline.idle(signal)
-  const config = settings.current
-  const place = JSON.stringify({
-    root: timeline.root,
-    snapshotDir: config.snapshotDir,
-    settings: engineSettings(config),
-  })
+  await checkpointer.idle(signal)
   // The agent may be in a subfolder, and names paths from there.
-  const directory = directoryOf(ctx, agent.session) ?? timeline.root
-  const isBelow = directory !== timeline.root && isWithin(timeline.root, directory)
+  const directory = directoryOf(ctx, agent.session) ?? checkpointer.root
+  const isBelow = directory !== checkpointer.root && isWithin(checkpointer.root, directory)
   const fromAgent = (path: string): string => (isBelow ? resolve(directory, path) : path)
   const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
-  const request = JSON.stringify({ ...options, ...paths, sessionId: timeline.session.id })
-  return JSON.parse(
-    await cancellable(signal, canceller => native.bisect(place, request, showsContents, canceller, confiner)),
-  ) as Found
+  const request = { search: { ...options, ...paths, sessionId: checkpointer.session.id }, audience }
+  // Not in the store's queue, where it would hold up the next checkpoint.
+  return callCheckpoints('bisect', checkpointer.store.location, request, { signal, confiner })
 }
 
-/** A command's result joins the session's log, which the host may send to the model's provider. So it shows no contents. */
-export async function bisect(invocation: Invocation, options: BisectOptions): Promise<Outcome> {
-  const { verdict, text } = await search(invocation, options, false)
-  const { root, session } = invocation.timeline
+export async function bisect(invocation: Invocation, options: BisectRequest): Promise<Outcome> {
+  const { verdict, text } = await search(invocation, options, 'session')
+  const { root, session } = invocation.checkpointer
   const where = root === session.header.cwd ? [] : [`Run retake in ${shown(root)}, whose checkpoints these are.`]
   return (verdict === 'found' ? success : failure)(text, ...where)
 }
 
-/** A replay re-aims the members named `id`. */
+/** A replay replaces the members named `id`. */
 const STATE = {
   type: 'object',
   additionalProperties: false,
@@ -75,7 +58,10 @@ export function bisectTool(row: Row): ToolDefinition {
         'Files or folders that every state takes from the workspace as it is now: a test written later, or ignored data.',
       ),
       cwd: { type: 'string', description: 'Where in the workspace the command runs.' },
-      timeout_ms: { type: 'integer', description: 'A run that takes longer counts as failing. Default 600000.' },
+      timeout_ms: {
+        type: 'integer',
+        description: `A run that takes longer counts as failing. Default ${DEFAULTS.commandTimeoutMs}.`,
+      },
       network: {
         type: 'boolean',
         description: 'Declare that the command needs the network. Package managers are offline otherwise.',
@@ -102,7 +88,7 @@ export function bisectTool(row: Row): ToolDefinition {
         const { firstBad, lastGood, ...found } = await search(
           await invoke(row, agent, signal, { verb: 'bisect', options }),
           options,
-          true,
+          'tool',
         )
         return { ...found, ...(firstBad && lastGood && { firstBad: { id: firstBad }, lastGood: { id: lastGood } }) }
       }),

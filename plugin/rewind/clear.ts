@@ -1,19 +1,18 @@
-import { listWorkspaces } from '../checkpoint/store.js'
-import type { Store } from '../checkpoint/types.js'
+import { listWorkspaces, type Store } from '../checkpoint/store.js'
 import { describeError } from '../core/errors.js'
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
 import { section, shown } from './text.js'
 
 /** Drops this session's checkpoints, or those of every session and workspace. */
 export async function clear(invocation: Invocation, everywhere: boolean): Promise<Outcome> {
-  const { timeline, elsewhere, settings, signal } = invocation
-  const { session } = timeline
-  await timeline.idle(signal)
+  const { checkpointer, elsewhere, settings, signal } = invocation
+  const { session } = checkpointer
+  await checkpointer.idle(signal)
   const roots = everywhere
     ? await listWorkspaces(settings.current.snapshotDir, { signal })
-    : [timeline, ...elsewhere].map(({ root }) => root)
-  const filter = { sessionId: everywhere ? undefined : session.id, signal }
-  const found = await collect(invocation, roots, store => store.list(filter))
+    : [checkpointer, ...elsewhere].map(({ root }) => root)
+  const filter = { sessionId: everywhere ? undefined : session.id }
+  const found = await collect(invocation, roots, store => store.call('list', filter, { signal }))
   const count = found.items.length
   if (count === 0) return outcome(['no checkpoints to clear'], found.failures)
 
@@ -26,11 +25,11 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
   if (!verdict.allowed) return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
   const asked = new Set(found.items.map(({ id }) => id))
   const spared: string[] = []
-  const { items: ids, failures } = await timeline.inTurn(() => {
-    for (const each of [timeline, ...elsewhere]) each.startAfresh()
+  const { items: ids, failures } = await checkpointer.enqueue(() => {
+    for (const each of [checkpointer, ...elsewhere]) each.startAfresh()
     return collect(invocation, roots, async store => {
-      const cleared = await store.clear(filter)
-      for (const { id } of await store.list(filter)) if (asked.has(id)) spared.push(id)
+      const cleared = await store.call('clear', filter, { signal })
+      for (const { id } of await store.call('list', filter, { signal })) if (asked.has(id)) spared.push(id)
       return cleared
     })
   })
@@ -47,14 +46,14 @@ function outcome(lines: string[], failures: string[], spared: string[] = []): Ou
 
 /** One workspace that fails does not hold up the others. */
 async function collect<T>(
-  { timelines }: Invocation,
+  { checkpointers }: Invocation,
   roots: string[],
   work: (store: Store) => Promise<T[]>,
 ): Promise<{ items: T[]; failures: string[] }> {
   const batches: T[][] = []
   const failures: string[] = []
   for (const root of roots) {
-    const store = timelines.stores.openUnshared(root)
+    const store = checkpointers.stores.openUnshared(root)
     try {
       batches.push(await work(store))
     } catch (error) {

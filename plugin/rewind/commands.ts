@@ -1,6 +1,6 @@
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type {} from '@deepseek-ai/dsh-commands'
-import { describeError, isCodedError } from '../core/errors.js'
+import { describeError, hasCode } from '../core/errors.js'
 import { native } from '../core/native.js'
 import { bisect } from './bisect.js'
 import { clear } from './clear.js'
@@ -42,9 +42,7 @@ export async function respond(
     const command = parse()
     outcome = await execute(await invoke(row, agent, signal, command), command)
   } catch (error) {
-    outcome = failure(
-      native.escapeLines(isCodedError(error) && error.code === 'USAGE' ? error.message : describeError(error)),
-    )
+    outcome = failure(native.escapeLines(hasCode(error, 'USAGE') ? error.message : describeError(error)))
   }
   return { kind: outcome.kind, text: `${name}: ${outcome.lines.join('\n')}` }
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import z from '@deepseek-ai/schemastery'
-import type { CheckpointRecord } from '../checkpoint/types.js'
+import { DEFAULTS, type Checkpoint } from '../core/wire.js'
 import { SHELL_TOOLS } from '../host/vocabulary.js'
 
 /** The config of the `checkpoint-rewind` row. Each key is described in docs/reference/rewind.md. */
@@ -33,7 +33,7 @@ export interface Config {
 /** In `mutationTools`: every tool that is not known to be read-only. */
 export const ANY_TOOL = '*'
 
-const MIB = 1024 * 1024
+const ENGINE = DEFAULTS.checkpoints
 const STORED_VERSION = 2
 
 /** A config of version 1 holds these defaults as if they had been chosen. Bringing them back would lose work. */
@@ -49,25 +49,25 @@ const names = (): z<string[]> => z.array(z.string().min(1).required())
 export const Config: z<Config> = z.object({
   enabled: z.boolean().default(true).description('Take checkpoints. Read only from the row, when it loads.'),
   provider: z.union(['auto', 'git', 'copy']).default('auto').description('git keeps tracked files as git objects.'),
-  gitBin: z.string().min(1).default('git').description('The git program.'),
+  gitBin: z.string().min(1).default(ENGINE.gitBin).description('The git program.'),
   snapshotDir: z.string().default('').description('Where checkpoints are kept. Empty: under $DSH_HOME.'),
   maxSnapshots: z
     .union([integer(1), 'unlimited'])
     .default('unlimited')
     .description('States per session behind which steps are thinned.'),
-  maxSnapshotBytes: integer(1024)
-    .default(512 * MIB)
-    .description('Bytes of storage per workspace.'),
+  maxSnapshotBytes: integer(1024).default(DEFAULTS.maxSnapshotBytes).description('Bytes of storage per workspace.'),
   pruneOnTurnEnd: z.boolean().default(true).description('Prune when a turn ends.'),
   mutationTools: names().default([ANY_TOOL]).description('Tools to checkpoint before. *: any that may write.'),
-  excludeGlobs: names().default([]).description('Left out, unless tracked or named by a write tool.'),
+  excludeGlobs: names()
+    .default([...ENGINE.excludeGlobs])
+    .description('Left out, unless tracked or named by a write tool.'),
   confirmVia: z.union(['auto', 'userQuestions', 'approval']).default('auto').description('How a rewind asks.'),
   listLimit: integer(1, 100).default(10).description('Checkpoints that /rewind lists.'),
   preRewindCheckpoint: z
     .union(['warn', 'require', 'off'])
     .default('warn')
     .description('The guard that undoes a rewind.'),
-  verifyByHash: z.boolean().default(false).description('Read every file at every capture.'),
+  verifyByHash: z.boolean().default(ENGINE.verifyByHash).description('Read every file at every capture.'),
   autoCheckpoint: z.object({
     enabled: z.boolean().default(true).description('Checkpoint when a session opens and when a step starts.'),
     intervalMinutes: integer(0, 10_080).default(0).description('Least time between them. 0: every step.'),
@@ -77,14 +77,10 @@ export const Config: z<Config> = z.object({
   selectiveRestore: z.boolean().default(true).description('Allow --files.'),
   promptSection: z.boolean().default(true).description('Tell the model about checkpoints.'),
   checkpointTool: z.boolean().default(true).description('Give the model the checkpoint tool.'),
-  keepIgnoredFiles: z.boolean().default(true).description('Keep small ignored files, such as .env.'),
-  maxFileBytes: integer(1)
-    .default(100 * MIB)
-    .description('A larger file is skipped and named.'),
-  maxFiles: integer(1).default(250_000).description('More files and folders fail the capture.'),
-  maxTotalBytes: integer(1)
-    .default(2048 * MIB)
-    .description('More content fails the capture.'),
+  keepIgnoredFiles: z.boolean().default(ENGINE.keepIgnoredFiles).description('Keep small ignored files, such as .env.'),
+  maxFileBytes: integer(1).default(ENGINE.maxFileBytes).description('A larger file is skipped and named.'),
+  maxFiles: integer(1).default(ENGINE.maxFiles).description('More files and folders fail the capture.'),
+  maxTotalBytes: integer(1).default(ENGINE.maxTotalBytes).description('More content fails the capture.'),
 })
 
 export const isConfigKey = (key: string): key is keyof Config => Object.hasOwn(Config.dict!, key)
@@ -98,7 +94,7 @@ export function configToStore(config: Config): Record<string, unknown> {
 }
 
 /** The config that a rewind to `record` brings back. Keys that the record lacks stay as they are. */
-export function configAt(record: CheckpointRecord, current: Config): Config {
+export function configAt(record: Checkpoint, current: Config): Config {
   const stored = knownKeysOf(record.config ?? {})
   if (record.config?.version === undefined) {
     for (const key of Object.keys(FORMER_DEFAULTS).filter(isConfigKey))

@@ -1,6 +1,7 @@
 // The few words of a prompt or a tool call that a checkpoint keeps, so that a person can recognise it.
 import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import type { ToolCall } from '../checkpoint/types.js'
+import type { ToolCall } from '../core/wire.js'
+import { callText } from '../core/call.js'
 import { stringify } from '../core/json-text.js'
 import { TELLING_ARGUMENTS } from '../host/vocabulary.js'
 import { redact } from '../redact.js'
@@ -10,9 +11,7 @@ const KEPT_CHARACTERS = 160
 const SCANNED_CHARACTERS = 16_384
 
 export function excerpt(text: string): string {
-  const knownValues = Object.entries(process.env).flatMap(([name, value]) =>
-    value && /KEY|PASSWORD|SECRET|TOKEN/i.test(name) ? [value] : [],
-  )
+  const knownValues = callText('secretValues', null)
   const safe = redact(text.slice(0, SCANNED_CHARACTERS), { knownValues }).text
   const line = safe.replace(/\s+/g, ' ').trim()
   return (line.length > KEPT_CHARACTERS ? `${line.slice(0, KEPT_CHARACTERS - 1)}…` : line).toWellFormed()

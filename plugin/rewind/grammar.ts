@@ -1,6 +1,7 @@
-// What follows `/rewind` and `/checkpoint`. It imports no host package, so the web tab can bundle it.
+// What follows `/rewind` and `/checkpoint`.
+import { callText } from '../core/call.js'
 import { codedError, type CodedError } from '../core/errors.js'
-import { parseBisect, type BisectOptions } from './bisect-grammar.js'
+import type { BisectRequest } from '../core/wire.js'
 
 export type Target = { by: 'id'; prefix: string } | { by: 'latest' } | { by: 'step'; step: number }
 
@@ -19,7 +20,7 @@ export type Command =
   | ({ verb: 'preview'; target: Target } & Flags)
   | { verb: 'undo'; exact: boolean }
   | { verb: 'finish' }
-  | { verb: 'bisect'; options: BisectOptions }
+  | { verb: 'bisect'; options: BisectRequest }
   | { verb: 'diff'; from: Target; to: Target }
   | { verb: 'clear'; everywhere: boolean }
 
@@ -38,7 +39,7 @@ const KEYWORDS = new Map<string, (rest: string) => Command>([
   ['finish', rest => alone(rest, 'finish')],
   ['undo', parseUndo],
   ['clear', parseClear],
-  ['bisect', rest => ({ verb: 'bisect', options: parseBisect(rest) })],
+  ['bisect', rest => ({ verb: 'bisect', options: callText('parseBisect', rest) })],
   ['diff', rest => parseDiff('/rewind', rest)],
   ['preview', rest => ({ verb: 'preview', ...parseTargetAndFlags(rest, `/rewind preview ${TARGET} ${FLAGS}`) })],
   ...(['all', 'workspace', 'session', 'config'] as const).map(
@@ -134,18 +135,4 @@ function parseJsonNames(list: string): string[] {
   } catch {
     return []
   }
-}
-
-/** The line that restores `files` from a checkpoint, or all its files if none are named. It parses back to the same names. */
-export function restoreFilesCommand(id: string, files: readonly string[] = []): string {
-  const command = `/rewind workspace ${id.slice(0, 8)}`
-  if (files.length === 0) return command
-  if (!files.some(name => /^\s|\s$|^\["|,|[\p{C}\p{Zl}\p{Zp}]/u.test(name)))
-    return `${command} --files ${files.join(',')}`
-  const escapeUnits = (text: string): string =>
-    text
-      .split('')
-      .map(unit => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join('')
-  return `${command} --files ${JSON.stringify(files).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, escapeUnits)}`
 }

@@ -1,13 +1,13 @@
 // What a rewind would do, in words: for `/rewind preview` and for the question.
-import type { CheckpointRecord, Obstacle, Preview } from '../checkpoint/types.js'
-import { native } from '../core/native.js'
+import type { Checkpoint, Obstacle, Preview } from '../core/wire.js'
+import { callText } from '../core/call.js'
 import { configAt, configChanges, type Config } from './config.js'
 import { interruptedText } from './problems.js'
 import {
   callsText,
   evictedText,
   localTime,
-  placeOf,
+  turnAndStep,
   plural,
   section,
   shortId,
@@ -16,11 +16,11 @@ import {
   withReason,
 } from './text.js'
 
-export function recordSummary(record: CheckpointRecord): string[] {
+export function recordSummary(record: Checkpoint): string[] {
   const { id, kind, provider, time, files, bytes, note, prompt, calls, guardFor } = record
   return [
     `checkpoint #${id}`,
-    `${kind} · provider ${provider} · ${placeOf(record)} · ${localTime(time)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    `${kind} · provider ${provider} · ${turnAndStep(record)} · ${localTime(time)} · ${plural(files, 'file')}, ${callText('formatBytes', bytes)}`,
     ...(guardFor ? [`taken before the rewind to #${shortId(guardFor)}`] : []),
     ...(record.legacy && provider === 'git'
       ? ['WARNING: dsh-checkpoint-rewind kept tracked files only, so untracked ones stay as they are']
@@ -85,14 +85,14 @@ export function obstacleSection(obstacles: readonly Obstacle[]): string[] {
   )
 }
 
-export function configImpact(record: CheckpointRecord, current: Config): string[] {
+export function configImpact(record: Checkpoint, current: Config): string[] {
   const changes = configChanges(current, configAt(record, current))
   return changes.length > 0
     ? section(`config: ${changes.length} key(s) would change, for every workspace`, changes)
     : ['config: unchanged']
 }
 
-export function sessionImpact({ sessionBoundary }: CheckpointRecord): string {
+export function sessionImpact({ sessionBoundary }: Checkpoint): string {
   const start =
     sessionBoundary === undefined
       ? 'with no turns'

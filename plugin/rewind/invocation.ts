@@ -3,13 +3,13 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { confirm, type Verdict } from '../host/questions.js'
 import type { LiveSettings } from '../host/settings.js'
 import type { Config } from './config.js'
-import type { Timeline } from './timeline.js'
-import type { Timelines } from './timelines.js'
+import type { Checkpointer } from './checkpointer.js'
+import type { Checkpointers } from './checkpointers.js'
 
 export interface Row {
   ctx: Context
   settings: LiveSettings<Config>
-  timelines: Timelines
+  checkpointers: Checkpointers
 }
 
 /** One run of a command or a tool. */
@@ -17,9 +17,9 @@ export interface Invocation extends Row {
   agent: Agent
   signal: AbortSignal
   /** That of the folder which it acts on. */
-  timeline: Timeline
+  checkpointer: Checkpointer
   /** Those of the session's other folders. */
-  elsewhere: Timeline[]
+  elsewhere: Checkpointer[]
 }
 
 /** The command's name is put before the first line. */

@@ -1,7 +1,7 @@
 // The commands that only read or add checkpoints: list, diff and capture.
-import type { CheckpointRecord, Diff } from '../checkpoint/types.js'
+import type { Checkpoint, Diff } from '../core/wire.js'
 import { describeError } from '../core/errors.js'
-import { native } from '../core/native.js'
+import { callText } from '../core/call.js'
 import { configAt, configChanges, isConfigKey } from './config.js'
 import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
@@ -11,7 +11,7 @@ import {
   callsText,
   evictedText,
   localTime,
-  placeOf,
+  turnAndStep,
   plural,
   section,
   shortId,
@@ -19,16 +19,16 @@ import {
   skippedSection,
   withReason,
 } from './text.js'
-import type { Timeline } from './timeline.js'
+import type { Checkpointer } from './checkpointer.js'
 
 const HOW_TO_RESTORE =
   'run "/rewind <id>" to restore files and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first'
 
-export async function list({ timeline, elsewhere, settings, signal }: Invocation): Promise<Outcome> {
+export async function list({ checkpointer, elsewhere, settings, signal }: Invocation): Promise<Outcome> {
   const { listLimit } = settings.current
-  const lines = await listOf(timeline, listLimit, signal)
+  const lines = await listOf(checkpointer, listLimit, signal)
   if (elsewhere.length === 0) return success(...lines)
-  const parts = [`in ${shown(timeline.root)}: ${lines.join('\n')}`]
+  const parts = [`in ${shown(checkpointer.root)}: ${lines.join('\n')}`]
   for (const other of elsewhere) {
     const otherLines = await listOf(other, listLimit, signal).catch((error: unknown) => [shown(describeError(error))])
     parts.push(`in ${shown(other.root)}: ${otherLines.filter(line => line !== HOW_TO_RESTORE).join('\n')}`)
@@ -36,10 +36,10 @@ export async function list({ timeline, elsewhere, settings, signal }: Invocation
   return success(...parts)
 }
 
-async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal): Promise<string[]> {
-  const records = await timeline.list(signal)
-  const { interrupted, warnings } = await timeline.store.status({ signal })
-  const { captureFailure } = timeline.problems
+async function listOf(checkpointer: Checkpointer, listLimit: number, signal: AbortSignal): Promise<string[]> {
+  const records = await checkpointer.list(signal)
+  const { interrupted, warnings } = await checkpointer.store.call('status', null, { signal })
+  const { captureFailure } = checkpointer.problems
   const alerts = [
     ...(interrupted ? [interruptedText(interrupted)] : []),
     ...(captureFailure ? [`the last capture failed (${captureFailure})`] : []),
@@ -65,14 +65,14 @@ async function listOf(timeline: Timeline, listLimit: number, signal: AbortSignal
   ]
 }
 
-function row(record: CheckpointRecord): string {
+function row(record: Checkpoint): string {
   const { id, kind, provider, triggerTool, files, bytes, tree, sessionBoundary, note, prompt, calls } = record
   const fields = [
-    `#${shortId(id)} [${kind}] (${provider}) ${placeOf(record)}`,
+    `#${shortId(id)} [${kind}] (${provider}) ${turnAndStep(record)}`,
     localTime(record.time),
     triggerTool && `trigger: ${triggerTool}`,
     plural(files, 'file'),
-    native.formatBytes(bytes),
+    callText('formatBytes', bytes),
     record.evicted && evictedText(record.evicted),
     tree && `tree ${shortId(tree)}`,
     `session: ${sessionBoundary === undefined ? 'fresh' : 'replayable'}`,
@@ -84,16 +84,20 @@ function row(record: CheckpointRecord): string {
 }
 
 export async function diff(
-  { timeline, settings, signal }: Invocation,
+  { checkpointer, settings, signal }: Invocation,
   fromTarget: Target,
   toTarget: Target,
 ): Promise<Outcome> {
-  const records = await timeline.list(signal)
-  const from = resolveTarget(fromTarget, records, timeline.session)
-  const to = resolveTarget(toTarget, records, timeline.session)
-  const files = await timeline.store.diff(from.id, to.id, { detail: 'counts', signal })
+  const records = await checkpointer.list(signal)
+  const from = resolveTarget(fromTarget, records, checkpointer.session)
+  const to = resolveTarget(toTarget, records, checkpointer.session)
+  const files = await checkpointer.store.call(
+    'diff',
+    { from: from.id, to: to.id, options: { detail: 'counts' } },
+    { signal },
+  )
   const config = configChanges(configAt(from, settings.current), configAt(to, settings.current))
-  const cursor = (record: CheckpointRecord): string => `${record.seq ?? 0} (${placeOf(record)})`
+  const cursor = (record: Checkpoint): string => `${record.seq ?? 0} (${turnAndStep(record)})`
   return success(
     `diff #${shortId(from.id)} → #${shortId(to.id)}`,
     ...changedFiles(files),
@@ -115,11 +119,11 @@ export function changedFiles({ files, skipped, skippedByBoth }: Diff): string[] 
   return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
 }
 
-export async function capture({ timeline, signal }: Invocation, text: string | undefined): Promise<Outcome> {
+export async function capture({ checkpointer, signal }: Invocation, text: string | undefined): Promise<Outcome> {
   const note = text?.trim() || undefined
   let captured
   try {
-    captured = await timeline.captureManually(note, signal)
+    captured = await checkpointer.captureManually(note, signal)
   } catch (error) {
     return failure(`capture failed, so no checkpoint was created (${shown(describeError(error))})`)
   }
@@ -128,7 +132,7 @@ export async function capture({ timeline, signal }: Invocation, text: string | u
     merged && note === undefined
       ? `workspace unchanged since the last checkpoint, which already holds this state: #${id}`
       : `captured #${id}`,
-    `kind: ${kind} · provider: ${provider} · ${placeOf(captured)} · ${plural(files, 'file')}, ${native.formatBytes(bytes)}`,
+    `kind: ${kind} · provider: ${provider} · ${turnAndStep(captured)} · ${plural(files, 'file')}, ${callText('formatBytes', bytes)}`,
     `session cursor: seq ${seq} · workspace tree: ${tree}`,
     `config snapshot: ${Object.keys(config).filter(isConfigKey).length} key(s)`,
     ...(captured.note ? [`note: ${shown(captured.note)}`] : []),

@@ -1,7 +1,7 @@
 // What the model of a forked session is told.
-import type { CheckpointRecord, Restored } from '../checkpoint/types.js'
+import type { Checkpoint, Restored } from '../core/wire.js'
 import type { NoticeSource } from '../host/forks.js'
-import { placeOf, section, shown } from './text.js'
+import { turnAndStep, section, shown } from './text.js'
 
 export const NOTICE_KIND = 'dsh-checkpoint-rewind'
 
@@ -13,13 +13,13 @@ export interface Rewound {
 }
 
 export function noticeOf(
-  record: CheckpointRecord,
+  record: Checkpoint,
   root: string,
   otherRoots: string[],
   { guard, workspace, isSelective }: Rewound,
 ): [NoticeSource, string] {
   const lines = [
-    `The user rewound to checkpoint ${record.id} (${placeOf(record)}). This session holds the turns that had ended by then.`,
+    `The user rewound to checkpoint ${record.id} (${turnAndStep(record)}). This session holds the turns that had ended by then.`,
     workspace && !isSelective
       ? `The workspace was restored from that checkpoint: ${workspace.restored} file(s) were written.`
       : `The workspace was ${workspace ? 'only partly' : 'not'} restored, so its files may hold changes that this conversation does not show.`,

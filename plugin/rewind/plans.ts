@@ -1,6 +1,6 @@
 // Turns a command into what is to be restored.
-import type { CheckpointRecord, Selection } from '../checkpoint/types.js'
-import { codedError, isCodedError } from '../core/errors.js'
+import type { Checkpoint, Selection } from '../core/wire.js'
+import { codedError, isMissing } from '../core/errors.js'
 import { lastNotice } from '../host/forks.js'
 import type { Flags, Scope, Target } from './grammar.js'
 import type { Invocation } from './invocation.js'
@@ -12,7 +12,7 @@ import { shortId } from './text.js'
 export const CONFIG_REWIND = 'rewind config'
 
 export interface Plan {
-  record: CheckpointRecord
+  record: Checkpoint
   scope: Scope
   /** Absent if the files are to stay. */
   workspace?: Selection & { recover?: 'finish' | 'undo' }
@@ -25,13 +25,13 @@ export async function planRestore(
   invocation: Invocation,
   command: { scope: Scope; target: Target } & Flags,
 ): Promise<Plan> {
-  const { timeline, signal } = invocation
+  const { checkpointer, signal } = invocation
   const { scope, target } = command
   const covers = (state: Scope): boolean => scope === state || scope === 'all'
   const workspace = covers('workspace') && { workspace: selectionOf(invocation, command) }
   const states = { ...workspace, fork: covers('session') }
-  const { session } = timeline
-  const all = await timeline.inTurn(() => timeline.store.list({ signal }))
+  const { session } = checkpointer
+  const all = await checkpointer.enqueue(() => checkpointer.store.call('list', {}, { signal }))
   const foreign = foreignTarget(target, all, session)
   if (foreign && scope !== 'workspace') {
     const id = shortId(foreign.id)
@@ -53,18 +53,19 @@ export async function planRestore(
 
 /** Takes back what the last rewind restored. The session that was rewound is still there, so nothing is forked. */
 export async function planUndo(invocation: Invocation, flags: Flags): Promise<Plan> {
-  const { timeline, signal } = invocation
-  const records = await timeline.list(signal)
-  const { interrupted } = await timeline.store.status({ signal })
+  const { checkpointer, signal } = invocation
+  const records = await checkpointer.list(signal)
+  const { interrupted } = await checkpointer.store.call('status', null, { signal })
   if (interrupted?.guard) return recovery(invocation, interrupted.guard, { exact: interrupted.exact, recover: 'undo' })
   if (interrupted)
     throw codedError('NOT_FOUND', 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"')
 
   // A forked child has no checkpoints of its own at first, but its notice names the guard of the rewind that made it.
-  const id = records.findLast(({ kind }) => kind === 'guard')?.id ?? lastNotice(timeline.session, NOTICE_KIND)?.guard
+  const id =
+    records.findLast(({ kind }) => kind === 'guard')?.id ?? lastNotice(checkpointer.session, NOTICE_KIND)?.guard
   if (id === undefined) throw codedError('NOT_FOUND', 'nothing to undo: this session has no guard checkpoint')
-  const record = await timeline.store.find(id, { signal }).catch((error: unknown) => {
-    const isGone = isCodedError(error) && error.code === 'NOT_FOUND'
+  const record = await checkpointer.store.call('find', { id }, { signal }).catch((error: unknown) => {
+    const isGone = isMissing(error, 'checkpoint')
     throw isGone ? codedError('NOT_FOUND', `nothing to undo: the guard ${id} has been pruned or cleared`) : error
   })
   if (record.triggerTool === CONFIG_REWIND) return { record, scope: 'config', fork: false }
@@ -72,17 +73,22 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
 }
 
 export async function planFinish(invocation: Invocation): Promise<Plan> {
-  const { interrupted } = await invocation.timeline.store.status({ signal: invocation.signal })
+  const { interrupted } = await invocation.checkpointer.store.call('status', null, { signal: invocation.signal })
   if (!interrupted) throw codedError('NOT_FOUND', 'nothing to finish: no restore was interrupted in this workspace')
   return recovery(invocation, interrupted.target, { exact: interrupted.exact, recover: 'finish' })
 }
 
 async function recovery(
-  { timeline, signal }: Invocation,
+  { checkpointer, signal }: Invocation,
   id: string,
   workspace: NonNullable<Plan['workspace']>,
 ): Promise<Plan> {
-  return { record: await timeline.store.find(id, { signal }), scope: 'workspace', workspace, fork: false }
+  return {
+    record: await checkpointer.store.call('find', { id }, { signal }),
+    scope: 'workspace',
+    workspace,
+    fork: false,
+  }
 }
 
 function selectionOf({ settings }: Invocation, { files, exact }: Flags): Selection {

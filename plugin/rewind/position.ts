@@ -1,11 +1,14 @@
 // Places in a session's log.
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Position } from '../checkpoint/types.js'
+import type { Label } from '../core/wire.js'
 import { eventsOf, promptIn } from '../host/sessions.js'
 import { excerpt } from './excerpts.js'
 
 /** Where the session stands now, or where it stood just before event `seq`. */
-export function positionOf(session: Session, seq = session.seq): Position & { seq: number } {
+export function positionOf(
+  session: Session,
+  seq = session.seq,
+): Pick<Label, 'turn' | 'step' | 'sessionBoundary'> & { seq: number } {
   const events = eventsOf(session)
   const step = events.findLast(event => event.seq < seq && event.type === 'step/start')
   const turnEnd = events.findLast(event => event.seq < seq && event.type === 'turn/end')

@@ -1,5 +1,5 @@
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Captured, Interrupted, Skipped, Warning } from '../checkpoint/types.js'
+import type { Captured, Interrupted, Skipped, Warning } from '../core/wire.js'
 import { describeError } from '../core/errors.js'
 import { showProblem } from '../host/session-events.js'
 import { isSurprise, section, shortId, shown, withReason } from './text.js'

@@ -1,7 +1,7 @@
 // A rewind: ask, then guard, then the files and a fork, or else the settings.
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { GuardOptions, Restored, Skipped } from '../checkpoint/types.js'
-import { describeError, isCodedError } from '../core/errors.js'
+import type { GuardOptions, Restored, Skipped } from '../core/wire.js'
+import { describeError, isCodedError, isMissing } from '../core/errors.js'
 import { directoryOf } from '../host/directory.js'
 import { addNotice, forkAgent, retitle } from '../host/forks.js'
 import { hasRunningJob } from '../host/jobs.js'
@@ -21,26 +21,29 @@ const QUESTIONS = {
 
 const UNCHANGED = 'Nothing was changed.'
 
-function summaryOf({ timeline, elsewhere }: Invocation, { record, caveat, workspace }: Plan): string[] {
+function summaryOf({ checkpointer, elsewhere }: Invocation, { record, caveat, workspace }: Plan): string[] {
   const others = workspace ? elsewhere.map(({ root }) => root) : []
   return [
     ...recordSummary(record),
     ...(caveat ? [`WARNING: ${caveat}`] : []),
-    ...section(`WARNING: this restores ${shown(timeline.root)} alone; the session has other checkpoints for`, others),
+    ...section(
+      `WARNING: this restores ${shown(checkpointer.root)} alone; the session has other checkpoints for`,
+      others,
+    ),
   ]
 }
 
 export async function preview(invocation: Invocation, plan: Plan): Promise<Outcome> {
-  const { timeline, signal } = invocation
+  const { checkpointer, signal } = invocation
   const { record, workspace = {} } = plan
-  const impact = await timeline.store.preview(record.id, { ...workspace, signal })
+  const impact = await checkpointer.store.call('preview', { id: record.id, selection: workspace }, { signal })
   const [first, ...summary] = summaryOf(invocation, plan)
   return success(`preview of ${first}`, ...summary, ...workspaceImpact(impact, workspace.exact === true))
 }
 
 export async function rewind(invocation: Invocation, plan: Plan): Promise<Outcome> {
   // The question may stay open while other sessions capture and prune.
-  const unpin = await invocation.timeline.store.pin(plan.record.id, { signal: invocation.signal })
+  const unpin = await invocation.checkpointer.store.pin(plan.record.id, { signal: invocation.signal })
   try {
     return await new Rewind(invocation, plan).run()
   } finally {
@@ -76,24 +79,28 @@ class Rewind {
   }
 
   private async confirm(): Promise<Outcome | undefined> {
-    const { ctx, timeline, settings, signal } = this.invocation
+    const { ctx, checkpointer, settings, signal } = this.invocation
     const { record, scope, workspace, fork } = this.plan
     const lines = summaryOf(this.invocation, this.plan)
     if (workspace) {
       try {
         const { files, exact = false, recover } = workspace
-        const impact = await timeline.store.preview(record.id, { files, exact, signal })
+        const impact = await checkpointer.store.call(
+          'preview',
+          { id: record.id, selection: { files, exact } },
+          { signal },
+        )
         if (!exact && !recover && impact.obstacles.length > 0)
           return this.end(failure, ...obstacleSection(impact.obstacles), UNCHANGED)
         lines.push(...workspaceImpact({ ...impact, interrupted: recover ? undefined : impact.interrupted }, exact))
       } catch (error) {
-        const isUnknownPath = workspace.files && isCodedError(error) && error.code === 'NOT_FOUND'
+        const isUnknownPath = isMissing(error, 'path')
         if (isUnknownPath) return this.end(failure, shown(describeError(error)), UNCHANGED)
         lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
       }
       if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
       const worksHere = (session: Agent['session']): boolean =>
-        [session.header.cwd, directoryOf(ctx, session)].includes(timeline.root)
+        [session.header.cwd, directoryOf(ctx, session)].includes(checkpointer.root)
       const agents =
         ctx
           .get('agents')
@@ -121,7 +128,7 @@ class Rewind {
   private async restoreFiles(unprotected: string[] = []): Promise<Outcome | undefined> {
     const { settings } = this.invocation
     try {
-      this.report(await this.invocation.timeline.inTurn(() => this.writeFiles(unprotected)))
+      this.report(await this.invocation.checkpointer.enqueue(() => this.writeFiles(unprotected)))
       return undefined
     } catch (error) {
       const details = detailsOf<{ unprotected: Skipped[]; guard: string; interrupted: boolean }>(error)
@@ -152,24 +159,24 @@ class Rewind {
   }
 
   private async writeFiles(unprotected: string[]): Promise<Restored> {
-    const { timeline, timelines, settings, signal } = this.invocation
+    const { checkpointer, checkpointers, settings, signal } = this.invocation
     const { files, exact, recover } = this.plan.workspace!
-    const label = timeline.label('guard', 'rewind')
+    const label = checkpointer.label('guard', 'rewind')
     const options: GuardOptions = {
       guard: settings.current.preRewindCheckpoint,
       unprotected,
       label,
-      liveSessions: timelines.liveSessions(),
+      liveSessions: checkpointers.liveSessions(),
     }
     // Once begun, the restore is not cancelled: a closed browser tab must not leave the files half restored.
     signal.throwIfAborted()
-    const { store } = timeline
+    const { store } = checkpointer
     // Even one that fails may have written files.
-    timeline.startAfresh()
+    checkpointer.startAfresh()
     const restored = await (recover
-      ? store.recover(recover, options)
-      : store.restore(this.plan.record.id, { ...options, files, exact }))
-    if (restored.guard) await timeline.restoredUnder(restored.guard)
+      ? store.call('recover', { how: recover, options })
+      : store.call('restore', { id: this.plan.record.id, selection: { files, exact }, options }))
+    if (restored.guard) await checkpointer.restoredUnder(restored.guard)
     return restored
   }
 
@@ -191,11 +198,11 @@ class Rewind {
 
   /** No file is written, but the guard still keeps the config and the place in the session. */
   private async guardOnly(): Promise<Outcome | undefined> {
-    const { timeline, settings, signal } = this.invocation
+    const { checkpointer, settings, signal } = this.invocation
     const { preRewindCheckpoint } = settings.current
     if (preRewindCheckpoint === 'off') return undefined
     try {
-      this.done.guard = await timeline.captureGuard(this.plan.scope === 'config' ? CONFIG_REWIND : 'rewind', signal)
+      this.done.guard = await checkpointer.captureGuard(this.plan.scope === 'config' ? CONFIG_REWIND : 'rewind', signal)
     } catch (error) {
       const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
       if (preRewindCheckpoint === 'require' || signal.aborted) return this.end(failure, `${problem}. ${UNCHANGED}`)
@@ -238,7 +245,7 @@ class Rewind {
 
   /** A notice for the model and a title for the user. The child is usable without them. */
   private async introduce(child: Agent): Promise<void> {
-    const { ctx, agent, timeline, elsewhere } = this.invocation
+    const { ctx, agent, checkpointer, elsewhere } = this.invocation
     const { record } = this.plan
     try {
       await addNotice(
@@ -246,7 +253,7 @@ class Rewind {
         child,
         ...noticeOf(
           record,
-          timeline.root,
+          checkpointer.root,
           elsewhere.map(({ root }) => root),
           this.done,
         ),

@@ -1,6 +1,5 @@
 import { engineSettings } from '../checkpoint/settings.js'
-import { openStore } from '../checkpoint/store.js'
-import type { Store } from '../checkpoint/types.js'
+import { Store } from '../checkpoint/store.js'
 import type { Config } from './config.js'
 
 /** One open store for each workspace in use, shared by its sessions. */
@@ -22,7 +21,7 @@ export class Stores {
 
   /** The caller closes it. */
   openUnshared(root: string): Store {
-    return openStore({ root, snapshotDir: this.config().snapshotDir, settings: () => engineSettings(this.config()) })
+    return new Store({ root, snapshotDir: this.config().snapshotDir, settings: () => engineSettings(this.config()) })
   }
 
   async closeExcept(roots: readonly string[]): Promise<void> {

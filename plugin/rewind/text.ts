@@ -1,5 +1,5 @@
 // Small pieces of the plain text that commands print. Whatever came from a file, a user or a model goes through `shown`.
-import type { CheckpointRecord, Skipped, SkipReason, ToolCall } from '../checkpoint/types.js'
+import type { Checkpoint, Skipped, SkipReason, ToolCall } from '../core/wire.js'
 import { native } from '../core/native.js'
 
 export const SHORT_ID_LENGTH = 8
@@ -33,7 +33,7 @@ export function section(heading: string, names: readonly string[]): string[] {
   ]
 }
 
-export function placeOf({ turn, step }: CheckpointRecord): string {
+export function turnAndStep({ turn, step }: Checkpoint): string {
   return turn === undefined ? 'session start' : `turn ${turn} step ${step}`
 }
 

@@ -4,14 +4,15 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { codedError } from '../core/errors.js'
-import type { Config } from '../tape/index.js'
+import { native } from '../core/native.js'
+import type { ErrorCode, ReplaySettings, RunFailure, RunOutcome } from '../core/wire.js'
 import { changesSince, survey, type ChangedFile } from './changes.js'
 import { findHost, launch, type Finished } from './launch.js'
 import type { Observed, ToolCall } from './observer.js'
 
 export type { ChangedFile, ToolCall }
 
-export interface AgentOptions extends Omit<Config, 'mode' | 'file'> {
+export interface AgentOptions extends Omit<ReplaySettings, 'mode' | 'file'> {
   cassette: string | URL
   /** A folder, of which the agent gets a temporary copy. Default: an empty one. */
   fixture?: string | URL
@@ -75,6 +76,7 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
     await (source ? cp(source, workspace, { recursive: true, verbatimSymlinks: true }) : mkdir(workspace))
     const before = await survey(workspace)
     const log = join(home, 'tool-calls.json')
+    const outcomeFile = join(home, 'outcome.json')
     const patched = idsIn(patch)
     const observer = {
       id: 'retake-observer',
@@ -91,7 +93,7 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
     ]
     const finished = await launch({
       host: findHost(dsh),
-      args: [...verb, file],
+      args: [...verb, file, '--outcome', outcomeFile],
       task,
       rows,
       workspace,
@@ -100,17 +102,18 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
       signal,
     })
     // A host that did not boot has left no log, and says why itself.
-    const observed = JSON.parse(await readFile(log, 'utf8').catch(() => '{}')) as Partial<Observed>
+    const observed = await readIfWritten<Observed>(log)
+    const { failure, warnings = [] } = await readIfWritten<RunOutcome>(outcomeFile)
     if (observed.failures?.length)
       throw codedError('ROW_FAILED', `${observed.failures.join(', and ')}\n${finished.stderr}`.trimEnd())
-    throwIfRefused(finished, file)
+    if (failure) throw refusal(failure, finished, file)
     if (!observed.toolCalls)
       throw codedError('ROW_FAILED', `the row that lists the tool calls did not load\n${finished.stderr}`.trimEnd())
     const run = {
       answer: finished.stdout.replace(/\n$/, ''),
       toolCalls: observed.toolCalls,
       changedFiles: await changesSince(before, workspace),
-      warnings: finished.stderr.match(/(?<=^retake: )(?!recorded \d|replayed \d).*/gm) ?? [],
+      warnings,
       workspace,
     }
     if (finished.status === 0) return run
@@ -129,26 +132,30 @@ function idsIn(patch: { id?: string; insert?: object[] }[]): string[] {
 
 const isCommand = (argv: unknown[]): boolean => Boolean(argv[0]) && argv.every(word => typeof word === 'string')
 
-function throwIfRefused({ status, stderr }: Finished, file: string): void {
-  const refusal = status === 0 ? null : /^retake: ([A-Z_]+): (.*)/ms.exec(stderr)
-  if (!refusal) return
-  const [, code, message] = refusal as unknown as [string, string, string]
-  if (code === 'CASSETTE_MISSING') {
-    throw codedError(
-      code,
-      `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`,
-    )
+async function readIfWritten<T>(file: string): Promise<Partial<T>> {
+  return JSON.parse(await readFile(file, 'utf8').catch(() => '{}'))
+}
+
+function refusal(failure: RunFailure, { stderr }: Finished, file: string): Error {
+  const [code, message] = [failure.code as ErrorCode, native.escapeText(failure.message)]
+  switch (code) {
+    case 'CASSETTE_MISSING':
+      return codedError(
+        code,
+        `there is no cassette at ${file}; to record it, run this test with RETAKE_MODE=auto and DEEPSEEK_API_KEY set, and CI unset`,
+      )
+    case 'SPAWN_FAILED':
+      return codedError(
+        'CASSETTE_NO_HOST',
+        `${message}; put dsh on PATH, or name it in the option dsh or the variable RETAKE_DSH`,
+      )
+    // A host that never reached the cassette, or did not finish with it, has said why.
+    case 'CASSETTE_NO_HOST':
+    case 'CASSETTE_INCOMPLETE':
+      return codedError(code, `${file}: ${message}\n${stderr}`.trimEnd())
+    default:
+      return codedError(code, `${file}: ${message}\n${native.escapeLines(failure.more ?? '')}`.trimEnd())
   }
-  if (code === 'SPAWN_FAILED') {
-    throw codedError(
-      'CASSETTE_NO_HOST',
-      `${message.trim()}; put dsh on PATH, or name it in the option dsh or the variable RETAKE_DSH`,
-    )
-  }
-  // A host that never reached the cassette, or did not finish with it, has said why.
-  const cause =
-    code === 'CASSETTE_NO_HOST' || code === 'CASSETTE_INCOMPLETE' ? `\n${stderr.slice(0, refusal.index)}` : ''
-  throw codedError(code, `${file}: ${message}${cause}`.trimEnd())
 }
 
 function pathOf(option: string, path: string | URL): string {

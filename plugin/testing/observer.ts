@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
 import { failedRows, rowsSettled } from '../host/rows.js'
-import { Agents } from '../tape/agents.js'
+import { Agents } from '../replay/agents.js'
 
 export interface ToolCall {
   /** `main`, or a subagent's name, such as `main/call_3`. */

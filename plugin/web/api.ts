@@ -1,6 +1,6 @@
 // What the Checkpoints tab can ask the host. Both sides are built from this file, and no method writes.
 import type { InvocationDescriptor, TypertSchema } from '@deepseek-ai/dsh-typert-protocol'
-import type { CheckpointRecord, Diff, Preview, Status, Totals } from '../checkpoint/types.js'
+import type { Checkpoint as StoredCheckpoint, Diff, Preview, Status, Totals } from '../core/wire.js'
 import { codecOf } from '../host/browser.js'
 
 export const PACKAGE = 'dsh-retake'
@@ -8,9 +8,9 @@ export const SERVICE = 'retakeTimeline'
 export const MAX_SPANS = 200
 
 /** Two trees: the files before some steps, and after them. */
-export type Span = readonly [before: string, after: string]
+export type Span = [before: string, after: string]
 
-export type Checkpoint = Omit<CheckpointRecord, 'config'>
+export type Checkpoint = Omit<StoredCheckpoint, 'config'>
 
 export interface Preferences {
   sideBySide: boolean
@@ -28,7 +28,7 @@ export interface Timeline {
 export interface Requests {
   workspaces: Record<string, never>
   timeline: { root: string }
-  totals: { root: string; spans: readonly Span[] }
+  totals: { root: string; spans: Span[] }
   /** Against the workspace when `to` is left out. */
   diff: { root: string; from: string; to?: string | undefined; file?: string | undefined }
   preview: { root: string; id: string; exact: boolean }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { writeSync } from 'node:fs'
 
 const { answer, recording, replaying, request, runOf } = await import(
-  new URL('../../__test__/cassette/rig.mjs', import.meta.url).href
+  new URL('../../__test__/subagent-cassette/rig.mjs', import.meta.url).href
 )
 const [mode, file, ...numbers] = process.argv.slice(2)
 const SIBLINGS = 4

@@ -7,7 +7,7 @@ import { retake, run } from '../../__test__/support/programs.ts'
 import { answer, count } from './rig.ts'
 
 export const caller = join(import.meta.dirname, 'caller.ts')
-export const callerImports = [join(projectRoot, '__test__', 'cassette', 'rig.mjs')]
+export const callerImports = [join(projectRoot, '__test__', 'subagent-cassette', 'rig.mjs')]
 
 export const lockOf = (file: string): string => `${file}.writer.lock`
 

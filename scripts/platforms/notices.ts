@@ -16,7 +16,17 @@ const cargo = (...args: string[]): string =>
 
 export function notices(triple: string): string {
   const linked = new Set(
-    cargo('tree', '--target', triple, '--edges', 'normal,no-proc-macro', '--prefix', 'none').split('\n'),
+    cargo(
+      'tree',
+      '--package',
+      'dsh-retake',
+      '--target',
+      triple,
+      '--edges',
+      'normal,no-proc-macro',
+      '--prefix',
+      'none',
+    ).split('\n'),
   )
   const crates: Crate[] = JSON.parse(cargo('metadata', '--format-version', '1', '--filter-platform', triple)).packages
   const usersOfText = new Map<string, string[]>()

@@ -1,17 +1,19 @@
 //! Finds the first checkpoint at which a command fails, in a scratch copy of the workspace.
 
-mod bench;
+mod flags;
 mod report;
 mod request;
 mod search;
+mod search_dir;
+mod state_runner;
 mod states;
-mod yard;
 
 use crate::cancel::Cancel;
 use crate::checkpoint::Workspace;
 use crate::error::Result;
 use crate::scratch::Confine;
 
+pub use flags::Flags;
 pub use report::{Conclusion, Report, Step};
 pub use request::Request;
 pub use states::NOW;
@@ -25,11 +27,15 @@ pub fn bisect(
 ) -> Result<Report> {
     request.check()?;
     let states = states::between(workspace, request)?;
-    let yard = yard::Yard::claim(workspace)?;
-    let mut bench = bench::Bench::set_up(workspace, request, &states, &yard, confine, cancel)?;
+    let search_dir = search_dir::SearchDir::claim(workspace)?;
+    let mut runner = state_runner::StateRunner::set_up(workspace, request, &states, &search_dir, confine, cancel)?;
     let boundary = search::search(states.len(), |index| {
-        progress(&format!("run {}: {}", bench.trials.len() + 1, states[index].short_id()));
-        bench.test(index)
+        progress(&format!(
+            "run {}: {}",
+            runner.trials.len() + 1,
+            states[index].short_id()
+        ));
+        runner.test(index)
     })?;
-    report::compile(workspace, request, &states, boundary, bench)
+    report::compile(workspace, request, &states, boundary, runner)
 }

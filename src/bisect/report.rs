@@ -3,16 +3,19 @@
 use std::collections::HashSet;
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Request;
-use super::bench::{Bench, Trial};
 use super::search::Boundary;
+use super::state_runner::{StateRunner, TestedState};
 use super::states::State;
-use crate::checkpoint::{Change, Detail, Diff, DiffOptions, Digest, FileDiff, Record, Skipped, ToolCall, Workspace};
+use crate::checkpoint::{
+    Change, Checkpoint, Detail, Diff, DiffOptions, FileDiff, ObjectId, Skipped, ToolCall, Workspace,
+};
 use crate::error::Result;
 use crate::fs::RelPath;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Conclusion {
     Found,
@@ -66,7 +69,7 @@ pub struct Report {
     pub output: String,
     /// What that state does not hold, and was not supplied.
     pub missing: Vec<Skipped>,
-    pub trials: Vec<Trial>,
+    pub trials: Vec<TestedState>,
     pub network: bool,
     pub sandbox: Option<String>,
 }
@@ -76,11 +79,11 @@ pub fn compile(
     request: &Request,
     states: &[State],
     Boundary { last_good, first_bad }: Boundary,
-    bench: Bench,
+    runner: StateRunner,
 ) -> Result<Report> {
     let telling = first_bad
-        .and_then(|index| bench.trial_of(index))
-        .or(bench.trials.last());
+        .and_then(|index| runner.trial_of(index))
+        .or(runner.trials.last());
     let mut report = Report {
         verdict: match (last_good, first_bad) {
             (Some(_), Some(_)) => Conclusion::Found,
@@ -90,7 +93,7 @@ pub fn compile(
         },
         first_bad: None,
         last_good: None,
-        runs: bench.trials.len(),
+        runs: runner.trials.len(),
         states: states.len(),
         pruned_before: states[0]
             .0
@@ -105,15 +108,15 @@ pub fn compile(
         missing: telling.map(|trial| trial.missing.clone()).unwrap_or_default(),
         trials: Vec::new(),
         network: request.network,
-        sandbox: bench
+        sandbox: runner
             .scratch
             .sandbox
             .as_ref()
             .map(|sandbox| sandbox.enforcement.clone()),
     };
     if let (Some(good), Some(bad)) = (last_good, first_bad) {
-        let tree = |index| bench.pins.get(&index).map(|pin| pin.tree);
-        let records: Vec<&Record> = states[..bad].iter().filter_map(|state| state.0.as_ref()).collect();
+        let tree = |index| runner.pins.get(&index).map(|pin| pin.tree);
+        let records: Vec<&Checkpoint> = states[..bad].iter().filter_map(|state| state.0.as_ref()).collect();
         for record in still_running(
             &records[..=good],
             &(good + 1..=bad).filter_map(tree).collect::<Vec<_>>(),
@@ -133,27 +136,27 @@ pub fn compile(
             states[good].id().to_owned(),
             states[bad].0.as_ref().map(|record| record.id.clone()),
         );
-        let diff = workspace.diff_trees(bench.pins[&good].tree, bench.pins[&bad].tree, &DiffOptions::default())?;
+        let diff = workspace.diff_trees(runner.pins[&good].tree, runner.pins[&bad].tree, &DiffOptions::default())?;
         report.needs_exact = diff.files.iter().any(survives_plain_restore);
         report.rewind = Some(rewind_command(records[good], request, report.needs_exact));
         (report.last_good, report.first_bad) = (Some(from.clone()), Some(states[bad].id().to_owned()));
         report.diff = Some(Diff { from, to, ..diff });
     }
     Ok(Report {
-        trials: bench.trials,
+        trials: runner.trials,
         ..report
     })
 }
 
 /// Other sessions' checkpoints, before the last of `records`, whose calls ended only in one of the `later` states.
-fn still_running<'a>(records: &[&'a Record], later: &[Digest]) -> Vec<&'a Record> {
+fn still_running<'a>(records: &[&'a Checkpoint], later: &[ObjectId]) -> Vec<&'a Checkpoint> {
     let mut sessions = HashSet::new();
     let newest_of_each = records
         .iter()
         .copied()
         .rev()
         .filter(|record| sessions.insert(&record.label.session_id));
-    let ended_later = |record: &&Record| record.after.is_some_and(|after| later.contains(&after));
+    let ended_later = |record: &&Checkpoint| record.after.is_some_and(|after| later.contains(&after));
     let mut running: Vec<_> = newest_of_each
         .skip(1)
         .filter(|record| record.label.calls.is_some())
@@ -163,7 +166,7 @@ fn still_running<'a>(records: &[&'a Record], later: &[Digest]) -> Vec<&'a Record
     running
 }
 
-fn step(workspace: &Workspace, record: &Record, next: Option<Digest>, untestable: bool) -> Step {
+fn step(workspace: &Workspace, record: &Checkpoint, next: Option<ObjectId>, untestable: bool) -> Step {
     let pruned_after = record.pruned_after.unwrap_or(0);
     // Across a gap, lost calls may have made the change. The tree after the calls is not pinned, and may be gone.
     let names = DiffOptions {
@@ -202,7 +205,7 @@ fn survives_plain_restore(file: &FileDiff) -> bool {
 }
 
 /// Only its own session can bring back a checkpoint's conversation.
-fn rewind_command(good: &Record, request: &Request, exact: bool) -> String {
+fn rewind_command(good: &Checkpoint, request: &Request, exact: bool) -> String {
     let (session, short_id) = (&good.label.session_id, good.short_id());
     let is_own = session.is_some() && (request.session_id.is_none() || *session == request.session_id);
     format!(

@@ -2,31 +2,37 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::error::{Error, INVALID_ARGUMENT, Result};
+use crate::error::{Code, Error, Result};
 use crate::fs::{RelPath, resolve_inside};
+use crate::scratch::DEFAULT_TIMEOUT_MS;
 
-const DEFAULT_TIMEOUT_MS: u64 = 10 * 60 * 1000;
-
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[ts(rename = "BisectRequest", optional_fields)]
 pub struct Request {
     pub command: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub good: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub bad: Option<String>,
     /// The DSH session that asks. Its first checkpoint is the default for `good`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub session_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cwd: Option<String>,
     pub env: BTreeMap<String, String>,
     /// Paths that every state takes from the workspace as it is now.
     pub include: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_ms: Option<u64>,
     pub network: bool,
 }
 
 fn invalid<T>(message: impl Into<String>) -> Result<T> {
-    Err(Error::new(INVALID_ARGUMENT, message))
+    Err(Error::new(Code::InvalidArgument, message))
 }
 
 impl Request {

@@ -1,14 +1,14 @@
 //! The states of the workspace that a search chooses among.
 
 use super::Request;
-use crate::checkpoint::{PinnedTree, Record, Workspace};
-use crate::error::{Error, INVALID_ARGUMENT, NOT_FOUND, Result};
+use crate::checkpoint::{Checkpoint, PinnedTree, Workspace};
+use crate::error::{Code, Error, Result};
 
 /// Stands for the workspace as it is now, wherever an id would.
 pub const NOW: &str = "workspace";
 
 /// A checkpoint, or with `None` the workspace as it is now.
-pub struct State(pub Option<Record>);
+pub struct State(pub Option<Checkpoint>);
 
 impl State {
     pub fn id(&self) -> &str {
@@ -16,7 +16,7 @@ impl State {
     }
 
     pub fn short_id(&self) -> &str {
-        self.0.as_ref().map_or(NOW, Record::short_id)
+        self.0.as_ref().map_or(NOW, Checkpoint::short_id)
     }
 
     pub fn pin(&self, workspace: &Workspace) -> Result<PinnedTree> {
@@ -33,7 +33,7 @@ pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
     let position = |id: &str| {
         let id = workspace.find(id, None)?.id;
         let found = records.iter().position(|record| record.id == id);
-        found.ok_or_else(|| Error::new(NOT_FOUND, format!("the checkpoint {id} is being taken; try again")))
+        found.ok_or_else(|| Error::new(Code::NotFound, format!("the checkpoint {id} is being taken; try again")))
     };
     let bad = request
         .bad
@@ -46,7 +46,7 @@ pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
     };
     if good >= bad {
         return Err(Error::new(
-            INVALID_ARGUMENT,
+            Code::InvalidArgument,
             "the good checkpoint must be older than the bad one",
         ));
     }
@@ -61,8 +61,8 @@ pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
 }
 
 /// The old plugin's checkpoints may lack untracked files, so they are the last choice.
-fn default_good(records: &[Record], session: Option<&str>) -> Result<usize> {
-    let rank = |record: &Record| {
+fn default_good(records: &[Checkpoint], session: Option<&str>) -> Result<usize> {
+    let rank = |record: &Checkpoint| {
         (
             record.legacy,
             session.is_some() && record.label.session_id.as_deref() != session,
@@ -72,7 +72,7 @@ fn default_good(records: &[Record], session: Option<&str>) -> Result<usize> {
         .min_by_key(|&index| rank(&records[index]))
         .ok_or_else(|| {
             Error::new(
-                NOT_FOUND,
+                Code::NotFound,
                 "there is no earlier checkpoint to start from; bisect needs one at which the command passes",
             )
         })

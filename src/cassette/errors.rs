@@ -1,21 +1,14 @@
-//! The codes that all cassette formats share.
+//! The errors that all cassette formats share.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use serde_json::json;
 
-use crate::error::{Code, Error};
-
-/// The file cannot be read, written, locked or trusted.
-pub const CASSETTE_FORMAT: Code = Code("CASSETTE_FORMAT");
-/// The run differs from the recording.
-pub const CASSETTE_MISMATCH: Code = Code("CASSETTE_MISMATCH");
-/// The recording does not say which answer belongs to a call.
-pub const CASSETTE_AMBIGUOUS: Code = Code("CASSETTE_AMBIGUOUS");
+use crate::error::{Cause, Code, Error};
 
 pub fn invalid(message: impl Into<String>) -> Error {
-    Error::new(CASSETTE_FORMAT, message)
+    Error::new(Code::CassetteFormat, message)
 }
 
 /// "cannot `action` cassette PATH: …", with the system's error under `details.cause` as Node would name it.
@@ -30,7 +23,33 @@ pub fn file_failure(action: &str, path: &Path, cause: &io::Error) -> Error {
         ErrorKind::StorageFull => "ENOSPC",
         _ => "EIO",
     };
-    let path = path.to_string_lossy();
-    invalid(format!("cannot {action} cassette {path}: {cause}"))
-        .with_details(json!({ "cause": { "code": code, "message": format!("{code}: {cause}"), "path": path } }))
+    FileFailure {
+        action: action.into(),
+        path: path.to_string_lossy().into(),
+        node_code: code,
+        cause: cause.to_string(),
+    }
+    .into()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} cassette {path}: {cause}")]
+struct FileFailure {
+    action: String,
+    path: String,
+    node_code: &'static str,
+    cause: String,
+}
+
+impl Cause for FileFailure {
+    fn code(&self) -> Code {
+        Code::CassetteFormat
+    }
+
+    fn details(&self) -> Option<serde_json::Value> {
+        let Self {
+            path, node_code, cause, ..
+        } = self;
+        Some(json!({ "cause": { "code": node_code, "message": format!("{node_code}: {cause}"), "path": path } }))
+    }
 }

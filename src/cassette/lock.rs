@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::errors::{file_failure, invalid};
 use crate::error::{Error, Result};
+use crate::fs::LOCK_EXTENSION;
 use crate::fs::real_path;
 
 const MAX_MARKER_BYTES: u64 = 4096;
@@ -75,10 +76,12 @@ impl WriterLock {
     }
 
     fn release_once(&mut self) -> Result<()> {
-        self.held
-            .take()
-            .map(drop)
-            .map_or(Ok(()), |()| remove(&self.folder, &self.marker))
+        let Some(marker_file) = self.held.take() else {
+            return Ok(());
+        };
+        // Windows removes no file that is open.
+        drop(marker_file);
+        remove(&self.folder, &self.marker)
     }
 }
 
@@ -154,7 +157,7 @@ fn has_ended(pid: u32) -> bool {
 
 fn lock_folder(cassette: &Path) -> Result<PathBuf> {
     let real = real_path(cassette).map_err(|cause| invalid(format!("cannot open cassette: {}", cause.message)))?;
-    Ok(real.with_added_extension("writer.lock"))
+    Ok(real.with_added_extension(LOCK_EXTENSION))
 }
 
 /// A marker that is gone means that someone cleared the lock, so the folder may be another writer's by now.

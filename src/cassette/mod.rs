@@ -8,5 +8,5 @@ pub mod lines;
 pub mod lock;
 pub mod shape;
 
+pub mod run;
 pub mod subagent;
-pub mod tape;

@@ -1,20 +1,22 @@
 //! Takes checkpoints, and adds to them what is learned later.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
+use super::journal::{Interrupted, Journal};
 use super::location::is_vacant;
 use super::prune::{Pruned, Pruner, Quota};
-use super::record::{Kind, Label, Record, Warning};
-use super::restore::{Interrupted, Journal};
-use super::scan::{self, Reach, Snapshot};
+use super::record::{Checkpoint, Kind, Label, Warning};
+use super::scan::{self, Reach, Scanned};
 use super::settings::Provider;
-use super::store::{Lease, Pin, STORE_DAMAGED, Store};
-use super::tree::{Digest, Skipped, Tree};
+use super::store::{Lease, Pin, Store};
+use super::tree::{ObjectId, Skipped, Tree};
 use super::{Workspace, git_commit};
-use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::checkpoint::store::Damage;
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{Folder, RelPath};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
 pub struct CaptureRequest {
     pub label: Label,
@@ -24,10 +26,10 @@ pub struct CaptureRequest {
     pub live_sessions: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Captured {
     #[serde(flatten)]
-    pub record: Record,
+    pub record: Checkpoint,
     pub skipped: Vec<Skipped>,
     /// Those of `skipped` that their owner would want to know about.
     pub unprotected: Vec<Skipped>,
@@ -38,13 +40,14 @@ pub struct Captured {
     pub pruned: Vec<Pruned>,
     pub warnings: Vec<Warning>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub interrupted: Option<Interrupted>,
 }
 
 /// A tree that stays in the store for as long as this value lives.
 #[derive(Debug)]
 pub struct PinnedTree {
-    pub tree: Digest,
+    pub tree: ObjectId,
     _pin: Pin,
 }
 
@@ -64,7 +67,7 @@ impl Workspace {
         {
             let advice = "name each file, or take its folder out of excludeGlobs and the ignore rules";
             return Err(Error::new(
-                INVALID_ARGUMENT,
+                Code::InvalidArgument,
                 format!("paths: {path:?} is not a file of the workspace; {advice}"),
             ));
         }
@@ -72,7 +75,7 @@ impl Workspace {
         let attempt = || self.capture_in(&Store::open(&lease, &self.root)?, request);
         let mut captured = match attempt() {
             // The damage has put the store under suspicion, so the next attempt mends it.
-            Err(damage) if damage.code == STORE_DAMAGED => attempt()?,
+            Err(damage) if damage.is::<Damage>() => attempt()?,
             outcome => outcome?,
         };
         self.claim_root()?;
@@ -91,12 +94,12 @@ impl Workspace {
             .then(|| git_commit::create(self))
             .transpose()?;
         self.name_paths(store, &request.paths)?;
-        let Snapshot { tree, mut warnings, .. } = self.scan(store, None)?;
+        let Scanned { tree, mut warnings, .. } = self.scan(store, None)?;
         warnings.extend(store.take_salvage_notice()?);
-        let mut record = Record {
+        let mut record = Checkpoint {
             provider,
             reference,
-            ..Record::new(request.label.clone()).holding(&tree, store.added_bytes())
+            ..Checkpoint::new(request.label.clone()).holding(&tree, store.added_bytes())
         };
 
         let previous = store
@@ -146,7 +149,7 @@ impl Workspace {
 
     /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
     pub fn settle(&self, id: &str) -> Result<()> {
-        let settle = |store: &Store, record: &mut Record| {
+        let settle = |store: &Store, record: &mut Checkpoint| {
             let now = Some(self.scan(store, None)?.tree.digest);
             Ok(std::mem::replace(&mut record.after, now) != now)
         };
@@ -173,9 +176,9 @@ impl Workspace {
     }
 
     /// No rule hides a path that `target` holds.
-    pub(super) fn scan(&self, store: &Store, target: Option<&Tree>) -> Result<Snapshot> {
+    pub(super) fn scan(&self, store: &Store, target: Option<&Tree>) -> Result<Scanned> {
         let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
-        scan::snapshot(
+        scan::store_files(
             self,
             store,
             Reach {
@@ -187,7 +190,7 @@ impl Workspace {
     }
 }
 
-fn pin_tree(store: &Store, tree: Digest) -> Result<PinnedTree> {
+fn pin_tree(store: &Store, tree: ObjectId) -> Result<PinnedTree> {
     store.commit()?;
     Ok(PinnedTree {
         tree,

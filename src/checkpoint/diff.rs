@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices_deadline, group_diff_ops};
+use ts_rs::TS;
 
 use super::Workspace;
 use super::compare::{Difference, Filter, compare};
 use super::store::Store;
-use super::tree::{Digest, Node, Skipped, Tree, UNKNOWN_MODE};
-use crate::error::{Error, NOT_FOUND, Result};
+use super::tree::{Node, ObjectId, Skipped, Tree, UNKNOWN_MODE};
+use crate::error::{Code, Error, Result};
 use crate::fs::{FileKind, RelPath};
 use crate::redact::Redactor;
 
@@ -21,7 +22,7 @@ const CONTEXT_LINES: usize = 3;
 /// After this, a file's diff is still right but no longer the shortest.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Detail {
     Names,
@@ -30,14 +31,15 @@ pub enum Detail {
     Hunks,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct DiffOptions {
     pub files: Option<Vec<String>>,
     pub detail: Detail,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff {
     pub from: String,
@@ -48,7 +50,7 @@ pub struct Diff {
     pub skipped_by_both: Vec<Skipped>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
     Added,
@@ -57,7 +59,7 @@ pub enum Change {
 }
 
 /// Why a change of content has no hunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Summary {
     Binary,
@@ -66,31 +68,36 @@ pub enum Summary {
     Truncated,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct FileDiff {
     pub path: RelPath,
     pub status: Change,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub before: Option<Side>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub after: Option<Side>,
     pub additions: usize,
     pub deletions: usize,
     pub hunks: Vec<Hunk>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub summary: Option<Summary>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Side {
     #[serde(rename = "type")]
+    #[ts(type = "'file' | 'link' | 'folder'")]
     pub kind: &'static str,
     pub bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub mode: Option<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Hunk {
     pub old_start: usize,
@@ -100,7 +107,7 @@ pub struct Hunk {
     pub lines: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Totals {
     pub files: usize,
     pub additions: usize,
@@ -129,14 +136,14 @@ impl Workspace {
     }
 
     /// Between two trees of records or pins.
-    pub fn diff_trees(&self, from: Digest, to: Digest, options: &DiffOptions) -> Result<Diff> {
+    pub fn diff_trees(&self, from: ObjectId, to: ObjectId, options: &DiffOptions) -> Result<Diff> {
         self.with_store(|store| self.diff_in(store, &*store.tree(from)?, &*store.tree(to)?, options))
     }
 
     /// What changed within each pair of trees; `None` where one is not in the store.
     pub fn totals(&self, pairs: &[(String, String)]) -> Result<Vec<Option<Totals>>> {
         let total = |store: &Store, (from, to): &(String, String)| {
-            let (Some(from), Some(to)) = (Digest::parse(from), Digest::parse(to)) else {
+            let (Some(from), Some(to)) = (ObjectId::parse(from), ObjectId::parse(to)) else {
                 return Ok(None);
             };
             if !store.has(from)? || !store.has(to)? {
@@ -163,7 +170,10 @@ impl Workspace {
         let chosen = options.files.as_deref().map(|files| self.select(files)).transpose()?;
         let is_unknown = |path: &&RelPath| !path.is_root() && before.lookup(path).or(after.lookup(path)).is_none();
         if let Some(path) = chosen.iter().flatten().find(is_unknown) {
-            return Err(Error::new(NOT_FOUND, format!("neither side of the diff holds {path}")));
+            return Err(Error::new(
+                Code::NotFound,
+                format!("neither side of the diff holds {path}"),
+            ));
         }
         let filter = Filter(chosen.as_deref());
         let comparison = compare(before, after, filter);

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Workspace;
-use crate::error::{Error, IoContext, Result};
+use crate::cancel::Cancelled;
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::native_path;
-use crate::git::{GIT_FAILED, Git, is_object_id};
+use crate::git::{Git, is_object_id};
 
 const MESSAGE: &str = "dsh-retake checkpoint";
 
@@ -43,15 +44,15 @@ pub fn rev_parse(git: &Git, args: &[&str]) -> Result<Vec<u8>> {
 }
 
 pub fn create(workspace: &Workspace) -> Result<String> {
-    commit(workspace).map_err(|cause| match cause.code {
-        crate::cancel::CANCELLED => cause,
-        code => Error::new(
-            code,
-            format!(
-                "provider git cannot capture: {}; use provider auto, which needs no git",
-                cause.message
-            ),
-        ),
+    commit(workspace).map_err(|cause| {
+        if cause.is::<Cancelled>() {
+            return cause;
+        }
+        let message = format!(
+            "provider git cannot capture: {}; use provider auto, which needs no git",
+            cause.message
+        );
+        Error::new(cause.code, message)
     })
 }
 
@@ -87,7 +88,7 @@ fn commit(workspace: &Workspace) -> Result<String> {
             &format!("{head}^{{tree}}"),
         ]),
         _ => Err(Error::new(
-            GIT_FAILED,
+            Code::GitFailed,
             format!(
                 "git stash create failed: {}",
                 format!("{printed} {}", reply.stderr).trim()

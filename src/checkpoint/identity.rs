@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::restore::digest_of;
 use super::scan::CachedTimes;
 use super::store::Store;
-use super::tree::{Digest, Node};
+use super::tree::{Node, ObjectId};
 use crate::error::{IoContext, Result};
 use crate::fs::{Folder, RelPath, write_atomic};
 
@@ -52,7 +52,7 @@ pub struct Owner {
     pub folder: Identity,
     /// Those that it belonged to before, newest first. One of them may have been moved, and turn up again.
     pub earlier: Vec<Identity>,
-    origin: Option<Digest>,
+    origin: Option<ObjectId>,
 }
 
 impl Owner {
@@ -86,12 +86,12 @@ impl Owner {
 }
 
 /// The first remote of a repository, hashed because a URL may hold a password.
-fn origin_of(root: &Path) -> Option<Digest> {
+fn origin_of(root: &Path) -> Option<ObjectId> {
     let config = fs::read_to_string(root.join(".git/config")).ok()?;
     config
         .lines()
         .find_map(|line| line.trim().strip_prefix("url = "))
-        .map(|url| Digest::of(url.as_bytes()))
+        .map(|url| ObjectId::of(url.as_bytes()))
 }
 
 /// How a sample of the newest checkpoint's files compares with those in a folder.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Workspace;
 use super::store::Store;
-use super::tree::{Digest, Node, Stored, Tree};
-use crate::error::{NOT_FOUND, Result};
+use super::tree::{Node, ObjectId, Stored, Tree};
+use crate::checkpoint::Missing;
+use crate::error::Result;
 use crate::fs::{RelPath, native_path, real_path, unspell};
 
 impl Workspace {
@@ -13,7 +14,7 @@ impl Workspace {
     pub fn include(&self, id: &str, paths: &[String]) -> Result<()> {
         let included = self.if_stored(|store| {
             let session = match self.find_in(store, id) {
-                Err(cause) if cause.code == NOT_FOUND => return Ok(()),
+                Err(cause) if cause.is::<Missing>() => return Ok(()),
                 found => found?.label.session_id,
             };
             let mut now = None;
@@ -78,7 +79,7 @@ impl Workspace {
 }
 
 /// Whether a rule left out something on the way down `names`. Only the folders on that way are read.
-fn hides(store: &Store, tree: Digest, names: &[&[u8]]) -> Result<bool> {
+fn hides(store: &Store, tree: ObjectId, names: &[&[u8]]) -> Result<bool> {
     let Some((name, rest)) = names.split_first() else {
         return Ok(false);
     };

@@ -9,7 +9,7 @@ use super::location::{Known, lock_names, store_folder};
 use super::store::{Lease, Store};
 use super::workspace::resolve_snapshot_dir;
 use crate::cancel::Cancel;
-use crate::error::{Error, INVALID_ARGUMENT, IoContext, NOT_FOUND, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{bytes_below, real_path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -87,11 +87,11 @@ impl Inventory {
         match (found.pop(), found.is_empty()) {
             (Some(only), true) => Ok(only),
             (Some(_), false) => Err(Error::new(
-                INVALID_ARGUMENT,
+                Code::InvalidArgument,
                 format!("{prefix} could mean several stores; give more of the id"),
             )),
             (None, _) => Err(Error::new(
-                NOT_FOUND,
+                Code::NotFound,
                 format!("no store has the id {prefix}; \"retake store list\" shows them"),
             )),
         }

@@ -9,21 +9,21 @@ use std::path::{Path, PathBuf};
 
 use super::Workspace;
 use super::identity::{Identity, Likeness, Owner};
-use super::record::{self, Warning};
+use super::lookup;
+use super::record::Warning;
 use super::store::{DATABASE, LOCK_PATIENCE, Lease, ROOT_FILE, Store};
-use super::tree::Digest;
+use super::tree::ObjectId;
 use crate::cancel::Cancel;
 use crate::error::{Code, IoContext, Result};
 use crate::fs::{create_private_dir, hand_to_owner, native_path, real_path, write_atomic};
 use crate::lock::KernelLock;
 
 pub const STORES: &str = "workspaces";
-const WORKSPACE_REPLACED: Code = Code("WORKSPACE_REPLACED");
 
 pub fn store_folder(snapshot_dir: &Path, root: &Path) -> PathBuf {
     snapshot_dir
         .join(STORES)
-        .join(&Digest::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
+        .join(&ObjectId::of(root.as_os_str().as_encoded_bytes()).to_string()[..32])
 }
 
 /// A store's folder, and the path of the workspace that it last belonged to.
@@ -178,7 +178,7 @@ impl Workspace {
                          run: retake store attach {}",
                         &name[..8]
                     );
-                    self.notice = Some(Warning { code: WORKSPACE_REPLACED, message });
+                    self.notice = Some(Warning { code: Code::WorkspaceReplaced, message });
                 }),
                 None => break,
             };
@@ -197,7 +197,7 @@ impl Workspace {
             .into_iter()
             .filter(|it| it.is_retired && it.root == self.root);
         let holder = retired.find(|it| {
-            it.read(&self.cancel, |store| record::pick(store.records()?, id))
+            it.read(&self.cancel, |store| lookup::with_prefix(store.records()?, id))
                 .is_ok()
         })?;
         Some(holder.id().chars().take(8).collect())

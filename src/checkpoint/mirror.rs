@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use super::Workspace;
 use super::restore::digest_of;
 use super::store::Store;
-use super::tree::{Digest, Node, Skipped, Tree, UNKNOWN_MODE};
+use super::tree::{Node, ObjectId, Skipped, Tree, UNKNOWN_MODE};
 use crate::error::{Error, IoContext, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat, native_path, real_path};
 
@@ -23,7 +23,7 @@ pub struct Mirror {
     is_for_commands: bool,
     skipped: Vec<Skipped>,
     /// Each file as we left it.
-    written: HashMap<RelPath, (Stat, Digest)>,
+    written: HashMap<RelPath, (Stat, ObjectId)>,
 }
 
 impl Mirror {
@@ -38,7 +38,7 @@ impl Mirror {
         }
     }
 
-    /// Links are aimed for the new place, compiled files look out of date, and `omitted` paths are for the caller to fill.
+    /// Links are redirected for the new place, compiled files look out of date, and `omitted` paths are for the caller to fill.
     pub fn for_commands(folder: impl Into<PathBuf>, omitted: Vec<RelPath>) -> Self {
         Self {
             omitted,
@@ -53,7 +53,7 @@ impl Mirror {
     }
 
     /// Rewrites what differs from the last tree or was modified since, and returns how many files and links that was.
-    pub fn sync(&mut self, workspace: &Workspace, tree: Digest) -> Result<u64> {
+    pub fn sync(&mut self, workspace: &Workspace, tree: ObjectId) -> Result<u64> {
         let root = std::fs::create_dir_all(&self.folder)
             .and_then(|()| Folder::open(&self.folder))
             .at("open", &self.folder)?;
@@ -78,7 +78,7 @@ struct Sync<'a> {
     workspace: &'a Workspace,
     store: &'a Store<'a>,
     mirror: &'a mut Mirror,
-    before: HashMap<RelPath, (Stat, Digest)>,
+    before: HashMap<RelPath, (Stat, ObjectId)>,
     /// A file written in this clock tick could have been modified with no change to its stat.
     newest: i64,
     count: u64,
@@ -111,12 +111,13 @@ impl Sync<'_> {
                         .map_err(failed)?;
                 }
                 Node::Link { target } => {
-                    let aimed = self
+                    let redirected = self
                         .mirror
                         .is_for_commands
-                        .then(|| self.aim(&path, &native_path(target)))
+                        .then(|| self.redirect(&path, &native_path(target)))
                         .flatten();
-                    let target = aimed.map_or_else(|| target.clone(), |to| to.into_os_string().into_encoded_bytes());
+                    let target =
+                        redirected.map_or_else(|| target.clone(), |to| to.into_os_string().into_encoded_bytes());
                     if folder.read_link(name).ok().as_ref() != Some(&target) {
                         folder
                             .remove_all(name)
@@ -139,7 +140,7 @@ impl Sync<'_> {
         Ok(())
     }
 
-    fn write(&self, folder: &Folder, path: &RelPath, mode: u16, digest: Digest) -> Result<()> {
+    fn write(&self, folder: &Folder, path: &RelPath, mode: u16, digest: ObjectId) -> Result<()> {
         let (name, place) = (path.split().1, self.mirror.folder.join(path.native()));
         let failed = |cause: io::Error| Error::io("write", &place, &cause);
         let mut file = folder
@@ -161,7 +162,7 @@ impl Sync<'_> {
     }
 
     /// A new target for a link that would reach the real workspace from here, or would miss its neighbour.
-    fn aim(&self, link: &RelPath, target: &Path) -> Option<PathBuf> {
+    fn redirect(&self, link: &RelPath, target: &Path) -> Option<PathBuf> {
         let (root, parent) = (&self.workspace.root, link.split().0);
         let stays_inside = target
             .components()
@@ -182,7 +183,7 @@ impl Sync<'_> {
         }
     }
 
-    fn is_current(&self, folder: &Folder, name: &[u8], path: &RelPath, mode: u16, digest: Digest) -> bool {
+    fn is_current(&self, folder: &Folder, name: &[u8], path: &RelPath, mode: u16, digest: ObjectId) -> bool {
         let Some(stat) = folder
             .stat(name)
             .ok()

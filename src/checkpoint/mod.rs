@@ -8,8 +8,10 @@ mod git_commit;
 mod identity;
 mod include;
 mod inventory;
+mod journal;
 mod legacy;
 mod location;
+mod lookup;
 mod mirror;
 mod prune;
 mod record;
@@ -24,14 +26,16 @@ mod workspace;
 pub use capture::{CaptureRequest, Captured, PinnedTree};
 pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Side, Summary};
 pub use inventory::{Inventory, Standing, StoreEntry};
+pub use journal::Interrupted;
+pub use lookup::{Ambiguous, Missing};
 pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
-pub use record::{Label, Record, ToolCall, Warning};
-pub use restore::{Action, Guard, GuardOptions, Interrupted, Preview, Recovery, Restored, Selection};
-pub use scan::Survey;
-pub use settings::Settings;
-pub use store::{Pin, STORE_DAMAGED};
-pub use tree::{Digest, SkipReason, Skipped};
+pub use record::{Checkpoint, Label, ToolCall, Warning};
+pub use restore::{Action, Guard, GuardOptions, Preview, Recovery, RestoreFailure, Restored, Selection};
+pub use scan::Coverage;
+pub use settings::{DEFAULT_QUOTA_BYTES, Settings};
+pub use store::Pin;
+pub use tree::{ObjectId, SkipReason, Skipped};
 pub use verify::{Damaged, Verified};
 pub use workspace::{Workspace, list_workspaces};
 
@@ -39,15 +43,4 @@ pub use workspace::{Workspace, list_workspaces};
 fn unique_name() -> String {
     let random = uuid::Uuid::new_v4().simple().to_string();
     format!("{}-{}", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"), &random[..8])
-}
-
-/// The first few of `items`, for a message.
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    const SHOWN: usize = 5;
-    let more = items
-        .len()
-        .checked_sub(SHOWN)
-        .filter(|more| *more > 0)
-        .map(|more| format!("{more} more"));
-    items.take(SHOWN).chain(more).collect::<Vec<_>>().join(", ")
 }

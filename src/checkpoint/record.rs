@@ -1,19 +1,19 @@
 //! What is known about a checkpoint, besides its files.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
+use ts_rs::TS;
 
 use super::settings::Provider;
-use super::tree::{Digest, Tree};
-use crate::error::{Code, Error, INVALID_ARGUMENT, NOT_FOUND, Result};
-
-const AMBIGUOUS_ID: Code = Code("AMBIGUOUS_ID");
+use super::tree::{ObjectId, Tree};
+use crate::error::{Code, Error};
 
 const MAX_NOTE_CHARS: usize = 500;
 const MAX_CALLS: usize = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "CheckpointKind")]
 pub enum Kind {
     Manual,
     Auto,
@@ -21,24 +21,27 @@ pub enum Kind {
     Mutation,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ToolCall {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub summary: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub call_id: Option<String>,
 }
 
 /// Declares a struct of optional fields, left out of JSON when absent, and a way to lay one value over another.
 macro_rules! optional_fields {
-    ($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty,)* }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
         #[serde(rename_all = "camelCase")]
+        #[ts(optional_fields)]
         pub struct $name {
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
+            $($(#[$field_doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$kind>,)*
         }
 
         impl $name {
@@ -53,19 +56,31 @@ optional_fields! {
     /// What the caller knows about a checkpoint.
     Label {
         session_id: String,
+        /// Default: manual.
         kind: Kind,
         trigger_tool: String,
         turn: i64,
         step: i64,
+        /// How many events the session's log had.
         seq: i64,
+        /// The event that ended the step.
         step_end_seq: i64,
+        /// The event that ended the last whole turn, where a fork would start.
         session_boundary: i64,
+        /// Cut to 500 characters.
         note: String,
-        config: Map<String, Value>,
+        /// The settings of the row `checkpoint-rewind`.
+        config: StoredConfig,
+        /// The user's prompt for this turn. Stored as given: redact and shorten it first.
         prompt: String,
+        /// The tool calls that followed.
         calls: Vec<ToolCall>,
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[ts(type = "Record<string, unknown>")]
+pub struct StoredConfig(Map<String, Value>);
 
 impl Label {
     /// Sets the fields that `fields` has, but appends its calls.
@@ -84,16 +99,16 @@ impl Label {
 }
 
 /// The position at which a state was first seen.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Since {
     pub time: i64,
     #[serde(flatten)]
     pub position: Label,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Record {
+pub struct Checkpoint {
     pub id: String,
     /// Milliseconds since the epoch.
     pub time: i64,
@@ -105,34 +120,43 @@ pub struct Record {
     pub added_bytes: u64,
     /// Absent from the old plugin's records; see [`super::Workspace::pin_checkpoint`].
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub tree: Option<Digest>,
+    #[ts(optional)]
+    pub tree: Option<ObjectId>,
     /// The commit of a git record, or the folder of a legacy copy.
     #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub reference: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
     pub legacy: bool,
     /// The workspace as the old plugin spelled it, which names the folder of its copies.
     #[serde(skip)]
     pub(super) legacy_cwd: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub since: Option<Since>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub guard_for: Option<String>,
     /// The tree after the calls that followed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub after: Option<Digest>,
+    #[ts(optional)]
+    pub after: Option<ObjectId>,
     /// How many records, of any session, were dropped between this one and the next.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub pruned_after: Option<u64>,
     /// How many records of this one's session were pruned just before it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub pruned_before: Option<u64>,
     /// How many of its files the quota has taken.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub evicted: Option<u64>,
 }
 
-impl Record {
+impl Checkpoint {
     /// A manual checkpoint of no files, unless `fields` gives another kind.
     pub(super) fn new(fields: Label) -> Self {
         let mut label = Label {
@@ -165,8 +189,8 @@ impl Record {
     pub(super) fn without_description(
         id: String,
         session_id: Option<String>,
-        tree: Digest,
-        after: Option<Digest>,
+        tree: ObjectId,
+        after: Option<ObjectId>,
     ) -> Self {
         let note = Some("its description is damaged, but its files can be restored".into());
         Self {
@@ -253,36 +277,8 @@ impl Record {
     }
 }
 
-/// The one record whose id starts with `prefix`, in either case. The host's lists put `#` before an id.
-pub(super) fn pick(mut records: Vec<Record>, prefix: &str) -> Result<Record> {
-    let prefix = prefix.strip_prefix('#').unwrap_or(prefix);
-    if prefix.is_empty() {
-        return Err(Error::new(INVALID_ARGUMENT, "the checkpoint id is empty"));
-    }
-    records.retain(|record| {
-        record
-            .id
-            .get(..prefix.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-    });
-    if records.len() > 1 {
-        let ids: Vec<&str> = records.iter().map(|record| record.id.as_str()).collect();
-        let message = format!(
-            "{prefix} could mean {}; give more of the id",
-            ids[..ids.len().min(5)].join(" or ")
-        );
-        return Err(Error::new(AMBIGUOUS_ID, message).with_details(json!({ "candidates": ids })));
-    }
-    records.pop().ok_or_else(|| {
-        Error::new(
-            NOT_FOUND,
-            format!("no checkpoint of this workspace has the id {prefix}; list them to pick one"),
-        )
-    })
-}
-
 /// Worth telling the user, though the call succeeded.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Warning {
     pub code: Code,
     pub message: String,

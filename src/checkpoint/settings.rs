@@ -1,10 +1,13 @@
 //! What a checkpoint holds, and how many are kept.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::error::{Code, Error, Result};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub const DEFAULT_QUOTA_BYTES: u64 = 512 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     /// Our store alone.
@@ -15,19 +18,30 @@ pub enum Provider {
     Git,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[ts(rename = "CheckpointSettings", optional_fields)]
 pub struct Settings {
+    #[ts(type = "'auto' | 'git' | 'copy'")]
     pub provider: Provider,
     pub git_bin: String,
+    /// Names and paths to leave out. They never hide a tracked file or one that a write tool named.
     pub exclude_globs: Vec<String>,
+    /// Keep ignored files of up to 1 MiB, such as `.env`, that lie outside ignored folders.
     pub keep_ignored_files: bool,
+    /// Read every file at every capture, instead of trusting unchanged times.
     pub verify_by_hash: bool,
+    /// A larger file is skipped and named.
     pub max_file_bytes: u64,
+    /// More files and folders than this fail the capture.
     pub max_files: u64,
+    /// More content than this fails the capture.
     pub max_total_bytes: u64,
-    /// When absent, this and the next are what the last capture used, so the command line keeps the plugin's quota.
+    /// Behind this many states of a session, the steps inside turns are dropped. Absent: as at the last capture.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_snapshots: Option<u64>,
+    /// Above this size of the store, older in-between states lose their large files. Absent: as at the last capture.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_snapshot_bytes: Option<u64>,
 }
 
@@ -65,9 +79,9 @@ impl Settings {
                 "maxSnapshotBytes must be at least 1024",
             ),
         ];
-        faults
-            .iter()
-            .find(|(found, _)| *found)
-            .map_or(Ok(()), |(_, fault)| Err(Error::new(INVALID_CONFIG, *fault)))
+        match faults.into_iter().find(|(is_so, _)| *is_so) {
+            Some((_, fault)) => Err(Error::new(Code::InvalidConfig, fault)),
+            None => Ok(()),
+        }
     }
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
+use ts_rs::TS;
 
 use crate::fs::{FileKind, RelPath, is_plain_name};
+use crate::wording::label;
 
 /// The mode of a folder in a checkpoint of the old plugin, which kept none.
 pub const UNKNOWN_MODE: u16 = u16::MAX;
@@ -15,11 +17,12 @@ pub const UNKNOWN_MODE: u16 = u16::MAX;
 pub const MAX_DEPTH: usize = 256;
 
 /// The SHA-256 of a file's content or of a tree's encoding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(into = "String", try_from = "String")]
-pub struct Digest(pub(super) [u8; 32]);
+#[ts(type = "string")]
+pub struct ObjectId(pub(super) [u8; 32]);
 
-impl Digest {
+impl ObjectId {
     pub(super) fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
     }
@@ -29,19 +32,19 @@ impl Digest {
     }
 }
 
-impl fmt::Display for Digest {
+impl fmt::Display for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&hex::encode(self.0))
     }
 }
 
-impl From<Digest> for String {
-    fn from(digest: Digest) -> Self {
+impl From<ObjectId> for String {
+    fn from(digest: ObjectId) -> Self {
         digest.to_string()
     }
 }
 
-impl TryFrom<String> for Digest {
+impl TryFrom<String> for ObjectId {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -49,7 +52,7 @@ impl TryFrom<String> for Digest {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
     Ignored,
@@ -88,11 +91,6 @@ const REASONS: [SkipReason; 15] = {
 const KINDS: [FileKind; 4] = [FileKind::File, FileKind::Link, FileKind::Folder, FileKind::Special];
 
 impl SkipReason {
-    /// As in JSON.
-    pub fn name(self) -> String {
-        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
-    }
-
     /// Left out by a rule, which a tracked or named path overrides.
     pub fn is_rule(self) -> bool {
         matches!(
@@ -107,10 +105,16 @@ impl SkipReason {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, TS)]
 pub struct Skipped {
     pub path: RelPath,
     pub reason: SkipReason,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.path, label(self.reason))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -118,7 +122,7 @@ pub enum Node {
     File {
         mode: u16,
         size: u64,
-        digest: Digest,
+        digest: ObjectId,
     },
     Link {
         target: Vec<u8>,
@@ -167,7 +171,7 @@ pub type Entry = (Vec<u8>, Node);
 
 #[derive(Debug)]
 pub struct Tree {
-    pub digest: Digest,
+    pub digest: ObjectId,
     /// Sorted by name.
     pub entries: Vec<Entry>,
     pub files: u64,
@@ -198,7 +202,7 @@ impl Tree {
         bytes
     }
 
-    pub fn new(digest: Digest, entries: Vec<Entry>) -> Self {
+    pub fn new(digest: ObjectId, entries: Vec<Entry>) -> Self {
         let add = |(files, bytes), (more_files, more_bytes)| (files + more_files, bytes + more_bytes);
         let (files, bytes) = entries.iter().map(|(_, node)| node.totals()).fold((0, 0), add);
         let skips =
@@ -281,7 +285,7 @@ pub fn pair<'a>(
 /// A decoded entry whose folder has not been read yet.
 pub enum Stored {
     Leaf(Node),
-    Folder { mode: u16, digest: Digest },
+    Folder { mode: u16, digest: ObjectId },
 }
 
 /// `None` unless the bytes are a tree that is safe to write out.
@@ -295,14 +299,14 @@ pub fn decode(bytes: &[u8]) -> Option<Vec<(Vec<u8>, Stored)>> {
             b'f' => Stored::Leaf(Node::File {
                 mode: u16::from_le_bytes(reader.take()?),
                 size: u64::from_le_bytes(reader.take()?),
-                digest: Digest(reader.take()?),
+                digest: ObjectId(reader.take()?),
             }),
             b'l' => Stored::Leaf(Node::Link {
                 target: reader.until_nul()?.to_vec(),
             }),
             b'd' => Stored::Folder {
                 mode: u16::from_le_bytes(reader.take()?),
-                digest: Digest(reader.take()?),
+                digest: ObjectId(reader.take()?),
             },
             b's' => {
                 let [reason, kind] = reader.take()?.map(usize::from);

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::Workspace;
-use super::record::Record;
-use super::store::{STORE_DAMAGED, Store};
-use super::tree::{Digest, Node};
+use super::record::Checkpoint;
+use super::store::Store;
+use super::tree::{Node, ObjectId};
+use crate::checkpoint::store::Damage;
 use crate::error::Result;
 use crate::fs::RelPath;
 
@@ -32,7 +33,7 @@ impl Verified {
     /// Damage is a finding; any other failure means that the check could not run.
     fn note<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
-            Err(cause) if cause.code == STORE_DAMAGED => {
+            Err(cause) if cause.is::<Damage>() => {
                 if !self.problems.contains(&cause.message) && self.problems.len() < 100 {
                     self.problems.push(cause.message);
                 }
@@ -64,7 +65,7 @@ impl Workspace {
             self.report(report.objects as u64, 1, "objects checked");
             sound.extend(report.note(store.stream(digest, |_| Ok(())))?.map(|()| digest));
         }
-        for Record { id, tree, .. } in store.records()? {
+        for Checkpoint { id, tree, .. } in store.records()? {
             self.cancel.check()?;
             report.checkpoints += 1;
             let lost = tree
@@ -83,7 +84,7 @@ impl Workspace {
     }
 }
 
-fn lost_files(store: &Store, tree: Digest, sound: &HashSet<Digest>) -> Result<Vec<RelPath>> {
+fn lost_files(store: &Store, tree: ObjectId, sound: &HashSet<ObjectId>) -> Result<Vec<RelPath>> {
     let mut lost = Vec::new();
     store.tree(tree)?.visit(&RelPath::default(), &mut |path, node| {
         if matches!(node, Node::File { digest, .. } if !sound.contains(digest)) {

@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
+use ts_rs::TS;
 
+use super::journal::{Interrupted, Journal};
 use super::location::{Known, STORES, store_folder};
-use super::record::{self, Label, Record, Warning};
-use super::restore::{Interrupted, Journal};
+use super::lookup::{self, Missing};
+use super::record::{Checkpoint, Label, Warning};
 use super::settings::Settings;
-use super::store::{Lease, Pin, STORE_DAMAGED, Store};
+use super::store::{Lease, Pin, Store};
 use super::tree::Tree;
 use super::{legacy, prune};
 use crate::cancel::Cancel;
-use crate::error::{Error, INVALID_ARGUMENT, INVALID_CONFIG, NOT_FOUND, Result};
+use crate::checkpoint::store::Damage;
+use crate::error::{Code, Error, Result};
 use crate::fs::{RelPath, dsh_home, native_path, real_path, unspell};
 use crate::git::Git;
 
@@ -39,7 +42,7 @@ pub struct Workspace {
     progress: Option<Progress>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub root: String,
@@ -48,6 +51,7 @@ pub struct Status {
     pub used_bytes: u64,
     pub quota_bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub interrupted: Option<Interrupted>,
     pub warnings: Vec<Warning>,
 }
@@ -88,7 +92,7 @@ impl Workspace {
         settings.check()?;
         if root.as_os_str().is_empty() {
             return Err(Error::new(
-                INVALID_ARGUMENT,
+                Code::InvalidArgument,
                 "the workspace's root is empty; name a folder",
             ));
         }
@@ -107,7 +111,7 @@ impl Workspace {
                 "{} is the checkpoint store or $DSH_HOME; work in another folder",
                 root.display()
             );
-            return Err(Error::new(INVALID_CONFIG, message));
+            return Err(Error::new(Code::InvalidConfig, message));
         }
         let folder = store_folder(&snapshot_dir, &root);
         Ok(Self {
@@ -144,13 +148,13 @@ impl Workspace {
             return Ok(());
         }
         Err(Error::new(
-            NOT_FOUND,
+            Code::NotFound,
             format!("the workspace {} is not a folder", self.root.display()),
         ))
     }
 
     /// Oldest first, the old plugin's included.
-    pub fn list(&self, session: Option<&str>) -> Result<Vec<Record>> {
+    pub fn list(&self, session: Option<&str>) -> Result<Vec<Checkpoint>> {
         let records = self.if_stored(|store| match self.records(Some(store))? {
             none if none.is_empty() => store.check_nothing_was_lost().map(|()| none),
             records => Ok(records),
@@ -161,21 +165,18 @@ impl Workspace {
     }
 
     /// The one record with this id or prefix.
-    pub fn find(&self, id: &str, session: Option<&str>) -> Result<Record> {
-        record::pick(self.list(session)?, id).map_err(|cause| {
-            let holder = (cause.code == NOT_FOUND).then(|| self.retired_holder_of(id)).flatten();
-            holder.map_or(cause, |store| {
-                let advice = format!("give it a folder with \"retake store attach {store} DIR\", and restore it there");
-                Error::new(
-                    NOT_FOUND,
-                    format!("{id} is a checkpoint of an earlier project at this path; {advice}"),
-                )
-            })
-        })
+    pub fn find(&self, id: &str, session: Option<&str>) -> Result<Checkpoint> {
+        let found = lookup::with_prefix(self.list(session)?, id);
+        if found.as_ref().is_err_and(Error::is::<Missing>)
+            && let Some(store) = self.retired_holder_of(id)
+        {
+            return Err(Missing::Project { id: id.into(), store }.into());
+        }
+        found
     }
 
     /// Sets the given fields, but appends calls. `None` if the record is gone.
-    pub fn update(&self, id: &str, fields: Label) -> Result<Option<Record>> {
+    pub fn update(&self, id: &str, fields: Label) -> Result<Option<Checkpoint>> {
         self.amend(id, |_, record| {
             record.label.update(fields.clone());
             Ok(true)
@@ -235,8 +236,8 @@ impl Workspace {
         let lease = Lease::acquire(&self.folder, &self.cancel)?;
         let store = Store::open(&lease, &self.root)?;
         match work(&store) {
-            // Opening it again rebuilds it. An error with details came after a restore had begun to write.
-            Err(damage) if damage.code == STORE_DAMAGED && damage.details.is_none() && store.check_pages().is_err() => {
+            // Opening it again rebuilds it.
+            Err(damage) if damage.is::<Damage>() && store.check_pages().is_err() => {
                 drop(store);
                 work(&Store::open(&lease, &self.root)?)
             }
@@ -250,11 +251,15 @@ impl Workspace {
     }
 
     /// Saves one of our own records if `edit` says that it changed it. `None` if there is no such record.
-    pub(super) fn amend(&self, id: &str, edit: impl Fn(&Store, &mut Record) -> Result<bool>) -> Result<Option<Record>> {
+    pub(super) fn amend(
+        &self,
+        id: &str,
+        edit: impl Fn(&Store, &mut Checkpoint) -> Result<bool>,
+    ) -> Result<Option<Checkpoint>> {
         let amended = self.if_stored(|store| {
             let mut record = match self.find_in(store, id) {
                 Ok(record) if !record.legacy => record,
-                Err(cause) if cause.code != NOT_FOUND => return Err(cause),
+                Err(cause) if !cause.is::<Missing>() => return Err(cause),
                 _ => return Ok(None),
             };
             if edit(store, &mut record)? {
@@ -265,7 +270,7 @@ impl Workspace {
         amended.map(Option::flatten)
     }
 
-    pub(super) fn records(&self, store: Option<&Store>) -> Result<Vec<Record>> {
+    pub(super) fn records(&self, store: Option<&Store>) -> Result<Vec<Checkpoint>> {
         let mut records = legacy::records(&self.root);
         if let Some(store) = store {
             let hidden = legacy::hidden(store)?;
@@ -275,18 +280,18 @@ impl Workspace {
         Ok(records)
     }
 
-    pub(super) fn find_in(&self, store: &Store, id: &str) -> Result<Record> {
+    pub(super) fn find_in(&self, store: &Store, id: &str) -> Result<Checkpoint> {
         let found = store
             .record(id)?
-            .map_or_else(|| record::pick(self.records(Some(store))?, id), Ok);
-        if found.as_ref().is_err_and(|cause| cause.code == NOT_FOUND) {
+            .map_or_else(|| lookup::with_prefix(self.records(Some(store))?, id), Ok);
+        if found.as_ref().is_err_and(Error::is::<Missing>) {
             store.check_nothing_was_lost()?;
         }
         found
     }
 
     /// A record's files. The old plugin's are copied into the store's open transaction first.
-    pub(super) fn tree_of(&self, store: &Store, record: &Record) -> Result<Arc<Tree>> {
+    pub(super) fn tree_of(&self, store: &Store, record: &Checkpoint) -> Result<Arc<Tree>> {
         record
             .tree
             .map_or_else(|| legacy::import(self, store, record), |tree| store.tree(tree))
@@ -296,13 +301,18 @@ impl Workspace {
     pub(super) fn select(&self, paths: &[String]) -> Result<Vec<RelPath>> {
         if paths.is_empty() {
             return Err(Error::new(
-                INVALID_ARGUMENT,
+                Code::InvalidArgument,
                 "the list of files is empty; name some, or leave it out for all",
             ));
         }
         let inside = |text: &String| {
             let path = RelPath::below(&self.root, &native_path(&unspell(text))).filter(|_| !text.is_empty());
-            path.ok_or_else(|| Error::new(INVALID_ARGUMENT, format!("{text:?} is not a path inside the workspace")))
+            path.ok_or_else(|| {
+                Error::new(
+                    Code::InvalidArgument,
+                    format!("{text:?} is not a path inside the workspace"),
+                )
+            })
         };
         paths.iter().map(inside).collect()
     }

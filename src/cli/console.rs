@@ -8,16 +8,42 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::cancel::Cancel;
-use crate::error::{Code, IoContext, Result};
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
 use crate::terminal;
 
-pub const CONFIRMATION_REQUIRED: Code = Code("CONFIRMATION_REQUIRED");
-
-/// Prints a line on stdout. A reader that has left, as `head` does, is no failure.
+/// Prints a line on stdout.
 pub fn print(text: &str) -> Result<()> {
-    match writeln!(io::stdout().lock(), "{text}") {
-        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.at("write to", "standard output"),
+    write(format!("{text}\n").as_bytes()).map(drop)
+}
+
+/// Writes to stdout. False if the reader has left, as `head` does, which is no failure.
+pub fn write(bytes: &[u8]) -> Result<bool> {
+    match write_whole(io::stdout().lock(), bytes) {
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => Err(Error::io("write to", "standard output", &cause)),
+    }
+}
+
+fn write_whole(mut stream: impl Write, mut rest: &[u8]) -> io::Result<()> {
+    patiently(|| {
+        while !rest.is_empty() {
+            rest = &rest[stream.write(rest)?..];
+        }
+        stream.flush()
+    })
+}
+
+/// Node makes its pipes non-blocking, and so do other programs that share them.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match attempt() {
+            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                thread::sleep(Duration::from_millis(1));
+            }
+            outcome => return outcome,
+        }
     }
 }
 
@@ -28,7 +54,7 @@ pub fn report<T: Serialize>(json: bool, value: &T, describe: impl FnOnce(&T) -> 
 
 /// Prints a line on stderr, where a failure has nowhere left to be reported.
 pub fn warn(text: &str) {
-    let _ = writeln!(io::stderr().lock(), "{text}");
+    let _ = write_whole(io::stderr().lock(), format!("{text}\n").as_bytes());
 }
 
 /// Asks a yes-or-no question; `None` when there is no terminal to ask on.
@@ -54,14 +80,21 @@ pub fn confirm(question: &str, cancel: &Cancel) -> Result<Option<bool>> {
 }
 
 /// One line of status on a terminal, erased when dropped; silent elsewhere.
-pub struct Progress {
+pub struct StatusLine {
     visible: bool,
 }
 
-impl Progress {
+impl StatusLine {
     pub fn start() -> Self {
         Self {
             visible: io::stderr().is_terminal(),
+        }
+    }
+
+    pub fn report(&self, progress: Progress) {
+        match progress {
+            Progress::Notice(text) if !self.visible => warn(&format!("retake: {}", terminal::escape(text))),
+            _ => self.show(progress.text()),
         }
     }
 
@@ -73,7 +106,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for StatusLine {
     fn drop(&mut self) {
         self.show("");
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Answer;
-use super::console::{self, Progress};
+use super::console::{self, StatusLine};
 use crate::cancel::Cancel;
 use crate::doctor::{self, Check, Diagnosis, Request, Status};
 use crate::error::Result;
@@ -50,7 +50,7 @@ pub fn run(
         workspace,
         probe_patch,
     };
-    let progress = Progress::start();
+    let progress = StatusLine::start();
     let diagnosis = doctor::diagnose(&request, &|status| progress.show(status), cancel)?;
     drop(progress);
     console::report(json, &diagnosis, describe)?;

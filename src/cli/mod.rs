@@ -4,18 +4,16 @@ pub mod cassette;
 mod checkpoint;
 mod console;
 mod doctor;
+mod proof;
 mod redact;
-mod repro;
+mod replay;
 mod store;
-mod tape;
 
 use clap::{Parser, Subcommand};
 
 use crate::cancel::Cancel;
-use crate::error::{INVALID_ARGUMENT, Result};
+use crate::error::{Code, Result};
 use crate::terminal;
-
-pub use checkpoint::bisect::{Contents, describe_bisect};
 
 /// How a command that ran to its end answers. One that could not run returns an error, which exits 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +41,15 @@ enum Command {
     /// Take checkpoints of a workspace, and go back to them
     Checkpoint(checkpoint::Args),
     /// Run a host, and record every model call in a cassette
-    Record(tape::RecordArgs),
+    Record(replay::RecordArgs),
     /// Run a host against a cassette, with no model. The recorded tool calls are executed
-    Replay(tape::ReplayArgs),
+    Replay(replay::ReplayArgs),
     /// Verify, inspect, diff, scan or repair a cassette
     Cassette(cassette::Args),
     /// Copy standard input to standard output, with secrets replaced by [REDACTED]
     Redact(redact::Args),
     /// Prove that a test fails without a fix and passes with it
-    Repro(repro::Args),
+    Repro(proof::Args),
     /// List what checkpoints and proofs take on disk, and remove what is abandoned
     Store(store::Args),
     /// Check that each profile loads the bundle, and that this folder is protected; exits 2 if not
@@ -61,11 +59,11 @@ enum Command {
 fn dispatch(command: Command, probe_patch: String, cancel: &Cancel) -> Result<Answer> {
     match command {
         Command::Checkpoint(args) => checkpoint::run(args, cancel),
-        Command::Record(args) => tape::record(args, cancel),
-        Command::Replay(args) => tape::replay(args, cancel),
+        Command::Record(args) => replay::record(args, cancel),
+        Command::Replay(args) => replay::replay(args, cancel),
         Command::Cassette(args) => cassette::run(args, cancel),
         Command::Redact(args) => redact::run(args, cancel),
-        Command::Repro(args) => repro::run(args, cancel),
+        Command::Repro(args) => proof::run(args, cancel),
         Command::Store(args) => store::run(args, cancel),
         Command::Doctor(args) => doctor::run(args, probe_patch, cancel),
     }
@@ -80,7 +78,7 @@ pub fn run(args: Vec<String>, probe_patch: String, cancel: &Cancel) -> i32 {
         Err(usage) if usage.use_stderr() => {
             let text = terminal::escape_lines(usage.to_string().trim_end());
             console::warn(&match text.strip_prefix("error: ") {
-                Some(cause) => format!("retake: {}: {cause}", INVALID_ARGUMENT.0),
+                Some(cause) => format!("retake: {}: {cause}", Code::InvalidArgument),
                 None => text,
             });
             return 1;

@@ -2,14 +2,14 @@
 
 use std::env::VarError;
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use super::{Answer, console};
 use crate::cancel::Cancel;
-use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::redact::{Options, Redactor, is_too_short};
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     if !args.operands.is_empty() {
         return Err(Error::new(
-            INVALID_ARGUMENT,
+            Code::InvalidArgument,
             "redact reads standard input alone; write `retake redact < FILE`",
         ));
     }
@@ -64,7 +64,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
                     && matches!(chunk[..], [0xff, 0xfe, 1..=0xff, 0, ..] | [0xfe, 0xff, 0, 1..=0xff, ..])
                 {
                     return Err(Error::new(
-                        INVALID_ARGUMENT,
+                        Code::InvalidArgument,
                         "standard input is UTF-16, in which no secret would be found; convert it to UTF-8",
                     ));
                 }
@@ -107,7 +107,7 @@ fn variable(index: usize, name: &str) -> Result<String> {
             "is not UTF-8"
         };
         Error::new(
-            INVALID_ARGUMENT,
+            Code::InvalidArgument,
             format!("{option}: the variable {problem}; give the name of an exported variable"),
         )
     })?;
@@ -125,7 +125,7 @@ fn read_in_background() -> Receiver<io::Result<Vec<u8>>> {
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 18];
         loop {
-            let chunk = match patiently(|| io::stdin().read(&mut buffer)) {
+            let chunk = match console::patiently(|| io::stdin().read(&mut buffer)) {
                 Ok(0) => return,
                 read => read.map(|length| buffer[..length].to_vec()),
             };
@@ -137,31 +137,7 @@ fn read_in_background() -> Receiver<io::Result<Vec<u8>>> {
     chunks
 }
 
-/// Writes and empties `out`; false if the reader has left, as `head` does.
+/// Writes and empties `out`; false if the reader has left.
 fn flush(out: &mut Vec<u8>) -> Result<bool> {
-    let mut stdout = io::stdout().lock();
-    let mut rest = out.as_slice();
-    let written = patiently(|| {
-        while !rest.is_empty() {
-            rest = &rest[stdout.write(rest)?..];
-        }
-        stdout.flush()
-    });
-    out.clear();
-    match written {
-        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).at("write to", "standard output"),
-    }
-}
-
-/// Node makes its pipes non-blocking, and so do other programs that share them.
-fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    loop {
-        match attempt() {
-            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
-                thread::sleep(Duration::from_millis(1));
-            }
-            outcome => return outcome,
-        }
-    }
+    console::write(&std::mem::take(out))
 }

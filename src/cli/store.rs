@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use serde::Serialize;
 
-use super::checkpoint::text::{count, local_time, short};
 use super::{Answer, console};
 use crate::cancel::Cancel;
 use crate::checkpoint::{Inventory, Standing, StoreEntry};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{bytes_below, real_path};
-use crate::repro::RunEntry;
-use crate::terminal::{bytes, escape};
+use crate::present::checkpoints::local_time;
+use crate::proof::RunEntry;
+use crate::terminal::escape;
+use crate::wording::bytes;
+use crate::wording::{count, short_id};
 
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 
@@ -127,7 +129,7 @@ pub fn run(
                 let earlier = replaced.iter().map(|id| {
                     format!(
                         " Its earlier store is {}, which \"retake store clean\" would remove.",
-                        short(id)
+                        short_id(id)
                     )
                 });
                 escape(&format!(
@@ -159,7 +161,7 @@ fn consents(doomed: &Listing, cancel: &Cancel) -> Result<bool> {
     console::confirm(&format!("{plan}\nRemove?"), cancel)?.ok_or_else(|| {
         console::warn(&plan);
         Error::new(
-            console::CONFIRMATION_REQUIRED,
+            Code::ConfirmationRequired,
             "nothing was removed: there is no terminal to ask on, so pass --yes",
         )
     })
@@ -190,7 +192,7 @@ fn describe(
         let time = last_used.map(local_time).unwrap_or_default();
         lines.push(format!(
             "store  {:<22}  {:>9}  {time}  {root}{remark}",
-            short(id),
+            short_id(id),
             bytes(*size)
         ));
     }

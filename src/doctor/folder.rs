@@ -5,9 +5,9 @@ use std::path::Path;
 use super::profile::Checkpoints;
 use super::{Check, Status, Topic};
 use crate::cancel::Cancel;
-use crate::checkpoint::{Survey, Workspace};
+use crate::checkpoint::{Coverage, Workspace};
 use crate::error::{Error, IoContext, Result};
-use crate::terminal::bytes;
+use crate::wording::bytes;
 
 /// `profiles` are those that take checkpoints with these settings.
 pub fn check(root: &Path, checkpoints: Checkpoints, profiles: &[String], cancel: &Cancel) -> Vec<Check> {
@@ -18,10 +18,10 @@ pub fn check(root: &Path, checkpoints: Checkpoints, profiles: &[String], cancel:
     let store = check_store(&workspace).unwrap_or_else(unusable);
     let has_store = store.status != Status::Fail;
     let mut checks = vec![store];
-    match workspace.survey() {
-        Ok(survey) => {
-            checks.push(protection(workspace.root(), &survey, profiles, has_store));
-            checks.extend(left_out(survey));
+    match workspace.coverage() {
+        Ok(coverage) => {
+            checks.push(protection(workspace.root(), &coverage, profiles, has_store));
+            checks.extend(left_out(coverage));
         }
         Err(cause) => checks.push(unprotected(cause)),
     }
@@ -62,10 +62,10 @@ fn check_store(workspace: &Workspace) -> Result<Check> {
     )))
 }
 
-fn protection(root: &Path, survey: &Survey, profiles: &[String], has_store: bool) -> Check {
+fn protection(root: &Path, coverage: &Coverage, profiles: &[String], has_store: bool) -> Check {
     let (root, size) = (
         root.display(),
-        format!("{} file(s), {}", survey.files, bytes(survey.bytes)),
+        format!("{} file(s), {}", coverage.files, bytes(coverage.bytes)),
     );
     if profiles.is_empty() || !has_store {
         let cause = if has_store {
@@ -81,13 +81,10 @@ fn protection(root: &Path, survey: &Survey, profiles: &[String], has_store: bool
     Topic::Folder.ok(format!("{root} is protected in {} ({size})", profiles.join(", ")))
 }
 
-fn left_out(Survey { mut skipped, .. }: Survey) -> Option<Check> {
+fn left_out(Coverage { mut skipped, .. }: Coverage) -> Option<Check> {
     // What a rule left out is expected, and must not crowd out the rest.
     skipped.sort_by_key(|skipped| skipped.reason.is_rule());
-    let items: Vec<_> = skipped
-        .iter()
-        .map(|skipped| format!("{} ({})", skipped.path, skipped.reason.name()))
-        .collect();
+    let items: Vec<_> = skipped.iter().map(ToString::to_string).collect();
     (!items.is_empty()).then(|| Check {
         items,
         ..Topic::Folder.note("left out, so a rewind cannot bring these back")

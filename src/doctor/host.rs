@@ -9,10 +9,11 @@ use serde::de::DeserializeOwned;
 
 use super::{Check, Request, Topic};
 use crate::cancel::Cancel;
-use crate::cassette::tape::supervisor::NO_MODEL;
+use crate::cassette::run::supervisor::NO_MODEL;
 use crate::error::{IoContext, Result};
 use crate::fs::dsh_home;
-use crate::process::{Program, SPAWN_FAILED, find_program};
+use crate::process::SpawnError;
+use crate::process::{Program, find_program};
 use crate::redact::Redactor;
 
 /// Names the file in which the probe row answers.
@@ -72,7 +73,7 @@ impl<'a> Host<'a> {
                 ..host
             })),
             Ok((false, printed)) => missing(format!("{name} --version fails: {}", printed.cause())),
-            Err(cause) if cause.code == SPAWN_FAILED => missing(cause.message),
+            Err(cause) if cause.is::<SpawnError>() => missing(cause.message),
             Err(cause) => Err(cause),
         }
     }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use self::host::Host;
+pub use self::profile::Probed;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::git::Git;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::host::Host;
 use super::{Check, Topic};
@@ -18,8 +19,9 @@ const PACKAGE: &str = "dsh-retake";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What the probe row saw inside the host.
-#[derive(Deserialize)]
-struct Probed {
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Probed {
     rows: Vec<Row>,
     /// Of every row, the host's own too.
     ids: Vec<String>,
@@ -30,14 +32,15 @@ struct Probed {
     sandbox: Sandbox,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
+#[ts(rename = "ProbedRow")]
 struct Row {
     id: String,
     #[serde(flatten)]
     state: RowState,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize, PartialEq, TS)]
 #[serde(tag = "state", rename_all = "lowercase")]
 enum RowState {
     Loaded,
@@ -45,8 +48,9 @@ enum RowState {
     Failed { cause: String },
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(tag = "state", rename_all = "kebab-case")]
+#[ts(rename = "SandboxState")]
 enum Sandbox {
     Confines,
     Unconfined,
@@ -55,8 +59,9 @@ enum Sandbox {
 }
 
 /// The settings under which a profile takes checkpoints.
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Default, Deserialize, PartialEq, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "ProbedCheckpoints")]
 pub struct Checkpoints {
     pub snapshot_dir: PathBuf,
     pub settings: Settings,

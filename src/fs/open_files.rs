@@ -5,10 +5,11 @@ use std::fs::File;
 use std::path::Path;
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{RelPath, Stat};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Holder {
     pub pid: u32,
     pub program: String,

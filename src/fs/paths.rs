@@ -4,9 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use crate::error::{Code, Error, INVALID_ARGUMENT, INVALID_CONFIG, IoContext, Result};
-
-pub const OUTSIDE_ROOT: Code = Code("OUTSIDE_ROOT");
+use crate::error::{Code, Error, IoContext, Result};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -17,7 +15,7 @@ pub fn dsh_home() -> Result<PathBuf> {
         Some(home) => std::path::absolute(&home).at("resolve", &home),
         None => env::home_dir()
             .map(|home| home.join(".dsh"))
-            .ok_or_else(|| Error::new(INVALID_CONFIG, "cannot find the home folder; set DSH_HOME")),
+            .ok_or_else(|| Error::new(Code::InvalidConfig, "cannot find the home folder; set DSH_HOME")),
     }
 }
 
@@ -60,7 +58,7 @@ fn follow_last(path: PathBuf, links_left: &mut usize) -> Result<PathBuf> {
     };
     *links_left = links_left.checked_sub(1).ok_or_else(|| {
         Error::new(
-            INVALID_ARGUMENT,
+            Code::InvalidArgument,
             format!("{} leads through too many links", path.display()),
         )
     })?;
@@ -75,7 +73,7 @@ pub fn resolve_inside(root: &Path, path: &Path) -> Result<PathBuf> {
         return Ok(real);
     }
     Err(Error::new(
-        OUTSIDE_ROOT,
+        Code::OutsideRoot,
         format!(
             "{} leads outside {}; name a path inside it",
             path.display(),
@@ -110,7 +108,7 @@ mod tests {
         ] {
             assert_eq!(
                 resolve_inside(&root, Path::new(path)).unwrap_err().code,
-                OUTSIDE_ROOT,
+                Code::OutsideRoot,
                 "{path}"
             );
         }
@@ -127,6 +125,9 @@ mod tests {
     fn a_cycle_of_dangling_links_is_an_error() {
         let root = tempfile::tempdir().unwrap();
         symlink("missing/../loop", root.path().join("loop")).unwrap();
-        assert_eq!(real_path(&root.path().join("loop")).unwrap_err().code, INVALID_ARGUMENT);
+        assert_eq!(
+            real_path(&root.path().join("loop")).unwrap_err().code,
+            Code::InvalidArgument
+        );
     }
 }

@@ -5,9 +5,11 @@ use std::fmt;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use ts_rs::TS;
 
 /// Names joined by `/`; empty for the root. In JSON, a byte that is not UTF-8 is NUL and two hex digits.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]
+#[ts(type = "string")]
 pub struct RelPath(Vec<u8>);
 
 /// Whether `name` is one entry of a folder, so that joining it cannot lead anywhere else.

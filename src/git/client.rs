@@ -2,11 +2,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use crate::cancel::Cancel;
-use crate::error::{Code, DISK_FULL, Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::fs::Folder;
 use crate::process::{Environment, Program, Stream, scrubbed_environment};
-
-pub const GIT_FAILED: Code = Code("GIT_FAILED");
 
 const OUT_OF_ROOM: [&str; 3] = ["No space left on device", "Out of diskspace", "Disk quota exceeded"];
 const NEARLY_FULL_BYTES: u64 = 1 << 20;
@@ -16,7 +14,7 @@ const QUOTED_LINES: usize = 6;
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 /// Set by a hook or an outer git command, these would aim ours at another repository or change how paths match.
-pub const INHERITED_AIM: &[&str] = &[
+pub const GIT_LOCATION_VARS: &[&str] = &[
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -50,7 +48,7 @@ pub struct Reply {
 impl Git {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
         let mut env = scrubbed_environment();
-        env.retain(|name, _| !INHERITED_AIM.iter().any(|aim| name == aim));
+        env.retain(|name, _| !GIT_LOCATION_VARS.iter().any(|aim| name == aim));
         Self {
             prefix: vec![program.into()],
             cwd: cwd.into(),
@@ -144,11 +142,11 @@ impl Git {
         );
         if self.ran_out_of_room(&reply.stderr) {
             return Err(Error::new(
-                DISK_FULL,
+                Code::DiskFull,
                 format!("{message}; free some space and try again"),
             ));
         }
-        Err(Error::new(GIT_FAILED, message))
+        Err(Error::new(Code::GitFailed, message))
     }
 
     fn ran_out_of_room(&self, stderr: &str) -> bool {
@@ -165,7 +163,7 @@ impl Git {
             return Ok(printed);
         }
         Err(Error::new(
-            GIT_FAILED,
+            Code::GitFailed,
             format!("git printed {printed:?} in {}, not an object id", self.cwd.display()),
         ))
     }
@@ -204,7 +202,7 @@ mod tests {
             .config("user.email", "test@example.invalid");
         git.run(&["init", "-q"]).unwrap();
         let error = git.object_id(&["rev-parse", "--verify", "HEAD"]).unwrap_err();
-        assert_eq!((error.code, error.message.contains("fatal:")), (GIT_FAILED, true));
+        assert_eq!((error.code, error.message.contains("fatal:")), (Code::GitFailed, true));
 
         let hook = folder.path().join(".git/hooks/pre-commit");
         fs::write(&hook, "#!/bin/sh\nexit 1\n").unwrap();

@@ -5,7 +5,7 @@ mod objects;
 mod repository;
 mod worktree;
 
-pub use client::{GIT_FAILED, Git, INHERITED_AIM, is_object_id};
+pub use client::{GIT_LOCATION_VARS, Git, is_object_id};
 pub use objects::{Change, Edit, Entry, Objects};
 pub use repository::{Repository, to_path};
 pub use worktree::{Listed, Worktree, listed_worktrees};

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::client::{GIT_FAILED, Git};
+use super::client::Git;
 use super::repository::{Repository, records};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::create_private_dir;
 
 const GITLINK: &str = "160000";
@@ -39,7 +39,7 @@ impl Change {
 /// What a path is to become; `None` removes it.
 pub type Edit = (Vec<u8>, Option<Entry>);
 
-pub struct Snapshot {
+pub struct CheckoutTree {
     pub tree: String,
     /// Untracked repositories within the checkout, which a tree cannot hold.
     pub nested: Vec<String>,
@@ -74,7 +74,7 @@ impl Objects {
     }
 
     /// The checkout as it stands: staged, unstaged and untracked. `leftovers` are ignore patterns for untracked files.
-    pub fn snapshot(&self, leftovers: &[String]) -> Result<Snapshot> {
+    pub fn snapshot(&self, leftovers: &[String]) -> Result<CheckoutTree> {
         let index = self.new_index();
         if let Ok(modified) = fs::metadata(&self.users_index).and_then(|found| found.modified()) {
             fs::copy(&self.users_index, &index).at("copy", &self.users_index)?;
@@ -116,7 +116,7 @@ impl Objects {
             .into_iter()
             .map(|path| String::from_utf8_lossy(path).into_owned())
             .collect();
-        Ok(Snapshot {
+        Ok(CheckoutTree {
             tree: git.object_id(&["write-tree"])?,
             nested,
         })
@@ -170,7 +170,7 @@ impl Objects {
             })
         };
         let changes: Option<_> = records.chunks(2).map(parse).collect();
-        changes.ok_or_else(|| Error::new(GIT_FAILED, "git diff-tree printed a record that we cannot read"))
+        changes.ok_or_else(|| Error::new(Code::GitFailed, "git diff-tree printed a record that we cannot read"))
     }
 
     pub fn edit(&self, tree: &str, edits: &[Edit]) -> Result<String> {

@@ -1,12 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use super::client::Git;
+use super::client::{Git, is_object_id};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, Result};
 use crate::fs::real_path;
-
-pub const NOT_A_REPOSITORY: Code = Code("NOT_A_REPOSITORY");
-pub const UNKNOWN_REVISION: Code = Code("UNKNOWN_REVISION");
 
 /// A checkout, by its real paths.
 #[derive(Clone, Debug)]
@@ -33,7 +30,7 @@ impl Repository {
                 folder.display(),
                 found.stderr
             );
-            return Err(Error::new(NOT_A_REPOSITORY, message));
+            return Err(Error::new(Code::NotARepository, message));
         };
         let [top, git_dir, common_dir] = [top, git_dir, common_dir].map(|path| real_path(&folder.join(to_path(path))));
         let (top, git_dir, common_dir) = (top?, git_dir?, common_dir?);
@@ -80,26 +77,23 @@ impl Repository {
     }
 
     pub fn commit(&self, revision: &str) -> Result<String> {
-        let asked = self.git.object_id(&[
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ]);
-        asked.map_err(|error| {
-            if error.code != super::GIT_FAILED {
-                return error;
-            }
-            let advice = if revision == "HEAD" {
-                "make a first commit"
-            } else {
-                "give a commit, a branch or a tag"
-            };
-            Error::new(
-                UNKNOWN_REVISION,
-                format!("{revision} names no commit in {}; {advice}", self.top.display()),
-            )
-        })
+        let name = format!("{revision}^{{commit}}");
+        let reply = self
+            .git
+            .attempt(&["rev-parse", "--verify", "--end-of-options", &name], &[])?;
+        let printed = String::from_utf8_lossy(&reply.stdout).trim().to_owned();
+        if reply.exit_code == Some(0) && is_object_id(&printed) {
+            return Ok(printed);
+        }
+        let advice = if revision == "HEAD" {
+            "make a first commit"
+        } else {
+            "give a commit, a branch or a tag"
+        };
+        Err(Error::new(
+            Code::UnknownRevision,
+            format!("{revision} names no commit in {}; {advice}", self.top.display()),
+        ))
     }
 }
 

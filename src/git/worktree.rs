@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::client::{GIT_FAILED, Git};
+use super::client::Git;
 use super::objects::{Entry, Objects, list, without_sparseness};
 use super::repository::{Repository, records, to_path};
 use crate::cancel::Cancel;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::real_path;
 
 const MARKER: &str = "retake-owner";
@@ -45,7 +45,7 @@ impl Worktree {
             .run(&[&add[..], &[path.as_os_str(), commit.as_ref()]].concat())?;
         let git_dir = git_dir_of(repository, path).ok_or_else(|| {
             Error::new(
-                GIT_FAILED,
+                Code::GitFailed,
                 format!("git did not register the worktree {}", path.display()),
             )
         })?;

@@ -1,8 +1,7 @@
 use std::fmt;
 
-// On a CPU without SHA instructions, hashing is most of a verification, and ring's takes half as long as sha2's.
-use ring::digest::{Context, SHA256, digest};
 use serde::{Serialize, Serializer};
+use sha2::{Digest as _, Sha256};
 
 const PREFIX: &str = "sha256:";
 
@@ -12,18 +11,14 @@ pub struct Digest([u8; 32]);
 
 impl Digest {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        Self::finished(digest(&SHA256, bytes.as_ref()))
+        Self(Sha256::digest(bytes).into())
     }
 
     /// The digest of all the pieces that `write` emits.
     pub(super) fn of_pieces(write: impl FnOnce(&mut dyn FnMut(&str))) -> Self {
-        let mut hasher = Context::new(&SHA256);
+        let mut hasher = Sha256::new();
         write(&mut |piece| hasher.update(piece.as_bytes()));
-        Self::finished(hasher.finish())
-    }
-
-    fn finished(digest: ring::digest::Digest) -> Self {
-        Self(digest.as_ref().try_into().expect("a SHA-256 has 32 bytes"))
+        Self(hasher.finalize().into())
     }
 
     pub fn parse(spelling: impl AsRef<[u8]>) -> Option<Self> {

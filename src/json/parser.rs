@@ -5,11 +5,7 @@ use std::fmt;
 use super::document::{Document, Kind, Node, Value};
 use super::number::Number;
 use super::text::{Text, hex_unit};
-use crate::error::{Code, Error, LIMIT_EXCEEDED};
-
-pub const INVALID_JSON: Code = Code("INVALID_JSON");
-pub const DUPLICATE_MEMBER: Code = Code("DUPLICATE_MEMBER");
-pub const NON_LOSSLESS_NUMBER: Code = Code("NON_LOSSLESS_NUMBER");
+use crate::error::{Code, Error};
 
 /// Integers with this many digits or fewer are exact as doubles.
 const EXACT_DIGITS: usize = 15;
@@ -45,10 +41,10 @@ impl fmt::Display for ParseError {
 impl From<ParseError> for Error {
     fn from(cause: ParseError) -> Self {
         let code = match cause {
-            ParseError::Syntax { .. } => INVALID_JSON,
-            ParseError::Duplicate { .. } => DUPLICATE_MEMBER,
-            ParseError::LossyNumber { .. } => NON_LOSSLESS_NUMBER,
-            ParseError::TooDeep { .. } | ParseError::TooLarge => LIMIT_EXCEEDED,
+            ParseError::Syntax { .. } => Code::InvalidJson,
+            ParseError::Duplicate { .. } => Code::DuplicateMember,
+            ParseError::LossyNumber { .. } => Code::NonLosslessNumber,
+            ParseError::TooDeep { .. } | ParseError::TooLarge => Code::LimitExceeded,
         };
         Self::new(code, format!("the text {cause}"))
     }

@@ -1,15 +1,25 @@
 use std::fs::{File, OpenOptions, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::cancel::Cancel;
-use crate::error::{Code, Error, IoContext, Result};
+use crate::error::{Cause, Code, Error, IoContext, Result};
 use crate::fs::hand_to_owner;
 
-pub const LOCK_BUSY: Code = Code("LOCK_BUSY");
-
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
+#[derive(Debug, thiserror::Error)]
+#[error("another process holds {}; try again when it has finished", path.display())]
+pub struct Busy {
+    path: PathBuf,
+}
+
+impl Cause for Busy {
+    fn code(&self) -> Code {
+        Code::LockBusy
+    }
+}
 
 /// Held until dropped or until the process dies. The file is never unlinked, so all contenders lock one inode.
 #[derive(Debug)]
@@ -46,11 +56,7 @@ impl KernelLock {
                 return Ok(lock);
             }
             if started.elapsed() >= patience {
-                let message = format!(
-                    "another process holds {}; try again when it has finished",
-                    path.display()
-                );
-                return Err(Error::new(LOCK_BUSY, message));
+                return Err(Busy { path: path.into() }.into());
             }
             thread::sleep(pause);
             pause = (pause * 2).min(LONGEST_PAUSE);
@@ -91,7 +97,7 @@ mod tests {
         let lock = folder.path().join("lock");
         let held = KernelLock::try_acquire(&lock).unwrap().unwrap();
         let take = || KernelLock::acquire(&lock, Duration::ZERO, &Cancel::default());
-        assert_eq!(take().unwrap_err().code, LOCK_BUSY);
+        assert_eq!(take().unwrap_err().code, Code::LockBusy);
         drop(held);
         assert!(take().is_ok());
     }

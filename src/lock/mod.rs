@@ -3,5 +3,5 @@
 mod kernel;
 mod owned;
 
-pub use kernel::KernelLock;
+pub use kernel::{Busy, KernelLock};
 pub use owned::OwnedLock;

@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::kernel::{KernelLock, LOCK_BUSY};
+use super::kernel::Busy;
+use super::kernel::KernelLock;
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::write_atomic;
-
-pub const LOCK_OWNER_UNVERIFIABLE: Code = Code("LOCK_OWNER_UNVERIFIABLE");
 
 const RECORD_VERSION: u32 = 1;
 
@@ -40,7 +39,7 @@ impl OwnedLock {
     pub fn acquire(path: &Path, subject: &[(&str, &str)], patience: Duration, cancel: &Cancel) -> Result<Self> {
         let record = path.with_added_extension("json");
         let held = KernelLock::acquire(path, patience, cancel).map_err(|error| {
-            if error.code == LOCK_BUSY {
+            if error.is::<Busy>() {
                 name_holder(error, &record)
             } else {
                 error
@@ -99,10 +98,10 @@ fn name_holder(busy: Error, record: &Path) -> Error {
     let Ok(Some(owner)) = read_owner(record) else {
         return busy;
     };
-    Error::new(
-        LOCK_BUSY,
-        format!("{} (process {}, since {})", busy.message, owner.pid, owner.started_at),
-    )
+    Error {
+        message: format!("{} (process {}, since {})", busy.message, owner.pid, owner.started_at),
+        ..busy
+    }
 }
 
 fn unverifiable(record: &Path, why: &str) -> Error {
@@ -110,7 +109,7 @@ fn unverifiable(record: &Path, why: &str) -> Error {
         "the lock record {} {why}; delete it once you know that its owner has ended",
         record.display()
     );
-    Error::new(LOCK_OWNER_UNVERIFIABLE, message)
+    Error::new(Code::LockOwnerUnverifiable, message)
 }
 
 #[cfg(test)]
@@ -141,7 +140,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let held = acquire(folder.path()).unwrap();
         let refusal = acquire(folder.path()).unwrap_err();
-        assert_eq!(refusal.code, LOCK_BUSY);
+        assert_eq!(refusal.code, Code::LockBusy);
         assert!(refusal.message.contains(&format!("process {},", std::process::id())));
         drop(held);
         assert_eq!(acquire(folder.path()).unwrap().taken_from, None);
@@ -159,8 +158,8 @@ mod tests {
     fn a_lock_of_another_host_or_of_nobody_known_is_never_taken() {
         let folder = tempfile::tempdir().unwrap();
         leave_record(folder.path(), |owner| owner.host_name.push_str("-elsewhere"));
-        assert_eq!(acquire(folder.path()).unwrap_err().code, LOCK_OWNER_UNVERIFIABLE);
+        assert_eq!(acquire(folder.path()).unwrap_err().code, Code::LockOwnerUnverifiable);
         fs::write(folder.path().join("lock.json"), [0; 64]).unwrap();
-        assert_eq!(acquire(folder.path()).unwrap_err().code, LOCK_OWNER_UNVERIFIABLE);
+        assert_eq!(acquire(folder.path()).unwrap_err().code, Code::LockOwnerUnverifiable);
     }
 }

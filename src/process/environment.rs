@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 
+use crate::error::{Code, Error, Result};
+
 pub type Environment = BTreeMap<OsString, OsString>;
 
 /// Our environment, less what the host itself withholds from children.
@@ -8,9 +10,36 @@ pub fn scrubbed_environment() -> Environment {
     std::env::vars_os().filter(|(name, _)| !is_withheld(name)).collect()
 }
 
+/// `NAME=VALUE`, or `NAME` for the value that it has now.
+pub fn parse_variable(setting: &str) -> Result<(String, String)> {
+    let given = setting
+        .split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+    given
+        .or_else(|| Some((setting.to_owned(), std::env::var(setting).ok()?)))
+        .ok_or_else(|| {
+            Error::new(
+                Code::InvalidArgument,
+                format!("--env {setting}: no such variable is set; write NAME=VALUE"),
+            )
+        })
+}
+
+/// The values of the variables that are named like secrets.
+pub fn secret_values() -> Vec<String> {
+    let secrets = std::env::vars_os().filter(|(name, _)| is_secret_name(&name.to_string_lossy().to_uppercase()));
+    secrets.filter_map(|(_, value)| value.into_string().ok()).collect()
+}
+
+fn is_secret_name(upper_case: &str) -> bool {
+    ["KEY", "PASSWORD", "SECRET", "TOKEN"]
+        .iter()
+        .any(|word| upper_case.contains(word))
+}
+
 fn is_withheld(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_uppercase();
-    ["KEY", "PASSWORD", "SECRET", "TOKEN"].iter().any(|word| name.contains(word))
+    is_secret_name(&name)
         || name.starts_with("DSH_")
         // GIT_CONFIG_KEY_n is gone, and git refuses to start with only the rest of that family.
         || name == "GIT_CONFIG_COUNT"

@@ -1,26 +1,49 @@
+//! Runs a program to its end, and streams what it prints.
+
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, PipeReader, Read, Write};
+use std::io::{self, PipeReader, PipeWriter};
 use std::path::PathBuf;
+use std::pin::pin;
 use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::time::{Instant, sleep_until};
 
 use super::environment::Environment;
-use super::platform::{self, Tree};
+use super::platform::{self, Child};
 use crate::cancel::Cancel;
-use crate::error::{Code, Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::error::{Cause, Code, Error, IoContext, Result};
+use crate::workers::block_on;
 
-pub const SPAWN_FAILED: Code = Code("SPAWN_FAILED");
+#[derive(Debug, thiserror::Error)]
+pub enum SpawnError {
+    #[error("cannot start {name}: {cause}; check that it is installed")]
+    Refused {
+        name: String,
+        #[source]
+        cause: io::Error,
+    },
+    #[error(
+        "cannot start {name}: no such program; {}",
+        if name.contains(' ') { "give each argument as its own item" } else { "check that it is installed" }
+    )]
+    NoProgram { name: String },
+    #[error("cannot start {name}: this tree has no folder {}", folder.display())]
+    NoFolder { name: String, folder: PathBuf },
+}
+
+impl Cause for SpawnError {
+    fn code(&self) -> Code {
+        Code::SpawnFailed
+    }
+}
 
 /// From the polite signal to the kill.
 const GRACE: Duration = Duration::from_secs(2);
 /// How long the pipes may outlive the child before we conclude that a descendant holds them.
 const LINGER: Duration = Duration::from_millis(250);
-const POLL: Duration = Duration::from_millis(10);
 const CHUNK_BYTES: usize = 64 * 1024;
-/// Chunks in flight; a child that outruns its reader blocks instead of filling memory.
-const BACKLOG: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -51,79 +74,36 @@ pub struct Outcome {
     pub left_processes: bool,
 }
 
-/// Ends the tree on every way out of [`Program::run`].
-struct Running(Tree);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill();
-    }
+/// Our ends of the child's pipes.
+struct Pipes {
+    stdin: Option<PipeWriter>,
+    stdout: PipeReader,
+    stderr: Option<PipeReader>,
 }
 
-type Chunk = (Stream, Vec<u8>);
+/// What is to be done when the time comes.
+#[derive(Clone, Copy)]
+enum Alarm {
+    TimeOut,
+    Kill,
+    EndDescendants,
+    StopReading,
+}
 
 impl Program {
     /// Streams the output to `on_output`, whose error stops the run. Returns once the whole tree has ended.
-    pub fn run(self, cancel: &Cancel, mut on_output: impl FnMut(Stream, &[u8]) -> Result<()>) -> Result<Outcome> {
-        let name = self
-            .argv
-            .first()
-            .cloned()
-            .ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
-        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let (sender, output) = mpsc::sync_channel(BACKLOG);
-        let mut running = self.start(sender).map(Running).map_err(|cause| {
-            Error::new(
-                SPAWN_FAILED,
-                format!("cannot start {}: {cause}; check that it is installed", name.display()),
-            )
-        })?;
-        let tree = &mut running.0;
-
-        let mut outcome = Outcome::default();
-        let mut asked_at: Option<Instant> = None;
-        let mut exited_at: Option<Instant> = None;
-        let mut nap = Duration::from_micros(50);
-        loop {
-            let mut drained = false;
-            match output.recv_timeout(POLL) {
-                Ok((stream, bytes)) => on_output(stream, &bytes)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => drained = true,
-            }
-            if exited_at.is_none()
-                && let Some(status) = tree.try_wait().at("wait for", &name)?
-            {
-                (outcome.exit_code, outcome.signal) = (status.code(), platform::fatal_signal(status));
-                exited_at = Some(Instant::now());
-            }
-            match (exited_at, asked_at) {
-                (Some(_), _) if drained => return Ok(outcome),
-                (Some(at), _) if at.elapsed() > LINGER + GRACE => return Ok(outcome),
-                (Some(at), _) if at.elapsed() > LINGER && !outcome.left_processes => {
-                    outcome.left_processes = true;
-                    tree.kill();
-                }
-                (None, None) => {
-                    outcome.cancelled = cancel.is_cancelled();
-                    outcome.timed_out = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-                    if outcome.cancelled || outcome.timed_out {
-                        tree.ask_to_stop();
-                        asked_at = Some(Instant::now());
-                    }
-                }
-                (None, Some(at)) if at.elapsed() > GRACE => tree.kill(),
-                _ => {}
-            }
-            if drained {
-                // The pipes close just before the exit can be seen.
-                thread::sleep(nap);
-                nap = (nap * 2).min(POLL);
-            }
+    pub fn run(self, cancel: &Cancel, on_output: impl FnMut(Stream, &[u8]) -> Result<()>) -> Result<Outcome> {
+        if self.argv.is_empty() {
+            return Err(Error::new(Code::InvalidArgument, "the command is empty"));
         }
+        block_on(async {
+            let name = self.argv[0].to_string_lossy().into_owned();
+            let (child, pipes) = self.start().map_err(|cause| SpawnError::Refused { name, cause })?;
+            self.watch(child, pipes, cancel, on_output).await
+        })?
     }
 
-    fn start(self, output: SyncSender<Chunk>) -> io::Result<Tree> {
+    fn start(&self) -> io::Result<(Child, Pipes)> {
         let mut command = Command::new(&self.argv[0]);
         command
             .args(&self.argv[1..])
@@ -131,38 +111,132 @@ impl Program {
             .env_clear()
             .envs(&self.env)
             .stdin(Stdio::null());
-
         let (stdout, stdout_end) = io::pipe()?;
+        let mut pipes = Pipes {
+            stdin: None,
+            stdout,
+            stderr: None,
+        };
         if self.merge_streams {
             command.stderr(stdout_end.try_clone()?);
         } else {
             let (stderr, stderr_end) = io::pipe()?;
             command.stderr(stderr_end);
-            forward(stderr, Stream::Stderr, output.clone());
+            pipes.stderr = Some(stderr);
         }
         command.stdout(stdout_end);
-        forward(stdout, Stream::Stdout, output);
-
         if !self.stdin.is_empty() {
-            let (stdin_end, mut stdin) = io::pipe()?;
+            let (stdin_end, stdin) = io::pipe()?;
             command.stdin(stdin_end);
-            thread::spawn(move || stdin.write_all(&self.stdin));
+            pipes.stdin = Some(stdin);
         }
-        Tree::spawn(command)
+        Ok((Child::spawn_tree(command)?, pipes))
+    }
+
+    async fn watch(
+        &self,
+        mut child: Child,
+        pipes: Pipes,
+        cancel: &Cancel,
+        mut on_output: impl FnMut(Stream, &[u8]) -> Result<()>,
+    ) -> Result<Outcome> {
+        let name = &self.argv[0];
+        let mut stdout = Output::of(Some(pipes.stdout)).at("read from", name)?;
+        let mut stderr = Output::of(pipes.stderr).at("read from", name)?;
+        let mut feeding = pin!(feed(pipes.stdin, &self.stdin));
+        let (mut outcome, mut has_exited) = (Outcome::default(), false);
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let mut alarm = deadline.map(|at| (at, Alarm::TimeOut));
+        let after = |delay: Duration, action: Alarm| Some((Instant::now() + delay, action));
+
+        while !has_exited || stdout.is_open() || stderr.is_open() {
+            let is_running = !has_exited && !outcome.cancelled && !outcome.timed_out;
+            tokio::select! {
+                bytes = stdout.next() => on_output(Stream::Stdout, bytes)?,
+                bytes = stderr.next() => on_output(Stream::Stderr, bytes)?,
+                () = &mut feeding => {}
+                status = child.exit(), if !has_exited => {
+                    let status = status.at("wait for", name)?;
+                    outcome.exit_code = status.code();
+                    outcome.signal = platform::fatal_signal(status);
+                    has_exited = true;
+                    alarm = after(LINGER, Alarm::EndDescendants);
+                }
+                () = cancel.cancelled(), if is_running => {
+                    outcome.cancelled = true;
+                    child.ask_to_stop();
+                    alarm = after(GRACE, Alarm::Kill);
+                }
+                action = ring(alarm) => match action {
+                    Alarm::TimeOut => {
+                        outcome.timed_out = true;
+                        child.ask_to_stop();
+                        alarm = after(GRACE, Alarm::Kill);
+                    }
+                    Alarm::Kill => {
+                        child.kill();
+                        alarm = None;
+                    }
+                    Alarm::EndDescendants => {
+                        outcome.left_processes = true;
+                        child.kill();
+                        alarm = after(GRACE, Alarm::StopReading);
+                    }
+                    Alarm::StopReading => break,
+                },
+            }
+        }
+        Ok(outcome)
     }
 }
 
-fn forward(mut pipe: PipeReader, stream: Stream, output: SyncSender<Chunk>) {
-    thread::spawn(move || {
-        let mut buffer = vec![0; CHUNK_BYTES];
-        loop {
-            match pipe.read(&mut buffer) {
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Ok(length @ 1..) if output.send((stream, buffer[..length].to_vec())).is_ok() => {}
-                _ => return,
-            }
+/// One of the child's output streams.
+struct Output {
+    pipe: Option<platform::Reader>,
+    buffer: Vec<u8>,
+}
+
+impl Output {
+    fn of(pipe: Option<PipeReader>) -> io::Result<Self> {
+        Ok(Self {
+            pipe: pipe.map(platform::reader).transpose()?,
+            buffer: vec![0; CHUNK_BYTES],
+        })
+    }
+
+    fn is_open(&self) -> bool {
+        self.pipe.is_some()
+    }
+
+    /// The next bytes, which are empty once at the end. After that it never resolves.
+    async fn next(&mut self) -> &[u8] {
+        let Some(pipe) = &mut self.pipe else {
+            return std::future::pending().await;
+        };
+        let length = pipe.read(&mut self.buffer).await.unwrap_or(0);
+        if length == 0 {
+            self.pipe = None;
         }
-    });
+        &self.buffer[..length]
+    }
+}
+
+/// Writes the child's input and closes it. It never resolves, since the run does not end with it.
+async fn feed(pipe: Option<PipeWriter>, input: &[u8]) {
+    if let Some(Ok(mut pipe)) = pipe.map(platform::writer) {
+        // A child may exit without reading it all.
+        let _ = pipe.write_all(input).await;
+        let _ = pipe.flush().await;
+    }
+    std::future::pending().await
+}
+
+async fn ring(alarm: Option<(Instant, Alarm)>) -> Alarm {
+    let Some((at, action)) = alarm else {
+        return std::future::pending().await;
+    };
+    sleep_until(at).await;
+    action
 }
 
 #[cfg(all(test, unix))]
@@ -184,7 +258,7 @@ mod tests {
     fn collect(program: Program) -> (Outcome, String) {
         let mut output = Vec::new();
         let outcome = program.run(&Cancel::default(), |_, bytes| {
-            output.write_all(bytes).at("keep", "output")
+            io::Write::write_all(&mut output, bytes).at("keep", "output")
         });
         (outcome.unwrap(), String::from_utf8(output).unwrap())
     }
@@ -247,6 +321,6 @@ mod tests {
         let error = program(&["retake-no-such-program"])
             .run(&Cancel::default(), |_, _| Ok(()))
             .unwrap_err();
-        assert_eq!(error.code, SPAWN_FAILED);
+        assert_eq!(error.code, Code::SpawnFailed);
     }
 }

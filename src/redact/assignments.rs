@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::MARK;
 use super::finding::Finding;
 use super::names::{self, Name, is_constant};
+use super::randomness::{is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
 use super::syntax::{self, Link, Literal, is_name_byte};
-use super::texture::{is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
 use super::values::{self, Form};
 use super::{collections, cookies};
 

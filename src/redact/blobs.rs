@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::names;
+use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
 use super::syntax::is_name_byte;
-use super::texture::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
 use super::values::is_not_example;
 
 pub(super) const HIGH_ENTROPY: &str = "high-entropy";

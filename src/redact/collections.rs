@@ -7,8 +7,8 @@ use memchr::memchr;
 use super::assignments::{LONGEST_NAME, RULE};
 use super::finding::Finding;
 use super::names::{self, Name};
+use super::randomness::leading;
 use super::syntax::{self, Literal, is_name_byte};
-use super::texture::leading;
 use super::values::{self, Form};
 
 /// How many lines may lie between a manifest's kind and its data.

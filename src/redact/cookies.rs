@@ -2,8 +2,8 @@
 
 use super::finding::Finding;
 use super::names::Name;
+use super::randomness::{holds, is_generated, is_listed, leading};
 use super::syntax::{self, is_name_byte};
-use super::texture::{holds, is_generated, is_listed, leading};
 use super::values::{self, Form};
 
 const RULE: &str = "cookie";

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr2, memchr3};
 
 use super::finding::Finding;
-use super::texture::leading;
+use super::randomness::leading;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::randomness::is_listed;
 use super::stream::{Lines, SHARE, Scope};
-use super::texture::is_listed;
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
-use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::error::{Code, Error, Result};
 use crate::json::{Edits, Kind, Text, Value};
 
 const RULE: &str = "secret-member";
@@ -54,7 +54,7 @@ impl Redactor {
         match strings.into_iter().find(|&(value, _)| is_hit(value)) {
             None => Ok(()),
             Some((_, field)) => Err(Error::new(
-                INVALID_CONFIG,
+                Code::InvalidConfig,
                 format!("redaction would change the protected content-block field \"{field}\"; narrow the pattern"),
             )),
         }

@@ -8,8 +8,8 @@ use memchr::memmem;
 use super::blobs::{WRAP_WIDTHS, is_base64};
 use super::decode::Decoded;
 use super::finding::Finding;
-use super::texture::{leading, trailing};
-use crate::error::{Error, INVALID_CONFIG, Result};
+use super::randomness::{leading, trailing};
+use crate::error::{Code, Error, Result};
 
 pub(super) const RULE: &str = "known-value";
 /// Masking `true` or `8080` everywhere would ruin the text and give the value away.
@@ -53,7 +53,7 @@ impl KnownValues {
             .build(&spellings);
         let automaton = automaton.map_err(|_| {
             Error::new(
-                INVALID_CONFIG,
+                Code::InvalidConfig,
                 "the known values are too large to search for; give fewer",
             )
         })?;

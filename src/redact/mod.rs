@@ -14,19 +14,20 @@ mod known;
 mod names;
 mod patterns;
 mod pem;
+mod randomness;
 mod scan;
 mod shapes;
 mod sieve;
 mod stream;
 mod syntax;
 mod table;
-mod texture;
 mod values;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 pub use self::finding::{Counts, Finding};
 use self::known::KnownValues;
@@ -41,8 +42,9 @@ pub const MARK: &str = "[REDACTED]";
 /// Where the host looks for its model key.
 const MODEL_KEY_VARIABLE: &str = "DEEPSEEK_API_KEY";
 
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[ts(rename = "RedactOptions")]
 pub struct Options {
     /// JavaScript regular expressions, with the flags `gi`, whose matches are redacted too.
     pub patterns: Vec<String>,

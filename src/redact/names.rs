@@ -1,6 +1,6 @@
 //! What a name says about its value.
 
-use super::texture::{is_listed, words};
+use super::randomness::{is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \

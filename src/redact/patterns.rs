@@ -6,7 +6,7 @@ use regress::Regex;
 
 use super::MARK;
 use super::finding::{self, Finding};
-use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::error::{Code, Error, Result};
 
 const RULE: &str = "user-pattern";
 
@@ -62,7 +62,7 @@ fn compile(kind: &str, sources: &[String]) -> Result<Vec<Regex>> {
             // A pattern may be the very secret that it is to hide, so it goes by its number.
             let place = format!("{} of {}", index + 1, sources.len());
             let message = format!("{kind} pattern {place} is not a JavaScript regular expression: {cause}");
-            Error::new(INVALID_CONFIG, message)
+            Error::new(Code::InvalidConfig, message)
         })
     };
     sources.iter().enumerate().map(compile_one).collect()

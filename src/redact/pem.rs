@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use super::MARK;
 use super::finding::Finding;
-use super::texture::{holds, is_hex, is_mixed_case, is_random, is_wordy, leading};
+use super::randomness::{holds, is_hex, is_mixed_case, is_random, is_wordy, leading};
 
 const RULE: &str = "private-key";
 pub(super) const HINTS: [&str; 5] = ["-begin ", "- begin ", "-end ", "-begin+", "-lines: "];

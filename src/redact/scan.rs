@@ -7,8 +7,8 @@ use super::collections::Manifest;
 use super::decode::{Decoded, Layer};
 use super::finding::{self, Finding};
 use super::known::{self, KnownValues};
+use super::randomness::{is_generated, is_wordy, trailing};
 use super::shapes::{self, Hints};
-use super::texture::{is_generated, is_wordy, trailing};
 use super::{MARK, Rules, blobs, pem, values};
 
 const BASE64: &str = "base64";

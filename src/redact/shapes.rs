@@ -5,10 +5,10 @@ use std::sync::{LazyLock, OnceLock};
 use regex::bytes::Regex;
 
 use super::finding::Finding;
+use super::randomness::{is_random, trailing};
 use super::sieve::{Sieve, Word};
 use super::syntax::is_name_byte;
 use super::table::RULES;
-use super::texture::{is_random, trailing};
 use super::{names, pem, values};
 
 pub(super) struct Rule {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::texture::{is_listed, is_random, leading, trailing};
+use super::randomness::{is_listed, is_random, leading, trailing};
 
 /// A value is judged by this much of its start, which keeps hostile lines linear.
 const SAMPLE: usize = 160;

@@ -1,7 +1,7 @@
 //! The rules that know a secret by its shape or by what stands around it.
 
+use super::randomness::{is_generated, is_random};
 use super::shapes::{Rule, around, prefixed};
-use super::texture::{is_generated, is_random};
 use super::values::{
     ends_generated, is_bearer_token, is_literal, is_not_example, is_opaque_token, is_typed_password, is_url_password,
     is_url_token,

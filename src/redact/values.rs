@@ -2,7 +2,7 @@
 
 use super::MARK;
 use super::names::Name;
-use super::texture::{
+use super::randomness::{
     holds, is_generated, is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading, pieces, words,
 };
 

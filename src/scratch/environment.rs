@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::tree::{MARKER, Scratch};
 use super::{node, python};
 use crate::fs::real_path;
-use crate::git::INHERITED_AIM;
+use crate::git::GIT_LOCATION_VARS;
 use crate::process::{Environment, scrubbed_environment};
 
 /// Left by an outer runner or package manager. `NODE_TEST_CONTEXT` makes `node --test` skip everything and exit 0.
@@ -58,7 +58,7 @@ impl Scratch {
     /// Our own environment less its secrets, then `explicit`, then what keeps a command started in `cwd` in this tree.
     pub fn environment(&self, cwd: &Path, explicit: &BTreeMap<String, String>, network: bool) -> Environment {
         let mut env = scrubbed_environment();
-        env.retain(|name, _| !OUTER_RUN.iter().chain(INHERITED_AIM).any(|outer| name == outer));
+        env.retain(|name, _| !OUTER_RUN.iter().chain(GIT_LOCATION_VARS).any(|outer| name == outer));
         // Windows spells it `Path`, and names there are case-blind.
         let spelling = env
             .keys()
@@ -78,13 +78,13 @@ impl Scratch {
                     .map(|name| (name.into(), self.own(&name.to_lowercase()).into())),
             );
         }
-        env.extend(explicit.iter().map(|(name, value)| (name.into(), self.aim(value))));
+        env.extend(explicit.iter().map(|(name, value)| (name.into(), self.redirect(value))));
         if !network {
             env.extend(OFFLINE.map(|(name, value)| (name.into(), value.into())));
         }
 
         let cwd = self.tree.join(cwd);
-        self.aim_search_paths(&mut env, &cwd);
+        self.redirect_search_paths(&mut env, &cwd);
         preload(&mut env, &self.own(node::GUARD_NAME));
         let own = [
             (MARKER, self.root.clone()),
@@ -112,29 +112,29 @@ impl Scratch {
     }
 
     /// Respells a full path into the project, alone or after `=`, if the tree has that file too.
-    pub fn aim(&self, word: &str) -> OsString {
+    pub fn redirect(&self, word: &str) -> OsString {
         let (option, path) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
-        let mut aimed = OsString::from(option);
-        aimed.push(self.aim_path(path.into()));
-        aimed
+        let mut redirected = OsString::from(option);
+        redirected.push(self.redirect_path(path.into()));
+        redirected
     }
 
     /// Whether a full path leads to the project's own copy of something that the tree has too.
     pub fn is_original(&self, path: &Path) -> bool {
         let is_installed = path.iter().any(|part| part == "node_modules");
-        let twin = self.twin(path).filter(|twin| twin.exists() && !is_installed);
-        twin.and_then(|twin| real_path(&twin).ok())
+        let copy = self.path_in_copy(path).filter(|copy| copy.exists() && !is_installed);
+        copy.and_then(|copy| real_path(&copy).ok())
             .is_some_and(|real| real.starts_with(&self.tree))
     }
 
-    fn aim_path(&self, path: PathBuf) -> PathBuf {
-        self.twin(&path).filter(|twin| twin.exists()).unwrap_or(path)
+    fn redirect_path(&self, path: PathBuf) -> PathBuf {
+        self.path_in_copy(&path).filter(|copy| copy.exists()).unwrap_or(path)
     }
 
-    fn aim_search_paths(&self, env: &mut Environment, cwd: &Path) {
+    fn redirect_search_paths(&self, env: &mut Environment, cwd: &Path) {
         let active = env
             .get(OsStr::new("VIRTUAL_ENV"))
-            .map(|active| self.aim_path(active.into()));
+            .map(|active| self.redirect_path(active.into()));
         let nearest = self
             .python_environments
             .iter()
@@ -148,7 +148,7 @@ impl Scratch {
             let mut folders: Vec<_> = inherited
                 .into_iter()
                 .flat_map(split_paths)
-                .map(|path| self.aim_path(path))
+                .map(|path| self.redirect_path(path))
                 .collect();
             if name == "PYTHONPATH" {
                 folders.insert(0, self.own(python::GUARD_FOLDER));

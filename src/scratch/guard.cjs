@@ -4,7 +4,7 @@ const fs = require('node:fs')
 const { normalize, sep } = require('node:path')
 const { fileURLToPath } = require('node:url')
 
-const { RETAKE_PROJECT: project, RETAKE_STRAYS: notes } = process.env
+const { RETAKE_PROJECT: project, RETAKE_OUTSIDE_FILES: notes } = process.env
 const { appendFileSync } = fs
 const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|wasm)$/
 const INSTALLED = /[\\/](?:node_modules|site-packages)[\\/]/

@@ -12,6 +12,6 @@ mod sandbox;
 mod tree;
 
 pub use files::{copy_missing, remove_tree, walk};
-pub use run::{Command, Ran};
-pub use sandbox::{Confine, SANDBOX_UNAVAILABLE};
+pub use run::{Command, DEFAULT_TIMEOUT_MS, Ran};
+pub use sandbox::{Confine, Sandbox};
 pub use tree::{Borrowing, Scratch, discard};

@@ -51,7 +51,10 @@ pub fn supply(scratch: &Scratch, from: &Path, to: &Path, borrowing: Borrowing, c
             let is_source = target
                 .strip_prefix(&scratch.project)
                 .is_ok_and(|path| !is_installed(path));
-            link(&scratch.twin(&target).filter(|_| is_source).unwrap_or(target), &at)?;
+            link(
+                &scratch.path_in_copy(&target).filter(|_| is_source).unwrap_or(target),
+                &at,
+            )?;
         }
     }
     Ok(())

@@ -10,12 +10,14 @@ use std::time::{Duration, Instant};
 use super::log::Log;
 use super::tree::{MARKER, Scratch};
 use crate::cancel::Cancel;
-use crate::error::{Error, INVALID_ARGUMENT, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::resolve_inside;
-use crate::process::{Environment, Outcome, Program, SPAWN_FAILED, end_marked, find_program};
+use crate::process::{Environment, Outcome, Program, SpawnError, end_marked, find_program};
 use crate::redact::{Counts, Redactor};
 
-const MOST_STRAY_BYTES: u64 = 64 << 10;
+/// For each command.
+pub const DEFAULT_TIMEOUT_MS: u64 = 10 * 60 * 1000;
+const MAX_OUTSIDE_LIST_BYTES: u64 = 64 << 10;
 
 pub struct Command<'a> {
     pub argv: &'a [String],
@@ -39,13 +41,13 @@ pub struct Ran {
     /// The sandbox itself failed, so the command never ran.
     pub sandbox_failed: bool,
     /// Source files that Node or Python loaded from the original project, relative to it.
-    pub strays: Vec<String>,
+    pub outside_files: Vec<String>,
 }
 
 impl Scratch {
     /// Runs the command to its end, and ends all that it started. `observe` sees the output before redaction.
     ///
-    /// A program or a folder that is not there is `SPAWN_FAILED`, with or without a sandbox.
+    /// A program or a folder that is not there is a [`SpawnError`], with or without a sandbox.
     pub fn run(&self, command: Command, cancel: &Cancel, mut observe: impl FnMut(&[u8])) -> Result<Ran> {
         let Command {
             argv,
@@ -58,8 +60,8 @@ impl Scratch {
         let cwd = resolve_inside(&self.tree, cwd)?;
         let argv = self.wrap(argv, &cwd, &env)?;
         let notes = tempfile::tempdir_in(&self.root).at("write in", &self.root)?;
-        let strays = notes.path().join("strays");
-        env.insert("RETAKE_STRAYS".into(), strays.clone().into());
+        let outside_files = notes.path().join("outside_files");
+        env.insert("RETAKE_OUTSIDE_FILES".into(), outside_files.clone().into());
 
         let mut log = Log::create(log, redactor)?;
         let started = Instant::now();
@@ -86,7 +88,7 @@ impl Scratch {
                 .sandbox
                 .as_ref()
                 .is_some_and(|found| found.failed_to_start(outcome.exit_code, &tail)),
-            strays: self.read_strays(&strays),
+            outside_files: self.read_outside_files(&outside_files),
             tail,
             redactions,
         })
@@ -95,22 +97,17 @@ impl Scratch {
     fn wrap(&self, argv: &[String], cwd: &Path, env: &Environment) -> Result<Vec<OsString>> {
         let (name, args) = argv
             .split_first()
-            .ok_or_else(|| Error::new(INVALID_ARGUMENT, "the command is empty"))?;
+            .ok_or_else(|| Error::new(Code::InvalidArgument, "the command is empty"))?;
         if !cwd.is_dir() {
-            let folder = cwd.strip_prefix(&self.tree).unwrap_or(cwd).display();
-            return Err(Error::new(
-                SPAWN_FAILED,
-                format!("cannot start {name}: this tree has no folder {folder}"),
-            ));
+            let folder = cwd.strip_prefix(&self.tree).unwrap_or(cwd).to_owned();
+            return Err(SpawnError::NoFolder {
+                name: name.clone(),
+                folder,
+            }
+            .into());
         }
-        let program = find_program(&self.aim(name), cwd, env.get(OsStr::new("PATH"))).ok_or_else(|| {
-            let advice = if name.contains(' ') {
-                "give each argument as its own item"
-            } else {
-                "check that it is installed"
-            };
-            Error::new(SPAWN_FAILED, format!("cannot start {name}: no such program; {advice}"))
-        })?;
+        let program = find_program(&self.redirect(name), cwd, env.get(OsStr::new("PATH")))
+            .ok_or_else(|| SpawnError::NoProgram { name: name.clone() })?;
         let prefix = self
             .sandbox
             .iter()
@@ -118,14 +115,14 @@ impl Scratch {
             .map(OsString::from);
         Ok(prefix
             .chain([program.into()])
-            .chain(args.iter().map(|arg| self.aim(arg)))
+            .chain(args.iter().map(|arg| self.redirect(arg)))
             .collect())
     }
 
-    fn read_strays(&self, notes: &Path) -> Vec<String> {
+    fn read_outside_files(&self, notes: &Path) -> Vec<String> {
         let mut bytes = Vec::new();
         if fs::symlink_metadata(notes).is_ok_and(|found| found.is_file()) {
-            let _ = File::open(notes).and_then(|file| file.take(MOST_STRAY_BYTES).read_to_end(&mut bytes));
+            let _ = File::open(notes).and_then(|file| file.take(MAX_OUTSIDE_LIST_BYTES).read_to_end(&mut bytes));
         }
         let paths: BTreeSet<_> = String::from_utf8_lossy(&bytes).lines().map(PathBuf::from).collect();
         paths

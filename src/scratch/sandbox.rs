@@ -4,9 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::error::{Code, Result};
-
-pub const SANDBOX_UNAVAILABLE: Code = Code("SANDBOX_UNAVAILABLE");
+use crate::error::{Code, Error, Result};
 
 /// Asks the host for a sandbox whose one writable root is the given folder.
 pub type Confine = dyn Fn(&Path) -> Result<Sandbox> + Send + Sync;
@@ -31,6 +29,16 @@ struct FailureRule {
 }
 
 impl Sandbox {
+    /// The host's own description, which may have more fields than we read.
+    pub fn parse(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|cause| {
+            Error::new(
+                Code::SandboxUnavailable,
+                format!("cannot read the host's sandbox: {cause}"),
+            )
+        })
+    }
+
     /// Whether the sandbox itself failed, so that the command never ran.
     pub fn failed_to_start(&self, exit_code: Option<i32>, output: &str) -> bool {
         let Some(code) = exit_code.filter(|&code| code != 0) else {

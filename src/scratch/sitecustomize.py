@@ -1,6 +1,6 @@
 """Loaded by every Python process of a scratch tree.
 
-It aims editable installs at the tree, and notes modules that came from the original project all the same.
+It points editable installs at the tree, and notes modules that came from the original project all the same.
 """
 import atexit
 import os
@@ -11,7 +11,7 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-PROJECT, TREE, NOTES = (os.environ.get(name) for name in ("RETAKE_PROJECT", "RETAKE_TREE", "RETAKE_STRAYS"))
+PROJECT, TREE, NOTES = (os.environ.get(name) for name in ("RETAKE_PROJECT", "RETAKE_TREE", "RETAKE_OUTSIDE_FILES"))
 PREFIXES = {os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix)}
 
 
@@ -19,7 +19,7 @@ def within(path, folder):
     return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder + os.sep))
 
 
-def twin(path):
+def path_in_copy(path):
     """The place in the tree of a source path of the project, or None for any other path."""
     real = os.path.realpath(path)
     if not within(real, PROJECT) or "site-packages" in real[len(PROJECT):].split(os.sep):
@@ -30,7 +30,7 @@ def twin(path):
 
 
 class EditableFinder:
-    """Re-aims what an installer's import hook, or its folder of links, finds in the project."""
+    """Redirects what an installer's import hook, or its folder of links, finds in the project."""
 
     def __init__(self, link_folders):
         self.link_folders = link_folders
@@ -44,17 +44,17 @@ class EditableFinder:
             for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
                 spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
                 if spec is not None:
-                    return self.aim(spec, finder)
+                    return self.redirect(spec, finder)
             return None
         finally:
             self.searching.discard(name)
 
-    def aim(self, spec, finder):
+    def redirect(self, spec, finder):
         if not spec.has_location:
             return spec
         if finder is PathFinder and not any(within(spec.origin, folder) for folder in self.link_folders):
             return spec
-        own = twin(spec.origin)
+        own = path_in_copy(spec.origin)
         if own is None:
             return spec
         if not os.path.exists(own):
@@ -62,7 +62,7 @@ class EditableFinder:
         return spec_from_file_location(spec.name, own)
 
 
-def note_strays():
+def note_outside_files():
     files = set()
     for module in list(sys.modules.values()):
         try:
@@ -70,10 +70,10 @@ def note_strays():
             files.add(object.__getattribute__(module, "__dict__").get("__file__"))
         except (AttributeError, TypeError):
             pass
-    strays = [os.path.realpath(file) for file in files if isinstance(file, str) and twin(file)]
-    if strays and os.path.isdir(os.path.dirname(NOTES)):
+    outside_files = [os.path.realpath(file) for file in files if isinstance(file, str) and path_in_copy(file)]
+    if outside_files and os.path.isdir(os.path.dirname(NOTES)):
         with open(NOTES, "ab") as notes:
-            notes.write(b"".join(os.fsencode(stray) + b"\n" for stray in strays))
+            notes.write(b"".join(os.fsencode(outside_file) + b"\n" for outside_file in outside_files))
 
 
 def install():
@@ -83,13 +83,13 @@ def install():
         site.addsitedir(installed_by_setup)
     link_folders = []
     for index, entry in enumerate(sys.path):
-        own = twin(entry) if os.path.isabs(entry) else None
+        own = path_in_copy(entry) if os.path.isabs(entry) else None
         if own and os.path.exists(own):
             sys.path[index] = own
         elif own:
             link_folders.append(entry)
     sys.meta_path.insert(0, EditableFinder(link_folders))
-    atexit.register(note_strays)
+    atexit.register(note_outside_files)
 
 
 def name_report():

@@ -166,7 +166,7 @@ impl Scratch {
     }
 
     /// The place in the tree that stands for a path in the project.
-    pub fn twin(&self, path: &Path) -> Option<PathBuf> {
+    pub fn path_in_copy(&self, path: &Path) -> Option<PathBuf> {
         let relative = path.strip_prefix(&self.project).ok()?;
         relative
             .components()
@@ -182,7 +182,7 @@ impl Scratch {
             return link(&written, to);
         }
         let target = real_path(from).unwrap_or(written);
-        link(&self.twin(&target).unwrap_or(target), to)
+        link(&self.path_in_copy(&target).unwrap_or(target), to)
     }
 }
 

@@ -1,5 +1,5 @@
 // The command that carries out a previewed restore.
-import { restoreFilesCommand } from '../../rewind/grammar.js'
+import { restoreFilesCommand } from '../../rewind/files-command.js'
 
 interface Plan {
   id: string

@@ -1,5 +1,5 @@
 // Turns hunks into the rows of a table, in either layout.
-import type { Hunk } from '../../checkpoint/types.js'
+import type { Hunk } from '../../core/wire.js'
 
 export interface Line {
   kind: 'same' | 'removed' | 'added'

@@ -19,13 +19,6 @@ export const oneLine = (text: string): string => visible(text.replace(/\s+/g, ' 
 
 export const shortId = (id: string): string => id.slice(0, 8)
 
-export function formatBytes(bytes: number): string {
-  const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1)
-  const amount = bytes / 1024 ** power
-  return `${Number(amount.toFixed(amount < 100 ? 1 : 0))} ${units[power]}`
-}
-
 const TIME_STYLES = {
   clock: { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' },
   day: { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },

@@ -1,10 +1,11 @@
 // Shows what a restore would do and yields its command. Running it is left to the session, which asks first.
 import { useRef, useState } from 'react'
-import type { Preview, Skipped } from '../../checkpoint/types.js'
+import type { Preview, Skipped } from '../../core/wire.js'
 import type { Preferences } from '../api.js'
 import { rewindCommand } from './command.js'
 import { useEnvironment, useSessionName } from './environment.js'
-import { formatBytes, oneLine } from './format.js'
+import { formatBytes } from '../bytes.js'
+import { oneLine } from './format.js'
 import { Choice, Loaded, Path, PathList, usePaging } from './parts.js'
 import type { Step } from './steps.js'
 import { useLoad } from './use-load.js'

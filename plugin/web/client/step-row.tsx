@@ -1,5 +1,5 @@
 import { memo } from 'react'
-import type { Totals } from '../../checkpoint/types.js'
+import type { Totals } from '../../core/wire.js'
 import { useEnvironment } from './environment.js'
 import { formatTime, oneLine } from './format.js'
 import { Icon, LineCounts } from './parts.js'

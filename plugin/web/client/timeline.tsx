@@ -1,5 +1,5 @@
 import { memo, useMemo, useState, type KeyboardEvent } from 'react'
-import type { Totals } from '../../checkpoint/types.js'
+import type { Totals } from '../../core/wire.js'
 import { openSessionOf } from '../../host/browser.js'
 import { MAX_SPANS } from '../api.js'
 import { useEnvironment, useSessionName } from './environment.js'

@@ -10,9 +10,8 @@ use super::metadata::Metadata;
 use super::reader::{Reader, into_text};
 use super::summary::ambiguous_groups;
 use crate::cancel::Cancel;
-use crate::cassette::errors::{CASSETTE_AMBIGUOUS, CASSETTE_MISMATCH};
 use crate::cassette::lines::Lines;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::json::{Text, Value};
 use crate::redact::Redactor;
 
@@ -177,7 +176,7 @@ impl Matcher {
         }
         let keys = list_keys(left.iter().map(|(call, _)| &call.call_key), 5);
         Err(Error::new(
-            CASSETTE_MISMATCH,
+            Code::CassetteMismatch,
             format!("{} cassette interaction(s) were not consumed: {keys}", left.len()),
         ))
     }
@@ -281,7 +280,7 @@ fn check_replayable(calls: &[Call], policy: ReplayPolicy) -> Result<()> {
             "cassette has {ambiguous} ambiguous duplicate group(s): identical requests with different outcomes; \
              make the requests differ, or set duplicatePolicy to \"sequence\" to serve them in recorded order"
         );
-        return Err(Error::new(CASSETTE_AMBIGUOUS, message));
+        return Err(Error::new(Code::CassetteAmbiguous, message));
     }
     let Some(redacted) = calls.iter().find(|call| call.redacted && !policy.allow_redacted) else {
         return Ok(());
@@ -290,7 +289,7 @@ fn check_replayable(calls: &[Call], policy: ReplayPolicy) -> Result<()> {
         "interaction {:?} contains a redacted result; set allowRedactedReplay only if substituted output is acceptable",
         redacted.call_key
     );
-    Err(Error::new(CASSETTE_MISMATCH, message))
+    Err(Error::new(Code::CassetteMismatch, message))
 }
 
 fn group_of(live: Value) -> Group {

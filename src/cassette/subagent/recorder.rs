@@ -1,7 +1,7 @@
 //! Turns the live values of a call into what may be stored of them.
 
 use super::metadata::Metadata;
-use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::error::{Code, Error, Result};
 use crate::json::{Object, Text, Value};
 use crate::redact::{Options, Redacted, Redactor};
 
@@ -22,7 +22,7 @@ impl Recorder {
         })
         .map_err(|cause| {
             Error::new(
-                INVALID_CONFIG,
+                Code::InvalidConfig,
                 format!("invalid cassette redaction pattern: {}", cause.message),
             )
         })?;

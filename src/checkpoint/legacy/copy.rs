@@ -9,7 +9,7 @@ use super::import::{Builder, parse_path, read_file};
 use super::{parse_json, unreadable};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
+use crate::checkpoint::tree::{Node, ObjectId, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, Folder};
 
@@ -25,7 +25,7 @@ struct Listed {
     rel: String,
     size: u64,
     mode: u32,
-    hash: Option<Digest>,
+    hash: Option<ObjectId>,
 }
 
 pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) -> Result<Arc<Tree>> {
@@ -37,7 +37,7 @@ pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) 
     } else {
         cwd.to_owned()
     };
-    let key = &Digest::of(cwd.as_bytes()).to_string()[..16];
+    let key = &ObjectId::of(cwd.as_bytes()).to_string()[..16];
     let place = workspace.snapshot_dir.join(key).join(reference);
     let failed =
         |cause: &dyn std::fmt::Display| unreadable(format!("cannot read {}: {cause}", place.join(MANIFEST).display()));

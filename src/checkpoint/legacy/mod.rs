@@ -13,15 +13,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 pub use self::git::tracked_now;
-use super::record::{Kind, Label, Record};
+use super::Workspace;
+use super::record::{Checkpoint, Kind, Label};
 use super::settings::Provider;
 use super::store::Store;
 use super::tree::Tree;
-use super::{Workspace, some_of};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{dsh_home, real_path};
-
-const LEGACY_UNREADABLE: Code = Code("LEGACY_UNREADABLE");
+use crate::wording::some_of;
 
 /// The ids that `clear` has hidden.
 const HIDDEN: &str = "hiddenLegacy";
@@ -108,7 +107,7 @@ pub fn roots() -> Vec<PathBuf> {
 }
 
 /// Oldest first. A fault in the old plugin's file must not take our own checkpoints with it, so see [`fault`].
-pub fn records(root: &Path) -> Vec<Record> {
+pub fn records(root: &Path) -> Vec<Checkpoint> {
     let adopt = |(
         _,
         Stored {
@@ -127,7 +126,7 @@ pub fn records(root: &Path) -> Vec<Record> {
             ..label
         };
         let reference = Some(reference);
-        Record {
+        Checkpoint {
             id,
             time,
             provider,
@@ -136,7 +135,7 @@ pub fn records(root: &Path) -> Vec<Record> {
             reference,
             legacy: true,
             legacy_cwd: cwd,
-            ..Record::new(label)
+            ..Checkpoint::new(label)
         }
     };
     let all = read_all().unwrap_or_default().records;
@@ -154,7 +153,7 @@ pub fn set_hidden(store: &Store, ids: &BTreeSet<String>) -> Result<()> {
 }
 
 /// Copies a record's files into the store's open transaction, checking all that can be checked.
-pub fn import(workspace: &Workspace, store: &Store, record: &Record) -> Result<Arc<Tree>> {
+pub fn import(workspace: &Workspace, store: &Store, record: &Checkpoint) -> Result<Arc<Tree>> {
     let reference = record.reference.as_deref().unwrap_or_default();
     let imported = match record.provider {
         Provider::Copy => copy::import(workspace, store, &record.legacy_cwd, reference),
@@ -171,5 +170,5 @@ pub fn import(workspace: &Workspace, store: &Store, record: &Record) -> Result<A
 }
 
 fn unreadable(fault: impl Into<String>) -> Error {
-    Error::new(LEGACY_UNREADABLE, fault)
+    Error::new(Code::LegacyUnreadable, fault)
 }

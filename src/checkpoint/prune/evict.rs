@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::checkpoint::record::Record;
+use crate::checkpoint::record::Checkpoint;
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{Digest, Entry, Node, SkipReason, Tree};
+use crate::checkpoint::tree::{Entry, Node, ObjectId, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, RelPath};
 
 /// Marks `contents` as evicted wherever a record holds them. Returns the ids of those that have lost a file.
-pub fn evict(store: &Store, records: &[Record], contents: &HashSet<Digest>) -> Result<Vec<String>> {
+pub fn evict(store: &Store, records: &[Checkpoint], contents: &HashSet<ObjectId>) -> Result<Vec<String>> {
     let mut eviction = Eviction {
         store,
         contents,
@@ -35,7 +35,7 @@ pub fn evict(store: &Store, records: &[Record], contents: &HashSet<Digest>) -> R
             .iter()
             .filter(|skipped| skipped.reason == SkipReason::Evicted)
             .count() as u64;
-        let changed = Record {
+        let changed = Checkpoint {
             after,
             evicted: (count > 0).then_some(count),
             ..record.clone()
@@ -48,8 +48,8 @@ pub fn evict(store: &Store, records: &[Record], contents: &HashSet<Digest>) -> R
 
 struct Eviction<'a> {
     store: &'a Store<'a>,
-    contents: &'a HashSet<Digest>,
-    rewritten: HashMap<Digest, Arc<Tree>>,
+    contents: &'a HashSet<ObjectId>,
+    rewritten: HashMap<ObjectId, Arc<Tree>>,
 }
 
 impl Eviction<'_> {

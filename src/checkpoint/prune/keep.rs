@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::checkpoint::record::{Kind, Record};
+use crate::checkpoint::record::{Checkpoint, Kind};
 
 /// How many of a workspace's newest turns count as recent.
 const RECENT_TURNS: usize = 10;
@@ -19,7 +19,7 @@ pub enum Worth {
 }
 
 /// The worth of each of `records`, which are oldest first.
-pub fn worth_of(records: &[Record], is_live: impl Fn(&str) -> bool) -> Vec<Worth> {
+pub fn worth_of(records: &[Checkpoint], is_live: impl Fn(&str) -> bool) -> Vec<Worth> {
     let mut worth = vec![Worth::Step; records.len()];
     let mut raise = |index: usize, to: Worth| worth[index] = worth[index].min(to);
     let mut sessions: HashMap<Option<&str>, Vec<usize>> = HashMap::new();
@@ -83,7 +83,7 @@ pub fn worth_of(records: &[Record], is_live: impl Fn(&str) -> bool) -> Vec<Worth
 }
 
 /// The newest among `indexes` whose files differ from those of the last.
-fn before_latest_changes<'a>(records: &[Record], indexes: &'a [usize]) -> Option<&'a usize> {
+fn before_latest_changes<'a>(records: &[Checkpoint], indexes: &'a [usize]) -> Option<&'a usize> {
     let latest = records[*indexes.last()?].tree;
     indexes.iter().rev().find(|&&index| records[index].tree != latest)
 }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::DROPPED;
 use crate::checkpoint::scan;
-use crate::checkpoint::store::{Object, STORE_DAMAGED, Store};
-use crate::checkpoint::tree::{Digest, Node, Stored};
+use crate::checkpoint::store::Damage;
+use crate::checkpoint::store::{Object, Store};
+use crate::checkpoint::tree::{Node, ObjectId, Stored};
 use crate::error::Result;
 
 /// About what SQLite spends on a row and its index entry.
@@ -30,12 +31,12 @@ pub fn collect_garbage(store: &Store) -> Result<()> {
 
 pub(super) struct Marker<'a> {
     store: &'a Store<'a>,
-    unmarked: HashMap<Digest, Object>,
+    unmarked: HashMap<ObjectId, Object>,
     /// Kept apart from the marks, because a file may hold the very bytes of a tree.
-    trees: HashSet<Digest>,
+    trees: HashSet<ObjectId>,
     marked_bytes: u64,
     /// Each file's content that was not marked before, with what it added.
-    pub contents: Vec<(Digest, u64)>,
+    pub contents: Vec<(ObjectId, u64)>,
 }
 
 impl<'a> Marker<'a> {
@@ -52,20 +53,20 @@ impl<'a> Marker<'a> {
             &store
                 .pinned()?
                 .iter()
-                .filter_map(|what| Digest::parse(what))
+                .filter_map(|what| ObjectId::parse(what))
                 .collect::<Vec<_>>(),
         )?;
         Ok(marker)
     }
 
     /// Returns the size of what was not marked before.
-    pub fn mark_all(&mut self, trees: &[Digest]) -> Result<u64> {
+    pub fn mark_all(&mut self, trees: &[ObjectId]) -> Result<u64> {
         let before = self.marked_bytes;
         trees.iter().try_for_each(|tree| self.mark_tree(*tree))?;
         Ok(self.marked_bytes - before)
     }
 
-    fn mark_tree(&mut self, tree: Digest) -> Result<()> {
+    fn mark_tree(&mut self, tree: ObjectId) -> Result<()> {
         // Reading a tree that is known to be lost would put the store under suspicion at every sweep.
         if self.trees.contains(&tree) || !(self.unmarked.contains_key(&tree) || self.store.has(tree)?) {
             return Ok(());
@@ -73,7 +74,7 @@ impl<'a> Marker<'a> {
         self.mark(tree)?;
         let entries = match self.store.entries(tree) {
             // One lost folder must not stop all pruning for good.
-            Err(cause) if cause.code == STORE_DAMAGED => return Ok(()),
+            Err(cause) if cause.is::<Damage>() => return Ok(()),
             entries => entries?,
         };
         self.trees.insert(tree);
@@ -84,7 +85,7 @@ impl<'a> Marker<'a> {
         })
     }
 
-    fn mark_content(&mut self, digest: Digest) -> Result<()> {
+    fn mark_content(&mut self, digest: ObjectId) -> Result<()> {
         let before = self.marked_bytes;
         self.mark(digest)?;
         self.contents
@@ -93,7 +94,7 @@ impl<'a> Marker<'a> {
     }
 
     /// The size of what `tree` holds that is not marked, without marking it. `weighed` remembers folders between calls.
-    pub fn weigh(&self, tree: Digest, weighed: &mut HashMap<Digest, u64>) -> Result<u64> {
+    pub fn weigh(&self, tree: ObjectId, weighed: &mut HashMap<ObjectId, u64>) -> Result<u64> {
         let Some(own) = self.unmarked.get(&tree) else {
             return Ok(0);
         };
@@ -112,7 +113,7 @@ impl<'a> Marker<'a> {
         Ok(bytes)
     }
 
-    fn weigh_content(&self, digest: Digest) -> Result<u64> {
+    fn weigh_content(&self, digest: ObjectId) -> Result<u64> {
         let Some(object) = self.unmarked.get(&digest) else {
             return Ok(0);
         };
@@ -128,7 +129,7 @@ impl<'a> Marker<'a> {
         Ok(unmarked.map(|object| object.stored_bytes + ROW_OVERHEAD).sum())
     }
 
-    fn mark(&mut self, digest: Digest) -> Result<()> {
+    fn mark(&mut self, digest: ObjectId) -> Result<()> {
         let Some(object) = self.unmarked.remove(&digest) else {
             return Ok(());
         };

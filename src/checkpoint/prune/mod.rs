@@ -7,18 +7,19 @@ mod marks;
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use self::keep::{Worth, worth_of};
 use self::marks::Marker;
 pub use self::marks::collect_garbage;
 use super::Workspace;
-use super::record::{Record, Warning};
-use super::restore::Journal;
-use super::settings::Settings;
+use super::journal::Journal;
+use super::record::{Checkpoint, Warning};
+use super::settings::{DEFAULT_QUOTA_BYTES, Settings};
 use super::store::Store;
-use super::tree::Digest;
-use crate::error::{LIMIT_EXCEEDED, Result};
-use crate::terminal;
+use super::tree::ObjectId;
+use crate::error::{Code, Result};
+use crate::wording;
 
 const QUOTA: &str = "quota";
 /// How many records have been dropped since objects were last removed.
@@ -48,7 +49,7 @@ impl Quota {
         let remembered = store.map_or(Ok(None), |store| store.fact(QUOTA))?;
         let fallback = remembered.unwrap_or(Self {
             max_snapshots: Self::UNLIMITED,
-            max_snapshot_bytes: 512 << 20,
+            max_snapshot_bytes: DEFAULT_QUOTA_BYTES,
         });
         Ok(Self {
             max_snapshots: settings.max_snapshots.unwrap_or(fallback.max_snapshots),
@@ -73,13 +74,15 @@ impl Quota {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Pruned {
     pub ids: Vec<String>,
     /// Checkpoints that stay, but no longer hold some large files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     pub thinned: Vec<String>,
     /// The setting that they exceeded.
+    #[ts(type = "'maxSnapshots' | 'maxSnapshotBytes'")]
     pub reason: &'static str,
 }
 
@@ -93,7 +96,7 @@ impl Pruned {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct PruneReport {
     pub pruned: Vec<Pruned>,
@@ -163,12 +166,12 @@ impl<'a> Pruner<'a> {
     }
 
     /// Every record, oldest first, with what may become of it.
-    fn weighed_records(&self) -> Result<Vec<(Record, Worth)>> {
+    fn weighed_records(&self) -> Result<Vec<(Checkpoint, Worth)>> {
         let records = self.store.records()?;
         let worth = worth_of(&records, |session| {
             self.live_sessions.iter().any(|live| live == session)
         });
-        let spare = |(record, worth): (Record, Worth)| {
+        let spare = |(record, worth): (Checkpoint, Worth)| {
             let worth = if self.spared.contains(&record.id) {
                 Worth::Kept
             } else {
@@ -185,7 +188,7 @@ impl<'a> Pruner<'a> {
             return Ok(());
         }
         let records = self.weighed_records()?;
-        let mut states: HashMap<Option<&str>, (u64, Option<Digest>)> = HashMap::new();
+        let mut states: HashMap<Option<&str>, (u64, Option<ObjectId>)> = HashMap::new();
         for (record, worth) in records
             .iter()
             .rev()
@@ -220,13 +223,13 @@ impl<'a> Pruner<'a> {
         let quota = self.quota.max_snapshot_bytes;
         let message = format!(
             "the checkpoints that must stay exceed maxSnapshotBytes ({}), and are kept all the same; raise it, or exclude what is large",
-            terminal::bytes(quota)
+            wording::bytes(quota)
         );
         self.store
             .used_bytes()
             .is_ok_and(|used| used > quota)
             .then_some(Warning {
-                code: LIMIT_EXCEEDED,
+                code: Code::LimitExceeded,
                 message,
             })
     }
@@ -299,7 +302,7 @@ impl<'a> Pruner<'a> {
     }
 
     /// Marks the files of the records that are safer than `from`, and the newest state that was seen.
-    fn marker_sparing(&self, records: &[(Record, Worth)], from: Worth) -> Result<Marker<'a>> {
+    fn marker_sparing(&self, records: &[(Checkpoint, Worth)], from: Worth) -> Result<Marker<'a>> {
         let mut marker = Marker::new(self.store)?;
         let spared = records
             .iter()
@@ -315,7 +318,12 @@ impl<'a> Pruner<'a> {
     }
 
     /// The fewest that add up to `excess`, of those that were last seen longest ago.
-    fn oldest_large_contents(&self, records: &[(Record, Worth)], from: Worth, excess: u64) -> Result<HashSet<Digest>> {
+    fn oldest_large_contents(
+        &self,
+        records: &[(Checkpoint, Worth)],
+        from: Worth,
+        excess: u64,
+    ) -> Result<HashSet<ObjectId>> {
         let mut marker = self.marker_sparing(records, from)?;
         for (record, _) in records.iter().rev() {
             marker.mark_all(&trees_of(record))?;
@@ -338,7 +346,7 @@ impl<'a> Pruner<'a> {
     }
 
     /// The fewest of the oldest that add up to `excess`. Records that share their bulk go together.
-    fn oldest_heavy_records(&self, records: &[(Record, Worth)], from: Worth, excess: u64) -> Result<Vec<String>> {
+    fn oldest_heavy_records(&self, records: &[(Checkpoint, Worth)], from: Worth, excess: u64) -> Result<Vec<String>> {
         let mut marker = self.marker_sparing(records, from)?;
         let mut weighed = HashMap::new();
         let (mut heavy, mut staying) = (Vec::new(), Vec::new());
@@ -376,6 +384,6 @@ impl<'a> Pruner<'a> {
     }
 }
 
-fn trees_of(record: &Record) -> Vec<Digest> {
+fn trees_of(record: &Checkpoint) -> Vec<ObjectId> {
     [record.tree, record.after].into_iter().flatten().collect()
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use sha2::{Digest as _, Sha256};
 
-use crate::checkpoint::tree::Digest;
+use crate::checkpoint::tree::ObjectId;
 use crate::error::{IoContext, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat, create_private_dir};
 
@@ -99,11 +99,11 @@ fn move_by_copy(from: &Folder, name: &[u8], to: &Folder, new_name: &[u8]) -> io:
     from.remove_file(name)
 }
 
-pub fn digest_of(mut source: impl Read) -> io::Result<Digest> {
+pub fn digest_of(mut source: impl Read) -> io::Result<ObjectId> {
     let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
     loop {
         match source.read(&mut buffer) {
-            Ok(0) => return Ok(Digest(hasher.finalize().into())),
+            Ok(0) => return Ok(ObjectId(hasher.finalize().into())),
             Ok(length) => hasher.update(&buffer[..length]),
             Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
             Err(cause) => return Err(cause),

@@ -6,9 +6,9 @@ use super::plan::{Step, Steps};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::Node;
-use crate::error::{DISK_FULL, Error, IoContext, Result};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{Folder, native_path};
-use crate::terminal;
+use crate::wording;
 
 const BLOCK: u64 = 4096;
 
@@ -37,12 +37,12 @@ impl<'a> Preflight<'a> {
         preflight.folder(root.as_ref(), path, steps)?;
         match root.and_then(|root| root.free_bytes()) {
             Some(free) if free < preflight.peak as u64 => {
-                let [needed, free] = [preflight.peak as u64, free].map(terminal::bytes);
+                let [needed, free] = [preflight.peak as u64, free].map(wording::bytes);
                 let message = format!(
                     "the restore needs {needed} in {}, which has {free}; free some space",
                     path.display()
                 );
-                Err(Error::new(DISK_FULL, message))
+                Err(Error::new(Code::DiskFull, message))
             }
             _ => Ok(()),
         }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::Survey;
+use super::RestoreEnds;
 use super::preview::changed_outside;
 use crate::checkpoint::Workspace;
 use crate::checkpoint::record::Kind;
@@ -13,7 +13,7 @@ use crate::checkpoint::store::Store;
 use crate::error::Result;
 use crate::fs::RelPath;
 
-impl Survey {
+impl RestoreEnds {
     /// A clone is restored only if the user names it, or if nobody but the checkpoint's agent has worked in it.
     pub(super) fn other_checkouts(&self, workspace: &Workspace, store: &Store) -> Result<Vec<RelPath>> {
         if self.now.clones.is_empty() {

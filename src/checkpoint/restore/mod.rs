@@ -1,43 +1,43 @@
-//! Puts a checkpoint's files back: survey, plan, check, commit the guard and the journal, then write.
+//! Puts a checkpoint's files back: ends, plan, check, commit the guard and the journal, then write.
 
 mod apply;
 mod aside;
 mod check;
 mod checkouts;
 mod databases;
-mod journal;
+
+mod ends;
+mod failure;
 mod plan;
 mod preview;
-mod survey;
 
 use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use ts_rs::TS;
 
 use self::apply::Writer;
 use self::aside::Aside;
 pub use self::aside::digest_of;
 use self::check::Preflight;
-pub use self::journal::{Interrupted, Journal};
+use self::ends::RestoreEnds;
+pub use self::failure::RestoreFailure;
 pub use self::plan::Action;
-use self::plan::{Obstacle, Outline, Steps};
+use self::plan::{Outline, Steps};
 pub use self::preview::Preview;
-use self::survey::Survey;
 use super::prune::{Pruned, Pruner, Quota};
-use super::record::{Kind, Label, Record, Warning};
+use super::record::{Checkpoint, Kind, Label, Warning};
 use super::store::Store;
 use super::tree::{SkipReason, Skipped};
-use super::{Workspace, some_of, unique_name};
-use crate::error::{Code, Error, IoContext, NOT_FOUND, Result};
+use super::{Workspace, unique_name};
+use crate::checkpoint::journal::{Interrupted, Journal};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{Folder, RelPath};
+use crate::wording::some_of;
 
-const RESTORE_OBSTACLE: Code = Code("RESTORE_OBSTACLE");
-const DATABASE_IN_USE: Code = Code("DATABASE_IN_USE");
-const GUARD_INCOMPLETE: Code = Code("GUARD_INCOMPLETE");
-
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
 pub struct Selection {
     /// Only these files or folders.
     pub files: Option<Vec<String>>,
@@ -48,7 +48,7 @@ pub struct Selection {
     pub skip_damaged: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Guard {
     #[default]
@@ -58,7 +58,7 @@ pub enum Guard {
     Off,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct GuardOptions {
     pub guard: Guard,
@@ -67,14 +67,14 @@ pub struct GuardOptions {
     pub live_sessions: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Recovery {
     Finish,
     Undo,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Restored {
     pub id: String,
@@ -84,6 +84,7 @@ pub struct Restored {
     pub guard: Option<String>,
     pub set_aside: Vec<RelPath>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub set_aside_dir: Option<String>,
     pub skipped: Vec<Skipped>,
     pub gone: Vec<Skipped>,
@@ -98,7 +99,7 @@ impl Workspace {
             store.make_durable()?;
             self.carry_out(
                 store,
-                Survey::take(self, store, id, selection, None)?,
+                RestoreEnds::take(self, store, id, selection, None)?,
                 selection,
                 options,
                 false,
@@ -110,7 +111,7 @@ impl Workspace {
     pub fn recover(&self, how: Recovery, options: &GuardOptions) -> Result<Restored> {
         let none = || {
             Error::new(
-                NOT_FOUND,
+                Code::NotFound,
                 "no restore of this workspace was interrupted; to undo one that ended, restore its guard",
             )
         };
@@ -122,20 +123,20 @@ impl Workspace {
                 exact: restore.exact || how == Recovery::Undo,
                 skip_damaged: false,
             };
-            let survey = match (how, &restore.guard) {
-                (Recovery::Finish, _) => Survey::take(self, store, &restore.target, &selection, None)?,
+            let ends = match (how, &restore.guard) {
+                (Recovery::Finish, _) => RestoreEnds::take(self, store, &restore.target, &selection, None)?,
                 (Recovery::Undo, Some(guard)) => {
                     let undone = self.tree_of(store, &self.find_in(store, &restore.target)?)?;
-                    Survey::take(self, store, guard, &selection, Some(undone))?
+                    RestoreEnds::take(self, store, guard, &selection, Some(undone))?
                 }
                 (Recovery::Undo, None) => {
                     return Err(Error::new(
-                        NOT_FOUND,
+                        Code::NotFound,
                         "the interrupted restore took no guard, so it can only be finished",
                     ));
                 }
             };
-            self.carry_out(store, survey, &selection, options, true)
+            self.carry_out(store, ends, &selection, options, true)
         });
         recovered?.ok_or_else(none)
     }
@@ -143,13 +144,13 @@ impl Workspace {
     fn carry_out(
         &self,
         store: &Store,
-        survey: Survey,
+        ends: RestoreEnds,
         selection: &Selection,
         options: &GuardOptions,
         resumes: bool,
     ) -> Result<Restored> {
-        let id = survey.record.id.clone();
-        let (steps, outline) = survey.plan(self, store)?;
+        let id = ends.record.id.clone();
+        let (steps, outline) = ends.plan(self, store)?;
         refuse_if_unsafe(&outline, selection, options)?;
         Preflight::run(self, store, &steps)?;
 
@@ -157,9 +158,9 @@ impl Workspace {
             kind: Some(Kind::Guard),
             ..options.label.clone()
         };
-        let record = Record {
+        let record = Checkpoint {
             guard_for: Some(id.clone()),
-            ..Record::new(label).holding(&survey.now.tree, store.added_bytes())
+            ..Checkpoint::new(label).holding(&ends.now.tree, store.added_bytes())
         };
         let guard = (options.guard != Guard::Off)
             .then(|| store.put_record(&record).map(|()| record.id.clone()))
@@ -197,7 +198,7 @@ impl Workspace {
         store.commit_scan(&self.cancel)?;
 
         let finished = self
-            .write(store, &journal, &steps, &survey.now.leftovers)
+            .write(store, &journal, &steps, &ends.now.leftovers)
             .and_then(|set_aside| {
                 Journal::write(store, unfinished.as_ref())?;
                 let quota = Quota::in_force(&self.settings, Some(store))?;
@@ -210,13 +211,13 @@ impl Workspace {
                 pruner.trim_session(record.label.session_id.as_deref())?;
                 store.commit().map(|()| (set_aside, pruner))
             });
-        let (set_aside, pruner) = finished.map_err(|cause| {
-            let message = format!("{}; the restore stopped partway, so finish or undo it", cause.message);
-            Error::new(cause.code, message).with_details(json!({ "guard": guard, "interrupted": true }))
+        let (set_aside, pruner) = finished.map_err(|cause| RestoreFailure::Interrupted {
+            guard: guard.clone(),
+            interrupted: true,
+            cause,
         })?;
-
         self.claim_root()?;
-        let mut warnings = survey.now.warnings.clone();
+        let mut warnings = ends.now.warnings.clone();
         let in_use: Vec<_> = outline
             .skipped
             .iter()
@@ -227,7 +228,7 @@ impl Workspace {
             let message =
                 format!("not restored, since a running program has it open: {names}; stop it and restore again");
             warnings.push(Warning {
-                code: DATABASE_IN_USE,
+                code: Code::DatabaseInUse,
                 message,
             });
         }
@@ -283,12 +284,10 @@ fn without_displaced(mut kept: Vec<RelPath>, moved: &[RelPath], planned: &[RelPa
 
 fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOptions) -> Result<()> {
     if !selection.exact && !outline.obstacles.is_empty() {
-        let describe = |Obstacle { path, found, wanted }: &Obstacle| format!("{path} ({found}, was {wanted})");
-        let obstacles = some_of(outline.obstacles.iter().map(describe));
-        let message = format!(
-            "nothing was restored, because of what is in the way: {obstacles}; an exact restore (--exact) moves it aside"
-        );
-        return Err(Error::new(RESTORE_OBSTACLE, message).with_details(json!({ "obstacles": outline.obstacles })));
+        return Err(RestoreFailure::InTheWay {
+            obstacles: outline.obstacles.clone(),
+        }
+        .into());
     }
     let is_allowed = |file: &Skipped| match options.guard {
         Guard::Require => false,
@@ -298,14 +297,10 @@ fn refuse_if_unsafe(outline: &Outline, selection: &Selection, options: &GuardOpt
     if outline.unprotected.iter().all(is_allowed) {
         return Ok(());
     }
-    let files = some_of(
-        outline
-            .unprotected
-            .iter()
-            .map(|file| format!("{} ({})", file.path, file.reason.name())),
-    );
-    let message = format!("nothing was restored, because the guard cannot hold {files}; move it away");
-    Err(Error::new(GUARD_INCOMPLETE, message).with_details(json!({ "unprotected": outline.unprotected })))
+    Err(RestoreFailure::Unprotected {
+        unprotected: outline.unprotected.clone(),
+    }
+    .into())
 }
 
 #[cfg(test)]

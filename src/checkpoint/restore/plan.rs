@@ -1,17 +1,28 @@
 //! Decides everything that a restore will do, from two trees and without touching a file.
 
+use std::fmt;
+
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::checkpoint::compare::Filter;
 use crate::checkpoint::diff::kind_name;
 use crate::checkpoint::tree::{Node, SkipReason, Skipped, Tree, UNKNOWN_MODE, pair};
 use crate::fs::{FileKind, RelPath};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Obstacle {
     pub path: RelPath,
+    #[ts(type = "'file' | 'link' | 'folder' | 'special' | 'unreadable folder'")]
     pub found: &'static str,
+    #[ts(type = "'file' | 'link' | 'folder'")]
     pub wanted: &'static str,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}, was {})", self.path, self.found, self.wanted)
+    }
 }
 
 /// What to do to one entry of a folder.
@@ -38,14 +49,15 @@ pub enum Step<'a> {
 
 pub type Steps<'a> = Vec<(&'a [u8], Step<'a>)>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
+#[ts(rename = "WriteAction")]
 pub enum Action {
     Overwrite,
     Create,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Write {
     pub path: RelPath,
     pub action: Action,
@@ -53,7 +65,7 @@ pub struct Write {
 }
 
 /// The plan as people see it.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
     pub changes: Vec<Write>,
@@ -68,7 +80,7 @@ pub struct Outline {
     pub unprotected: Vec<Skipped>,
 }
 
-pub struct Rules<'a> {
+pub struct PlanRules<'a> {
     pub filter: Filter<'a>,
     pub exact: bool,
     /// Whether `exact` may take what the target lacks. An old checkpoint lacks some things that were there.
@@ -82,7 +94,7 @@ pub struct Rules<'a> {
     pub is_in_use: &'a dyn Fn(&RelPath) -> bool,
 }
 
-pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a>, Outline) {
+pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &PlanRules) -> (Steps<'a>, Outline) {
     let mut planner = Planner {
         rules,
         outline: Outline::default(),
@@ -94,7 +106,7 @@ pub fn plan<'a>(current: &'a Tree, target: &'a Tree, rules: &Rules) -> (Steps<'a
 }
 
 pub(super) struct Planner<'r> {
-    pub rules: &'r Rules<'r>,
+    pub rules: &'r PlanRules<'r>,
     pub outline: Outline,
 }
 

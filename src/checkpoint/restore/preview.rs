@@ -4,26 +4,27 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::Serialize;
+use ts_rs::TS;
 
-use super::journal::{Interrupted, Journal};
 use super::plan::Outline;
-use super::{Selection, Survey};
+use super::{RestoreEnds, Selection};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::compare::{Filter, compare};
-use crate::checkpoint::record::{Kind, Record};
+use crate::checkpoint::journal::{Interrupted, Journal};
+use crate::checkpoint::record::{Checkpoint, Kind};
 use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{Holder, RelPath};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct InUse {
     pub path: RelPath,
     #[serde(flatten)]
     pub holder: Holder,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub id: String,
@@ -34,6 +35,7 @@ pub struct Preview {
     /// Files that a running program has open: those to be written or moved, and databases that therefore stay.
     pub in_use: Vec<InUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub interrupted: Option<Interrupted>,
 }
 
@@ -41,9 +43,9 @@ impl Workspace {
     /// Changes neither the workspace nor the store.
     pub fn preview(&self, id: &str, selection: &Selection) -> Result<Preview> {
         self.with_store(|store| {
-            let survey = Survey::take(self, store, id, selection, None)?;
-            let (_, outline) = survey.plan(self, store)?;
-            let changed = changed_outside(store, &survey.record, &survey.now.tree)?;
+            let ends = RestoreEnds::take(self, store, id, selection, None)?;
+            let (_, outline) = ends.plan(self, store)?;
+            let changed = changed_outside(store, &ends.record, &ends.now.tree)?;
             let affected = outline
                 .changes
                 .iter()
@@ -64,12 +66,12 @@ impl Workspace {
             let held_open = |path: &RelPath| {
                 Some(InUse {
                     path: path.clone(),
-                    holder: survey.holder_of(self, path)?.clone(),
+                    holder: ends.holder_of(self, path)?.clone(),
                 })
             };
             let in_use = affected.chain(staying).filter_map(held_open).collect();
             Ok(Preview {
-                id: survey.record.id.clone(),
+                id: ends.record.id.clone(),
                 outline,
                 outside,
                 in_use,
@@ -80,7 +82,7 @@ impl Workspace {
 }
 
 /// What changed, since `target`, between the end of one checkpoint's tool calls and the session's next checkpoint.
-pub(super) fn changed_outside(store: &Store, target: &Record, now: &Arc<Tree>) -> Result<HashSet<RelPath>> {
+pub(super) fn changed_outside(store: &Store, target: &Checkpoint, now: &Arc<Tree>) -> Result<HashSet<RelPath>> {
     let mut changed = HashSet::new();
     if target.label.session_id.is_none() {
         return Ok(changed);

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{Digest, Entry, Reader, Tree};
+use crate::checkpoint::tree::{Entry, ObjectId, Reader, Tree};
 use crate::error::Result;
 use crate::fs::{RelPath, Stat};
 
@@ -51,7 +51,7 @@ pub fn checked(row: &[u8]) -> Option<&[u8]> {
 /// A folder's tree at the last scan.
 #[derive(Clone, Copy)]
 pub struct KnownTree {
-    pub digest: Digest,
+    pub digest: ObjectId,
     pub fingerprint: u128,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Row<'a> {
         let (bytes, fingerprint) = checked(bytes)?.split_last_chunk()?;
         let (files, digest) = bytes.split_last_chunk()?;
         let tree = KnownTree {
-            digest: Digest(*digest),
+            digest: ObjectId(*digest),
             fingerprint: u128::from_le_bytes(*fingerprint),
         };
         let (mut reader, mut files) = (Reader(files), Vec::with_capacity(files.len() / 72));
@@ -85,9 +85,9 @@ impl<'a> Row<'a> {
         })
     }
 
-    pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<Digest> {
+    pub fn digest(&self, name: &[u8], stat: &Stat) -> Option<ObjectId> {
         let (_, known, digest) = &self.files[self.files.binary_search_by_key(&name, |file| file.0).ok()?];
-        (**known == stamp(stat)).then_some(Digest(**digest))
+        (**known == stamp(stat)).then_some(ObjectId(**digest))
     }
 }
 
@@ -114,7 +114,7 @@ impl RowWriter {
         Self(Vec::with_capacity(bytes))
     }
 
-    pub fn add(&mut self, name: &[u8], stat: &Stat, digest: Digest) {
+    pub fn add(&mut self, name: &[u8], stat: &Stat, digest: ObjectId) {
         for part in [name, b"\0", &stamp(stat), &digest.0] {
             self.0.extend_from_slice(part);
         }

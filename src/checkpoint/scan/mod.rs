@@ -1,50 +1,37 @@
 //! Turns the workspace into a stored tree: first a walk that only looks, so that limits stop it early, then the reads.
 
 mod cache;
+mod coverage;
 mod databases;
 mod evidence;
 mod read;
 mod rules;
-mod survey;
 mod tally;
 mod tracked;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use self::cache::CachedTimes;
 use self::cache::{FOLDERS, KnownTree, Row, is_settled};
+pub use self::coverage::Coverage;
 use self::read::Sealer;
 use self::rules::Excludes;
-pub use self::survey::Survey;
 use self::tally::Tally;
+pub use self::tally::TooLarge;
 pub use self::tracked::PathSet;
 use self::tracked::TRACKED;
 use super::Workspace;
 use super::record::Warning;
 use super::store::Store;
-use super::tree::{Digest, Node, SkipReason, Tree};
-use crate::error::{Error, IO_ERROR, IoContext, Result};
+use super::tree::{Node, ObjectId, SkipReason, Tree};
+use crate::error::{Error, IoContext, Result};
 use crate::fs::{Folder, RelPath, Stat};
-
-/// More would only queue for the database.
-const MAX_THREADS: usize = 8;
-
-static POOL: LazyLock<Result<ThreadPool>> = LazyLock::new(|| {
-    let threads = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(MAX_THREADS);
-    let pool = ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .stack_size(32 << 20)
-        .build();
-    pool.map_err(|cause| Error::new(IO_ERROR, format!("cannot start threads: {cause}")))
-});
+use crate::workers::in_parallel;
 
 #[derive(Clone, Copy, Default)]
 pub struct Reach<'a> {
@@ -58,7 +45,7 @@ pub struct Reach<'a> {
     pub only_towards: Option<&'a RelPath>,
 }
 
-pub struct Snapshot {
+pub struct Scanned {
     pub tree: Arc<Tree>,
     /// Repositories that lie inside the project's own, and are no submodule of it.
     pub clones: Vec<RelPath>,
@@ -82,7 +69,7 @@ struct Listing {
 
 enum Item {
     Done(Node),
-    File(Stat, Option<Digest>),
+    File(Stat, Option<ObjectId>),
     Folder(u16, Box<Listing>),
     /// Removed since its folder was listed.
     Gone,
@@ -137,10 +124,6 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn in_pool<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    POOL.as_ref().map_err(Clone::clone)?.install(work)
-}
-
 /// Maps `items` in order, sharing them among threads if there are more than one `batch`.
 fn map_all<T: Send, U: Send>(
     items: Vec<T>,
@@ -158,7 +141,7 @@ fn map_all<T: Send, U: Send>(
 }
 
 /// Stores the workspace as it is now, in the store's open transaction.
-pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Snapshot> {
+pub fn store_files(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Scanned> {
     let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
     let mut scan = Scan::new(workspace, reach, &store.named()?)?;
     let start = store.clock()?;
@@ -176,7 +159,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
         start,
         files_read: AtomicU64::new(0),
     };
-    let tree = in_pool(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
+    let tree = in_parallel(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
     let Notes {
         visited,
         clones,
@@ -190,7 +173,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
     for (folder, _, row) in tracked.iter().filter(|(_, index, _)| is_settled(index, &start)) {
         store.set_cached(TRACKED, folder.as_bytes(), row)?;
     }
-    Ok(Snapshot {
+    Ok(Scanned {
         tree,
         clones,
         leftovers,
@@ -199,7 +182,7 @@ pub fn snapshot(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Sn
 }
 
 /// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.
-pub fn forget_removed(store: &Store, tree_stays: impl Fn(Digest) -> bool) -> Result<()> {
+pub fn forget_removed(store: &Store, tree_stays: impl Fn(ObjectId) -> bool) -> Result<()> {
     for (path, row) in store.cache(FOLDERS)? {
         if !Row::parse(&row)
             .and_then(|row| row.tree)

@@ -12,7 +12,7 @@ use super::walk::skip_for;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::database::{self, Header, SMALLEST_PAGE};
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{Digest, Node, SkipReason, Tree};
+use crate::checkpoint::tree::{Node, ObjectId, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, Folder, RelPath, Stat, may_change_unseen};
 
@@ -33,7 +33,7 @@ pub(super) struct Seen {
 /// `None` for an entry that has gone.
 pub(super) type Sealed = Option<(Node, Option<Seen>)>;
 
-fn file_node(seen: Seen, digest: Digest) -> Sealed {
+fn file_node(seen: Seen, digest: ObjectId) -> Sealed {
     Some((
         Node::File {
             mode: seen.stat.mode,

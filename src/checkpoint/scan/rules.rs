@@ -7,8 +7,8 @@ use gix_glob::pattern::Case;
 use gix_glob::{Pattern, wildmatch};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use crate::error::{Error, INVALID_CONFIG, Result};
-use crate::fs::{FileKind, Folder, RelPath, native_path};
+use crate::error::{Code, Error, Result};
+use crate::fs::{DRAFT_EXTENSION, FileKind, Folder, LOCK_EXTENSION, RelPath, native_path};
 
 const MAX_IGNORE_FILE_BYTES: u64 = 1 << 20;
 
@@ -21,7 +21,7 @@ pub struct Excludes {
 
 impl Excludes {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        let invalid = |cause: globset::Error| Error::new(INVALID_CONFIG, format!("excludeGlobs: {cause}"));
+        let invalid = |cause: globset::Error| Error::new(Code::InvalidConfig, format!("excludeGlobs: {cause}"));
         let (mut literal_names, mut names, mut paths) = (Vec::new(), GlobSetBuilder::new(), GlobSetBuilder::new());
         for pattern in patterns {
             let pattern = pattern.replace('\\', "/");
@@ -132,10 +132,11 @@ impl Ignores {
 
 /// A cassette's writer lock, or the draft beside one. Brought back by a restore, they would block the next recording.
 pub fn is_being_recorded(folder: &Folder, name: &[u8]) -> bool {
-    let cassette = name
-        .strip_suffix(b".writer.lock")
-        .or_else(|| name.strip_suffix(b".partial"));
-    let lock = cassette.and_then(|cassette| folder.stat(&[cassette, b".writer.lock"].concat()).ok());
+    let without = |extension: &str| name.strip_suffix(extension.as_bytes())?.strip_suffix(b".");
+    let Some(cassette) = without(LOCK_EXTENSION).or(without(DRAFT_EXTENSION)) else {
+        return false;
+    };
+    let lock = folder.stat(&[cassette, b".", LOCK_EXTENSION.as_bytes()].concat()).ok();
     lock.is_some_and(|lock| lock.kind == FileKind::Folder)
 }
 

@@ -1,18 +1,38 @@
 //! Holds a walk to the limits, and names what is largest when it passes one.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use crate::checkpoint::Workspace;
-use crate::error::{Error, LIMIT_EXCEEDED, Result};
+use crate::error::{Cause, Code, Result};
 use crate::fs::RelPath;
-use crate::terminal;
+use crate::wording;
 
 /// The walk goes on for this many entries past `maxFiles`, so that it has seen the largest folders when it stops.
 const OVERRUN: u64 = 250_000;
 const FOLDERS_NAMED: usize = 3;
+
+/// The workspace has outgrown `maxFiles` or `maxTotalBytes`.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{} holds more than {limit}, most of it in {largest}; work in a project's own folder, ignore or exclude what is \
+     large, or raise the limit",
+    root.display()
+)]
+pub struct TooLarge {
+    root: PathBuf,
+    limit: String,
+    largest: String,
+}
+
+impl Cause for TooLarge {
+    fn code(&self) -> Code {
+        Code::LimitExceeded
+    }
+}
 
 struct Own {
     folder: RelPath,
@@ -51,18 +71,18 @@ impl Tally {
             (format!("{max_files} files and folders (maxFiles)"), largest)
         } else if folders.iter().map(|own| own.bytes).sum::<u64>() > max_bytes {
             (
-                format!("{} (maxTotalBytes)", terminal::bytes(max_bytes)),
-                largest(&folders, |own| own.bytes, terminal::bytes),
+                format!("{} (maxTotalBytes)", wording::bytes(max_bytes)),
+                largest(&folders, |own| own.bytes, wording::bytes),
             )
         } else {
             return Ok(());
         };
-        let advice = "work in a project's own folder, ignore or exclude what is large, or raise the limit";
-        let message = format!(
-            "{} holds more than {limit}, most of it in {largest}; {advice}",
-            workspace.root.display()
-        );
-        Err(Error::new(LIMIT_EXCEEDED, message))
+        Err(TooLarge {
+            root: workspace.root.clone(),
+            limit,
+            largest,
+        }
+        .into())
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::Scan;
 use super::cache::{checked, stamp, with_checksum};
-use crate::cancel::CANCELLED;
+use crate::cancel::Cancelled;
 use crate::checkpoint::record::Warning;
 use crate::error::Result;
 use crate::fs::{RelPath, Stat};
@@ -110,7 +110,7 @@ impl Repository {
                 scan.note(|notes| notes.tracked.push((self.folder.clone(), index, row)));
                 Ok(paths)
             }
-            Err(cause) if cause.code == CANCELLED => Err(cause),
+            Err(cause) if cause.is::<Cancelled>() => Err(cause),
             Err(cause) => {
                 scan.warn(Warning::new(
                     &format!("tracked files in {} may have been skipped", folder.display()),

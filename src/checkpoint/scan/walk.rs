@@ -20,7 +20,7 @@ use super::rules::{Ignores, is_being_recorded};
 use super::tracked::Repository;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::tree::{MAX_DEPTH, Node, SkipReason, Tree, is_git_name};
-use crate::error::{Error, INVALID_CONFIG, Result};
+use crate::error::{Code, Error, Result};
 use crate::fs::{FileKind, Folder, RelPath, Stat};
 
 const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
@@ -80,7 +80,7 @@ impl Scan<'_> {
                 "{} is version history, which is never rewound; work in a checkout",
                 root.display()
             );
-            return Err(Error::new(INVALID_CONFIG, message));
+            return Err(Error::new(Code::InvalidConfig, message));
         }
         let walked = self.walk(folder, names, RelPath::default(), context);
         self.workspace.cancel.check()?;

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Store;
-use crate::checkpoint::record::Record;
-use crate::checkpoint::tree::Digest;
+use crate::checkpoint::record::Checkpoint;
+use crate::checkpoint::tree::ObjectId;
 use crate::error::Result;
 use crate::fs::RelPath;
 
@@ -21,7 +21,7 @@ pub struct Head {
     pub id: String,
     pub session: Option<String>,
     /// Its own, then the one after its calls if it has settled.
-    pub trees: Vec<Digest>,
+    pub trees: Vec<ObjectId>,
 }
 
 fn to_json(value: &impl Serialize) -> String {
@@ -30,20 +30,20 @@ fn to_json(value: &impl Serialize) -> String {
 
 impl Store<'_> {
     /// A record whose text is damaged keeps its id, session and files, which stand in columns of their own too.
-    fn records_where(&self, condition: &str, params: impl rusqlite::Params) -> Result<Vec<Record>> {
+    fn records_where(&self, condition: &str, params: impl rusqlite::Params) -> Result<Vec<Checkpoint>> {
         let read = |row: &rusqlite::Row| {
             let bytes = |column| row.get_ref(column).ok()?.as_bytes().ok();
             let text = |column| String::from_utf8(bytes(column)?.to_vec()).ok();
-            let digest = |column| Some(Digest(bytes(column)?.try_into().ok()?));
+            let digest = |column| Some(ObjectId(bytes(column)?.try_into().ok()?));
             let (id, tree) = (text(0), digest(2));
-            let whole = bytes(4).and_then(|json| serde_json::from_slice::<Record>(json).ok());
+            let whole = bytes(4).and_then(|json| serde_json::from_slice::<Checkpoint>(json).ok());
             Ok(match whole.filter(|record| record.tree.is_some()) {
                 Some(record) if tree.is_none() || (record.tree == tree && Some(&record.id) == id.as_ref()) => {
                     Some(record)
                 }
                 _ => id
                     .zip(tree)
-                    .map(|(id, tree)| Record::without_description(id, text(1), tree, digest(3))),
+                    .map(|(id, tree)| Checkpoint::without_description(id, text(1), tree, digest(3))),
             })
         };
         let query = format!("SELECT id, session, tree, after, json FROM records WHERE {condition}");
@@ -51,22 +51,22 @@ impl Store<'_> {
     }
 
     /// Oldest first.
-    pub fn records(&self) -> Result<Vec<Record>> {
+    pub fn records(&self) -> Result<Vec<Checkpoint>> {
         self.records_where("1 ORDER BY position", [])
     }
 
-    pub fn record(&self, id: &str) -> Result<Option<Record>> {
+    pub fn record(&self, id: &str) -> Result<Option<Checkpoint>> {
         Ok(self.records_where("id = ?", [id])?.pop())
     }
 
-    pub fn newest_record_with_files(&self) -> Result<Option<Record>> {
+    pub fn newest_record_with_files(&self) -> Result<Option<Checkpoint>> {
         let has_files = "CASE WHEN json_valid(json) THEN json ->> 'files' > 0 END";
         Ok(self
             .records_where(&format!("{has_files} ORDER BY position DESC LIMIT 1"), [])?
             .pop())
     }
 
-    pub fn newest_record(&self, session: Option<&str>) -> Result<Option<Record>> {
+    pub fn newest_record(&self, session: Option<&str>) -> Result<Option<Checkpoint>> {
         Ok(self
             .records_where("session IS ? ORDER BY position DESC LIMIT 1", [session])?
             .pop())
@@ -75,7 +75,7 @@ impl Store<'_> {
     /// Oldest first.
     pub fn heads(&self) -> Result<Vec<Head>> {
         let read = |row: &rusqlite::Row| {
-            let digest = |column| row.get(column).ok().map(Digest);
+            let digest = |column| row.get(column).ok().map(ObjectId);
             let head = |(id, tree)| {
                 let trees = std::iter::once(tree).chain(digest(3)).collect();
                 Head {
@@ -95,7 +95,7 @@ impl Store<'_> {
             return Ok(heads.into_iter().flatten().collect());
         }
         // A damaged column must not make its record's files look unused.
-        let head = |record: Record| {
+        let head = |record: Checkpoint| {
             let trees = record.tree.into_iter().chain(record.after).collect();
             Head {
                 id: record.id,
@@ -107,7 +107,7 @@ impl Store<'_> {
     }
 
     /// Adds the record as the newest, or changes it where it stands.
-    pub fn put_record(&self, record: &Record) -> Result<()> {
+    pub fn put_record(&self, record: &Checkpoint) -> Result<()> {
         let [tree, after] = [record.tree, record.after].map(|tree| tree.map(|digest| digest.0));
         let statement = "INSERT INTO records (id, session, tree, after, json) VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT (id) DO UPDATE SET session = ?2, tree = ?3, after = ?4, json = ?5";
@@ -125,7 +125,7 @@ impl Store<'_> {
         let next = format!("position > {POSITION_OF} AND session IS ?2 ORDER BY position LIMIT 1");
         if let Some(next) = self.records_where(&next, (id, session))?.pop() {
             let gap = next.pruned_before.unwrap_or(0) + 1 + gone.pruned_before.unwrap_or(0);
-            self.put_record(&Record {
+            self.put_record(&Checkpoint {
                 pruned_before: Some(gap),
                 ..next
             })?;
@@ -137,7 +137,7 @@ impl Store<'_> {
             .pop()
             .filter(|it| it.after == gone.tree)
         {
-            self.put_record(&Record {
+            self.put_record(&Checkpoint {
                 after: None,
                 ..previous
             })?;
@@ -154,7 +154,7 @@ impl Store<'_> {
         let gap = lost + self.record(id)?.and_then(|record| record.pruned_after).unwrap_or(0);
         let before = format!("position < {POSITION_OF} ORDER BY position DESC LIMIT 1");
         if let Some(record) = self.records_where(&before, [id])?.pop().filter(|_| gap > 0) {
-            self.put_record(&Record {
+            self.put_record(&Checkpoint {
                 pruned_after: Some(record.pruned_after.unwrap_or(0) + gap),
                 ..record
             })?;

@@ -21,15 +21,12 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row};
 pub use self::objects::Object;
 pub use self::pins::Pin;
 use super::prune::Quota;
-use super::record::Record;
-use super::tree::{Digest, Tree};
+use super::record::Checkpoint;
+use super::tree::{ObjectId, Tree};
 use crate::cancel::Cancel;
-use crate::error::{Code, DISK_FULL, Error, IO_ERROR, IoContext, PERMISSION_DENIED, Result};
+use crate::error::{Cause, Code, Error, IoContext, Result};
 use crate::fs::{Stat, create_private_dir, hand_to_owner, write_atomic, write_owned};
 use crate::lock::KernelLock;
-
-pub const STORE_DAMAGED: Code = Code("STORE_DAMAGED");
-const STORE_TOO_NEW: Code = Code("STORE_TOO_NEW");
 
 /// Format 2 has more reasons for skipping a path, which a reader of format 1 would take for damage.
 const VERSION: i64 = 2;
@@ -61,6 +58,39 @@ const SETTINGS: &str = "
     PRAGMA temp_store = MEMORY;
     BEGIN";
 
+/// Part of a store is lost. The next capture mends what it can.
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error(
+        "the checkpoint store {} is damaged ({fault}); a new checkpoint repairs it, and \
+         \"retake checkpoint restore --skip-damaged\" restores what is sound",
+        folder.display()
+    )]
+    Found { folder: PathBuf, fault: String },
+    /// The store was rebuilt, and checkpoints may be missing from it.
+    #[error("{notice}")]
+    Salvaged { notice: String },
+}
+
+impl Cause for Damage {
+    fn code(&self) -> Code {
+        Code::StoreDamaged
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the checkpoint store {}: {cause}; free some space and try again", folder.display())]
+struct StoreFull {
+    folder: PathBuf,
+    cause: String,
+}
+
+impl Cause for StoreFull {
+    fn code(&self) -> Code {
+        Code::DiskFull
+    }
+}
+
 /// The right to use a store's folder.
 pub struct Lease {
     folder: PathBuf,
@@ -84,13 +114,13 @@ pub struct Store<'lease> {
     /// Damage has been seen, so no stored copy is taken on trust.
     pub suspect: bool,
     connection: Mutex<Connection>,
-    trees: Mutex<HashMap<Digest, Arc<Tree>>>,
+    trees: Mutex<HashMap<ObjectId, Arc<Tree>>>,
     added_bytes: AtomicU64,
     /// Present if the store cannot be written: what a look at the workspace would have added, by `chunked`, `data` and `size`.
     unsaved: Option<Mutex<Unsaved>>,
 }
 
-type Unsaved = HashMap<Digest, (bool, Vec<u8>, i64)>;
+type Unsaved = HashMap<ObjectId, (bool, Vec<u8>, i64)>;
 
 impl<'lease> Store<'lease> {
     /// A folder that cannot be entered may hold one, and opening it names the cause.
@@ -103,7 +133,7 @@ impl<'lease> Store<'lease> {
     /// A database whose own structure is damaged is rebuilt first.
     pub fn open(lease: &'lease Lease, root: &Path) -> Result<Self> {
         match Self::open_as_it_is(lease, root) {
-            Err(damage) if damage.code == STORE_DAMAGED && is_writable(&lease.folder) => {
+            Err(damage) if damage.is::<Damage>() && is_writable(&lease.folder) => {
                 lease.salvage()?;
                 Self::open_as_it_is(lease, root)
             }
@@ -127,7 +157,7 @@ impl<'lease> Store<'lease> {
                     "{} has format {version}, from a later release; upgrade dsh-retake",
                     path.display()
                 );
-                return Err(Error::new(STORE_TOO_NEW, message));
+                return Err(Error::new(Code::StoreTooNew, message));
             }
         }
         store.run(SETTINGS)?;
@@ -143,7 +173,7 @@ impl<'lease> Store<'lease> {
         if version == 1 {
             match store.migrate() {
                 // Format 1 can be read as it is.
-                Err(cause) if cause.code == DISK_FULL => {
+                Err(cause) if cause.is::<StoreFull>() => {
                     let unmigrated = Self::connect(folder, true)?;
                     return unmigrated.run(SETTINGS).map(|()| unmigrated);
                 }
@@ -185,7 +215,7 @@ impl<'lease> Store<'lease> {
             .zip(records.iter().skip(1))
             .filter(|(record, _)| record.pruned_after.is_some())
         {
-            self.put_record(&Record {
+            self.put_record(&Checkpoint {
                 pruned_before: record.pruned_after,
                 ..next.clone()
             })?;
@@ -209,7 +239,7 @@ impl<'lease> Store<'lease> {
         }
         let advice = "check its owner, its permissions and the free space";
         Err(Error::new(
-            PERMISSION_DENIED,
+            Code::PermissionDenied,
             format!(
                 "the checkpoint store {} can only be read; {advice}",
                 self.folder.display()
@@ -337,14 +367,11 @@ fn damaged(folder: &Path, fault: &str) -> Error {
     if !folder.join(SUSPECT_FILE).exists() {
         let _ = write_owned(&folder.join(SUSPECT_FILE), b"");
     }
-    let advice = "a new checkpoint repairs it, and \"retake checkpoint restore --skip-damaged\" restores what is sound";
-    Error::new(
-        STORE_DAMAGED,
-        format!(
-            "the checkpoint store {} is damaged ({fault}); {advice}",
-            folder.display()
-        ),
-    )
+    Damage::Found {
+        folder: folder.into(),
+        fault: fault.into(),
+    }
+    .into()
 }
 
 fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
@@ -352,11 +379,17 @@ fn explain(folder: &Path, cause: &rusqlite::Error) -> Error {
         None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
             return damaged(folder, &cause.to_string());
         }
-        Some(ErrorCode::DiskFull) => (DISK_FULL, "free some space and try again"),
-        Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => {
-            (PERMISSION_DENIED, "check its owner and permissions")
+        Some(ErrorCode::DiskFull) => {
+            return StoreFull {
+                folder: folder.into(),
+                cause: cause.to_string(),
+            }
+            .into();
         }
-        Some(_) => (IO_ERROR, "check the disk and its free space"),
+        Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied | ErrorCode::CannotOpen) => {
+            (Code::PermissionDenied, "check its owner and permissions")
+        }
+        Some(_) => (Code::IoError, "check the disk and its free space"),
     };
     Error::new(
         code,

@@ -9,12 +9,13 @@ use fastcdc::v2020::{FastCDC, StreamCDC};
 use sha2::{Digest as _, Sha256};
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::{STORE_DAMAGED, Store};
+use super::Store;
 use crate::cancel::Cancel;
-use crate::checkpoint::tree::{self, Digest, Entry, Node, SkipReason, Stored, Tree};
-use crate::error::{DISK_FULL, Error, IoContext, Result};
+use crate::checkpoint::store::Damage;
+use crate::checkpoint::tree::{self, Entry, Node, ObjectId, SkipReason, Stored, Tree};
+use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{FileKind, Folder};
-use crate::terminal;
+use crate::wording;
 
 /// The smallest, usual and largest chunk. Anything longer than the largest has at least two.
 const FILE_CHUNKS: [usize; 3] = [16 << 10, 64 << 10, 256 << 10];
@@ -42,11 +43,11 @@ impl Store<'_> {
         self.added_bytes.load(Ordering::Relaxed)
     }
 
-    fn lacks(&self, digest: Digest) -> Result<bool> {
+    fn lacks(&self, digest: ObjectId) -> Result<bool> {
         Ok((self.suspect && !self.is_read_only()) || !self.has(digest)?)
     }
 
-    pub(super) fn insert(&self, digest: Digest, size: u64, chunked: bool, data: &[u8]) -> Result<()> {
+    pub(super) fn insert(&self, digest: ObjectId, size: u64, chunked: bool, data: &[u8]) -> Result<()> {
         if let Some(mut unsaved) = self.unsaved() {
             unsaved.insert(digest, (chunked, data.to_vec(), size as i64));
             return Ok(());
@@ -69,9 +70,9 @@ impl Store<'_> {
         let disk = Folder::open(self.folder).at("open", self.folder)?;
         match disk.free_bytes().zip(disk.disk_bytes()) {
             Some((free, size)) if free < DISK_RESERVE.min(size / 50) => {
-                let (folder, free) = (self.folder.display(), terminal::bytes(free));
+                let (folder, free) = (self.folder.display(), wording::bytes(free));
                 Err(Error::new(
-                    DISK_FULL,
+                    Code::DiskFull,
                     format!("the disk of {folder} is nearly full ({free} left); free some space and try again"),
                 ))
             }
@@ -79,8 +80,8 @@ impl Store<'_> {
         }
     }
 
-    fn put_piece(&self, bytes: &[u8]) -> Result<Digest> {
-        let digest = Digest::of(bytes);
+    fn put_piece(&self, bytes: &[u8]) -> Result<ObjectId> {
+        let digest = ObjectId::of(bytes);
         if self.lacks(digest)? {
             let data = COMPRESSOR
                 .with_borrow_mut(|compressor| compressor.compress(bytes))
@@ -90,7 +91,7 @@ impl Store<'_> {
         Ok(digest)
     }
 
-    fn put_chunk_list(&self, digest: Digest, size: u64, list: &[u8]) -> Result<()> {
+    fn put_chunk_list(&self, digest: ObjectId, size: u64, list: &[u8]) -> Result<()> {
         if self.lacks(digest)? {
             self.insert(digest, size, true, list)
         } else {
@@ -99,7 +100,7 @@ impl Store<'_> {
     }
 
     /// Stores the first `size` bytes of `source`. The inner error is the source's; running short is `UnexpectedEof`.
-    pub fn put_content(&self, mut source: impl Read, size: u64, cancel: &Cancel) -> Result<io::Result<Digest>> {
+    pub fn put_content(&self, mut source: impl Read, size: u64, cancel: &Cancel) -> Result<io::Result<ObjectId>> {
         let [smallest, usual, largest] = FILE_CHUNKS;
         if size <= largest as u64 {
             let mut bytes = vec![0; size as usize];
@@ -122,14 +123,14 @@ impl Store<'_> {
         if read < size {
             return Ok(Err(io::ErrorKind::UnexpectedEof.into()));
         }
-        let digest = Digest(whole.finalize().into());
+        let digest = ObjectId(whole.finalize().into());
         self.put_chunk_list(digest, size, &list).map(|()| Ok(digest))
     }
 
     /// Stores the tree of sorted `entries`.
     pub fn put_tree(&self, entries: Vec<Entry>) -> Result<Arc<Tree>> {
         let bytes = Tree::encode(&entries);
-        let tree = Tree::new(Digest::of(&bytes), entries);
+        let tree = Tree::new(ObjectId::of(&bytes), entries);
         let [smallest, usual, largest] = TREE_CHUNKS;
         if bytes.len() <= largest {
             self.put_piece(&bytes)?;
@@ -144,7 +145,7 @@ impl Store<'_> {
     }
 
     /// Whether it is a list of chunks, and that list or its unchecked bytes.
-    fn fetch(&self, digest: Digest) -> Result<(bool, Vec<u8>)> {
+    fn fetch(&self, digest: ObjectId) -> Result<(bool, Vec<u8>)> {
         let read = |row: &rusqlite::Row| Ok((row.get::<_, bool>(0)?, row.get::<_, Vec<u8>>(1)?, row.get::<_, i64>(2)?));
         let stored = self
             .rows(
@@ -167,7 +168,7 @@ impl Store<'_> {
         }
     }
 
-    pub fn chunks(&self, digest: Digest) -> Result<Vec<Digest>> {
+    pub fn chunks(&self, digest: ObjectId) -> Result<Vec<ObjectId>> {
         Ok(self
             .fetch(digest)?
             .1
@@ -175,22 +176,22 @@ impl Store<'_> {
             .0
             .iter()
             .copied()
-            .map(Digest)
+            .map(ObjectId)
             .collect())
     }
 
     /// The start of some content, unchecked.
-    pub fn first_piece(&self, digest: Digest) -> Result<Vec<u8>> {
+    pub fn first_piece(&self, digest: ObjectId) -> Result<Vec<u8>> {
         match self.fetch(digest)? {
             (true, list) => list
                 .first_chunk()
-                .map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(Digest(*chunk))?.1)),
+                .map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(ObjectId(*chunk))?.1)),
             (false, bytes) => Ok(bytes),
         }
     }
 
     /// Hands the content to `sink` piece by piece. Only success at the end shows that the pieces were right.
-    pub fn stream(&self, digest: Digest, mut sink: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    pub fn stream(&self, digest: ObjectId, mut sink: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let mut whole = Sha256::new();
         let mut emit = |bytes: &[u8]| {
             whole.update(bytes);
@@ -202,15 +203,15 @@ impl Store<'_> {
                 .as_chunks()
                 .0
                 .iter()
-                .try_for_each(|chunk| emit(&self.fetch(Digest(*chunk))?.1))?,
+                .try_for_each(|chunk| emit(&self.fetch(ObjectId(*chunk))?.1))?,
         }
-        if Digest(whole.finalize().into()) == digest {
+        if ObjectId(whole.finalize().into()) == digest {
             return Ok(());
         }
         Err(self.damaged(&format!("object {digest} does not match its hash")))
     }
 
-    pub fn read(&self, digest: Digest) -> Result<Vec<u8>> {
+    pub fn read(&self, digest: ObjectId) -> Result<Vec<u8>> {
         let mut content = Vec::new();
         self.stream(digest, |bytes| {
             content.extend_from_slice(bytes);
@@ -219,7 +220,7 @@ impl Store<'_> {
         Ok(content)
     }
 
-    pub fn has(&self, digest: Digest) -> Result<bool> {
+    pub fn has(&self, digest: ObjectId) -> Result<bool> {
         let is_unsaved = self.unsaved().is_some_and(|unsaved| unsaved.contains_key(&digest));
         Ok(is_unsaved
             || !self
@@ -228,12 +229,12 @@ impl Store<'_> {
     }
 
     /// One folder's entries.
-    pub fn entries(&self, digest: Digest) -> Result<Vec<(Vec<u8>, Stored)>> {
+    pub fn entries(&self, digest: ObjectId) -> Result<Vec<(Vec<u8>, Stored)>> {
         tree::decode(&self.read(digest)?).ok_or_else(|| self.damaged(&format!("object {digest} is not a tree")))
     }
 
     /// A whole tree. Folders that checkpoints share are read once.
-    pub fn tree(&self, digest: Digest) -> Result<Arc<Tree>> {
+    pub fn tree(&self, digest: ObjectId) -> Result<Arc<Tree>> {
         let trees = || self.trees.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tree) = trees().get(&digest) {
             return Ok(tree.clone());
@@ -257,7 +258,7 @@ impl Store<'_> {
     }
 
     /// A tree in which each file and folder that the store has lost is skipped as damaged.
-    pub fn sound_part_of(&self, digest: Digest, cancel: &Cancel) -> Result<Arc<Tree>> {
+    pub fn sound_part_of(&self, digest: ObjectId, cancel: &Cancel) -> Result<Arc<Tree>> {
         let mut entries = Vec::new();
         for (name, stored) in self.entries(digest)? {
             let (kind, checked) = match stored {
@@ -272,7 +273,7 @@ impl Store<'_> {
                 Stored::Leaf(node) => (node.kind(), Ok(node)),
             };
             let node = match checked {
-                Err(cause) if cause.code == STORE_DAMAGED => Node::Skipped {
+                Err(cause) if cause.is::<Damage>() => Node::Skipped {
                     reason: SkipReason::Damaged,
                     kind,
                 },
@@ -280,13 +281,13 @@ impl Store<'_> {
             };
             entries.push((name, node));
         }
-        Ok(Arc::new(Tree::new(Digest::of(&Tree::encode(&entries)), entries)))
+        Ok(Arc::new(Tree::new(ObjectId::of(&Tree::encode(&entries)), entries)))
     }
 
-    pub fn objects(&self) -> Result<Vec<(Digest, Object)>> {
+    pub fn objects(&self) -> Result<Vec<(ObjectId, Object)>> {
         self.rows("SELECT digest, length(data), chunked FROM objects", [], |row| {
             Ok((
-                Digest(row.get(0)?),
+                ObjectId(row.get(0)?),
                 Object {
                     stored_bytes: row.get::<_, i64>(1)? as u64,
                     chunked: row.get(2)?,
@@ -299,7 +300,7 @@ impl Store<'_> {
     pub(super) fn drop_unsound(&self, cancel: &Cancel) -> Result<()> {
         for (digest, _) in self.objects()? {
             match self.stream(digest, |_| cancel.check()) {
-                Err(cause) if cause.code == STORE_DAMAGED => {
+                Err(cause) if cause.is::<Damage>() => {
                     self.delete_object(digest)?;
                     // The cache may name only what is in the store.
                     self.change("DELETE FROM folders", [])?;
@@ -310,7 +311,7 @@ impl Store<'_> {
         Ok(())
     }
 
-    pub fn delete_object(&self, digest: Digest) -> Result<()> {
+    pub fn delete_object(&self, digest: ObjectId) -> Result<()> {
         self.change("DELETE FROM objects WHERE digest = ?", [digest.0])
             .map(drop)
     }

@@ -7,11 +7,11 @@ use std::path::Path;
 use rusqlite::{Connection, OpenFlags};
 
 use super::pages::{Column, each_row};
-use super::{DATABASE, JOURNAL, Lease, SCHEMA, SETTINGS, STORE_DAMAGED, Store};
+use super::{DATABASE, Damage, JOURNAL, Lease, SCHEMA, SETTINGS, Store};
 use crate::cancel::Cancel;
-use crate::checkpoint::record::{Record, Warning};
-use crate::checkpoint::tree::Digest;
-use crate::error::{Error, IoContext, Result};
+use crate::checkpoint::record::{Checkpoint, Warning};
+use crate::checkpoint::tree::ObjectId;
+use crate::error::{Code, IoContext, Result};
 use crate::fs::create_private_dir;
 
 /// The fact that holds what to tell the user, until a capture has.
@@ -69,7 +69,7 @@ impl Store<'_> {
                 Column::Integer(chunked),
                 Column::Blob(data),
             ] => digest.try_into().map_or(Ok(()), |digest| {
-                self.insert(Digest(digest), size as u64, chunked == 1, data)
+                self.insert(ObjectId(digest), size as u64, chunked == 1, data)
             }),
             [
                 Column::Null,
@@ -86,10 +86,10 @@ impl Store<'_> {
                     None
                 };
                 let bare = || {
-                    Some(Record::without_description(
+                    Some(Checkpoint::without_description(
                         text(id),
                         session,
-                        Digest(tree.try_into().ok()?),
+                        ObjectId(tree.try_into().ok()?),
                         None,
                     ))
                 };
@@ -97,7 +97,7 @@ impl Store<'_> {
                     serde_json::from_slice(json)
                         .ok()
                         .or_else(bare)
-                        .map(|record: Record| (position, record)),
+                        .map(|record: Checkpoint| (position, record)),
                 );
                 Ok(())
             }
@@ -138,15 +138,17 @@ impl Store<'_> {
 
     pub fn salvage_notice(&self) -> Result<Option<Warning>> {
         Ok(self.fact(NOTICE)?.map(|message| Warning {
-            code: STORE_DAMAGED,
+            code: Code::StoreDamaged,
             message,
         }))
     }
 
     /// For a reader who has found nothing, and must not conclude that there never was anything.
     pub fn check_nothing_was_lost(&self) -> Result<()> {
-        self.salvage_notice()?
-            .map_or(Ok(()), |notice| Err(Error::new(notice.code, notice.message)))
+        match self.fact(NOTICE)? {
+            Some(notice) => Err(Damage::Salvaged { notice }.into()),
+            None => Ok(()),
+        }
     }
 
     pub fn take_salvage_notice(&self) -> Result<Option<Warning>> {

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use crate::cassette::errors::CASSETTE_MISMATCH;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::json::Digest;
 
 pub const USAGE: &str = "\
@@ -52,7 +51,7 @@ impl Options {
         let message = format!(
             "the last record's hash is {last_hash}, not the expected {expected}: the cassette is cut or changed"
         );
-        Err(Error::new(CASSETTE_MISMATCH, message))
+        Err(Error::new(Code::CassetteMismatch, message))
     }
 }
 

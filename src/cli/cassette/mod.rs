@@ -2,8 +2,8 @@
 
 mod arguments;
 mod report;
+mod run_cassette;
 mod subagent;
-mod tape;
 
 use std::path::{Path, PathBuf};
 
@@ -11,14 +11,15 @@ use serde::Serialize;
 
 pub use self::arguments::Options;
 use self::arguments::{Command, Request, USAGE};
+use self::report::Copied;
 pub use self::report::Report;
 use super::{Answer, console};
 use crate::cancel::Cancel;
-use crate::cassette::errors::{CASSETTE_MISMATCH, invalid};
+use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
 use crate::cassette::lock::{Leftover, clear_if_dead};
-use crate::cassette::tape::{cassette_of, is_tape};
-use crate::error::{Error, INVALID_ARGUMENT, Result};
+use crate::cassette::run::{cassette_of, is_run_cassette};
+use crate::error::{Code, Error, Result};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -72,12 +73,12 @@ fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) ->
             }
         }
         // The file is valid, but it is not the one that `--expect` pins.
-        Ok(Err(error)) if error.code == CASSETTE_MISMATCH => Transcript {
+        Ok(Err(error)) if error.code == Code::CassetteMismatch => Transcript {
             status: 2,
             ..failure(error, "")
         },
         Ok(Err(error)) => failure(error, ""),
-        Err(usage) => failure(Error::new(INVALID_ARGUMENT, usage), &format!("\n\n{USAGE}")),
+        Err(usage) => failure(Error::new(Code::InvalidArgument, usage), &format!("\n\n{USAGE}")),
     }
 }
 
@@ -91,19 +92,19 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
         }
         Request::Run(command, files, options) => (command, files, options),
     };
-    let open = || Lines::open(&files[0]).and_then(|mut lines| Ok((is_tape(&mut lines)?, lines)));
+    let open = || Lines::open(&files[0]).and_then(|mut lines| Ok((is_run_cassette(&mut lines)?, lines)));
     if command == Command::Repair {
         return repair(&cassette_of(&files[0]), &options, |output| match open()? {
-            (true, lines) => tape::repair(lines, output, &options, cancel),
-            (false, lines) => subagent::repair(lines, output, &options, cancel),
+            (true, lines) => run_cassette::repair(lines, output, cancel),
+            (false, lines) => subagent::repair(lines, output, cancel),
         });
     }
-    let (is_tape, lines) = open()?;
+    let (is_run_cassette, lines) = open()?;
     match command {
-        Command::Verify if is_tape => tape::verify(lines, &options, cancel),
-        Command::Inspect if is_tape => tape::inspect(lines, &options, cancel),
-        Command::Scan if is_tape => tape::scan(lines, &options, cancel),
-        Command::Diff if is_tape => tape::diff(lines, &files, &options, cancel),
+        Command::Verify if is_run_cassette => run_cassette::verify(lines, &options, cancel),
+        Command::Inspect if is_run_cassette => run_cassette::inspect(lines, &options, cancel),
+        Command::Scan if is_run_cassette => run_cassette::scan(lines, &options, cancel),
+        Command::Diff if is_run_cassette => run_cassette::diff(lines, &files, &options, cancel),
         Command::Verify => subagent::verify(lines, &options, cancel),
         Command::Inspect => subagent::inspect(lines, &options, cancel),
         Command::Scan => subagent::scan(lines, &options, cancel),
@@ -113,7 +114,7 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
 }
 
 /// Settles what every format shares: where the copy goes, and the original's lock.
-fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Report>) -> Result<Report> {
+fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Copied>) -> Result<Report> {
     let output = options.out.clone().unwrap_or_else(|| repaired_name(file));
     if output.symlink_metadata().is_ok() {
         return Err(invalid(format!(
@@ -128,22 +129,17 @@ fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Rep
         Leftover::Cleared { pid } => format!("Lock: cleared; its owner, process {pid}, has ended"),
         Leftover::Kept { reason } => format!("Lock: kept; {reason}"),
     };
-    let mut report = copy(&output).map_err(|error| Error {
+    let Copied { mut fields, lines } = copy(&output).map_err(|error| Error {
         message: format!("{}. {fate}", error.message),
         ..error
     })?;
-    match serde_json::from_str::<serde_json::Value>(&report.lines.concat()) {
-        Ok(mut fields) if options.json => {
-            fields["lock"] = serde_json::json!(lock);
-            report.lines = Report::json(&fields).lines;
-        }
-        _ => report.lines.extend(Report::text([fate]).lines),
-    }
-    Ok(if matches!(lock, Leftover::Kept { .. }) {
-        report.answering(false)
+    fields["lock"] = serde_json::json!(lock);
+    let report = if options.json {
+        Report::json(&fields)
     } else {
-        report
-    })
+        Report::text(lines.into_iter().chain([fate]))
+    };
+    Ok(report.answering(!matches!(lock, Leftover::Kept { .. })))
 }
 
 /// `a.cassette.jsonl` gives `a.repaired.cassette.jsonl`.

@@ -36,3 +36,9 @@ impl Report {
         }
     }
 }
+
+/// What a repair did, for `--json` and for people.
+pub struct Copied {
+    pub fields: serde_json::Value,
+    pub lines: Vec<String>,
+}

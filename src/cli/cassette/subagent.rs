@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Options, Report};
+use super::{Copied, Options, Report};
 use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
+use crate::cassette::run::is_run_cassette;
 use crate::cassette::subagent::{self, Call, Diff, Repair, Scan, StopReason, Summary};
-use crate::cassette::tape::is_tape;
 use crate::error::Result;
 use crate::json::{Number, Text};
 
@@ -116,7 +116,7 @@ pub fn diff(expected: Lines, files: &[PathBuf], options: &Options, cancel: &Canc
     };
     let expected = load(expected, &[])?;
     let mut actual = Lines::open(&files[1])?;
-    if is_tape(&mut actual)? {
+    if is_run_cassette(&mut actual)? {
         let name = files[1].display();
         return Err(invalid(format!(
             "{name} is a recording of a whole run; compare two cassettes of one kind"
@@ -233,12 +233,11 @@ fn describe_scan(Scan { interactions, findings }: &Scan) -> impl Iterator<Item =
     places.chain([verdict])
 }
 
-pub fn repair(lines: Lines, output: &Path, options: &Options, cancel: &Cancel) -> Result<Report> {
+pub fn repair(lines: Lines, output: &Path, cancel: &Cancel) -> Result<Copied> {
     let repair = subagent::repair(lines, output, cancel)?;
-    Ok(if options.json {
-        Report::json(&repair)
-    } else {
-        Report::text(describe_repair(&repair))
+    Ok(Copied {
+        fields: serde_json::json!(repair),
+        lines: describe_repair(&repair),
     })
 }
 

@@ -1,8 +1,7 @@
 //! `retake checkpoint`.
 
-pub(super) mod bisect;
+mod bisect;
 mod restore;
-pub(super) mod text;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,12 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use clap::Subcommand;
 
 use super::Answer;
-use super::console::{self, Progress};
+use super::console::{self, StatusLine};
 use crate::cancel::Cancel;
-use crate::checkpoint::{
-    CaptureRequest, DiffOptions, Label, STORE_DAMAGED, Settings, Warning, Workspace, list_workspaces,
-};
-use crate::error::{IoContext, Result};
+use crate::checkpoint::{CaptureRequest, DiffOptions, Label, Settings, Warning, Workspace, list_workspaces};
+use crate::error::{Code, IoContext, Result};
+use crate::present::checkpoints as text;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -104,19 +102,19 @@ enum Command {
     /// Drop the checkpoints that exceed the quotas, and give their space back
     Prune,
     /// Find the first checkpoint at which a command fails; exits 2 if there is none
-    Bisect(Box<bisect::Args>),
+    Bisect(Box<crate::bisect::Flags>),
 }
 
 /// The line of progress, which must be gone before anything else is printed.
-type StatusLine = Arc<Mutex<Option<Progress>>>;
+type SharedStatusLine = Arc<Mutex<Option<StatusLine>>>;
 
 /// The workspace, and how to answer.
-struct Session {
+struct Context {
     workspace: Workspace,
     json: bool,
     /// The flags that a suggested command needs in order to reach the same checkpoints.
     place: String,
-    status: StatusLine,
+    status: SharedStatusLine,
 }
 
 /// The flag and its value, as they would be typed after a command.
@@ -135,7 +133,7 @@ fn flag(name: &str, path: &Path) -> String {
     }
 }
 
-impl Session {
+impl Context {
     fn open(
         Common {
             workspace,
@@ -167,14 +165,14 @@ impl Session {
         let store = store
             .map(|store| std::path::absolute(&store).at("resolve", &store))
             .transpose()?;
-        let status = StatusLine::default();
+        let status = SharedStatusLine::default();
         let shown = Arc::downgrade(&status);
         let workspace = Workspace::open(&workspace, store.as_deref(), settings, cancel)?.with_progress(move |line| {
             if let Some(shown) = shown.upgrade() {
                 shown
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
-                    .get_or_insert_with(Progress::start)
+                    .get_or_insert_with(StatusLine::start)
                     .show(line);
             }
         });
@@ -211,13 +209,13 @@ impl Session {
     fn warn(&self, warnings: &[Warning]) {
         self.end_progress();
         for Warning { code, message } in warnings {
-            console::warn(&format!("retake: warning: {}: {}", code.0, terminal::escape(message)));
+            console::warn(&format!("retake: warning: {}: {}", code, terminal::escape(message)));
         }
     }
 }
 
 pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
-    let mut session = Session::open(common, cancel)?;
+    let mut session = Context::open(common, cancel)?;
     let captures = matches!(command, Command::Create { .. });
     if captures {
         session.workspace.prepare_capture(None)?;
@@ -232,7 +230,7 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
             &status
                 .warnings
                 .into_iter()
-                .filter(|it| !captures || it.code != STORE_DAMAGED)
+                .filter(|it| !captures || it.code != Code::StoreDamaged)
                 .collect::<Vec<_>>(),
         );
         if status.checkpoints == 0 && !captures {

@@ -2,11 +2,12 @@
 
 use clap::ValueEnum;
 
-use super::{Session, text};
+use super::Context;
 use crate::cancel::Cancel;
-use crate::checkpoint::{Guard, GuardOptions, Recovery, Restored, Selection, SkipReason};
+use crate::checkpoint::{Guard, GuardOptions, Recovery, RestoreFailure, Restored, Selection, SkipReason};
 use crate::cli::{Answer, console};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
+use crate::present::checkpoints as text;
 
 #[derive(clap::Args)]
 pub struct Target {
@@ -68,7 +69,7 @@ impl Consent {
     fn ask(&self, question: &str, cancel: &Cancel) -> Result<bool> {
         let refusal = || {
             Error::new(
-                console::CONFIRMATION_REQUIRED,
+                Code::ConfirmationRequired,
                 "nothing was restored: there is no terminal to ask on, so pass --yes",
             )
         };
@@ -80,13 +81,9 @@ impl Consent {
     }
 
     /// Runs `restore`, and once more without the files that the guard could not hold if that is allowed.
-    fn carry_out(&self, session: &Session, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
+    fn carry_out(&self, context: &Context, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
         let restored = restore(&GuardOptions::default()).or_else(|cause| {
-            let Some(files) = cause
-                .details
-                .as_ref()
-                .and_then(|details| details["unprotected"].as_array())
-            else {
+            let Some(RestoreFailure::Unprotected { unprotected }) = cause.cause() else {
                 return Err(cause);
             };
             if !self.allow_unprotected {
@@ -98,22 +95,19 @@ impl Consent {
                     ),
                 ));
             }
-            let unprotected = files
-                .iter()
-                .filter_map(|file| serde_json::from_value(file["path"].clone()).ok())
-                .collect();
+            let unprotected = unprotected.iter().map(|file| file.path.clone()).collect();
             restore(&GuardOptions {
                 guard: Guard::Warn,
                 unprotected,
                 ..GuardOptions::default()
             })
         })?;
-        session.warn(&restored.warnings);
+        context.warn(&restored.warnings);
         let is_partial = restored
             .skipped
             .iter()
             .any(|it| matches!(it.reason, SkipReason::InUse | SkipReason::Damaged | SkipReason::Evicted));
-        session.report(&restored, |restored| text::restored(restored, &session.place))?;
+        context.report(&restored, |restored| text::restored(restored, &context.place))?;
         Ok(if is_partial { Answer::No } else { Answer::Yes })
     }
 }
@@ -123,34 +117,34 @@ fn declined() -> Result<Answer> {
     Ok(Answer::No)
 }
 
-pub fn preview(session: &Session, target: &Target) -> Result<()> {
-    session.report(
-        &session.workspace.preview(&target.id, &target.selection())?,
+pub fn preview(context: &Context, target: &Target) -> Result<()> {
+    context.report(
+        &context.workspace.preview(&target.id, &target.selection())?,
         |preview| text::preview(preview, target.exact),
     )
 }
 
-pub fn restore(session: &Session, RestoreArgs { target, consent }: &RestoreArgs, cancel: &Cancel) -> Result<Answer> {
-    let (workspace, selection) = (&session.workspace, target.selection());
+pub fn restore(context: &Context, RestoreArgs { target, consent }: &RestoreArgs, cancel: &Cancel) -> Result<Answer> {
+    let (workspace, selection) = (&context.workspace, target.selection());
     let id = workspace.find(&target.id, None)?.id;
     let _pin = workspace.pin(&id)?;
     if !consent.yes {
         let preview = workspace.preview(&id, &selection)?;
-        session.end_progress();
+        context.end_progress();
         if !consent.ask(&format!("{}\nRestore?", text::preview(&preview, target.exact)), cancel)? {
             return declined();
         }
     }
-    consent.carry_out(session, |options| workspace.restore(&id, &selection, options))
+    consent.carry_out(context, |options| workspace.restore(&id, &selection, options))
 }
 
-pub fn recover(session: &Session, RecoverArgs { how, consent }: &RecoverArgs, cancel: &Cancel) -> Result<Answer> {
+pub fn recover(context: &Context, RecoverArgs { how, consent }: &RecoverArgs, cancel: &Cancel) -> Result<Answer> {
     let (how, question) = match how {
         How::Finish => (Recovery::Finish, "Finish the interrupted restore?"),
         How::Undo => (Recovery::Undo, "Undo the interrupted restore?"),
     };
-    if session.workspace.status()?.interrupted.is_some() && !consent.ask(question, cancel)? {
+    if context.workspace.status()?.interrupted.is_some() && !consent.ask(question, cancel)? {
         return declined();
     }
-    consent.carry_out(session, |options| session.workspace.recover(how, options))
+    consent.carry_out(context, |options| context.workspace.recover(how, options))
 }

@@ -1,4 +1,4 @@
-import type { FileDiff, Obstacle, SkipReason } from '../../../checkpoint/types.js'
+import type { FileDiff, Obstacle, SkipReason } from '../../../core/wire.js'
 
 const count = (n: number, one: string, many = `${one}s`): string => `${n.toLocaleString('en')} ${n === 1 ? one : many}`
 

@@ -1,0 +1,251 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Session } from '@deepseek-ai/dsh-session'
+import type { Captured, Checkpoint, CheckpointKind, Label, ToolCall } from '../core/wire.js'
+import type { Store } from '../checkpoint/store.js'
+import { describeError, isMissing } from '../core/errors.js'
+import { ANY_TOOL, configToStore, type Config } from './config.js'
+import { isInStep, positionOf, promptOf } from './position.js'
+import { Problems } from './problems.js'
+import type { Stores } from './stores.js'
+
+export interface CheckpointerServices {
+  config(): Config
+  stores: Stores
+  liveSessions(): string[]
+  /** Aborted when the row unloads. */
+  lifetime: AbortSignal
+}
+
+interface CaptureRequest extends Label {
+  paths?: string[]
+  signal?: AbortSignal | undefined
+}
+
+export interface Mutation {
+  /** The session that makes the call: the checkpointer's own, or a subagent's. */
+  caller: Session
+  triggerTool: string
+  /** The file that a write tool is about to change. */
+  path?: string | undefined
+  signal?: AbortSignal | undefined
+}
+
+/** The checkpoints that one session and its subagents have of one folder. All work on them takes turns in one queue. */
+export class Checkpointer {
+  readonly session: Session
+  readonly root: string
+  readonly problems: Problems
+  private readonly services: CheckpointerServices
+  private queue: Promise<unknown> = Promise.resolve()
+  /** The checkpoint that the running calls follow. */
+  private newest: { store: Store; id: string } | undefined
+  /** The sessions whose open step has had its one capture attempt. */
+  private readonly attempted = new Set<string>()
+  /** Taken in the open step, and so waiting for its `stepEndSeq`. */
+  private readonly unbound = new Set<string>()
+  private lastAutoTime = -Infinity
+
+  constructor(services: CheckpointerServices, session: Session, root: string) {
+    this.services = services
+    this.session = session
+    this.root = root
+    this.problems = new Problems(session, root)
+  }
+
+  get store(): Store {
+    return this.services.stores.of(this.root)
+  }
+
+  list(signal?: AbortSignal): Promise<Checkpoint[]> {
+    return this.enqueue(() => this.store.call('list', { sessionId: this.session.id }, { signal }))
+  }
+
+  /** Runs `work` after all that is queued. No tool that may write starts meanwhile. */
+  enqueue<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work)
+    this.queue = result.catch(() => undefined)
+    return result
+  }
+
+  /** Resolves once the work queued so far has ended, or `signal` has fired. */
+  async idle(signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted) return
+    const { promise, resolve } = Promise.withResolvers<unknown>()
+    signal?.addEventListener('abort', resolve)
+    await Promise.race([this.queue, promise])
+    signal?.removeEventListener('abort', resolve)
+  }
+
+  /** Pays for the slow first capture while the user is still typing. A resumed session's `latest` stays what it was. */
+  opened(): void {
+    if (!this.services.config().autoCheckpoint.enabled) return
+    this.inBackground(async () => {
+      const known = await this.store.call('list', { sessionId: this.session.id }).catch(() => [])
+      if (known.length === 0) await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0 })
+    })
+  }
+
+  stepStarted(): void {
+    const { autoCheckpoint, mutationTools } = this.services.config()
+    if (!autoCheckpoint.enabled || Date.now() - this.lastAutoTime < autoCheckpoint.intervalMinutes * 60_000) return
+    // A workspace that cannot be captured is not scanned in vain at every step, if every mutation tries again.
+    if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
+    this.lastAutoTime = Date.now()
+    const position = positionOf(this.session)
+    this.inBackground(() =>
+      this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }),
+    )
+  }
+
+  beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
+    const paths = path === undefined ? [] : [path]
+    this.inBackground(async () => {
+      if (!this.attempted.has(caller.id)) {
+        this.attempted.add(caller.id)
+        await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal })
+        // One call may be cancelled while the step goes on.
+        if (signal?.aborted) this.attempted.delete(caller.id)
+      }
+      if (paths.length > 0) await this.newest?.store.call('include', { id: this.newest.id, paths })
+    })
+  }
+
+  /**
+   * Credits `call` to the checkpoint that precedes it. What changes after it has ended is someone else's doing,
+   * unless it is nested in a `run_code` program, which goes on.
+   */
+  async during<T>(caller: Session, call: ToolCall, isNested: boolean, run: () => Promise<T>): Promise<T> {
+    const credit = (): void =>
+      this.inBackground(async () =>
+        this.newest?.store.call('update', { id: this.newest.id, fields: { calls: [call] } }),
+      )
+    // A write tool that is not in `mutationTools` gets its checkpoint only as it runs.
+    const hasCheckpoint = this.attempted.has(caller.id)
+    if (hasCheckpoint) credit()
+    try {
+      return await run()
+    } finally {
+      if (!hasCheckpoint) credit()
+      const signal = this.services.lifetime
+      if (!isNested)
+        this.inBackground(async () => this.newest?.store.call('settle', { id: this.newest.id }, { signal }))
+    }
+  }
+
+  stepEnded(caller: Session, stepEndSeq: number): void {
+    this.inBackground(async () => {
+      this.attempted.delete(caller.id)
+      if (caller !== this.session) return
+      const ids = [...this.unbound]
+      this.unbound.clear()
+      for (const id of ids) await this.store.call('update', { id, fields: { stepEndSeq } })
+    })
+  }
+
+  turnEnded(): void {
+    this.problems.turnEnded()
+    if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
+    this.inBackground(async () => {
+      const { warnings } = await this.store.call(
+        'prune',
+        { liveSessions: this.services.liveSessions(), thorough: false },
+        { signal: this.services.lifetime },
+      )
+      this.problems.warn(warnings)
+    })
+  }
+
+  captureManually(
+    note: string | undefined,
+    signal: AbortSignal,
+  ): Promise<Checkpoint & Pick<Captured, 'merged' | 'skipped'>> {
+    return this.enqueue(async () => {
+      const label = this.label('manual', 'checkpoint')
+      // What stops the comparison, such as a damaged store, is for the capture to mend or report.
+      const twin = note === undefined && (await this.notedTwinOf(label, signal).catch(() => undefined))
+      return twin ? { ...twin, merged: true, skipped: [] } : this.capture({ ...label, note, signal })
+    })
+  }
+
+  /** The engine merges nothing into a record with a note, though a capture with none may have nothing to add to it. */
+  private async notedTwinOf(
+    { sessionId, sessionBoundary, config }: Label,
+    signal: AbortSignal,
+  ): Promise<Checkpoint | undefined> {
+    const last = (await this.store.call('list', { sessionId }, { signal })).at(-1)
+    if (!last?.note || last.sessionBoundary !== sessionBoundary || !isDeepStrictEqual(last.config, config))
+      return undefined
+    const { files, skipped } = await this.store.call(
+      'diff',
+      { from: last.id, options: { detail: 'names' } },
+      { signal },
+    )
+    return files.length + skipped.length === 0 ? last : undefined
+  }
+
+  /** For a checkpoint taken now. */
+  label(kind: CheckpointKind, triggerTool: string): Label {
+    const { session } = this
+    const config = configToStore(this.services.config())
+    return { ...positionOf(session), sessionId: session.id, kind, triggerTool, prompt: promptOf(session), config }
+  }
+
+  /** Call it from queued work. */
+  private async capture(request: CaptureRequest): Promise<Captured> {
+    const { store, services } = this
+    const { paths, signal, ...fields } = request
+    const label = { sessionId: this.session.id, config: configToStore(services.config()), ...fields }
+    const captured = await store.call(
+      'capture',
+      { label, paths, liveSessions: services.liveSessions() },
+      { signal: signal ? AbortSignal.any([signal, services.lifetime]) : services.lifetime },
+    )
+    this.newest = { store, id: captured.id }
+    if (isInStep(this.session, request.seq)) this.unbound.add(captured.id)
+    this.problems.captureSucceeded(captured)
+    return captured
+  }
+
+  /** For a rewind that writes no file. No call follows it, so whatever changes next is someone else's doing. */
+  captureGuard(triggerTool: string, signal: AbortSignal): Promise<string> {
+    return this.enqueue(async () => {
+      const { id } = await this.capture({ ...this.label('guard', triggerTool), signal })
+      this.startAfresh()
+      this.inBackground(() => this.store.call('settle', { id }))
+      return id
+    })
+  }
+
+  /** Call it from queued work, once the open step's checkpoint is gone or no longer shows the state before its next call. */
+  startAfresh(): void {
+    this.attempted.clear()
+    this.newest = undefined
+  }
+
+  /** Call it from queued work, after a restore wrote files. */
+  async restoredUnder(guardId: string): Promise<void> {
+    try {
+      await this.store.call('settle', { id: guardId })
+    } catch (error) {
+      this.problems.tell(describeError(error))
+    }
+  }
+
+  private async captureOrTell(request: CaptureRequest): Promise<void> {
+    try {
+      await this.capture(request)
+    } catch (error) {
+      // Calls must not be credited to an older checkpoint as if nothing lay between.
+      this.newest = undefined
+      if (!request.signal?.aborted && !this.services.lifetime.aborted) this.problems.captureFailed(error)
+    }
+  }
+
+  private inBackground(work: () => Promise<unknown>): void {
+    this.enqueue(work).catch((error: unknown) => {
+      // The checkpoint may have been pruned or cleared since.
+      const isGone = isMissing(error, 'checkpoint')
+      if (!isGone && !this.services.lifetime.aborted) this.problems.tell(describeError(error))
+    })
+  }
+}

@@ -1,0 +1,149 @@
+//! The two ends of a restore: the checkpoint, and the workspace as it is now.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Selection;
+use super::plan::{self, Outline, PlanRules, Steps};
+use crate::checkpoint::Missing;
+use crate::checkpoint::compare::Filter;
+use crate::checkpoint::database::{Header, SMALLEST_PAGE};
+use crate::checkpoint::journal::Journal;
+use crate::checkpoint::record::{Checkpoint, Warning};
+use crate::checkpoint::scan::{self, Reach, Scanned, TooLarge};
+use crate::checkpoint::settings::Provider;
+use crate::checkpoint::store::Store;
+use crate::checkpoint::tree::{Node, Tree};
+use crate::checkpoint::{Workspace, legacy};
+use crate::error::Result;
+use crate::fs::{Holder, RelPath, holders_below};
+
+pub struct RestoreEnds {
+    pub record: Checkpoint,
+    pub now: Scanned,
+    pub(super) target: Arc<Tree>,
+    pub(super) chosen: Option<Vec<RelPath>>,
+    exact: bool,
+    /// When undoing a restore: its target. Only what that restore created is taken away.
+    undone: Option<Arc<Tree>>,
+    holders: OnceCell<HashMap<RelPath, Holder>>,
+}
+
+impl RestoreEnds {
+    pub fn take(
+        workspace: &Workspace,
+        store: &Store,
+        id: &str,
+        selection: &Selection,
+        undone: Option<Arc<Tree>>,
+    ) -> Result<Self> {
+        let record = workspace.find_in(store, id)?;
+        let target = match record.tree {
+            Some(tree) if selection.skip_damaged => store.sound_part_of(tree, &workspace.cancel)?,
+            _ => workspace.tree_of(store, &record)?,
+        };
+        let chosen = selection
+            .files
+            .as_deref()
+            .map(|files| workspace.select(files))
+            .transpose()?;
+        if let Some(chosen) = chosen.as_ref().filter(|_| undone.is_none()) {
+            check_held(&record, &target, chosen)?;
+        }
+        let now = look(workspace, store, &target)?;
+        Ok(Self {
+            record,
+            now,
+            target,
+            chosen,
+            exact: selection.exact,
+            undone,
+            holders: OnceCell::new(),
+        })
+    }
+
+    /// A running program that has the file open.
+    pub fn holder_of(&self, workspace: &Workspace, path: &RelPath) -> Option<&Holder> {
+        self.holders.get_or_init(|| holders_below(&workspace.root)).get(path)
+    }
+
+    pub fn plan(&self, workspace: &Workspace, store: &Store) -> Result<(Steps<'_>, Outline)> {
+        let from_git = self.record.legacy && self.record.provider == Provider::Git;
+        let tracked = (from_git && self.exact)
+            .then(|| legacy::tracked_now(workspace))
+            .transpose()?;
+        let is_newer = |path: &RelPath, node: &Node| match (&self.undone, &tracked) {
+            (Some(undone), _) => undone
+                .lookup(path)
+                .is_some_and(|made| made == node || made.tree().and(node.tree()).is_some()),
+            (_, Some(tracked)) => tracked.reaches(path.as_bytes()),
+            // The old copies hold neither links nor empty folders.
+            _ if self.record.legacy => !matches!(node, Node::Link { .. }) && node.totals().0 > 0,
+            _ => true,
+        };
+        // Content that cannot be read fails the check that follows the plan.
+        let is_database = |node: &Node| match node {
+            Node::File { size, digest, .. } if *size > 0 && size.is_multiple_of(SMALLEST_PAGE) => store
+                .first_piece(*digest)
+                .is_ok_and(|start| Header::of(&start) != Header::Other),
+            _ => false,
+        };
+        let other_checkouts = self.other_checkouts(workspace, store)?;
+        let filter = Filter(self.chosen.as_deref());
+        let rules = PlanRules {
+            filter,
+            exact: self.exact,
+            is_newer: &is_newer,
+            git_modes: from_git,
+            protected: &workspace.protected,
+            other_checkouts: &other_checkouts,
+            is_database: &is_database,
+            is_in_use: &|path| self.holder_of(workspace, path).is_some(),
+        };
+        Ok(plan::plan(&self.now.tree, &self.target, &rules))
+    }
+}
+
+fn check_held(record: &Checkpoint, target: &Tree, chosen: &[RelPath]) -> Result<()> {
+    let lacks = |path: &&RelPath| !path.is_root() && matches!(target.lookup(path), None | Some(Node::Skipped { .. }));
+    let Some(path) = chosen.iter().find(lacks) else {
+        return Ok(());
+    };
+    Err(Missing::Path {
+        id: record.short_id().into(),
+        path: path.clone(),
+        skipped: target.lookup(path).is_some(),
+    }
+    .into())
+}
+
+/// A workspace that was deleted, or has outgrown the limits, can still be restored.
+fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Scanned> {
+    if !workspace.root.exists() {
+        return Ok(Scanned {
+            tree: store.put_tree(Vec::new())?,
+            clones: Vec::new(),
+            leftovers: Vec::new(),
+            warnings: Vec::new(),
+        });
+    }
+    match workspace.scan(store, Some(target)) {
+        Err(cause) if cause.is::<TooLarge>() => {
+            let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
+            let reach = Reach {
+                target: Some(target),
+                target_only: true,
+                leftover: leftover.as_deref(),
+                only_towards: None,
+            };
+            let mut snapshot = scan::store_files(workspace, store, reach)?;
+            snapshot.warnings.push(Warning::new(
+                "newer files were left alone, and are not in the guard",
+                &cause,
+            ));
+            Ok(snapshot)
+        }
+        scanned => scanned,
+    }
+}

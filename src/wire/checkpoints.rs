@@ -1,0 +1,220 @@
+//! The operations on one workspace's checkpoints.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Call, Operation};
+use crate::bisect::{self, Conclusion};
+use crate::cancel::Cancel;
+use crate::checkpoint::{
+    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, Recovery, Selection, Settings, Workspace,
+};
+use crate::error::Result;
+use crate::present::bisect::{Contents, describe_bisect};
+use crate::wording::Audience;
+
+/// Enough to see a usual step, and little of a model's context.
+const BISECT_DIFF_LINES: usize = 80;
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct WorkspaceLocation {
+    root: PathBuf,
+    /// As configured. Empty or absent: `$DSH_HOME/dsh-checkpoint-rewind`. Relative: under `$DSH_HOME` if that is set.
+    snapshot_dir: Option<PathBuf>,
+    settings: Settings,
+}
+
+impl WorkspaceLocation {
+    /// With the store that belongs to the folder, even if that has moved.
+    pub fn open(&self, cancel: &Cancel) -> Result<Workspace> {
+        Workspace::open(&self.root, self.snapshot_dir.as_deref(), self.settings.clone(), cancel)
+    }
+}
+
+type Context = Call<WorkspaceLocation>;
+
+impl Context {
+    fn workspace(&self) -> Result<Workspace> {
+        self.location.open(&self.cancel)
+    }
+
+    /// With the store that has this path, whatever the agent's calls have done to the folder since the capture.
+    fn workspace_as_captured(&self) -> Result<Workspace> {
+        let WorkspaceLocation {
+            root,
+            snapshot_dir,
+            settings,
+        } = &self.location;
+        Workspace::at(root, snapshot_dir.as_deref(), settings.clone(), &self.cancel)
+    }
+}
+
+#[derive(Deserialize, TS)]
+struct ById {
+    id: String,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct OfSession {
+    /// Absent for the whole workspace.
+    session_id: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct FindRequest {
+    id: String,
+    session_id: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+struct IncludeRequest {
+    id: String,
+    paths: Vec<String>,
+}
+
+#[derive(Deserialize, TS)]
+struct UpdateRequest {
+    id: String,
+    fields: Label,
+}
+
+#[derive(Deserialize, TS)]
+struct PreviewRequest {
+    id: String,
+    selection: Selection,
+}
+
+#[derive(Deserialize, TS)]
+struct RestoreRequest {
+    id: String,
+    selection: Selection,
+    options: GuardOptions,
+}
+
+#[derive(Deserialize, TS)]
+struct RecoverRequest {
+    how: Recovery,
+    options: GuardOptions,
+}
+
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+struct DiffRequest {
+    from: String,
+    /// Absent for the workspace as it is now.
+    to: Option<String>,
+    options: DiffOptions,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct PruneRequest {
+    live_sessions: Vec<String>,
+    /// Otherwise unused objects may stay in a store that is within its quota.
+    thorough: bool,
+}
+
+#[derive(Deserialize, TS)]
+struct BisectCall {
+    search: bisect::Request,
+    audience: Audience,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Bisected {
+    text: String,
+    verdict: Conclusion,
+    first_bad: Option<String>,
+    last_good: Option<String>,
+}
+
+pub fn checkpoint_operations() -> Vec<Operation<Context>> {
+    type Entry = Operation<Context>;
+    vec![
+        Entry::new("check", |call, ()| call.workspace()?.check_known()),
+        Entry::new("capture", capture),
+        Entry::new("include", |call, IncludeRequest { id, paths }| {
+            call.workspace_as_captured()?.include(&id, &paths)
+        }),
+        Entry::new("update", |call, UpdateRequest { id, fields }| {
+            call.workspace_as_captured()?.update(&id, fields)
+        }),
+        Entry::new("settle", |call, ById { id }| call.workspace_as_captured()?.settle(&id)),
+        Entry::new("list", |call, OfSession { session_id }| {
+            call.workspace()?.list(session_id.as_deref())
+        }),
+        Entry::new("find", |call, FindRequest { id, session_id }| {
+            call.workspace()?.find(&id, session_id.as_deref())
+        }),
+        Entry::new("preview", |call, PreviewRequest { id, selection }| {
+            call.workspace()?.preview(&id, &selection)
+        }),
+        Entry::new("restore", |call, RestoreRequest { id, selection, options }| {
+            call.workspace()?.restore(&id, &selection, &options)
+        }),
+        Entry::new("recover", |call, RecoverRequest { how, options }| {
+            call.workspace()?.recover(how, &options)
+        }),
+        Entry::new("diff", |call, DiffRequest { from, to, options }| {
+            call.workspace()?.diff(&from, to.as_deref(), &options)
+        }),
+        Entry::new("totals", |call, pairs: Vec<(String, String)>| {
+            call.workspace()?.totals(&pairs)
+        }),
+        Entry::new(
+            "prune",
+            |call,
+             PruneRequest {
+                 live_sessions,
+                 thorough,
+             }| call.workspace()?.prune(&live_sessions, thorough),
+        ),
+        Entry::new("clear", |call, OfSession { session_id }| {
+            call.workspace()?.clear(session_id.as_deref())
+        }),
+        Entry::new("status", |call, ()| call.workspace()?.status()),
+        Entry::new("otherRootFor", |call, folder: PathBuf| {
+            call.workspace()?.other_root_for(&folder)
+        }),
+        Entry::new("workspaces", |call, ()| {
+            checkpoint::list_workspaces(call.location.snapshot_dir.as_deref())
+        }),
+        Entry::new("bisect", run_bisect).long(),
+    ]
+}
+
+fn capture(call: &mut Context, request: CaptureRequest) -> Result<Captured> {
+    let mut workspace = call.workspace_as_captured()?;
+    workspace.prepare_capture(request.label.session_id.as_deref())?;
+    workspace.capture(&request)
+}
+
+fn run_bisect(call: &mut Context, BisectCall { search, audience }: BisectCall) -> Result<Bisected> {
+    let report = bisect::bisect(
+        &call.workspace()?,
+        &search,
+        call.confine.as_deref(),
+        &call.progress,
+        &call.cancel,
+    )?;
+    // A command's result joins the session's log, which the host may send to the model's provider.
+    let contents = match audience {
+        Audience::Session => Contents::Withheld,
+        _ => Contents::DiffLines(BISECT_DIFF_LINES),
+    };
+    Ok(Bisected {
+        text: describe_bisect(&report, contents, audience),
+        verdict: report.verdict,
+        first_bad: report.first_bad,
+        last_good: report.last_good,
+    })
+}
