@@ -19,6 +19,7 @@ pub mod scratch;
 
 // Shared ground, which knows nothing of the jobs.
 pub mod cancel;
+mod ecosystem;
 pub mod error;
 mod fs;
 mod git;

@@ -30,9 +30,11 @@ pub fn bisect(
     let search_dir = search_dir::SearchDir::claim(workspace)?;
     let mut runner = state_runner::StateRunner::set_up(workspace, request, &states, &search_dir, confine, cancel)?;
     let boundary = search::search(states.len(), |index| {
+        let about = 2 + states.len().next_power_of_two().ilog2() as usize;
+        let run = runner.trials.len() + 1;
         progress(&format!(
-            "run {}: {}",
-            runner.trials.len() + 1,
+            "run {run} of about {}: {}",
+            about.max(run),
             states[index].short_id()
         ));
         runner.test(index)

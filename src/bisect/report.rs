@@ -124,20 +124,33 @@ pub fn compile(
             report.steps.push(Step {
                 overlapping: true,
                 pruned_after: 0,
-                ..step(workspace, record, None, false)
+                outside: Vec::new(),
+                ..step(workspace, record, None, false)?
             });
         }
         for (index, record) in records.iter().enumerate().skip(good) {
-            report
-                .steps
-                .push(step(workspace, record, tree(index + 1), index > good));
+            report.steps.push(step(
+                workspace,
+                record,
+                tree(bad).filter(|_| states[bad].0.is_none()),
+                index > good,
+            )?);
         }
         let (from, to) = (
             states[good].id().to_owned(),
             states[bad].0.as_ref().map(|record| record.id.clone()),
         );
         let diff = workspace.diff_trees(runner.pins[&good].tree, runner.pins[&bad].tree, &DiffOptions::default())?;
-        report.needs_exact = diff.files.iter().any(survives_plain_restore);
+        // Against the files as they are now: later steps may have added some that keep the command failing.
+        let since_good = workspace.diff(
+            &from,
+            None,
+            &DiffOptions {
+                files: None,
+                detail: Detail::Names,
+            },
+        )?;
+        report.needs_exact = since_good.files.iter().any(survives_plain_restore);
         report.rewind = Some(rewind_command(records[good], request, report.needs_exact));
         (report.last_good, report.first_bad) = (Some(from.clone()), Some(states[bad].id().to_owned()));
         report.diff = Some(Diff { from, to, ..diff });
@@ -166,17 +179,10 @@ fn still_running<'a>(records: &[&'a Checkpoint], later: &[ObjectId]) -> Vec<&'a 
     running
 }
 
-fn step(workspace: &Workspace, record: &Checkpoint, next: Option<ObjectId>, untestable: bool) -> Step {
+fn step(workspace: &Workspace, record: &Checkpoint, now: Option<ObjectId>, untestable: bool) -> Result<Step> {
     let pruned_after = record.pruned_after.unwrap_or(0);
-    // Across a gap, lost calls may have made the change. The tree after the calls is not pinned, and may be gone.
-    let names = DiffOptions {
-        files: None,
-        detail: Detail::Names,
-    };
-    let changed = record.after.zip(next).filter(|_| pruned_after == 0);
-    let changed = changed.and_then(|(after, next)| workspace.diff_trees(after, next, &names).ok());
     let label = record.label.clone();
-    Step {
+    Ok(Step {
         id: record.id.clone(),
         session_id: label.session_id,
         note: label.note,
@@ -185,14 +191,10 @@ fn step(workspace: &Workspace, record: &Checkpoint, next: Option<ObjectId>, unte
         restored: record.guard_for.clone(),
         pruned_after,
         evicted: record.evicted.unwrap_or(0),
-        outside: changed
-            .into_iter()
-            .flat_map(|diff| diff.files)
-            .map(|file| file.path)
-            .collect(),
+        outside: workspace.changed_outside_after(&record.id, now)?,
         untestable,
         overlapping: false,
-    }
+    })
 }
 
 fn survives_plain_restore(file: &FileDiff) -> bool {

@@ -1,8 +1,13 @@
 //! Which state to test next. It knows nothing of checkpoints or commands.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::error::Result;
+
+/// How many states are tried in search of one that passes.
+const MOST_PROBES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,28 +26,49 @@ pub struct Boundary {
 
 /// Tests both ends of `count` states, newest first, and then narrows. An end that contradicts its role stops the search.
 pub fn search(count: usize, mut test: impl FnMut(usize) -> Result<Verdict>) -> Result<Boundary> {
-    let mut tested = vec![false; count];
-    let mut boundary = Boundary::default();
-    let mut ends = vec![0, count - 1];
-    loop {
-        let open = boundary.last_good.map_or(0, |good| good + 1)..boundary.first_bad.unwrap_or(count);
-        ends.retain(|end| open.contains(end) && !tested[*end]);
-        let Some(index) = ends.pop().or_else(|| Some(open.start + widest_middle(&tested[open])?)) else {
-            return Ok(boundary);
+    let mut verdicts: Vec<Option<Verdict>> = vec![None; count];
+    let boundary = narrow(0..count, &mut verdicts, &mut test)?;
+    if boundary.last_good.is_some() || verdicts[0] != Some(Verdict::Untestable) {
+        return Ok(boundary);
+    }
+    // The project did not exist at first. It may have failed while it was being written, passed, and then broken.
+    let born = boundary.first_bad.unwrap_or(count);
+    for _ in 0..MOST_PROBES {
+        let Some(index) = widest_middle(&verdicts[born..]).map(|offset| born + offset) else {
+            break;
         };
-        tested[index] = true;
-        match test(index)? {
-            Verdict::Good => boundary.last_good = Some(index),
-            Verdict::Bad => boundary.first_bad = Some(index),
-            Verdict::Untestable => {}
+        verdicts[index] = Some(test(index)?);
+        if verdicts[index] == Some(Verdict::Good) {
+            return narrow(index..count, &mut verdicts, &mut test);
         }
+    }
+    Ok(boundary)
+}
+
+fn narrow(
+    states: Range<usize>,
+    verdicts: &mut [Option<Verdict>],
+    test: &mut impl FnMut(usize) -> Result<Verdict>,
+) -> Result<Boundary> {
+    loop {
+        let first_bad = states.clone().find(|&index| verdicts[index] == Some(Verdict::Bad));
+        let end = first_bad.unwrap_or(states.end);
+        let last_good = (states.start..end).rfind(|&index| verdicts[index] == Some(Verdict::Good));
+        let open = last_good.map_or(states.start, |good| good + 1)..end;
+        let untested_end = [states.end - 1, states.start]
+            .into_iter()
+            .find(|end| open.contains(end) && verdicts[*end].is_none());
+        let Some(index) = untested_end.or_else(|| Some(open.start + widest_middle(&verdicts[open])?)) else {
+            return Ok(Boundary { last_good, first_bad });
+        };
+        verdicts[index] = Some(test(index)?);
     }
 }
 
 /// The middle of the longest untested stretch. Untestable states come in runs, so their neighbours are poor picks.
-fn widest_middle(tested: &[bool]) -> Option<usize> {
+fn widest_middle(verdicts: &[Option<Verdict>]) -> Option<usize> {
     let mut next_start = 0;
-    let stretches = tested.split(|done| *done).map(|stretch| {
+    let stretches = verdicts.split(Option::is_some).map(|stretch| {
         let start = next_start;
         next_start += stretch.len() + 1;
         (stretch.len(), start)
@@ -111,6 +137,18 @@ mod tests {
             )
         );
         assert_eq!(run(&[Untestable]), (Boundary::default(), vec![0]));
+    }
+
+    #[test]
+    fn a_project_that_failed_while_it_was_being_written_still_has_its_break_found() {
+        let states = [Untestable, Untestable, Bad, Bad, Bad, Bad, Good, Good, Bad, Bad];
+        assert_eq!(
+            run(&states).0,
+            Boundary {
+                last_good: Some(7),
+                first_bad: Some(8)
+            }
+        );
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -13,6 +13,7 @@ use super::states::State;
 use crate::cancel::Cancel;
 use crate::checkpoint::Missing;
 use crate::checkpoint::{Mirror, ObjectId, PinnedTree, Skipped, Workspace};
+use crate::ecosystem;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{RelPath, resolve_inside};
 use crate::process::SpawnError;
@@ -51,6 +52,8 @@ pub struct StateRunner<'a> {
     cwd: RelPath,
     included: Vec<RelPath>,
     mirror: Mirror,
+    /// What the command starts from at the bad end. A state without these is from before the project existed.
+    needed: Vec<PathBuf>,
     pub scratch: Scratch,
     redactor: Redactor,
     /// The states tested so far, kept from pruning until the report is made.
@@ -69,6 +72,9 @@ impl<'a> StateRunner<'a> {
     ) -> Result<Self> {
         let (cwd, included) = (request.folder(workspace.root())?, request.included(workspace.root())?);
         let scratch = Scratch::create(&search_dir.scratch(), workspace.root(), confine)?;
+        // Where the tree has no package.json, npm stops at this one instead of climbing on to a real project.
+        let fence = scratch.root.join("package.json");
+        fs::write(&fence, "{}\n").at("write", &fence)?;
         Ok(Self {
             workspace,
             request,
@@ -84,6 +90,7 @@ impl<'a> StateRunner<'a> {
                 ..Options::default()
             })?,
             pins: HashMap::new(),
+            needed: Vec::new(),
             trials: Vec::new(),
         })
     }
@@ -108,6 +115,11 @@ impl<'a> StateRunner<'a> {
             return Ok(Verdict::Untestable);
         }
         let rewritten = self.populate(tree)?;
+        if self.trials.is_empty() {
+            self.needed = self.needed_files();
+        } else if !self.needed.iter().all(|path| is_there(path)) {
+            return Ok(Verdict::Untestable);
+        }
         let id = self.states[index].id().to_owned();
         let mut missing = self.mirror.skipped().to_vec();
         missing.retain(|skipped| !self.scratch.tree.join(skipped.path.native()).exists());
@@ -155,6 +167,23 @@ impl<'a> StateRunner<'a> {
     pub fn trial_of(&self, index: usize) -> Option<&TestedState> {
         let tree = self.pins.get(&index)?.tree;
         self.trials.iter().find(|trial| trial.tree == tree)
+    }
+
+    /// The manifest of each tool that the command names. Without its own, `npm test` would run a parent folder's.
+    fn needed_files(&self) -> Vec<PathBuf> {
+        let cwd = self.scratch.tree.join(self.cwd.native());
+        let words = self.request.command.iter().flat_map(|word| word.split_whitespace());
+        let manifests = words.filter_map(|word| ecosystem::manifest_of(Path::new(word).file_stem()?.to_str()?));
+        let folders = || {
+            cwd.ancestors()
+                .take_while(|folder| folder.starts_with(&self.scratch.tree))
+        };
+        let mut needed: Vec<_> = manifests
+            .filter_map(|name| folders().map(|folder| folder.join(name)).find(|file| file.is_file()))
+            .collect();
+        // Whatever the command is, it cannot be tested in a folder that holds nothing yet.
+        needed.push(cwd);
+        needed
     }
 
     /// Whether the command names its program by a path, at which this state has a file.
@@ -221,4 +250,8 @@ impl<'a> StateRunner<'a> {
         }
         Ok(ran)
     }
+}
+
+fn is_there(path: &Path) -> bool {
+    path.is_file() || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
 }

@@ -1,7 +1,7 @@
 //! The states of the workspace that a search chooses among.
 
 use super::Request;
-use crate::checkpoint::{Checkpoint, PinnedTree, Workspace};
+use crate::checkpoint::{Checkpoint, PinnedTree, Viewpoint, Workspace};
 use crate::error::{Code, Error, Result};
 
 /// Stands for the workspace as it is now, wherever an id would.
@@ -31,7 +31,15 @@ impl State {
 pub fn between(workspace: &Workspace, request: &Request) -> Result<Vec<State>> {
     let records = workspace.list(None)?;
     let position = |id: &str| {
-        let id = workspace.find(id, None)?.id;
+        let id = workspace
+            .resolve(
+                id,
+                &Viewpoint {
+                    session_id: request.session_id.clone(),
+                    ..Viewpoint::default()
+                },
+            )?
+            .id;
         let found = records.iter().position(|record| record.id == id);
         found.ok_or_else(|| Error::new(Code::NotFound, format!("the checkpoint {id} is being taken; try again")))
     };

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::history::changed_paths;
 use super::journal::{Interrupted, Journal};
 use super::location::is_vacant;
 use super::prune::{Pruned, Pruner, Quota};
@@ -15,6 +16,10 @@ use super::{Workspace, git_commit};
 use crate::checkpoint::store::Damage;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{Folder, RelPath};
+use crate::git::GitHead;
+
+/// The history lists all that a step changed. A call keeps only enough to say which of its calls did what.
+const MAX_CREDITED_PATHS: usize = 50;
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -99,6 +104,8 @@ impl Workspace {
         let mut record = Checkpoint {
             provider,
             reference,
+            git: self.git_head(),
+            taken_at_scan: Some(store.next_scan_number()?),
             ..Checkpoint::new(request.label.clone()).holding(&tree, store.added_bytes())
         };
 
@@ -106,11 +113,14 @@ impl Workspace {
             .newest_record(record.label.session_id.as_deref())?
             .filter(|previous| previous.tree == record.tree);
         let unchanged = previous.is_some();
-        let absorbing = previous.filter(|previous| previous.can_absorb(&record));
-        let merged = absorbing.is_some();
-        if let Some(previous) = absorbing {
-            store.lift_record(&previous.id)?;
-            record = previous.absorb(record);
+        let mut merged = true;
+        match previous {
+            Some(previous) if previous.makes_needless(&record) => record = previous,
+            Some(previous) if previous.can_absorb(&record) => {
+                store.lift_record(&previous.id)?;
+                record = previous.absorb(record);
+            }
+            _ => merged = false,
         }
         store.put_record(&record)?;
 
@@ -147,14 +157,23 @@ impl Workspace {
         })
     }
 
-    /// Notes the files as they are when the tool calls that followed a checkpoint have ended.
-    pub fn settle(&self, id: &str) -> Result<()> {
-        let settle = |store: &Store, record: &mut Checkpoint| {
-            let now = Some(self.scan(store, None)?.tree.digest);
-            Ok(std::mem::replace(&mut record.after, now) != now)
-        };
+    /// Notes the files as they are when a tool call that followed a checkpoint has ended, and credits it with what has
+    /// changed. Whatever changes from then until the next checkpoint is someone else's doing.
+    pub fn settle(&self, id: &str, call_id: Option<&str>) -> Result<()> {
+        let settled = self.amend(id, |store, record| {
+            let now = self.scan(store, None)?.tree.digest;
+            note_settled(store, record, call_id, now)?;
+            Ok(true)
+        })?;
         // If the calls have replaced the folder, it is still the same project.
-        self.amend(id, settle)?.map_or(Ok(()), |_| self.claim_root())
+        if settled.is_some() {
+            self.claim_root()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn git_head(&self) -> Option<GitHead> {
+        GitHead::of(&self.root, || self.git())
     }
 
     /// Stores the workspace as it is now, without making a checkpoint of it.
@@ -196,4 +215,18 @@ fn pin_tree(store: &Store, tree: ObjectId) -> Result<PinnedTree> {
         tree,
         _pin: store.pin(&tree.to_string())?,
     })
+}
+
+pub(super) fn note_settled(store: &Store, record: &mut Checkpoint, call_id: Option<&str>, now: ObjectId) -> Result<()> {
+    let before = record.after.or(record.tree);
+    let mut calls = record.label.calls.iter_mut().flatten().rev();
+    if let Some(call) = calls.find(|call| call.call_id.as_deref() == call_id)
+        && let Some(before) = before
+    {
+        let changes = changed_paths(store, before, now)?.into_iter().take(MAX_CREDITED_PATHS);
+        call.changed = Some(changes.map(|change| change.path).collect());
+    }
+    record.after = Some(now);
+    record.settled_at_scan = Some(store.next_scan_number()?);
+    Ok(())
 }

@@ -3,22 +3,24 @@
 use super::tree::{Node, Skipped, Tree, UNKNOWN_MODE, pair};
 use crate::fs::RelPath;
 
-/// Files or folders that the user chose; `None` is everything.
+/// Files or folders that the user chose, sorted; `None` is everything.
 #[derive(Clone, Copy, Default)]
 pub struct Filter<'a>(pub Option<&'a [RelPath]>);
 
 impl Filter<'_> {
     pub fn covers(self, path: &RelPath) -> bool {
-        self.0
-            .is_none_or(|chosen| chosen.iter().any(|chosen| path.after(chosen).is_some()))
+        let Some(chosen) = self.0 else { return true };
+        let is_chosen = |bytes: &[u8]| chosen.binary_search_by(|other| other.as_bytes().cmp(bytes)).is_ok();
+        let bytes = path.as_bytes();
+        is_chosen(b"") || is_chosen(bytes) || memchr::memchr_iter(b'/', bytes).any(|slash| is_chosen(&bytes[..slash]))
     }
 
     /// Whether `path` is chosen, or lies on the way to something that is.
     pub fn touches(self, path: &RelPath) -> bool {
-        self.covers(path)
-            || self
-                .0
-                .is_some_and(|chosen| chosen.iter().any(|chosen| chosen.after(path).is_some()))
+        let Some(chosen) = self.0 else { return true };
+        let folder = path.join(b"");
+        let first_below = chosen.get(chosen.partition_point(|other| *other < folder));
+        self.covers(path) || first_below.is_some_and(|other| other.after(path).is_some())
     }
 }
 

@@ -9,11 +9,12 @@ use ts_rs::TS;
 
 use super::Workspace;
 use super::compare::{Difference, Filter, compare};
+use super::lookup::Missing;
 use super::store::Store;
 use super::tree::{Node, ObjectId, Skipped, Tree, UNKNOWN_MODE};
 use crate::error::{Code, Error, Result};
 use crate::fs::{FileKind, RelPath};
-use crate::redact::Redactor;
+use crate::redact::{MARK, Redactor};
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 /// For all hunks of one diff together.
@@ -80,7 +81,12 @@ pub struct FileDiff {
     pub after: Option<Side>,
     pub additions: usize,
     pub deletions: usize,
+    /// Redacted.
     pub hunks: Vec<Hunk>,
+    /// A secret in the hunks was masked, so they are not the files' own lines.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub masked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub summary: Option<Summary>,
@@ -138,6 +144,32 @@ impl Workspace {
     /// Between two trees of records or pins.
     pub fn diff_trees(&self, from: ObjectId, to: ObjectId, options: &DiffOptions) -> Result<Diff> {
         self.with_store(|store| self.diff_in(store, &*store.tree(from)?, &*store.tree(to)?, options))
+    }
+
+    /// Hands `sink` the bytes of a file, or the target of a link, exactly as the checkpoint holds them.
+    pub fn read_file(&self, id: &str, path: &str, mut sink: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let path = self.select(&[path.to_owned()])?.swap_remove(0);
+        self.with_store(|store| {
+            let record = self.find_in(store, id)?;
+            match self.tree_of(store, &record)?.lookup(&path) {
+                Some(&Node::File { digest, .. }) => {
+                    // Checked first, so that nothing is printed of a damaged file.
+                    store.stream(digest, |_| self.cancel.check())?;
+                    store.stream(digest, &mut sink)
+                }
+                Some(Node::Link { target }) => sink(target),
+                Some(Node::Folder { .. }) => Err(Error::new(
+                    Code::InvalidArgument,
+                    format!("{path} is a folder; name a file in it"),
+                )),
+                found => Err(Missing::Path {
+                    id: record.short_id().into(),
+                    path: path.clone(),
+                    skipped: found.is_some(),
+                }
+                .into()),
+            }
+        })
     }
 
     /// What changed within each pair of trees; `None` where one is not in the store.
@@ -254,6 +286,7 @@ impl Differ<'_> {
             additions: 0,
             deletions: 0,
             hunks,
+            masked: false,
             summary,
         };
         let only_mode = matches!((before, after), (Some(Node::File { digest: old, .. }), Some(Node::File { digest: new, .. })) if old == new);
@@ -285,7 +318,19 @@ impl Differ<'_> {
         }
         if self.detail == Detail::Hunks && old != new {
             match self.show([&old, &new], [old_lines.len(), new_lines.len()], changes) {
-                Ok(hunks) => file.hunks = hunks,
+                Ok(hunks) => {
+                    let own_lines: HashSet<_> = old_lines
+                        .iter()
+                        .chain(&new_lines)
+                        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+                        .collect();
+                    let mut shown = hunks
+                        .iter()
+                        .flat_map(|hunk| &hunk.lines)
+                        .filter(|line| line.contains(MARK));
+                    file.masked = shown.any(|line| !own_lines.contains(&line.as_bytes()[1..]));
+                    file.hunks = hunks;
+                }
                 Err(summary) => file.summary = Some(summary),
             }
         }

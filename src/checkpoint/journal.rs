@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::checkpoint::store::Store;
+use crate::checkpoint::tree::ObjectId;
 use crate::error::Result;
 
 const KEY: &str = "restore";
@@ -30,6 +31,11 @@ pub struct Journal {
     #[serde(flatten)]
     pub restore: Interrupted,
     pub files: Option<Vec<String>>,
+    /// Whether the files that the agent made are moved aside.
+    #[serde(default)]
+    pub move_new: bool,
+    /// For an undo, whose result is no checkpoint: the tree that it writes. It is also the `after` of its guard.
+    pub tree: Option<ObjectId>,
     /// The one name under which it stages files.
     pub temp_name: String,
 }

@@ -12,7 +12,7 @@ use crate::wording::some_of;
 #[derive(Debug, thiserror::Error, Serialize, TS)]
 #[serde(tag = "what", rename_all = "camelCase")]
 pub enum Missing {
-    #[error("no checkpoint of this workspace has the id {id}; list them to pick one")]
+    #[error("unknown checkpoint id, turn or note \"{id}\"; list the checkpoints to pick one")]
     Checkpoint { id: String },
     #[error(
         "{id} is a checkpoint of an earlier project at this path; give it a folder with \
@@ -35,7 +35,7 @@ impl Cause for Missing {
 
 /// The `details` of `AMBIGUOUS_ID`.
 #[derive(Debug, thiserror::Error, Serialize, TS)]
-#[error("{name} could mean {}; give more of the id", some_of(candidates))]
+#[error("{name} could mean {}; give more of it", some_of(candidates))]
 pub struct Ambiguous {
     pub name: String,
     pub candidates: Vec<String>,

@@ -5,6 +5,7 @@ mod compare;
 mod database;
 mod diff;
 mod git_commit;
+mod history;
 mod identity;
 mod include;
 mod inventory;
@@ -25,13 +26,17 @@ mod workspace;
 
 pub use capture::{CaptureRequest, Captured, PinnedTree};
 pub use diff::{Change, Detail, Diff, DiffOptions, FileDiff, Side, Summary};
+pub use history::{Log, LogRequest, PathChange, RestoresSince, Step, Turn, Viewpoint};
 pub use inventory::{Inventory, Standing, StoreEntry};
 pub use journal::Interrupted;
 pub use lookup::{Ambiguous, Missing};
 pub use mirror::Mirror;
 pub use prune::{PruneReport, Pruned};
-pub use record::{Checkpoint, Label, ToolCall, Warning};
-pub use restore::{Action, Guard, GuardOptions, Preview, Recovery, RestoreFailure, Restored, Selection};
+pub use record::{Checkpoint, Kind, Label, ToolCall, Warning};
+pub use restore::{
+    Action, Consequences, Guard, GuardOptions, Preview, Recovery, RestoreFailure, Restored, Reversal, RevertRequest,
+    RevertTarget, Selection,
+};
 pub use scan::Coverage;
 pub use settings::{DEFAULT_QUOTA_BYTES, Settings};
 pub use store::Pin;

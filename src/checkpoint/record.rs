@@ -7,6 +7,9 @@ use ts_rs::TS;
 use super::settings::Provider;
 use super::tree::{ObjectId, Tree};
 use crate::error::{Code, Error};
+use crate::fs::RelPath;
+use crate::git::GitHead;
+use crate::wording::short_id;
 
 const MAX_NOTE_CHARS: usize = 500;
 const MAX_CALLS: usize = 1000;
@@ -31,6 +34,10 @@ pub struct ToolCall {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub call_id: Option<String>,
+    /// The first of the paths that it changed. Absent if it has not been seen to end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub changed: Option<Vec<RelPath>>,
 }
 
 /// Declares a struct of optional fields, left out of JSON when absent, and a way to lay one value over another.
@@ -56,6 +63,10 @@ optional_fields! {
     /// What the caller knows about a checkpoint.
     Label {
         session_id: String,
+        /// Of a fork: the session that it began as a copy of.
+        parent_session: String,
+        /// Of a fork: the last turn that it has from its parent.
+        inherited_turns: i64,
         /// Default: manual.
         kind: Kind,
         trigger_tool: String,
@@ -138,7 +149,26 @@ pub struct Checkpoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub guard_for: Option<String>,
-    /// The tree after the calls that followed.
+    /// On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub takes_back: Option<Vec<String>>,
+    /// On a guard: only some of the files were restored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub selective: bool,
+    /// Where git stood.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub git: Option<GitHead>,
+    /// The store counts its scans. These say which took this checkpoint, and which gave `after`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub taken_at_scan: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub settled_at_scan: Option<u64>,
+    /// The tree after the calls that followed, or after the restore that it guards.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub after: Option<ObjectId>,
@@ -178,6 +208,11 @@ impl Checkpoint {
             legacy_cwd: String::new(),
             since: None,
             guard_for: None,
+            takes_back: None,
+            selective: false,
+            git: None,
+            taken_at_scan: None,
+            settled_at_scan: None,
             after: None,
             pruned_after: None,
             pruned_before: None,
@@ -221,16 +256,33 @@ impl Checkpoint {
     }
 
     pub fn short_id(&self) -> &str {
-        self.id.get(..8).unwrap_or(&self.id)
+        short_id(&self.id)
     }
 
-    /// Whether `next`, which holds the same files, may take this record's place.
+    /// Whether `next`, which holds the same files, may take this record's place. An id stands for some files and a
+    /// place in the conversation, so both must stay the same.
     pub(super) fn can_absorb(&self, next: &Self) -> bool {
+        let has_changed_nothing = self.after.is_none_or(|after| Some(after) == self.tree);
+        self.label.note.is_none() && has_changed_nothing && self.is_same_state(next)
+    }
+
+    /// Whether a checkpoint that was asked for with no note would add nothing to this noted one.
+    pub(super) fn makes_needless(&self, next: &Self) -> bool {
+        self.label.note.is_some()
+            && next.kind() == Kind::Manual
+            && next.label.note.is_none()
+            && self.is_same_state(next)
+    }
+
+    fn is_same_state(&self, next: &Self) -> bool {
         self.label.session_id.is_some()
-            && self.label.note.is_none()
-            && (self.kind() != Kind::Manual || self.label.session_boundary == next.label.session_boundary)
+            && self.label.session_boundary == next.label.session_boundary
             && ![self.kind(), next.kind()].contains(&Kind::Guard)
-            && (self.provider, &self.label.config) == (next.provider, &next.label.config)
+            && (self.provider, &self.label.config, &self.git) == (next.provider, &next.label.config, &next.git)
+    }
+
+    pub fn calls(&self) -> &[ToolCall] {
+        self.label.calls.as_deref().unwrap_or_default()
     }
 
     pub(super) fn absorb(self, mut next: Self) -> Self {
@@ -248,7 +300,10 @@ impl Checkpoint {
         } = self.label;
         if calls.is_some() {
             // The earlier calls have ended, and changed nothing.
-            next.after = next.tree.filter(|_| next.label.calls.is_none());
+            if next.label.calls.is_none() {
+                next.after = next.tree;
+                next.settled_at_scan = next.taken_at_scan;
+            }
             let later = std::mem::replace(&mut next.label.calls, calls);
             next.label.update(Label {
                 calls: later,

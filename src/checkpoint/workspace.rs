@@ -13,7 +13,7 @@ use super::location::{Known, STORES, store_folder};
 use super::lookup::{self, Missing};
 use super::record::{Checkpoint, Label, Warning};
 use super::settings::Settings;
-use super::store::{Lease, Pin, Store};
+use super::store::{DATABASE, Lease, Pin, Store};
 use super::tree::Tree;
 use super::{legacy, prune};
 use crate::cancel::Cancel;
@@ -166,21 +166,39 @@ impl Workspace {
 
     /// The one record with this id or prefix.
     pub fn find(&self, id: &str, session: Option<&str>) -> Result<Checkpoint> {
-        let found = lookup::with_prefix(self.list(session)?, id);
-        if found.as_ref().is_err_and(Error::is::<Missing>)
+        lookup::with_prefix(self.list(session)?, id).map_err(|cause| self.explain_missing(cause, id))
+    }
+
+    pub(super) fn explain_missing(&self, cause: Error, id: &str) -> Error {
+        if cause.is::<Missing>()
             && let Some(store) = self.retired_holder_of(id)
         {
-            return Err(Missing::Project { id: id.into(), store }.into());
+            return Missing::Project { id: id.into(), store }.into();
         }
-        found
+        cause
     }
 
     /// Sets the given fields, but appends calls. `None` if the record is gone.
     pub fn update(&self, id: &str, fields: Label) -> Result<Option<Checkpoint>> {
         self.amend(id, |_, record| {
+            // A further call begins, so the last ones no longer tell how this step ends.
+            if fields.calls.is_some() && record.after == record.tree {
+                record.after = None;
+                record.settled_at_scan = None;
+            }
             record.label.update(fields.clone());
             Ok(true)
         })
+    }
+
+    /// Changes whenever the store is written to. It takes no lock, so a page can ask often.
+    pub fn revision(&self) -> String {
+        let written = self
+            .folder
+            .join(DATABASE)
+            .metadata()
+            .and_then(|found| Ok((found.len(), found.modified()?)));
+        format!("{:?}", written.ok())
     }
 
     pub fn pin(&self, id: &str) -> Result<Pin> {
@@ -297,7 +315,7 @@ impl Workspace {
             .map_or_else(|| legacy::import(self, store, record), |tree| store.tree(tree))
     }
 
-    /// Paths that the user selected, absolute or relative to the root.
+    /// Paths that the user selected, absolute or relative to the root. They come back sorted.
     pub(super) fn select(&self, paths: &[String]) -> Result<Vec<RelPath>> {
         if paths.is_empty() {
             return Err(Error::new(
@@ -314,7 +332,9 @@ impl Workspace {
                 )
             })
         };
-        paths.iter().map(inside).collect()
+        let mut chosen = paths.iter().map(inside).collect::<Result<Vec<_>>>()?;
+        chosen.sort();
+        Ok(chosen)
     }
 
     pub(super) fn git(&self) -> Git {

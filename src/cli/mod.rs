@@ -38,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    History(checkpoint::history::Command),
     /// Take checkpoints of a workspace, and go back to them
     Checkpoint(checkpoint::Args),
     /// Run a host, and record every model call in a cassette
@@ -58,6 +60,7 @@ enum Command {
 
 fn dispatch(command: Command, probe_patch: String, cancel: &Cancel) -> Result<Answer> {
     match command {
+        Command::History(command) => checkpoint::history::run(command, cancel),
         Command::Checkpoint(args) => checkpoint::run(args, cancel),
         Command::Record(args) => replay::record(args, cancel),
         Command::Replay(args) => replay::replay(args, cancel),

@@ -10,7 +10,7 @@ use crate::cancel::Cancel;
 use crate::checkpoint::{Inventory, Standing, StoreEntry};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{bytes_below, real_path};
-use crate::present::checkpoints::local_time;
+use crate::present::local_time;
 use crate::proof::RunEntry;
 use crate::terminal::escape;
 use crate::wording::bytes;

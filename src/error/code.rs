@@ -99,6 +99,10 @@ pub enum Code {
     LegacyUnreadable,
     /// Something of another type stands where a file or folder must go.
     RestoreObstacle,
+    /// A restore was cut short, and must be finished or undone first.
+    RestoreInterrupted,
+    /// A file has been changed since, in the lines that an undo would take back.
+    UndoConflict,
     /// The guard cannot hold a file that would be overwritten.
     GuardIncomplete,
     /// A running program has the database open.

@@ -103,6 +103,11 @@ impl RelPath {
         }
     }
 
+    /// As in JSON, which [`unspell`] reads back.
+    pub fn spelled(&self) -> String {
+        self.spell("\0")
+    }
+
     fn spell(&self, marker: &str) -> String {
         let mut text = String::new();
         for chunk in self.0.utf8_chunks() {
@@ -121,7 +126,7 @@ impl fmt::Display for RelPath {
 
 impl Serialize for RelPath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.spell("\0"))
+        serializer.serialize_str(&self.spelled())
     }
 }
 

@@ -1,7 +1,9 @@
 //! The account of a search.
 
-use super::checkpoints::{self as text, Text};
+use super::diff::diff as describe_diff;
+use super::text::{Text, clip};
 use crate::bisect::{Conclusion, NOW, Report, Step};
+use crate::checkpoint::ToolCall;
 use crate::terminal::escape_lines;
 use crate::wording::{Audience, Param, count, short_id};
 
@@ -83,7 +85,7 @@ pub fn describe_bisect(report: &Report, contents: Contents, audience: Audience) 
     match contents {
         Contents::DiffLines(most) => {
             parts.extend(end_of_output(report));
-            parts.extend(report.diff.as_ref().map(|diff| first_lines(&text::diff(diff), most)));
+            parts.extend(report.diff.as_ref().map(|diff| first_lines(&describe_diff(diff), most)));
         }
         Contents::Withheld => parts.extend(names_and_counts(report)),
     }
@@ -103,7 +105,7 @@ fn end_of_output(report: &Report) -> Option<String> {
     let lines: Vec<_> = report.output.trim_end().lines().collect();
     let shown = lines[lines.len().saturating_sub(OUTPUT_LINES)..]
         .iter()
-        .map(|line| format!("  {}", clip(line)));
+        .map(|line| format!("  {}", clip(line, LINE_CHARS)));
     Some(format!(
         "The end of its output:\n{}",
         escape_lines(&shown.collect::<Vec<_>>().join("\n"))
@@ -127,7 +129,7 @@ fn names_and_counts(report: &Report) -> Option<String> {
             .map(|id| short_id(id))
             .collect();
         let places = format!(
-            "The diff is in the Checkpoints tab, or: retake checkpoint diff {}",
+            "The diff is in the timeline, or: retake checkpoint diff {}",
             ends.join(" ")
         );
         text = text.list("Changed", names).line(Some(places));
@@ -149,9 +151,13 @@ fn describe_step(step: &Step) -> String {
     };
     let note = step.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
     let is_unexplained = step.calls.is_empty() && step.restored.is_none() && step.pruned_after == 0;
+    // Calls that are known to have changed nothing are left out, unless none did.
+    let is_harmless = |call: &ToolCall| call.changed.as_ref().is_some_and(Vec::is_empty);
+    let are_all_harmless = step.calls.iter().all(is_harmless);
     let calls = step
         .calls
         .iter()
+        .filter(|call| are_all_harmless || !is_harmless(call))
         .map(|call| format!("  call: {} {}", call.name, call.summary.as_deref().unwrap_or_default()));
     let text = Text::new(format!("After checkpoint {}{note}{remark}:", short_id(&step.id)))
         .line(step.prompt.as_ref().map(|prompt| format!("  prompt: {prompt}")));
@@ -176,12 +182,6 @@ fn describe_step(step: &Step) -> String {
         .finish()
 }
 
-fn clip(line: &str) -> String {
-    line.char_indices()
-        .nth(LINE_CHARS)
-        .map_or_else(|| line.into(), |(end, _)| format!("{}…", &line[..end]))
-}
-
 fn first_lines(text: &str, most: usize) -> String {
     if most == usize::MAX {
         return text.into();
@@ -190,7 +190,7 @@ fn first_lines(text: &str, most: usize) -> String {
     let rest = more.map(|more| format!("… and {} of the diff", count(more as u64, "more line")));
     text.lines()
         .take(most)
-        .map(clip)
+        .map(|line| clip(line, LINE_CHARS))
         .chain(rest)
         .collect::<Vec<_>>()
         .join("\n")

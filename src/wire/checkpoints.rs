@@ -9,10 +9,12 @@ use super::{Call, Operation};
 use crate::bisect::{self, Conclusion};
 use crate::cancel::Cancel;
 use crate::checkpoint::{
-    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, Recovery, Selection, Settings, Workspace,
+    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, Preview, Recovery, Restored,
+    RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
 };
 use crate::error::Result;
 use crate::present::bisect::{Contents, describe_bisect};
+use crate::present::{self, Reader};
 use crate::wording::Audience;
 
 /// Enough to see a usual step, and little of a model's context.
@@ -54,8 +56,61 @@ impl Context {
 }
 
 #[derive(Deserialize, TS)]
-struct ById {
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+struct SettleRequest {
     id: String,
+    /// The call that has ended.
+    call_id: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+struct ResolveRequest {
+    /// `latest`, `turn N`, the start of an id, or a note's text.
+    name: String,
+    viewpoint: Viewpoint,
+}
+
+#[derive(Serialize, TS)]
+struct ToldRestore {
+    restored: Restored,
+    text: String,
+}
+
+#[derive(Deserialize, TS)]
+struct LogCall {
+    log: LogRequest,
+    reader: Reader,
+}
+
+/// A restore of a checkpoint, an undo, or the end of one that was interrupted.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+enum FileChange {
+    Restore { id: String, selection: Selection },
+    Revert(RevertRequest),
+    Recover(Recovery),
+}
+
+#[derive(Deserialize, TS)]
+struct AskCall {
+    change: FileChange,
+    reader: Reader,
+}
+
+#[derive(Serialize, TS)]
+struct Question {
+    preview: Preview,
+    /// A line for each thing that matters.
+    brief: String,
+    details: String,
+}
+
+#[derive(Deserialize, TS)]
+struct ChangeCall {
+    change: FileChange,
+    options: GuardOptions,
+    reader: Reader,
 }
 
 #[derive(Deserialize, TS)]
@@ -148,7 +203,9 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
         Entry::new("update", |call, UpdateRequest { id, fields }| {
             call.workspace_as_captured()?.update(&id, fields)
         }),
-        Entry::new("settle", |call, ById { id }| call.workspace_as_captured()?.settle(&id)),
+        Entry::new("settle", |call, SettleRequest { id, call_id }| {
+            call.workspace_as_captured()?.settle(&id, call_id.as_deref())
+        }),
         Entry::new("list", |call, OfSession { session_id }| {
             call.workspace()?.list(session_id.as_deref())
         }),
@@ -188,6 +245,19 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
         Entry::new("workspaces", |call, ()| {
             checkpoint::list_workspaces(call.location.snapshot_dir.as_deref())
         }),
+        Entry::new("resolve", |call, ResolveRequest { name, viewpoint }| {
+            call.workspace()?.resolve(&name, &viewpoint)
+        }),
+        Entry::new("log", |call, request: LogRequest| call.workspace()?.log(&request)),
+        Entry::new("briefLog", |call, LogCall { log, reader }| {
+            Ok(present::history::brief_log(&call.workspace()?.log(&log)?, &reader))
+        }),
+        Entry::new("restoredSince", |call, request: RestoresSince| {
+            call.workspace_as_captured()?.restored_since(&request)
+        }),
+        Entry::new("revision", |call, ()| Ok(call.workspace_as_captured()?.revision())),
+        Entry::new("question", question),
+        Entry::new("changeFiles", change_files),
         Entry::new("bisect", run_bisect).long(),
     ]
 }
@@ -216,5 +286,39 @@ fn run_bisect(call: &mut Context, BisectCall { search, audience }: BisectCall) -
         verdict: report.verdict,
         first_bad: report.first_bad,
         last_good: report.last_good,
+    })
+}
+
+fn question(call: &mut Context, AskCall { change, reader }: AskCall) -> Result<Question> {
+    let workspace = call.workspace()?;
+    let (preview, exact) = match change {
+        FileChange::Restore { id, selection } => (workspace.preview(&id, &selection)?, selection.exact),
+        FileChange::Revert(request) => (workspace.preview_revert(&request)?, true),
+        FileChange::Recover(how) => (workspace.preview_recovery(how)?, true),
+    };
+    Ok(Question {
+        brief: present::restore::brief_preview(&preview, exact, &reader),
+        details: present::restore::preview(&preview, exact, &reader),
+        preview,
+    })
+}
+
+fn change_files(
+    call: &mut Context,
+    ChangeCall {
+        change,
+        options,
+        reader,
+    }: ChangeCall,
+) -> Result<ToldRestore> {
+    let workspace = call.workspace()?;
+    let restored = match change {
+        FileChange::Restore { id, selection } => workspace.restore(&id, &selection, &options)?,
+        FileChange::Revert(request) => workspace.revert(&request, &options)?,
+        FileChange::Recover(how) => workspace.recover(how, &options)?,
+    };
+    Ok(ToldRestore {
+        text: present::restore::restored(&restored, &reader),
+        restored,
     })
 }

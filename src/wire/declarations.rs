@@ -103,6 +103,7 @@ pub fn typescript() -> String {
     all.add_defaulted::<checkpoint::CaptureRequest>();
     all.add_defaulted::<checkpoint::DiffOptions>();
     all.add_defaulted::<checkpoint::GuardOptions>();
+    all.add_defaulted::<checkpoint::LogRequest>();
     all.add_defaulted::<checkpoint::Selection>();
     all.add_defaulted::<checkpoint::Settings>();
     all.add_defaulted::<proof::Query>();

@@ -6,20 +6,13 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::RestoreEnds;
-use super::preview::changed_outside;
 use crate::checkpoint::Workspace;
 use crate::checkpoint::record::Kind;
-use crate::checkpoint::store::Store;
-use crate::error::Result;
 use crate::fs::RelPath;
 
 impl RestoreEnds {
     /// A clone is restored only if the user names it, or if nobody but the checkpoint's agent has worked in it.
-    pub(super) fn other_checkouts(&self, workspace: &Workspace, store: &Store) -> Result<Vec<RelPath>> {
-        if self.now.clones.is_empty() {
-            return Ok(Vec::new());
-        }
-        let outside = changed_outside(store, &self.record, &self.now.tree)?;
+    pub(super) fn other_checkouts(&self, workspace: &Workspace) -> Vec<RelPath> {
         let is_later = |path: &Path, time_of: fn(&Metadata) -> io::Result<SystemTime>| {
             let time = path.metadata().and_then(|found| time_of(&found)).ok();
             time.and_then(|time| time.duration_since(UNIX_EPOCH).ok())
@@ -32,17 +25,16 @@ impl RestoreEnds {
             let has_moved = ["HEAD", "logs/HEAD"]
                 .iter()
                 .any(|name| is_later(&git.join(name), Metadata::modified));
-            let is_agents = self.record.label.session_id.is_some() && !outside.iter().any(is_inside);
+            let is_agents = self.record.label.session_id.is_some() && !self.blame.others.iter().any(is_inside);
             // A guard must be able to take back whatever its restore wrote.
             let is_undo = self.record.kind() == Kind::Guard;
             self.chosen.iter().flatten().any(is_inside) || was_plain_folder || (!has_moved && (is_agents || is_undo))
         };
-        Ok(self
-            .now
+        self.now
             .clones
             .iter()
             .filter(|clone| !is_ours(clone))
             .cloned()
-            .collect())
+            .collect()
     }
 }

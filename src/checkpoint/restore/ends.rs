@@ -9,6 +9,7 @@ use super::plan::{self, Outline, PlanRules, Steps};
 use crate::checkpoint::Missing;
 use crate::checkpoint::compare::Filter;
 use crate::checkpoint::database::{Header, SMALLEST_PAGE};
+use crate::checkpoint::history::{Blame, History, Viewpoint};
 use crate::checkpoint::journal::Journal;
 use crate::checkpoint::record::{Checkpoint, Warning};
 use crate::checkpoint::scan::{self, Reach, Scanned, TooLarge};
@@ -24,8 +25,11 @@ pub struct RestoreEnds {
     pub now: Scanned,
     pub(super) target: Arc<Tree>,
     pub(super) chosen: Option<Vec<RelPath>>,
-    exact: bool,
-    /// When undoing a restore: its target. Only what that restore created is taken away.
+    pub(super) exact: bool,
+    pub(super) move_new: bool,
+    /// Who has changed what since the checkpoint. Empty for an undo, which keeps others' work by itself.
+    pub(super) blame: Blame,
+    /// When undoing an interrupted restore: its target. Only what that restore created is taken away.
     undone: Option<Arc<Tree>>,
     holders: OnceCell<HashMap<RelPath, Holder>>,
 }
@@ -52,15 +56,40 @@ impl RestoreEnds {
             check_held(&record, &target, chosen)?;
         }
         let now = look(workspace, store, &target)?;
+        let blame = blame_since(workspace, store, &record, &now.tree, &selection.viewpoint)?;
         Ok(Self {
             record,
             now,
             target,
             chosen,
             exact: selection.exact,
+            move_new: selection.move_new,
+            blame,
             undone,
             holders: OnceCell::new(),
         })
+    }
+
+    /// For an undo: `target` is the present files with some changes taken back, and differs from them at `touched`.
+    pub fn towards(record: Checkpoint, now: Scanned, target: Arc<Tree>, touched: Vec<RelPath>) -> Self {
+        Self {
+            record,
+            now,
+            target,
+            chosen: Some(touched),
+            exact: true,
+            move_new: false,
+            blame: Blame::default(),
+            undone: None,
+            holders: OnceCell::new(),
+        }
+    }
+
+    /// A folder counts if the agent made anything in it. It goes only if that leaves it empty.
+    fn is_agents_creation(&self, path: &RelPath, node: &Node) -> bool {
+        let mut below = self.blame.created.range(path.join(b"")..);
+        self.blame.created.contains(path)
+            || (node.tree().is_some() && below.next().is_some_and(|made| made.after(path).is_some()))
     }
 
     /// A running program that has the file open.
@@ -77,6 +106,7 @@ impl RestoreEnds {
             (Some(undone), _) => undone
                 .lookup(path)
                 .is_some_and(|made| made == node || made.tree().and(node.tree()).is_some()),
+            _ if !self.exact => self.is_agents_creation(path, node),
             (_, Some(tracked)) => tracked.reaches(path.as_bytes()),
             // The old copies hold neither links nor empty folders.
             _ if self.record.legacy => !matches!(node, Node::Link { .. }) && node.totals().0 > 0,
@@ -89,11 +119,12 @@ impl RestoreEnds {
                 .is_ok_and(|start| Header::of(&start) != Header::Other),
             _ => false,
         };
-        let other_checkouts = self.other_checkouts(workspace, store)?;
+        let other_checkouts = self.other_checkouts(workspace);
         let filter = Filter(self.chosen.as_deref());
         let rules = PlanRules {
             filter,
             exact: self.exact,
+            moves_newer: self.exact || self.move_new,
             is_newer: &is_newer,
             git_modes: from_git,
             protected: &workspace.protected,
@@ -103,6 +134,28 @@ impl RestoreEnds {
         };
         Ok(plan::plan(&self.now.tree, &self.target, &rules))
     }
+}
+
+/// The agent is that of the session which asks, and that of the checkpoint. If neither has a session, it is any.
+fn blame_since(
+    workspace: &Workspace,
+    store: &Store,
+    record: &Checkpoint,
+    now: &Tree,
+    asker: &Viewpoint,
+) -> Result<Blame> {
+    let history = History::load(workspace, store, Some(now.digest))?;
+    let Some(index) = history.index_of(&record.id).filter(|_| !record.legacy) else {
+        return Ok(Blame::default());
+    };
+    let viewpoints = [asker.clone(), Viewpoint::of(record)];
+    let with_session = viewpoints.iter().filter(|viewpoint| viewpoint.session_id.is_some());
+    let lineages: Vec<_> = with_session
+        .map(|viewpoint| viewpoint.lineage(&history.checkpoints))
+        .collect();
+    history.blame(index, |session| {
+        lineages.is_empty() || lineages.iter().any(|lineage| lineage.has_session(session))
+    })
 }
 
 fn check_held(record: &Checkpoint, target: &Tree, chosen: &[RelPath]) -> Result<()> {
@@ -119,7 +172,7 @@ fn check_held(record: &Checkpoint, target: &Tree, chosen: &[RelPath]) -> Result<
 }
 
 /// A workspace that was deleted, or has outgrown the limits, can still be restored.
-fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Scanned> {
+pub(super) fn look(workspace: &Workspace, store: &Store, target: &Tree) -> Result<Scanned> {
     if !workspace.root.exists() {
         return Ok(Scanned {
             tree: store.put_tree(Vec::new())?,

@@ -83,7 +83,8 @@ pub struct Outline {
 pub struct PlanRules<'a> {
     pub filter: Filter<'a>,
     pub exact: bool,
-    /// Whether `exact` may take what the target lacks. An old checkpoint lacks some things that were there.
+    pub moves_newer: bool,
+    /// Whether something that the target lacks may be moved aside. An old checkpoint lacks some things that were there.
     pub is_newer: &'a dyn Fn(&RelPath, &Node) -> bool,
     /// Git knows only whether a file is executable, so other bits stay as they are.
     pub git_modes: bool,
@@ -165,7 +166,7 @@ impl Planner<'_> {
 
     /// Whether an entry that the target lacks is to be set aside.
     pub(super) fn would_leave(&self, path: &RelPath, found: &Node) -> bool {
-        self.rules.exact && self.rules.filter.covers(path) && (self.rules.is_newer)(path, found)
+        self.rules.moves_newer && self.rules.filter.covers(path) && (self.rules.is_newer)(path, found)
     }
 
     fn skip(&mut self, path: RelPath, reason: SkipReason) {

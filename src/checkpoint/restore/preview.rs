@@ -1,21 +1,22 @@
 //! What a restore would do.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::plan::Outline;
+use super::revert::Reversal;
 use super::{RestoreEnds, Selection};
 use crate::checkpoint::Workspace;
-use crate::checkpoint::compare::{Filter, compare};
 use crate::checkpoint::journal::{Interrupted, Journal};
-use crate::checkpoint::record::{Checkpoint, Kind};
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{SkipReason, Tree};
+use crate::checkpoint::tree::SkipReason;
+use crate::ecosystem;
 use crate::error::Result;
 use crate::fs::{Holder, RelPath};
+use crate::git::GitHead;
+use crate::wording::shell_word;
 
 #[derive(Debug, Serialize, TS)]
 pub struct InUse {
@@ -30,8 +31,16 @@ pub struct Preview {
     pub id: String,
     #[serde(flatten)]
     pub outline: Outline,
-    /// Files to be written or moved that changed outside the tool calls of the checkpoint's session.
+    /// Files to be written or moved that hold a change by anyone but the agent.
     pub outside: Vec<RelPath>,
+    /// Those of `kept` that the agent made, which `moveNew` would move aside.
+    pub made_by_agent: Vec<RelPath>,
+    #[serde(flatten)]
+    pub consequences: Consequences,
+    /// Present for an undo, a redo or a revert.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub reversal: Option<Reversal>,
     /// Files that a running program has open: those to be written or moved, and databases that therefore stay.
     pub in_use: Vec<InUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,77 +48,113 @@ pub struct Preview {
     pub interrupted: Option<Interrupted>,
 }
 
+/// What a restore leaves for the user to do.
+#[derive(Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Consequences {
+    /// Present if git has moved since the checkpoint. A restore never moves it back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub git_moved: Option<GitMove>,
+    /// Lock files that change, so that the installed packages no longer match them.
+    pub lock_files: Vec<LockFile>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct GitMove {
+    pub then: GitHead,
+    pub now: GitHead,
+    /// The git command that goes back. Absent if there was no commit then.
+    pub command: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct LockFile {
+    pub path: RelPath,
+    pub install: &'static str,
+}
+
 impl Workspace {
     /// Changes neither the workspace nor the store.
     pub fn preview(&self, id: &str, selection: &Selection) -> Result<Preview> {
-        self.with_store(|store| {
-            let ends = RestoreEnds::take(self, store, id, selection, None)?;
-            let (_, outline) = ends.plan(self, store)?;
-            let changed = changed_outside(store, &ends.record, &ends.now.tree)?;
-            let affected = outline
-                .changes
-                .iter()
-                .map(|change| &change.path)
-                .chain(&outline.set_aside);
-            let mut outside: Vec<_> = affected
-                .clone()
-                .filter(|path| changed.contains(*path))
-                .cloned()
-                .collect();
-            outside.sort();
-            outside.dedup();
-            let staying = outline
-                .skipped
-                .iter()
-                .filter(|it| it.reason == SkipReason::InUse)
-                .map(|it| &it.path);
-            let held_open = |path: &RelPath| {
-                Some(InUse {
-                    path: path.clone(),
-                    holder: ends.holder_of(self, path)?.clone(),
-                })
-            };
-            let in_use = affected.chain(staying).filter_map(held_open).collect();
-            Ok(Preview {
-                id: ends.record.id.clone(),
-                outline,
-                outside,
-                in_use,
-                interrupted: Journal::interrupted(store)?,
+        self.with_store(|store| self.preview_of(store, &RestoreEnds::take(self, store, id, selection, None)?, None))
+    }
+
+    pub(super) fn preview_of(&self, store: &Store, ends: &RestoreEnds, reversal: Option<Reversal>) -> Result<Preview> {
+        let (_, outline) = ends.plan(self, store)?;
+        let outside: BTreeSet<_> = outline
+            .affected()
+            .filter(|path| ends.blame.others.contains(*path))
+            .cloned()
+            .collect();
+        let staying = outline
+            .skipped
+            .iter()
+            .filter(|it| it.reason == SkipReason::InUse)
+            .map(|it| &it.path);
+        let held_open = |path: &RelPath| {
+            Some(InUse {
+                path: path.clone(),
+                holder: ends.holder_of(self, path)?.clone(),
             })
+        };
+        Ok(Preview {
+            id: ends.record.id.clone(),
+            outside: outside.into_iter().collect(),
+            made_by_agent: ends.made_by_agent(&outline.kept),
+            consequences: ends.consequences(self, &outline),
+            in_use: outline.affected().chain(staying).filter_map(held_open).collect(),
+            interrupted: Journal::interrupted(store)?,
+            outline,
+            reversal,
         })
     }
 }
 
-/// What changed, since `target`, between the end of one checkpoint's tool calls and the session's next checkpoint.
-pub(super) fn changed_outside(store: &Store, target: &Checkpoint, now: &Arc<Tree>) -> Result<HashSet<RelPath>> {
-    let mut changed = HashSet::new();
-    if target.label.session_id.is_none() {
-        return Ok(changed);
+impl Outline {
+    fn affected(&self) -> impl Iterator<Item = &RelPath> {
+        self.changes.iter().map(|change| &change.path).chain(&self.set_aside)
     }
-    let mut records = store.records()?;
-    records.retain(|record| record.label.session_id == target.label.session_id);
-    let mut records = records.iter().skip_while(|record| record.id != target.id).peekable();
-    while let Some(record) = records.next() {
-        // Across a gap, calls that are no longer known may have made the change.
-        if records.peek().is_some_and(|next| next.pruned_before.is_some()) {
-            continue;
-        }
-        let was_idle = record.label.calls.as_ref().is_none_or(Vec::is_empty) && record.kind() != Kind::Guard;
-        let Some(settled) = record.after.or(record.tree.filter(|_| was_idle)) else {
-            continue;
+}
+
+impl RestoreEnds {
+    pub(super) fn made_by_agent(&self, kept: &[RelPath]) -> Vec<RelPath> {
+        kept.iter()
+            .filter(|path| self.blame.created.contains(*path))
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn consequences(&self, workspace: &Workspace, outline: &Outline) -> Consequences {
+        let moved = self
+            .record
+            .git
+            .clone()
+            .zip(workspace.git_head())
+            .filter(|(then, now)| then != now);
+        let lock_file = |path: &RelPath| {
+            Some(LockFile {
+                path: path.clone(),
+                install: ecosystem::install_command(path.split().1)?,
+            })
         };
-        let next = records
-            .peek()
-            .and_then(|next| next.tree)
-            .map_or_else(|| Ok(now.clone()), |tree| store.tree(tree))?;
-        let settled = store.tree(settled)?;
-        changed.extend(
-            compare(&settled, &next, Filter(None))
-                .differences
-                .into_iter()
-                .map(|difference| difference.path),
-        );
+        Consequences {
+            git_moved: moved.map(|(then, now)| GitMove {
+                command: command_back(&then, &now),
+                then,
+                now,
+            }),
+            lock_files: outline.affected().filter_map(lock_file).collect(),
+        }
     }
-    Ok(changed)
+}
+
+/// Neither command discards a change to the files.
+fn command_back(then: &GitHead, now: &GitHead) -> Option<String> {
+    let commit = then.commit.as_deref().map(|commit| &commit[..commit.len().min(12)]);
+    Some(match &then.branch {
+        Some(branch) if then.branch != now.branch => format!("git switch {}", shell_word(branch)),
+        Some(_) => format!("git reset {}", commit?),
+        None => format!("git switch --detach {}", commit?),
+    })
 }

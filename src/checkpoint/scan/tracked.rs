@@ -1,6 +1,6 @@
 //! The paths that no rule may hide: those that git tracks, and those that write tools named.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -10,6 +10,7 @@ use crate::cancel::Cancelled;
 use crate::checkpoint::record::Warning;
 use crate::error::Result;
 use crate::fs::{RelPath, Stat};
+use crate::git::git_dir_of;
 
 pub const TRACKED: &str = "tracked";
 
@@ -122,13 +123,8 @@ impl Repository {
     }
 }
 
-/// In a submodule or a linked work tree, `.git` is a file that names the real folder.
 fn index_stat(top: &Path) -> Option<Stat> {
-    let mut git = top.join(".git");
-    if git.is_file() {
-        git = top.join(fs::read_to_string(&git).ok()?.strip_prefix("gitdir:")?.trim());
-    }
-    Stat::of(&File::open(git.join("index")).ok()?).ok()
+    Stat::of(&File::open(git_dir_of(top)?.join("index")).ok()?).ok()
 }
 
 #[cfg(test)]

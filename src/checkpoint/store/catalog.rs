@@ -14,6 +14,7 @@ use crate::fs::RelPath;
 /// Beyond this many, the paths named longest ago are forgotten.
 const MAX_NAMED: i64 = 20_000;
 
+const SCANS: &str = "scans";
 const POSITION_OF: &str = "(SELECT position FROM records WHERE id = ?1)";
 
 /// What pruning needs of a record.
@@ -175,6 +176,13 @@ impl Store<'_> {
     pub fn set_fact(&self, key: &str, value: &impl Serialize) -> Result<()> {
         let statement = "INSERT INTO facts VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET json = ?2 WHERE json != ?2";
         self.change(statement, (key, to_json(value))).map(drop)
+    }
+
+    /// The number of a scan that is being recorded. Sessions overlap, and unlike a clock this never runs backwards.
+    pub fn next_scan_number(&self) -> Result<u64> {
+        let number = self.fact::<u64>(SCANS)?.unwrap_or(0) + 1;
+        self.set_fact(SCANS, &number)?;
+        Ok(number)
     }
 
     /// The paths that write tools have named.

@@ -10,7 +10,10 @@ use crate::terminal::escape;
 use crate::wording::{Audience, short_id};
 
 pub(super) fn run(context: &Context, flags: Flags, cancel: &Cancel) -> Result<Answer> {
-    let request = flags.into_request()?;
+    let mut request = flags.into_request()?;
+    request.session_id = context.viewpoint.session_id.clone();
+    request.cwd = Some(context.path(request.cwd.as_deref().unwrap_or(".")));
+    request.include = context.paths(&request.include).unwrap_or_default();
     let progress = StatusLine::start();
     let report = bisect::bisect(
         &context.workspace,
@@ -26,7 +29,7 @@ pub(super) fn run(context: &Context, flags: Flags, cancel: &Cancel) -> Result<An
             format!(
                 "\nor here: retake checkpoint restore {}{exact}{}",
                 short_id(id),
-                escape(&context.place)
+                escape(&context.reader.place)
             )
         });
         describe_bisect(report, Contents::DiffLines(usize::MAX), Audience::Terminal) + &restore.collect::<String>()

@@ -4,31 +4,35 @@ use clap::ValueEnum;
 
 use super::Context;
 use crate::cancel::Cancel;
-use crate::checkpoint::{Guard, GuardOptions, Recovery, RestoreFailure, Restored, Selection, SkipReason};
+use crate::checkpoint::{Checkpoint, Guard, GuardOptions, Preview, Recovery, RestoreFailure, Restored, Selection};
 use crate::cli::{Answer, console};
 use crate::error::{Code, Error, Result};
-use crate::present::checkpoints as text;
+use crate::present::restore as text;
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// The checkpoint's id, or the start of it
-    id: String,
+    /// The checkpoint: the start of its id, latest, turn N, or its note
+    #[arg(value_name = "ID", required = true)]
+    name: Vec<String>,
     /// Only this file or folder, relative to the workspace; may be repeated
     #[arg(long = "file", value_name = "PATH")]
     files: Vec<String>,
     /// Move newer files, and anything in the way, to a folder in the store
     #[arg(long)]
     exact: bool,
+    /// Move the newer files that the agent made to a folder in the store, and leave yours
+    #[arg(long)]
+    move_new: bool,
     /// In a damaged store, leave alone the files that are lost, and restore the rest
     #[arg(long)]
     skip_damaged: bool,
 }
 
 #[derive(clap::Args)]
-struct Consent {
+pub struct Consent {
     /// Do not ask
     #[arg(long, short)]
-    yes: bool,
+    pub yes: bool,
     /// Go on if the guard cannot hold a file that will be replaced; that file is moved to a folder in the store
     #[arg(long)]
     allow_unprotected: bool,
@@ -56,9 +60,11 @@ pub struct RecoverArgs {
 }
 
 impl Target {
-    fn selection(&self) -> Selection {
+    fn selection(&self, context: &Context) -> Selection {
         Selection {
-            files: (!self.files.is_empty()).then(|| self.files.clone()),
+            files: context.paths(&self.files),
+            move_new: self.move_new,
+            viewpoint: context.viewpoint.clone(),
             exact: self.exact,
             skip_damaged: self.skip_damaged,
         }
@@ -66,7 +72,7 @@ impl Target {
 }
 
 impl Consent {
-    fn ask(&self, question: &str, cancel: &Cancel) -> Result<bool> {
+    pub fn ask(&self, question: &str, cancel: &Cancel) -> Result<bool> {
         let refusal = || {
             Error::new(
                 Code::ConfirmationRequired,
@@ -81,7 +87,7 @@ impl Consent {
     }
 
     /// Runs `restore`, and once more without the files that the guard could not hold if that is allowed.
-    fn carry_out(&self, context: &Context, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
+    pub fn carry_out(&self, context: &Context, restore: impl Fn(&GuardOptions) -> Result<Restored>) -> Result<Answer> {
         let restored = restore(&GuardOptions::default()).or_else(|cause| {
             let Some(RestoreFailure::Unprotected { unprotected }) = cause.cause() else {
                 return Err(cause);
@@ -103,35 +109,42 @@ impl Consent {
             })
         })?;
         context.warn(&restored.warnings);
-        let is_partial = restored
-            .skipped
-            .iter()
-            .any(|it| matches!(it.reason, SkipReason::InUse | SkipReason::Damaged | SkipReason::Evicted));
-        context.report(&restored, |restored| text::restored(restored, &context.place))?;
-        Ok(if is_partial { Answer::No } else { Answer::Yes })
+        context.report(&restored, |restored| text::restored(restored, &context.reader))?;
+        Ok(if restored.partial { Answer::No } else { Answer::Yes })
     }
 }
 
-fn declined() -> Result<Answer> {
+pub fn declined() -> Result<Answer> {
     console::warn("Nothing was restored.");
     Ok(Answer::No)
 }
 
 pub fn preview(context: &Context, target: &Target) -> Result<()> {
-    context.report(
-        &context.workspace.preview(&target.id, &target.selection())?,
-        |preview| text::preview(preview, target.exact),
+    let checkpoint = context.resolve(&target.name)?;
+    let preview = context.workspace.preview(&checkpoint.id, &target.selection(context))?;
+    context.report(&preview, |preview| describe(context, &checkpoint, preview, target))
+}
+
+fn describe(context: &Context, checkpoint: &Checkpoint, preview: &Preview, target: &Target) -> String {
+    format!(
+        "{}\n{}",
+        text::checkpoint_line(checkpoint, &context.reader),
+        text::preview(preview, target.exact, &context.reader)
     )
 }
 
 pub fn restore(context: &Context, RestoreArgs { target, consent }: &RestoreArgs, cancel: &Cancel) -> Result<Answer> {
-    let (workspace, selection) = (&context.workspace, target.selection());
-    let id = workspace.find(&target.id, None)?.id;
+    let (workspace, selection) = (&context.workspace, target.selection(context));
+    let checkpoint = context.resolve(&target.name)?;
+    let id = checkpoint.id.clone();
     let _pin = workspace.pin(&id)?;
     if !consent.yes {
         let preview = workspace.preview(&id, &selection)?;
         context.end_progress();
-        if !consent.ask(&format!("{}\nRestore?", text::preview(&preview, target.exact)), cancel)? {
+        if !consent.ask(
+            &format!("{}\nRestore?", describe(context, &checkpoint, &preview, target)),
+            cancel,
+        )? {
             return declined();
         }
     }
