@@ -30,7 +30,7 @@ fn every_golden_case_gives_its_text_and_digest_or_its_error() {
                 );
             }
             Err(cause) => assert_eq!(
-                Some(Error::from(cause).code.to_lowercase().replace('_', "-")),
+                Some(Error::from(cause).code.to_string().to_lowercase().replace('_', "-")),
                 field("error")
             ),
         }
