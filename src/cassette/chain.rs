@@ -68,10 +68,10 @@ impl Link {
 
     /// Checks the record against its own hash alone, and gives that hash.
     pub fn check_intact(&self) -> Result<Digest> {
-        let intact = self.computed.clone()? == self.hash;
-        intact
-            .then_some(self.hash)
-            .ok_or_else(|| invalid(format!("line {} hash mismatch", self.line)))
+        if self.computed.clone()? != self.hash {
+            return Err(invalid(format!("line {} hash mismatch", self.line)));
+        }
+        Ok(self.hash)
     }
 }
 

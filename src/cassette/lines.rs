@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::json::{Document, ParseError};
 
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
-/// A tool result inside a tool result costs two levels.
+/// Generous, because tool results can nest, and each one adds two levels of JSON.
 pub const MAX_DEPTH: usize = 200_000;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -149,21 +149,23 @@ impl Iterator for Lines<'_> {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        let read = |lines: &mut Self| {
-            lines
-                .read_record()
-                .map_err(|cause| file_failure("read", &lines.path, &cause))
-        };
-        self.peeked.take().map(Ok).or_else(|| read(self).transpose())
+        if let Some(line) = self.peeked.take() {
+            return Some(Ok(line));
+        }
+        self.read_record()
+            .map_err(|cause| file_failure("read", &self.path, &cause))
+            .transpose()
     }
 }
 
-/// As Node's `path.resolve` spells it.
+/// Resolves `..` without following links, as Node's `path.resolve` does.
 fn without_dots(absolute: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in absolute.components() {
         match component {
-            Component::ParentDir => drop(plain.pop()),
+            Component::ParentDir => {
+                plain.pop();
+            }
             other => plain.push(other),
         }
     }

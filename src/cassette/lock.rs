@@ -1,5 +1,6 @@
 //! One writer at a time. The lock is the folder `FILE.writer.lock`, as in dsh-subagent-cassette, so that the two
-//! exclude each other. Our owner also holds a kernel lock on its marker, which shows from any container that it lives.
+//! exclude each other. Our writer also holds a kernel lock on its marker file: unlike a pid, that shows across
+//! containers that it is still running.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Read, Write};
@@ -34,7 +35,9 @@ impl WriterLock {
     /// Creates the cassette's folder if need be. It never waits, and never takes a lock that is left over.
     pub fn acquire(cassette: &Path) -> Result<Self> {
         let fail = |cause| file_failure("open", cassette, &cause);
-        cassette.parent().map_or(Ok(()), fs::create_dir_all).map_err(fail)?;
+        if let Some(parent) = cassette.parent() {
+            fs::create_dir_all(parent).map_err(fail)?;
+        }
         let folder = lock_folder(cassette)?;
         fs::create_dir(&folder).map_err(|cause| {
             if cause.kind() == ErrorKind::AlreadyExists {
@@ -55,7 +58,8 @@ impl WriterLock {
         let held = File::create_new(&marker).and_then(|mut file| {
             // Where the file system has no kernel locks, the pid is all that a repair can go by.
             let _ = file.try_lock();
-            file.write_all(format!("{text}\n").as_bytes()).map(|()| file)
+            file.write_all(format!("{text}\n").as_bytes())?;
+            Ok(file)
         });
         match held {
             Ok(file) => Ok(Self {
@@ -136,7 +140,8 @@ pub fn clear_if_dead(cassette: &Path) -> Result<Leftover> {
     if !has_ended(pid) {
         return keep(&format!("its owner, process {pid}, may not have ended"));
     }
-    remove(&folder, &marker).map(|()| Leftover::Cleared { pid })
+    remove(&folder, &marker)?;
+    Ok(Leftover::Cleared { pid })
 }
 
 #[cfg(unix)]

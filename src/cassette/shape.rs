@@ -8,7 +8,7 @@ use crate::json::{Digest, Document, Kind, Text, Value};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-/// A place in a record, which may be empty. Its path is spelled out only when something is wrong.
+/// A member or item of a record, which may be absent. Its path is spelled out only when something is wrong.
 #[derive(Clone, Copy)]
 pub struct Field<'p, 'd> {
     pub value: Option<Value<'d>>,
@@ -70,7 +70,10 @@ impl<'p, 'd> Field<'p, 'd> {
 
     /// Runs `check` unless the member is absent. `null` is not absence.
     pub fn optional<T>(&self, check: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
-        self.value.map(|_| check(self)).transpose()
+        if self.value.is_none() {
+            return Ok(None);
+        }
+        check(self).map(Some)
     }
 
     pub fn is(&self, text: &str) -> bool {
@@ -162,7 +165,9 @@ fn safe_integer(value: Value) -> Option<u64> {
 
 impl fmt::Display for Field<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.parent.map_or(Ok(()), |parent| parent.fmt(f))?;
+        if let Some(parent) = self.parent {
+            parent.fmt(f)?;
+        }
         match self.step {
             Step::Header => write!(f, "header"),
             Step::Line(number) => write!(f, "line {number}"),

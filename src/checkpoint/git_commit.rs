@@ -18,7 +18,8 @@ impl GitScratch {
     pub fn new(workspace: &Workspace) -> Result<Self> {
         let path = workspace.folder.join("git");
         let _ = fs::remove_dir_all(&path);
-        crate::fs::create_private_dir(&path).map(|()| Self(path))
+        crate::fs::create_private_dir(&path)?;
+        Ok(Self(path))
     }
 
     /// Git with an index of its own here.
@@ -71,7 +72,7 @@ fn commit(workspace: &Workspace) -> Result<String> {
         });
 
     let mut reply = git.attempt(&["stash", "create", MESSAGE], &[])?;
-    // With files that were only touched, git refreshes the index and fails without a word.
+    // With files that were only touched, git refreshes the index and fails silently. A second try works.
     if reply.exit_code == Some(1) && reply.stdout.is_empty() && reply.stderr.is_empty() {
         reply = git.attempt(&["stash", "create", MESSAGE], &[])?;
     }

@@ -21,7 +21,8 @@ const LARGEST_SAMPLE_BYTES: u64 = 1 << 20;
 const SECOND: i64 = 1_000_000_000;
 const MILLISECOND: i64 = 1_000_000;
 
-/// What stays the same when a folder is renamed. An inode alone is used again, and a device's number changes at boot.
+/// What stays the same when a folder is renamed. Inode numbers are reused, hence the creation time. The device
+/// number is left out because it can change at boot.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
     inode: u64,
@@ -40,7 +41,7 @@ impl Identity {
         })
     }
 
-    /// Only then can it be recognised under another path.
+    /// Whether it has a creation time, without which the folder cannot be recognised under another path.
     pub fn is_unique(self) -> bool {
         self.born.is_some()
     }
@@ -130,7 +131,7 @@ impl Likeness {
         let born = Identity::of(root).and_then(|identity| identity.born);
         let mut likeness = Self {
             has_git: root.join(".git").exists(),
-            // Format 1 kept no identity, so there this may be the very folder.
+            // Store format 1 kept no owner, so an older folder may still be the store's own.
             is_older_than_checkpoint: owner.is_some() && born.is_some_and(|born| born < taken),
             has_same_origin: owner
                 .and_then(|owner| owner.origin)
@@ -149,8 +150,13 @@ impl Likeness {
                 likeness.same += 1;
                 // Archives and some disks keep whole seconds only.
                 let is_kept = |then: i64| stat.mtime == then || stat.mtime == then - then % SECOND;
-                likeness.untouched +=
-                    usize::from(times.mtime_of(path).map_or(stat.mtime < taken + MILLISECOND, is_kept));
+                let is_untouched = match times.mtime_of(path) {
+                    Some(then) => is_kept(then),
+                    None => stat.mtime < taken + MILLISECOND,
+                };
+                if is_untouched {
+                    likeness.untouched += 1;
+                }
             }
         }
         Ok(likeness)
@@ -160,12 +166,12 @@ impl Likeness {
     pub fn is_same_project(&self) -> bool {
         let is_similar = self.same * 2 >= self.sampled || (self.same > 0 && self.present * 5 >= self.sampled * 4);
         // Two repositories made from one template are as alike as two clones.
-        let is_twin = if self.has_git {
+        let is_same_content = if self.has_git {
             self.has_same_origin && is_similar
         } else {
             self.same * 10 >= self.sampled * 9
         };
-        is_twin || self.keeps_times()
+        is_same_content || self.keeps_times()
     }
 
     /// For a folder at another path: a copy of the project as it last was, which is what a move to another disk makes.

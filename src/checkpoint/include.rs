@@ -42,7 +42,7 @@ impl Workspace {
             .filter(|head| head.session.as_deref() == session)
         {
             let tree = head.trees[0];
-            if !hides(store, tree, &names)? {
+            if !is_skipped_by_rule(store, tree, &names)? {
                 next_known = Some(tree);
                 continue;
             }
@@ -60,13 +60,16 @@ impl Workspace {
         Ok(())
     }
 
-    /// Remembers where writes to `paths` will land. Those outside the workspace are none of its business.
+    /// Remembers where writes to `paths` will land. Paths outside the workspace are ignored.
     pub(super) fn name_paths(&self, store: &Store, paths: &[String]) -> Result<Vec<RelPath>> {
-        paths
-            .iter()
-            .filter_map(|text| self.file_at(text))
-            .map(|path| store.add_named(&path).map(|()| path))
-            .collect()
+        let mut named = Vec::new();
+        for text in paths {
+            if let Some(path) = self.file_at(text) {
+                store.add_named(&path)?;
+                named.push(path);
+            }
+        }
+        Ok(named)
     }
 
     /// Where a write to `text` would land; `None` for a folder, or a place outside the workspace.
@@ -79,12 +82,12 @@ impl Workspace {
 }
 
 /// Whether a rule left out something on the way down `names`. Only the folders on that way are read.
-fn hides(store: &Store, tree: ObjectId, names: &[&[u8]]) -> Result<bool> {
+fn is_skipped_by_rule(store: &Store, tree: ObjectId, names: &[&[u8]]) -> Result<bool> {
     let Some((name, rest)) = names.split_first() else {
         return Ok(false);
     };
     match store.entries(tree)?.into_iter().find(|(other, _)| other == name) {
-        Some((_, Stored::Folder { digest, .. })) => hides(store, digest, rest),
+        Some((_, Stored::Folder { digest, .. })) => is_skipped_by_rule(store, digest, rest),
         Some((_, Stored::Leaf(Node::Skipped { reason, .. }))) => Ok(reason.is_rule()),
         _ => Ok(false),
     }

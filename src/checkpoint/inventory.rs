@@ -101,14 +101,13 @@ impl Inventory {
     pub fn remove_abandoned(&self, id: &str, cancel: &Cancel) -> Result<bool> {
         let _lock = lock_names(&self.snapshot_dir, cancel)?;
         let known = self.find(id)?;
-        // A restore that is bringing the folder back ends first.
+        // Wait for any running restore, which may be bringing the folder back.
         drop(Lease::acquire(&known.folder, cancel)?);
         if !matches!(standing_of(&known), Standing::Deleted | Standing::Replaced) {
             return Ok(false);
         }
-        fs::remove_dir_all(&known.folder)
-            .at("remove", &known.folder)
-            .map(|()| true)
+        fs::remove_dir_all(&known.folder).at("remove", &known.folder)?;
+        Ok(true)
     }
 
     /// Makes a store that of the folder `root`, which need not exist. Returns the id that its earlier store has now.
@@ -116,12 +115,16 @@ impl Inventory {
         let (known, root) = (self.find(id)?, real_path(root)?);
         let _lock = lock_names(&self.snapshot_dir, cancel)?;
         let folder = store_folder(&self.snapshot_dir, &root);
-        let earlier = (folder != known.folder && Store::exists(&folder)).then(|| Known {
-            folder,
-            root: root.clone(),
-            is_retired: false,
-        });
-        let retired = earlier.map(|earlier| earlier.retire(cancel)).transpose()?;
-        known.attach(&self.snapshot_dir, &root, cancel).map(|()| retired)
+        let mut retired = None;
+        if folder != known.folder && Store::exists(&folder) {
+            let earlier = Known {
+                folder,
+                root: root.clone(),
+                is_retired: false,
+            };
+            retired = Some(earlier.retire(cancel)?);
+        }
+        known.attach(&self.snapshot_dir, &root, cancel)?;
+        Ok(retired)
     }
 }

@@ -101,7 +101,10 @@ impl Known {
         let copied = self.read(cancel, |_| {
             fs::copy(self.folder.join(DATABASE), &database).at("write", &database)
         });
-        copied.inspect_err(|_| drop(fs::remove_dir_all(&folder)))?;
+        if let Err(cause) = copied {
+            let _ = fs::remove_dir_all(&folder);
+            return Err(cause);
+        }
         hand_to_owner(&database);
         Self {
             folder,
@@ -130,9 +133,8 @@ impl Known {
     pub fn retire(&self, cancel: &Cancel) -> Result<String> {
         drop(Lease::acquire(&self.folder, cancel)?);
         let name = uuid::Uuid::new_v4().simple().to_string();
-        fs::rename(&self.folder, self.folder.with_file_name(&name))
-            .at("move", &self.folder)
-            .map(|()| name)
+        fs::rename(&self.folder, self.folder.with_file_name(&name)).at("move", &self.folder)?;
+        Ok(name)
     }
 }
 
@@ -167,31 +169,40 @@ impl Workspace {
         let Ok(_lock) = lock_names(&self.snapshot_dir, &self.cancel) else {
             return self.use_in_place(begins);
         };
-        // The store of the old folder goes, and then that of the new one comes.
+        // At most two changes: move the previous folder's store away, then bring in this folder's.
         for _ in 0..2 {
             let done = match self.next_change(begins) {
                 Some(Change::Attach(known, root)) => known.attach(&self.snapshot_dir, &root, &self.cancel),
                 Some(Change::Copy(known)) => known.copy_for(&self.snapshot_dir, &self.root, &self.cancel),
-                Some(Change::Retire(known)) => known.retire(&self.cancel).map(|name| {
-                    let message = format!(
-                        "another project was at this path before, and its checkpoints are set apart; if it is this one, \
-                         run: retake store attach {}",
-                        &name[..8]
-                    );
-                    self.notice = Some(Warning { code: Code::WorkspaceReplaced, message });
-                }),
+                Some(Change::Retire(known)) => self.retire_with_notice(&known),
                 None => break,
             };
-            if done.is_err() {
-                return self
-                    .use_in_place(begins)
-                    .and(if Store::exists(&self.folder) { Ok(()) } else { done });
+            if let Err(cause) = done {
+                self.use_in_place(begins)?;
+                if Store::exists(&self.folder) {
+                    return Ok(());
+                }
+                return Err(cause);
             }
         }
         Ok(())
     }
 
-    /// The start of the name of the store in which an earlier project at this path has a checkpoint.
+    fn retire_with_notice(&mut self, known: &Known) -> Result<()> {
+        let name = known.retire(&self.cancel)?;
+        let message = format!(
+            "another project was at this path before, and its checkpoints are set apart; if it is this one, \
+             run: retake store attach {}",
+            &name[..8]
+        );
+        self.notice = Some(Warning {
+            code: Code::WorkspaceReplaced,
+            message,
+        });
+        Ok(())
+    }
+
+    /// The short id of the retired store, of an earlier project at this path, that holds the checkpoint `id`.
     pub(super) fn retired_holder_of(&self, id: &str) -> Option<String> {
         let mut retired = Known::all(&self.snapshot_dir)
             .into_iter()
@@ -203,7 +214,8 @@ impl Workspace {
         Some(holder.id().chars().take(8).collect())
     }
 
-    /// For stores that can only be read.
+    /// The fallback when stores cannot be renamed, as on a read-only disk: uses this folder's store where it lies,
+    /// and points away from one that belongs to another folder.
     fn use_in_place(&mut self, begins: bool) -> Result<()> {
         match self.next_change(begins) {
             Some(Change::Attach(known, root)) if root == self.root => self.folder = known.folder,
@@ -236,11 +248,14 @@ impl Workspace {
             {
                 return Some(Change::Attach(known, renamed));
             }
-            // Format 1 kept no identity, and its store stays with its path.
+            // Store format 1 kept no identity, so such a store stays with its path.
             let stays = stored.is_none()
                 || (is_vacant(&self.root) && !begins)
                 || is_like(&known, Likeness::is_same_project).unwrap_or(true);
-            return (!stays).then_some(Change::Retire(known));
+            if stays {
+                return None;
+            }
+            return Some(Change::Retire(known));
         }
 
         let mut others = Known::all(&self.snapshot_dir);
@@ -268,10 +283,10 @@ impl Workspace {
             let is_orphan = (known.is_retired || !known.has_root()) && known.renamed_to().is_none();
             is_orphan && !is_vacant(&self.root) && is_like(known, Likeness::is_later_copy).unwrap_or(false)
         };
-        let found = others
+        let index = others
             .iter()
             .position(was_its_own)
-            .or_else(|| others.iter().position(is_copied_here));
-        found.map(|index| Change::Copy(others.swap_remove(index)))
+            .or_else(|| others.iter().position(is_copied_here))?;
+        Some(Change::Copy(others.swap_remove(index)))
     }
 }

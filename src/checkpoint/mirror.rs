@@ -69,7 +69,8 @@ impl Mirror {
                 newest,
                 count: 0,
             };
-            sync.folder(&root, &RelPath::default(), &tree).map(|()| sync.count)
+            sync.folder(&root, &RelPath::default(), &tree)?;
+            Ok(sync.count)
         })
     }
 }
@@ -79,14 +80,15 @@ struct Sync<'a> {
     store: &'a Store<'a>,
     mirror: &'a mut Mirror,
     before: HashMap<RelPath, (Stat, ObjectId)>,
-    /// A file written in this clock tick could have been modified with no change to its stat.
+    /// The latest ctime in `before`. A file written in that clock tick could have been modified with no change to its
+    /// stat, so it is hashed again.
     newest: i64,
     count: u64,
 }
 
 impl Sync<'_> {
     fn folder(&mut self, folder: &Folder, path: &RelPath, wanted: &Tree) -> Result<()> {
-        // Left by another tree or by a command, in an ignored folder too; any of it could decide the next result.
+        // Remove all that another tree or a command left, even in ignored folders: it could affect the next command.
         let here = self.mirror.folder.join(path.native());
         for name in folder.names().at("list", &here)? {
             if matches!(wanted.get(&name), None | Some(Node::Skipped { .. }))
@@ -111,13 +113,12 @@ impl Sync<'_> {
                         .map_err(failed)?;
                 }
                 Node::Link { target } => {
-                    let redirected = self
-                        .mirror
-                        .is_for_commands
-                        .then(|| self.redirect(&path, &native_path(target)))
-                        .flatten();
-                    let target =
-                        redirected.map_or_else(|| target.clone(), |to| to.into_os_string().into_encoded_bytes());
+                    let mut target = target.clone();
+                    if self.mirror.is_for_commands
+                        && let Some(redirected) = self.redirect(&path, &native_path(&target))
+                    {
+                        target = redirected.into_os_string().into_encoded_bytes();
+                    }
                     if folder.read_link(name).ok().as_ref() != Some(&target) {
                         folder
                             .remove_all(name)
@@ -161,7 +162,8 @@ impl Sync<'_> {
         Folder::set_file_mode(&file, mode).map_err(failed)
     }
 
-    /// A new target for a link that would reach the real workspace from here, or would miss its neighbour.
+    /// A new target for a link that would reach the real workspace from here, or whose relative target outside
+    /// the workspace would no longer resolve.
     fn redirect(&self, link: &RelPath, target: &Path) -> Option<PathBuf> {
         let (root, parent) = (&self.workspace.root, link.split().0);
         let stays_inside = target
@@ -206,7 +208,8 @@ fn open_or_make(parent: &Folder, name: &[u8]) -> io::Result<Folder> {
         parent.remove_file(name)?;
     }
     let folder = parent.ensure_child(name, 0o700)?;
-    folder.set_mode(0o700).map(|()| folder)
+    folder.set_mode(0o700)?;
+    Ok(folder)
 }
 
 #[cfg(all(test, unix))]

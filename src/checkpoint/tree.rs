@@ -189,7 +189,11 @@ impl Tree {
     /// The stored form of sorted `entries`.
     pub fn encode(entries: &[Entry]) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(entries.len() * 64);
-        let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| bytes.extend_from_slice(part));
+        let mut put = |parts: &[&[u8]]| {
+            for part in parts {
+                bytes.extend_from_slice(part);
+            }
+        };
         for (name, node) in entries {
             put(&[name, b"\0"]);
             match node {

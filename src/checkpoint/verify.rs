@@ -63,7 +63,10 @@ impl Workspace {
             self.cancel.check()?;
             report.objects += 1;
             self.report(report.objects as u64, 1, "objects checked");
-            sound.extend(report.note(store.stream(digest, |_| Ok(())))?.map(|()| digest));
+            let checked = store.stream(digest, |_| Ok(()));
+            if report.note(checked)?.is_some() {
+                sound.insert(digest);
+            }
         }
         for Checkpoint { id, tree, .. } in store.records()? {
             self.cancel.check()?;

@@ -9,7 +9,7 @@ use crate::doctor::{self, Check, Diagnosis, Request, Status};
 use crate::error::Result;
 use crate::terminal::escape;
 
-/// `--json` has them all.
+/// The most paths listed under one finding. `--json` lists them all.
 const ITEMS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]

@@ -109,18 +109,23 @@ pub fn run(
             )?;
         }
         Command::Clean { older_than, yes } => {
-            let mut doomed = removable(everything()?, older_than);
-            if !yes && (!doomed.stores.is_empty() || !doomed.runs.is_empty()) && !consents(&doomed, cancel)? {
+            let mut to_remove = removable(everything()?, older_than);
+            if !yes
+                && (!to_remove.stores.is_empty() || !to_remove.runs.is_empty())
+                && !confirm_removal(&to_remove, cancel)?
+            {
                 console::warn("Nothing was removed.");
                 return Ok(Answer::No);
             }
-            for store in std::mem::take(&mut doomed.stores) {
-                doomed
-                    .stores
-                    .extend(inventory.remove_abandoned(&store.id, cancel)?.then_some(store));
+            for store in std::mem::take(&mut to_remove.stores) {
+                if inventory.remove_abandoned(&store.id, cancel)? {
+                    to_remove.stores.push(store);
+                }
             }
-            doomed.runs.iter().try_for_each(RunEntry::remove)?;
-            console::report(json, &doomed, |removed| describe(removed, "Removed"))?;
+            for run in &to_remove.runs {
+                run.remove()?;
+            }
+            console::report(json, &to_remove, |removed| describe(removed, "Removed"))?;
         }
         Command::Attach { id, folder } => {
             let folder = real_path(&folder)?;
@@ -155,16 +160,17 @@ fn removable(mut listing: Listing, older_than_days: u32) -> Listing {
     listing
 }
 
-fn consents(doomed: &Listing, cancel: &Cancel) -> Result<bool> {
+fn confirm_removal(to_remove: &Listing, cancel: &Cancel) -> Result<bool> {
     let caution = "A workspace also counts as deleted or replaced if it was moved and not used since, or if its disk is not mounted.";
-    let plan = format!("{}\n{caution}", describe(doomed, "To remove for good"));
-    console::confirm(&format!("{plan}\nRemove?"), cancel)?.ok_or_else(|| {
+    let plan = format!("{}\n{caution}", describe(to_remove, "To remove for good"));
+    let Some(confirmed) = console::confirm(&format!("{plan}\nRemove?"), cancel)? else {
         console::warn(&plan);
-        Error::new(
+        return Err(Error::new(
             Code::ConfirmationRequired,
             "nothing was removed: there is no terminal to ask on, so pass --yes",
-        )
-    })
+        ));
+    };
+    Ok(confirmed)
 }
 
 fn describe(
@@ -224,12 +230,12 @@ fn describe(
         count(runs.len() as u64, "proof run"),
     );
     lines.push(format!("{verb}: {store_count} and {run_count}, {}.", bytes(total)));
-    lines.extend(set_aside.iter().map(|aside| {
-        format!(
+    if let Some(aside) = set_aside {
+        lines.push(format!(
             "Restores have moved {} of your files to {}, which only you remove.",
             bytes(aside.bytes),
             aside.folder
-        )
-    }));
+        ));
+    }
     lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
 }

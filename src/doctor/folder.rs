@@ -85,7 +85,10 @@ fn left_out(Coverage { mut skipped, .. }: Coverage) -> Option<Check> {
     // What a rule left out is expected, and must not crowd out the rest.
     skipped.sort_by_key(|skipped| skipped.reason.is_rule());
     let items: Vec<_> = skipped.iter().map(ToString::to_string).collect();
-    (!items.is_empty()).then(|| Check {
+    if items.is_empty() {
+        return None;
+    }
+    Some(Check {
         items,
         ..Topic::Folder.note("left out, so a rewind cannot bring these back")
     })

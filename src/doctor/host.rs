@@ -114,9 +114,9 @@ impl<'a> Host<'a> {
             .env
             .extend([NO_MODEL, ("DSH_TELEMETRY_DISABLED", "1")].map(|(name, value)| (name.into(), value.into())));
         program.env.insert("DSH_HOME".into(), dsh_home()?.into());
-        program
-            .env
-            .extend(answer.map(|file| (ANSWER_VARIABLE.into(), file.into())));
+        if let Some(file) = answer {
+            program.env.insert(ANSWER_VARIABLE.into(), file.into());
+        }
         let mut output = Vec::new();
         let outcome = program.run(self.cancel, |_, bytes| {
             if output.len() < KEPT_OUTPUT_BYTES {

@@ -179,7 +179,7 @@ pub fn check(host: &Host, name: &str) -> Result<(Vec<Check>, Option<Checkpoints>
     Ok((checks, checkpoints))
 }
 
-/// The host drops a patch of a row that it does not have, without a word.
+/// The host silently ignores a patch for an unknown row, so a misspelled id would go unnoticed.
 fn misspelled_ids(patch_file: &Path, known: &[String]) -> Vec<String> {
     static LIKE_OURS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"#.*|\bid"?: *["']?((?:checkpoint|retake|dsh-retake|subagent-cas)[\w-]*)"#)
@@ -205,17 +205,21 @@ fn check_rows(rows: &[Row], takes_checkpoints: bool, patches: &str, install: &st
         (!ids.is_empty()).then(|| ids.join(", "))
     };
     let mut checks = Vec::new();
-    checks.extend(ids_in(RowState::Loaded).map(|ids| Topic::Rows.ok(format!("rows that load: {ids}"))));
-    checks.extend(ids_in(RowState::Disabled).map(|ids| Topic::Rows.note(format!("rows that are disabled: {ids}"))));
-    let mut is_explained = false;
+    if let Some(ids) = ids_in(RowState::Loaded) {
+        checks.push(Topic::Rows.ok(format!("rows that load: {ids}")));
+    }
+    if let Some(ids) = ids_in(RowState::Disabled) {
+        checks.push(Topic::Rows.note(format!("rows that are disabled: {ids}")));
+    }
+    let mut rewind_row_failed = false;
     for row in rows {
         if let RowState::Failed { cause } = &row.state {
             let advice = format!("Correct its config in {patches}. If that is not the cause, run: {install}");
             checks.push(Topic::Rows.fail(format!("the row {} does not load: {cause}", row.id), advice));
-            is_explained |= row.id == "checkpoint-rewind";
+            rewind_row_failed |= row.id == "checkpoint-rewind";
         }
     }
-    if !takes_checkpoints && !is_explained {
+    if !takes_checkpoints && !rewind_row_failed {
         let advice = format!("Take \"enabled: false\" or \"disabled\" out of the row checkpoint-rewind, in {patches}.");
         checks.push(Topic::Rows.fail("checkpoints are turned off", advice));
     }

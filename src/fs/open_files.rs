@@ -1,4 +1,4 @@
-//! What other programs have open. Only Linux tells.
+//! What other programs have open. Only Linux makes this known.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -18,10 +18,13 @@ pub struct Holder {
 /// A process for each file below `root` that one has open, among the processes that this user may look into.
 pub fn holders_below(root: &Path) -> HashMap<RelPath, Holder> {
     let mut holders = HashMap::new();
-    let processes = cfg!(target_os = "linux")
-        .then(|| std::fs::read_dir("/proc").ok())
-        .flatten();
-    for process in processes.into_iter().flatten().flatten() {
+    if !cfg!(target_os = "linux") {
+        return holders;
+    }
+    let Ok(processes) = std::fs::read_dir("/proc") else {
+        return holders;
+    };
+    for process in processes.flatten() {
         let Some(pid) = process.file_name().to_str().and_then(|name| name.parse().ok()) else {
             continue;
         };
@@ -59,7 +62,8 @@ pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
 
     // SAFETY: the descriptor is open, and these commands take an integer and touch no memory.
     let control = |command, value: libc::c_int| unsafe { libc::fcntl(file.as_raw_fd(), command, value) } == 0;
-    // A writer that comes during the lease raises a signal. The usual one would end this process; this one is ignored.
+    // Opening the file for writing during the lease signals us. The default, SIGIO, would end this process, while
+    // SIGURG is ignored.
     if control(F_SETSIG, libc::SIGURG) && control(libc::F_SETLEASE, libc::F_RDLCK) {
         control(libc::F_SETLEASE, libc::F_UNLCK);
         return false;

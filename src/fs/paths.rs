@@ -38,7 +38,9 @@ fn follow(path: &Path, links_left: &mut usize) -> Result<PathBuf> {
     let mut real = PathBuf::new();
     for component in path.components() {
         match component {
-            Component::ParentDir => drop(real.pop()),
+            Component::ParentDir => {
+                real.pop();
+            }
             Component::Normal(name) => real = follow_last(real.join(name), links_left)?,
             other => real.push(other),
         }

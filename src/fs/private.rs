@@ -13,7 +13,9 @@ pub fn create_private_dir(path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path).at("create the folder", path)?;
-    missing.into_iter().rev().for_each(hand_to_owner);
+    for created in missing.into_iter().rev() {
+        hand_to_owner(created);
+    }
     Ok(())
 }
 
@@ -28,7 +30,7 @@ pub fn hand_to_owner(path: &Path) {
         return;
     };
     let is_shared = folder.mode() & 0o002 != 0;
-    // A second name could be a hard link to a file of root's.
+    // A file with several links could be one of root's own, hard-linked here by the user.
     let is_ours = path
         .symlink_metadata()
         .is_ok_and(|own| own.uid() == 0 && (own.is_dir() || own.nlink() == 1));

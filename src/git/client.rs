@@ -13,7 +13,7 @@ const QUOTED_LINES: usize = 6;
 
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
-/// Set by a hook or an outer git command, these would aim ours at another repository or change how paths match.
+/// Set by a hook or an outer git command, these would point ours at another repository or change how paths match.
 pub const GIT_LOCATION_VARS: &[&str] = &[
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -48,7 +48,7 @@ pub struct Reply {
 impl Git {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
         let mut env = scrubbed_environment();
-        env.retain(|name, _| !GIT_LOCATION_VARS.iter().any(|aim| name == aim));
+        env.retain(|name, _| !GIT_LOCATION_VARS.iter().any(|variable| name == variable));
         Self {
             prefix: vec![program.into()],
             cwd: cwd.into(),
@@ -92,7 +92,7 @@ impl Git {
         }
     }
 
-    /// For commands whose failure is an answer.
+    /// Like [`Self::run`], but a non-zero exit code is returned, not an error.
     pub fn attempt(&self, args: &[impl AsRef<OsStr>], stdin: &[u8]) -> Result<Reply> {
         let program = Program {
             argv: self
@@ -109,11 +109,10 @@ impl Git {
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let outcome = program.run(&self.cancel, |stream, bytes| {
             if stream == Stream::Stdout {
-                &mut stdout
+                stdout.extend_from_slice(bytes);
             } else {
-                &mut stderr
+                stderr.extend_from_slice(bytes);
             }
-            .extend_from_slice(bytes);
             Ok(())
         })?;
         self.cancel.check()?;

@@ -51,7 +51,7 @@ impl Repository {
             .iter()
             .flat_map(|name| settings.map(|(key, value)| (format!("filter.{name}.{key}"), value)))
             .collect();
-        // Unlike `-c`, these variables carry a name that holds `=`.
+        // Unlike `-c`, these variables work for a filter whose name contains `=`.
         let mut git = git.in_folder(&top).env("GIT_CONFIG_COUNT", blanked.len().to_string());
         for (index, (key, value)) in blanked.iter().enumerate() {
             git = git

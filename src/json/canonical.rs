@@ -22,7 +22,7 @@ impl Edits {
         self.replace(value, text.to_json());
     }
 
-    fn reach_into(&self, value: Value) -> bool {
+    fn has_edit_within(&self, value: Value) -> bool {
         self.0.range(value.index..value.node().after).next().is_some()
     }
 }
@@ -39,7 +39,7 @@ impl<'d> Value<'d> {
     }
 
     pub fn canonical_with(self, edits: &Edits) -> Cow<'d, str> {
-        if self.node().canonical && !edits.reach_into(self) {
+        if self.node().canonical && !edits.has_edit_within(self) {
             return Cow::Borrowed(self.source());
         }
         let mut text = String::with_capacity(self.source().len());
@@ -86,7 +86,7 @@ impl<'d> Value<'d> {
             return None;
         }
         match self.kind() {
-            _ if self.node().canonical && !edits.reach_into(self) => emit(self.source()),
+            _ if self.node().canonical && !edits.has_edit_within(self) => emit(self.source()),
             Kind::Null | Kind::Bool => emit(self.source()),
             Kind::Number => emit(Number(self.as_f64()?).spell(&mut ryu_js::Buffer::new())),
             Kind::String => emit(&self.decode().to_json()),

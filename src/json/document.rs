@@ -42,15 +42,17 @@ impl<'t> Document<'t> {
         Ok(document)
     }
 
-    /// For a reader with better things to say first about −0 or 1e400. It must call [`Self::check_numbers`] before
-    /// it trusts a digest.
+    /// Accepts lossy numbers such as −0 and 1e400, so that the caller can report other faults first. The caller must
+    /// call [`Self::check_numbers`] before it trusts a digest.
     pub fn parse_structure(source: &'t str, max_depth: usize) -> Result<Self, ParseError> {
         parser::parse(source, max_depth)
     }
 
     pub fn check_numbers(&self) -> Result<(), ParseError> {
-        self.first_lossy_number
-            .map_or(Ok(()), |offset| Err(ParseError::LossyNumber { offset }))
+        match self.first_lossy_number {
+            Some(offset) => Err(ParseError::LossyNumber { offset }),
+            None => Ok(()),
+        }
     }
 
     pub fn root(&self) -> Value<'_> {
@@ -176,10 +178,11 @@ impl<'d> Iterator for Items<'d> {
 
     fn next(&mut self) -> Option<Value<'d>> {
         let item = self.next;
-        (item.index < self.end).then(|| {
-            self.next.index = item.node().after;
-            item
-        })
+        if item.index >= self.end {
+            return None;
+        }
+        self.next.index = item.node().after;
+        Some(item)
     }
 }
 

@@ -49,9 +49,12 @@ impl<'a> Object<'a> {
     fn write(&self, emit: &mut dyn FnMut(&str)) {
         emit("{");
         for (index, (name, json)) in self.0.iter().enumerate() {
-            for piece in [if index == 0 { "" } else { "," }, &name.to_json(), ":", json] {
-                emit(piece);
+            if index > 0 {
+                emit(",");
             }
+            emit(&name.to_json());
+            emit(":");
+            emit(json);
         }
         emit("}");
     }

@@ -58,7 +58,7 @@ struct Open {
     last_name: Option<u32>,
     /// Names have risen strictly so far, which also rules out a duplicate.
     sorted: bool,
-    blemishes_before: usize,
+    deviations_before: usize,
 }
 
 struct Parser<'t> {
@@ -67,7 +67,7 @@ struct Parser<'t> {
     at: usize,
     open: Vec<Open>,
     /// Departures from the canonical spelling. A span is canonical if the count did not move across it.
-    blemishes: usize,
+    deviations: usize,
     first_duplicate: Option<usize>,
 }
 
@@ -83,15 +83,16 @@ pub(super) fn parse(source: &str, max_depth: usize) -> Parsed<Document<'_>> {
         bytes: source.as_bytes(),
         at: 0,
         open: Vec::new(),
-        blemishes: 0,
+        deviations: 0,
         first_duplicate: None,
     };
     loop {
         parser.descend_to_value(max_depth)?;
         if !parser.ascend_to_next_value()? {
-            return parser
-                .first_duplicate
-                .map_or(Ok(parser.document), |offset| Err(ParseError::Duplicate { offset }));
+            return match parser.first_duplicate {
+                Some(offset) => Err(ParseError::Duplicate { offset }),
+                None => Ok(parser.document),
+            };
         }
     }
 }
@@ -118,7 +119,7 @@ impl Parser<'_> {
                 node,
                 last_name: None,
                 sorted: true,
-                blemishes_before: self.blemishes,
+                deviations_before: self.deviations,
             });
             self.at += 1;
             if self.peek_token() == Some(closer) {
@@ -156,10 +157,12 @@ impl Parser<'_> {
     fn close(&mut self) {
         let Some(open) = self.open.pop() else { return };
         self.at += 1;
-        self.blemishes += usize::from(!open.sorted);
+        self.deviations += usize::from(!open.sorted);
         let after = self.document.nodes.len() as u32;
         let node = &mut self.document.nodes[open.node as usize];
-        (node.end, node.after, node.canonical) = (self.at as u32, after, self.blemishes == open.blemishes_before);
+        node.end = self.at as u32;
+        node.after = after;
+        node.canonical = self.deviations == open.deviations_before;
         if !open.sorted && self.first_duplicate.is_none() {
             self.first_duplicate = find_duplicate(Value {
                 document: &self.document,
@@ -201,7 +204,10 @@ impl Parser<'_> {
             match self.bytes[self.at..] {
                 [b'"', ..] => break,
                 [b'\\', b'"' | b'\\' | b'n' | b't' | b'r' | b'b' | b'f', ..] => self.at += 2,
-                [b'\\', b'/', ..] => (self.at, canonical) = (self.at + 2, false),
+                [b'\\', b'/', ..] => {
+                    self.at += 2;
+                    canonical = false;
+                }
                 [b'\\', ..] => canonical &= self.unicode_escape()?,
                 [] => return self.expected("a closing quote"),
                 _ => return self.expected("an escape for the control character"),
@@ -245,14 +251,15 @@ impl Parser<'_> {
         }
         let spelling = &self.document.source[start..self.at];
         let plainly_canonical = !negative && self.at == integer_end && spelling.len() <= EXACT_DIGITS;
-        let canonical = plainly_canonical
-            || match spelling.parse().ok().map(Number).filter(|number| number.is_lossless()) {
-                Some(number) => number.spell(&mut ryu_js::Buffer::new()) == spelling,
+        let mut canonical = true;
+        if !plainly_canonical {
+            match spelling.parse().ok().map(Number).filter(|number| number.is_lossless()) {
+                Some(number) => canonical = number.spell(&mut ryu_js::Buffer::new()) == spelling,
                 None => {
                     self.document.first_lossy_number.get_or_insert(start);
-                    true
                 }
-            };
+            }
+        }
         self.push(Kind::Number, start, canonical, false);
         Ok(())
     }
@@ -284,7 +291,10 @@ impl Parser<'_> {
     fn peek_token(&mut self) -> Option<u8> {
         loop {
             match self.bytes.get(self.at) {
-                Some(b' ' | b'\t' | b'\n' | b'\r') => (self.at, self.blemishes) = (self.at + 1, self.blemishes + 1),
+                Some(b' ' | b'\t' | b'\n' | b'\r') => {
+                    self.at += 1;
+                    self.deviations += 1;
+                }
                 other => return other.copied(),
             }
         }
@@ -292,7 +302,7 @@ impl Parser<'_> {
 
     fn push(&mut self, kind: Kind, start: usize, canonical: bool, escaped: bool) -> u32 {
         let index = self.document.nodes.len() as u32;
-        self.blemishes += usize::from(!canonical);
+        self.deviations += usize::from(!canonical);
         let (start, end) = (start as u32, self.at as u32);
         self.document.nodes.push(Node {
             kind,
@@ -330,7 +340,8 @@ fn find_duplicate(object: Value) -> Option<usize> {
 /// How many bytes precede the first quote, backslash or control character. It tests eight at a time.
 pub(super) fn plain_length(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
-    // A borrow can mark a byte wrongly only above one that is marked rightly, and only the lowest mark is used.
+    // Sets the top bit of each byte that is less than `bound`. The subtraction's borrow can also flag bytes after a
+    // true match, which is harmless because only the first flag is used.
     let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word;
     let (words, tail) = bytes.as_chunks::<8>();
     for (index, word) in words.iter().enumerate() {

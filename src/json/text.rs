@@ -16,7 +16,9 @@ pub struct Text<'a>(Cow<'a, [u8]>);
 impl Text<'_> {
     pub fn from_utf16(units: &[u16]) -> Text<'static> {
         let mut text = Text(Cow::Owned(Vec::with_capacity(units.len())));
-        units.iter().for_each(|&unit| text.push_unit(unit));
+        for &unit in units {
+            text.push_unit(unit);
+        }
         text
     }
 

@@ -34,7 +34,7 @@ impl KernelLock {
             .create(true)
             .truncate(false)
             .open(path);
-        // Whoever may only read what the lock guards must wait for its writers too.
+        // Fall back to read-only: a user without write access must still wait for writers.
         let file = file
             .or_else(|cause| File::open(path).map_err(|_| cause))
             .at("open the lock", path)?;

@@ -47,7 +47,7 @@ impl OwnedLock {
         })?;
         let host_name = gethostname::gethostname().to_string_lossy().into_owned();
         let taken_from = read_owner(&record)?;
-        // A shared disk need not carry kernel locks between machines, so winning ours says nothing of theirs.
+        // Kernel locks may not work across machines that share a disk, so an owner on another host may be running.
         if let Some(owner) = taken_from.as_ref().filter(|owner| owner.host_name != host_name) {
             return Err(unverifiable(
                 &record,

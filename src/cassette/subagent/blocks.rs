@@ -1,4 +1,4 @@
-//! Content blocks. They are open objects, and a type that we do not know passes unexamined.
+//! Content blocks. They may have extra members, and a block of an unknown type is accepted unchecked.
 
 use crate::cassette::shape::Field;
 use crate::error::Result;
@@ -16,7 +16,9 @@ pub fn check(list: &Field) -> Result<()> {
                     let content = check_block(&list.nested(inner, open.len(), index))?;
                     open.extend(content.map(Iterator::enumerate));
                 }
-                None => drop(open.pop()),
+                None => {
+                    open.pop();
+                }
             }
         }
     }

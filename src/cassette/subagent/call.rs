@@ -1,4 +1,4 @@
-//! What is left of a record once its bodies are set aside: all that matching, summaries and diffs need.
+//! A record without its request and result bodies: all that matching, summaries and diffs need.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;

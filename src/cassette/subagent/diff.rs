@@ -86,7 +86,7 @@ pub fn diff<'c>(expected: &'c Cassette, actual: &'c Cassette) -> Diff<'c> {
         ..Diff::default()
     };
     let inherits = |cassette: &Cassette| cassette.header.provider.inherits_parent_context;
-    diff.issues = those_that_hold([
+    diff.issues = names_where_true([
         (
             "expected-ambiguous-duplicate-groups",
             diff.expected_ambiguous_groups > 0,
@@ -125,7 +125,7 @@ impl<'c> Diff<'c> {
         if expected.outcome != actual.outcome {
             self.outcome_changed.push(change(Vec::new()));
         }
-        let fields = those_that_hold([
+        let fields = names_where_true([
             ("published", expected.published != actual.published),
             ("local", expected.local != actual.local),
         ]);
@@ -146,7 +146,7 @@ impl<'c> Diff<'c> {
     }
 }
 
-fn those_that_hold<const N: usize>(facts: [(&'static str, bool); N]) -> Vec<&'static str> {
+fn names_where_true<const N: usize>(facts: [(&'static str, bool); N]) -> Vec<&'static str> {
     facts
         .into_iter()
         .filter_map(|(name, holds)| holds.then_some(name))

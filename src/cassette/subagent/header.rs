@@ -116,7 +116,7 @@ impl Header {
             .collect()
     }
 
-    /// The built-in rules and the recording's own patterns. Reading never compiled those, so they may not compile.
+    /// The built-in rules and the recording's own patterns. Fails on an invalid pattern, which reading does not check.
     pub fn redactor(&self) -> Result<Redactor> {
         let patterns = self.redaction_patterns.iter().map(Text::to_string).collect();
         Redactor::new(&Options {
@@ -132,8 +132,8 @@ pub fn seal_header(header: Value) -> Result<String> {
     Header::read(&Line {
         number: 1,
         bytes: text.clone().into_bytes(),
-    })
-    .map(|_| text)
+    })?;
+    Ok(text)
 }
 
 fn check(header: &Field) -> Result<()> {
@@ -201,8 +201,8 @@ fn check_provider(provider: &Field) -> Result<()> {
     provider.get("upstream").name()?;
     let capabilities = provider.get("capabilities");
     capabilities.closed(&CAPABILITIES)?;
-    CAPABILITIES
-        .into_iter()
-        .try_for_each(|name| capabilities.get(name).boolean().map(drop))?;
+    for name in CAPABILITIES {
+        capabilities.get(name).boolean()?;
+    }
     provider.get("inheritsParentContext").boolean().map(drop)
 }

@@ -40,9 +40,10 @@ impl Ledger {
         }
         let mut last = None;
         for &(group, occurrence) in &self.occurrences {
-            let next = last
-                .filter(|&(same, _)| same == group)
-                .map_or(1, |(_, before)| before + 1);
+            let next = match last {
+                Some((last_group, last_occurrence)) if last_group == group => last_occurrence + 1,
+                _ => 1,
+            };
             if occurrence != next {
                 return Err(invalid(format!(
                     "cassette parent-context/request group is missing occurrence {next}"

@@ -33,7 +33,7 @@ pub struct Matcher {
     consumed: Vec<bool>,
     /// Each group's records that are still to serve, the next one last.
     queues: HashMap<Group, Vec<usize>>,
-    /// By parent key.
+    /// The records of the calls made under each parent key.
     children: HashMap<Text<'static>, Vec<usize>>,
 }
 
@@ -133,7 +133,9 @@ impl Matcher {
         let mut pending = vec![taken];
         while let Some(index) = pending.pop() {
             self.consumed[index] = true;
-            pending.extend(self.children.remove(&self.calls[index].call_key).into_iter().flatten());
+            if let Some(children) = self.children.remove(&self.calls[index].call_key) {
+                pending.extend(children);
+            }
         }
         Some(taken)
     }
@@ -197,11 +199,13 @@ impl Matcher {
             (CONTEXT_CHANGED, (false, true)),
             ("request-changed", (true, false)),
         ];
-        let found = reasons.into_iter().find_map(|(reason, alike)| {
+        for (reason, alike) in reasons {
             let nearest = Vec::from_iter(siblings.iter().copied().filter(|&index| likeness(index) == alike));
-            (!nearest.is_empty()).then_some((reason, nearest))
-        });
-        found.unwrap_or(("parent-and-request-changed", siblings))
+            if !nearest.is_empty() {
+                return (reason, nearest);
+            }
+        }
+        ("parent-and-request-changed", siblings)
     }
 
     fn candidate(&self, index: usize, redactor: Option<&Redactor>) -> Candidate<'_> {
@@ -226,7 +230,7 @@ impl Matcher {
 }
 
 impl Diagnostic<'_> {
-    /// The message of a miss.
+    /// The error message for a mismatch; `None` for a match.
     pub fn explain(&self) -> Option<String> {
         let Self::Mismatch {
             reason,

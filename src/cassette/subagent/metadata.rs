@@ -1,4 +1,4 @@
-//! All that may be stored or shown of a request. It is rebuilt member by member, so nothing else can ride along.
+//! All that may be stored or shown of a request. It is rebuilt member by member, so no other member can leak.
 
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! Verifies a cassette in one pass. Records are examined in parallel, a batch at a time, and judged in order.
+//! Verifies a cassette in one pass. Records are examined in parallel, a batch at a time, then checked in order.
 
 use std::collections::HashMap;
 
@@ -63,7 +63,7 @@ impl<'s> Reader<'s> {
         mut visit: impl FnMut(Line, Call, T) + Send,
     ) -> Result<Verified> {
         let (mut ledger, mut interactions) = (Ledger::default(), 0);
-        let mut judge = |examined: Vec<Result<(Line, Examined<T>)>>| -> Result<()> {
+        let mut check_in_order = |examined: Vec<Result<(Line, Examined<T>)>>| -> Result<()> {
             for record in examined {
                 let (
                     line,
@@ -93,11 +93,11 @@ impl<'s> Reader<'s> {
         let (mut batch, mut more) = next_batch(&mut self.lines);
         while more {
             cancel.check()?;
-            let examined;
-            (examined, (batch, more)) = rayon::join(|| examine_batch(batch), || next_batch(&mut self.lines));
-            judge(examined)?;
+            let (examined, next) = rayon::join(|| examine_batch(batch), || next_batch(&mut self.lines));
+            (batch, more) = next;
+            check_in_order(examined)?;
         }
-        judge(examine_batch(batch))?;
+        check_in_order(examine_batch(batch))?;
         ledger.check_complete()?;
         Ok(Verified {
             header: self.header,

@@ -55,7 +55,13 @@ pub fn repair(mut lines: Lines, output: &Path, cancel: &Cancel) -> Result<Repair
     let (survivors, damage) = salvage(lines, Header::read(&header_line)?, cancel)?;
     let writer = Writer::open(output, header_line.parse()?.root(), WriteMode::Create, cancel)?.writer;
     let written = write(writer, &survivors, cancel).and_then(|()| verify(Lines::open(output)?, cancel));
-    let last_hash = written.inspect_err(|_| drop(std::fs::remove_file(output)))?.last_hash;
+    let last_hash = match written {
+        Ok(verified) => verified.last_hash,
+        Err(cause) => {
+            let _ = std::fs::remove_file(output);
+            return Err(cause);
+        }
+    };
     Ok(Repair {
         output: output.to_string_lossy().into(),
         kept: survivors.len(),
@@ -73,15 +79,14 @@ fn salvage(lines: Lines, (header, hash): (Header, Digest), cancel: &Cancel) -> R
         let admitted = examine(&line, &header, |call, _| (call, ())).and_then(|record| {
             record.link.check_intact()?;
             record.storage?;
-            ledger
-                .admit(line.number, &record.call)
-                .map(|()| (record.link, record.call))
+            ledger.admit(line.number, &record.call)?;
+            Ok((record.link, record.call))
         });
         match admitted {
             Ok((link, call)) => {
-                damage
-                    .relinked_lines
-                    .extend((link.previous != last_hash).then_some(line.number));
+                if link.previous != last_hash {
+                    damage.relinked_lines.push(line.number);
+                }
                 last_hash = link.hash;
                 survivors.push((line, call));
             }
@@ -136,14 +141,17 @@ impl Numbering {
             numbers: BTreeMap::new(),
             suffixes: HashMap::new(),
         };
-        groups.values().for_each(|group| numbering.close_gaps(group));
-        (1..)
-            .zip(numbering.numbers.values_mut())
-            .for_each(|(sequence, numbers)| numbers.0 = sequence);
+        for group in groups.values() {
+            numbering.close_gaps(group);
+        }
+        for (new_sequence, (sequence, _)) in (1..).zip(numbering.numbers.values_mut()) {
+            *sequence = new_sequence;
+        }
         numbering
     }
 
-    /// Lost calls move to the numbers that the survivors vacate, or their children would pass to another parent.
+    /// Numbers a group's surviving calls from 1. A lost call whose number is taken gets one that a survivor gave up;
+    /// otherwise its children would seem to belong to that survivor.
     fn close_gaps(&mut self, group: &BTreeMap<u64, &Call>) {
         let size = group.len() as u64;
         let mut vacated = BTreeSet::from_iter(group.range(size + 1..).map(|(&old, _)| old));
@@ -154,23 +162,27 @@ impl Numbering {
             };
             let key = |occurrence: u64| [stem, format!("~{occurrence}").as_bytes()].concat();
             self.suffixes.insert(key(*old), new);
-            if !group.contains_key(&new) {
-                self.suffixes.extend(vacated.pop_first().map(|free| (key(new), free)));
+            if !group.contains_key(&new)
+                && let Some(free) = vacated.pop_first()
+            {
+                self.suffixes.insert(key(new), free);
             }
         }
     }
 
     /// A key is a path of calls, any of which may have a new number.
     fn key(&self, old: &Text) -> Text<'static> {
-        let (old, mut end) = (old.as_bytes(), 0);
-        let names = old.split(|&byte| byte == b'/').map(|name| {
-            let path = &old[..end + name.len()];
-            end = path.len() + 1;
-            let renumbered = memchr::memrchr(b'~', name).and_then(|tilde| Some((tilde, self.suffixes.get(path)?)));
-            renumbered.map_or(name.to_vec(), |(tilde, new)| {
-                [&name[..=tilde], new.to_string().as_bytes()].concat()
-            })
-        });
-        Text::from_wtf8(Vec::from_iter(names).join(&b'/'))
+        let old = old.as_bytes();
+        let mut names = Vec::new();
+        let mut start = 0;
+        for name in old.split(|&byte| byte == b'/') {
+            let path = &old[..start + name.len()];
+            start = path.len() + 1;
+            match (memchr::memrchr(b'~', name), self.suffixes.get(path)) {
+                (Some(tilde), Some(new)) => names.push([&name[..=tilde], new.to_string().as_bytes()].concat()),
+                _ => names.push(name.to_vec()),
+            }
+        }
+        Text::from_wtf8(names.join(&b'/'))
     }
 }

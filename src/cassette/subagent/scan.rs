@@ -67,9 +67,9 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
         (call, found)
     };
     let verified = reader.read(cancel, study, |line, call, found| {
-        found
-            .iter()
-            .for_each(|(field, counts)| report(line.number, Some(call.sequence), field, counts));
+        for (field, counts) in &found {
+            report(line.number, Some(call.sequence), field, counts);
+        }
     })?;
     Ok(Scan {
         interactions: verified.interactions,
@@ -94,8 +94,11 @@ fn in_value(redactor: &Redactor, root: Value) -> Counts {
 
 fn in_texts<'t>(redactor: &Redactor, texts: impl IntoIterator<Item = Text<'t>>) -> Counts {
     let mut counts = Counts::default();
-    let findings = texts.into_iter().flat_map(|text| redactor.find(text.as_bytes()));
-    findings.for_each(|finding| counts.add(finding.rule, 1));
+    for text in texts {
+        for finding in redactor.find(text.as_bytes()) {
+            counts.add(finding.rule, 1);
+        }
+    }
     counts
 }
 

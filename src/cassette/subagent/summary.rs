@@ -60,11 +60,13 @@ impl Summary {
 
 pub fn summarize(cassette: &Cassette) -> Summary {
     let mut summary = Summary::empty(&cassette.header);
-    cassette.calls.iter().for_each(|call| summary.add(call));
+    for call in &cassette.calls {
+        summary.add(call);
+    }
     summary
 }
 
-/// Verifies too, and gives the last record's hash. Only `visit` can make it keep the calls.
+/// Verifies too, and gives the last record's hash. Each call is handed to `visit`, and not kept.
 pub fn summarize_lines(lines: Lines, cancel: &Cancel, mut visit: impl FnMut(Call) + Send) -> Result<(Summary, Digest)> {
     let reader = Reader::start(lines)?;
     let mut summary = Summary::empty(&reader.header);
@@ -79,7 +81,9 @@ pub fn summarize_lines(lines: Lines, cancel: &Cancel, mut visit: impl FnMut(Call
 /// The keys of the groups whose outcomes are not all equal, in the order that the groups first appear.
 pub fn ambiguous_groups(calls: &[Call]) -> Vec<Text<'static>> {
     let mut ambiguity = Ambiguity::default();
-    calls.iter().for_each(|call| ambiguity.add(call));
+    for call in calls {
+        ambiguity.add(call);
+    }
     ambiguity.keys.into_values().collect()
 }
 

@@ -101,7 +101,9 @@ impl Writer {
         self.file
             .write_all(&line.bytes)
             .map_err(|cause| file_failure("write", &self.path, &cause))?;
-        Ok((std::mem::replace(&mut self.last_hash, sealed.hash), sealed.hash))
+        let previous_hash = self.last_hash;
+        self.last_hash = sealed.hash;
+        Ok((previous_hash, sealed.hash))
     }
 
     /// Flushes, and unlocks even if that fails. Gives the outcome of each.
@@ -117,12 +119,13 @@ impl Writer {
 
 fn start_file(path: &Path, mode: WriteMode, header: &str) -> io::Result<File> {
     let mut file = if mode == WriteMode::Truncate {
-        File::create(path)
+        File::create(path)?
     } else {
-        File::create_new(path)
-    }?;
+        File::create_new(path)?
+    };
     file.write_all(format!("{header}\n").as_bytes())?;
-    file.sync_all().map(|()| file)
+    file.sync_all()?;
+    Ok(file)
 }
 
 fn open_after_last_line(path: &Path) -> io::Result<File> {

@@ -45,11 +45,9 @@ pub fn import(workspace: &Workspace, store: &Store, cwd: &str, reference: &str) 
     let source = Folder::open(&workspace.snapshot_dir)
         .and_then(|folder| folder.child(key.as_bytes())?.child(reference.as_bytes()))
         .and_then(|source| {
-            source
-                .open_file(MANIFEST.as_bytes())?
-                .0
-                .read_to_end(&mut json)
-                .map(|_| source)
+            let (mut manifest, _) = source.open_file(MANIFEST.as_bytes())?;
+            manifest.read_to_end(&mut json)?;
+            Ok(source)
         })
         .map_err(|cause| failed(&cause))?;
 

@@ -25,7 +25,10 @@ pub fn import(workspace: &Workspace, store: &Store, commit: &str) -> Result<Arc<
     let git = workspace.git();
     let git_dir = rev_parse(&git, &["--absolute-git-dir"])?;
     let prefix = rev_parse(&git, &["--show-prefix"])?;
-    let prefix = prefix.strip_suffix(b"/").map_or(Ok(RelPath::default()), parse_path)?;
+    let prefix = match prefix.strip_suffix(b"/") {
+        Some(folder) => parse_path(folder)?,
+        None => RelPath::default(),
+    };
     let listing = git.attempt(&["ls-tree", "-r", "-z", "--full-tree", commit], &[])?;
     if listing.exit_code != Some(0) {
         return Err(unreadable(format!(
@@ -39,7 +42,9 @@ pub fn import(workspace: &Workspace, store: &Store, commit: &str) -> Result<Arc<
         let tab = memchr::memchr(b'\t', line).ok_or_else(|| unreadable("git listed a file without a name"))?;
         let full = parse_path(&line[tab + 1..])?;
         if let Some(path) = full.after(&prefix).and_then(RelPath::parse) {
-            pathspecs.extend(path.names().next().map(|first| prefix.join(first)));
+            if let Some(first) = path.names().next() {
+                pathspecs.insert(prefix.join(first));
+            }
             files.push((&line[..6], path));
         } else if matches!(full.split(), (above, b".gitattributes") if prefix.after(&above).is_some()) {
             pathspecs.insert(full);

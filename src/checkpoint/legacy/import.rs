@@ -51,17 +51,11 @@ impl Builder {
 
     pub fn store(mut self, store: &Store) -> Result<Arc<Tree>> {
         for (name, builder) in self.folders {
-            if self
-                .leaves
-                .insert(
-                    name,
-                    Node::Folder {
-                        mode: UNKNOWN_MODE,
-                        tree: builder.store(store)?,
-                    },
-                )
-                .is_some()
-            {
+            let folder = Node::Folder {
+                mode: UNKNOWN_MODE,
+                tree: builder.store(store)?,
+            };
+            if self.leaves.insert(name, folder).is_some() {
                 return Err(unreadable("it lists one path as both a file and a folder"));
             }
         }

@@ -1,4 +1,4 @@
-//! Reads what dsh-checkpoint-rewind stored. Nothing of its is ever written.
+//! Reads what dsh-checkpoint-rewind stored. Its files are never modified.
 
 mod copy;
 mod git;
@@ -26,7 +26,7 @@ use crate::wording::some_of;
 const HIDDEN: &str = "hiddenLegacy";
 
 #[derive(Deserialize)]
-struct Medium {
+struct StorageFile {
     tables: Tables,
 }
 
@@ -69,10 +69,10 @@ fn read_all() -> Result<Contents> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
         read => read.at("read", &path)?,
     };
-    let medium: Medium =
+    let file: StorageFile =
         parse_json(&bytes).map_err(|cause| unreadable(format!("cannot read {}: {cause}", path.display())))?;
     let (mut roots, mut records, mut bad) = (HashMap::new(), Vec::new(), Vec::new());
-    for (key, json) in medium.tables.checkpoints {
+    for (key, json) in file.tables.checkpoints {
         let Ok(stored) = serde_json::from_str::<Stored>(json.get()) else {
             bad.push(key);
             continue;
@@ -80,7 +80,9 @@ fn read_all() -> Result<Contents> {
         let root = roots
             .entry(stored.cwd.clone())
             .or_insert_with(|| real_path(Path::new(&stored.cwd)).ok());
-        records.extend(root.clone().map(|root| (root, stored)));
+        if let Some(root) = root {
+            records.push((root.clone(), stored));
+        }
     }
     let fault = (!bad.is_empty()).then(|| {
         unreadable(format!(
@@ -94,7 +96,10 @@ fn read_all() -> Result<Contents> {
 
 /// Why some or all of the old records are missing from [`records`].
 pub fn fault() -> Option<Error> {
-    read_all().map_or_else(Some, |contents| contents.fault)
+    match read_all() {
+        Ok(contents) => contents.fault,
+        Err(cause) => Some(cause),
+    }
 }
 
 pub fn roots() -> Vec<PathBuf> {
@@ -106,7 +111,8 @@ pub fn roots() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Oldest first. A fault in the old plugin's file must not take our own checkpoints with it, so see [`fault`].
+/// Oldest first. Never fails, so that a bad file of the old plugin cannot block our own checkpoints; [`fault`]
+/// gives the error.
 pub fn records(root: &Path) -> Vec<Checkpoint> {
     let adopt = |(
         _,

@@ -20,13 +20,14 @@ pub fn evict(store: &Store, records: &[Checkpoint], contents: &HashSet<ObjectId>
     for record in records {
         // A tree that is lost holds nothing to evict.
         let [tree, after] = [record.tree, record.after].map(|digest| store.tree(digest?).ok());
-        let Some(tree) = tree.map(|tree| eviction.rewrite(&tree)).transpose()? else {
+        let Some(tree) = tree else {
             continue;
         };
-        let after = after
-            .map(|after| eviction.rewrite(&after))
-            .transpose()?
-            .map(|after| after.digest);
+        let tree = eviction.rewrite(&tree)?;
+        let after = match after {
+            Some(after) => Some(eviction.rewrite(&after)?.digest),
+            None => None,
+        };
         if (Some(tree.digest), after) == (record.tree, record.after) {
             continue;
         }
@@ -41,7 +42,9 @@ pub fn evict(store: &Store, records: &[Checkpoint], contents: &HashSet<ObjectId>
             ..record.clone()
         };
         store.put_record(&changed.holding(&tree, record.added_bytes))?;
-        thinned.extend((Some(tree.digest) != record.tree).then(|| record.id.clone()));
+        if Some(tree.digest) != record.tree {
+            thinned.push(record.id.clone());
+        }
     }
     Ok(thinned)
 }

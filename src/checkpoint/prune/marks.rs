@@ -1,4 +1,4 @@
-//! Finds the objects in use by marking from the records, not by counting references, so no slip can add up over time.
+//! Finds the objects in use by marking from the records, not by counting references, whose errors would accumulate.
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,10 +20,9 @@ pub fn collect_garbage(store: &Store) -> Result<()> {
     }
     if !marker.unmarked.is_empty() {
         scan::forget_removed(store, |tree| marker.trees.contains(&tree))?;
-        marker
-            .unmarked
-            .keys()
-            .try_for_each(|digest| store.delete_object(*digest))?;
+        for digest in marker.unmarked.keys() {
+            store.delete_object(*digest)?;
+        }
     }
     store.set_fact(DROPPED, &0)?;
     store.shrink()
@@ -62,12 +61,14 @@ impl<'a> Marker<'a> {
     /// Returns the size of what was not marked before.
     pub fn mark_all(&mut self, trees: &[ObjectId]) -> Result<u64> {
         let before = self.marked_bytes;
-        trees.iter().try_for_each(|tree| self.mark_tree(*tree))?;
+        for tree in trees {
+            self.mark_tree(*tree)?;
+        }
         Ok(self.marked_bytes - before)
     }
 
     fn mark_tree(&mut self, tree: ObjectId) -> Result<()> {
-        // Reading a tree that is known to be lost would put the store under suspicion at every sweep.
+        // Reading a tree that is known to be lost would flag the store as damaged again at every sweep.
         if self.trees.contains(&tree) || !(self.unmarked.contains_key(&tree) || self.store.has(tree)?) {
             return Ok(());
         }
@@ -78,18 +79,22 @@ impl<'a> Marker<'a> {
             entries => entries?,
         };
         self.trees.insert(tree);
-        entries.into_iter().try_for_each(|(_, stored)| match stored {
-            Stored::Folder { digest, .. } => self.mark_tree(digest),
-            Stored::Leaf(Node::File { digest, .. }) => self.mark_content(digest),
-            Stored::Leaf(_) => Ok(()),
-        })
+        for (_, stored) in entries {
+            match stored {
+                Stored::Folder { digest, .. } => self.mark_tree(digest)?,
+                Stored::Leaf(Node::File { digest, .. }) => self.mark_content(digest)?,
+                Stored::Leaf(_) => {}
+            }
+        }
+        Ok(())
     }
 
     fn mark_content(&mut self, digest: ObjectId) -> Result<()> {
         let before = self.marked_bytes;
         self.mark(digest)?;
-        self.contents
-            .extend((self.marked_bytes > before).then_some((digest, self.marked_bytes - before)));
+        if self.marked_bytes > before {
+            self.contents.push((digest, self.marked_bytes - before));
+        }
         Ok(())
     }
 
@@ -135,12 +140,10 @@ impl<'a> Marker<'a> {
         };
         self.marked_bytes += object.stored_bytes + ROW_OVERHEAD;
         if object.chunked {
-            self.store
-                .chunks(digest)?
-                .into_iter()
-                .try_for_each(|chunk| self.mark(chunk))
-        } else {
-            Ok(())
+            for chunk in self.store.chunks(digest)? {
+                self.mark(chunk)?;
+            }
         }
+        Ok(())
     }
 }

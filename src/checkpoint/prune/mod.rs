@@ -1,4 +1,4 @@
-//! Holds a store to its quotas, as far as that costs nothing that a person relies on.
+//! Holds a store to its quotas, but never by removing a checkpoint that must be kept.
 
 mod evict;
 mod keep;
@@ -46,7 +46,10 @@ impl Quota {
     const UNLIMITED: u64 = (1 << 53) - 1;
 
     pub fn in_force(settings: &Settings, store: Option<&Store>) -> Result<Self> {
-        let remembered = store.map_or(Ok(None), |store| store.fact(QUOTA))?;
+        let remembered = match store {
+            Some(store) => store.fact(QUOTA)?,
+            None => None,
+        };
         let fallback = remembered.unwrap_or(Self {
             max_snapshots: Self::UNLIMITED,
             max_snapshot_bytes: DEFAULT_QUOTA_BYTES,
@@ -61,7 +64,7 @@ impl Quota {
         store.set_fact(QUOTA, self)
     }
 
-    /// Format 1 remembered its default of 50 as if it had been chosen.
+    /// Store format 1 remembered its default of 50 as if it had been chosen.
     pub fn forget_old_default(store: &Store) -> Result<()> {
         match store.fact::<Self>(QUOTA)? {
             Some(old) if old.max_snapshots == 50 => Self {
@@ -195,7 +198,10 @@ impl<'a> Pruner<'a> {
             .filter(|(record, _)| applies(record.label.session_id.as_deref()))
         {
             let (count, newer) = states.entry(record.label.session_id.as_deref()).or_default();
-            *count += u64::from(std::mem::replace(newer, record.tree) != record.tree);
+            if *newer != record.tree {
+                *count += 1;
+            }
+            *newer = record.tree;
             if *count > self.quota.max_snapshots && *worth == Worth::Step {
                 self.by_count.push(record.id.clone());
             }
@@ -204,12 +210,14 @@ impl<'a> Pruner<'a> {
         if self.by_count.is_empty() {
             return Ok(());
         }
-        self.by_count.iter().try_for_each(|id| self.store.delete_record(id))?;
+        for id in &self.by_count {
+            self.store.delete_record(id)?;
+        }
         self.store
             .set_fact(DROPPED, &(self.store.fact(DROPPED)?.unwrap_or(0) + self.by_count.len()))
     }
 
-    /// Ends the pruning that follows committed work, which a failure here must not turn into an error.
+    /// Finishes pruning after an operation has committed. A failure is only a warning, since the operation succeeded.
     pub fn finish_quietly(self, warnings: &mut Vec<Warning>) -> Vec<Pruned> {
         let by_size = self.reclaim(false).unwrap_or_else(|cause| {
             warnings.push(Warning::new("old checkpoints were not pruned", &cause));
@@ -248,7 +256,8 @@ impl<'a> Pruner<'a> {
             .collect()
     }
 
-    /// Applies `maxSnapshotBytes`, removes unused objects and commits. Unless `thorough`, it saves vain work.
+    /// Applies `maxSnapshotBytes`, removes unused objects and commits. Unless `thorough`, it skips to the commit
+    /// when a sweep would free little.
     fn reclaim(&self, thorough: bool) -> Result<Pruned> {
         let (store, quota) = (self.store, self.quota.max_snapshot_bytes);
         let mut pruned = Pruned::none_by_size();
@@ -256,7 +265,8 @@ impl<'a> Pruner<'a> {
         let used = store.used_bytes()?;
         let is_due = used > quota && stuck_at.is_none_or(|stuck| used.abs_diff(stuck) > quota / 100);
         if !thorough && !is_due && store.fact(DROPPED)?.unwrap_or(0) < DROPPED_PER_SWEEP {
-            return store.commit().map(|()| pruned);
+            store.commit()?;
+            return Ok(pruned);
         }
         collect_garbage(store)?;
         while let Some(excess @ 1..) = store.used_bytes()?.checked_sub(quota) {
@@ -266,16 +276,22 @@ impl<'a> Pruner<'a> {
             collect_garbage(store)?;
         }
         store.set_fact(STUCK_AT, &Some(store.used_bytes()?).filter(|used| *used > quota))?;
+        // List each thinned checkpoint once, and not at all if it was then removed.
         let mut seen: HashSet<String> = pruned.ids.iter().cloned().collect();
-        pruned.thinned.retain(|id| seen.insert(id.clone()));
-        store.commit().map(|()| pruned)
+        for id in std::mem::take(&mut pruned.thinned) {
+            if seen.insert(id.clone()) {
+                pruned.thinned.push(id);
+            }
+        }
+        store.commit()?;
+        Ok(pruned)
     }
 
     /// Takes what costs least: large contents before records, and from steps before the starts of older turns.
     fn free_some(&self, excess: u64, pruned: &mut Pruned) -> Result<bool> {
         let records = self.weighed_records()?;
         for from in [Worth::Step, Worth::Last] {
-            // With room to spare, the next captures need not do all this again.
+            // Free an extra tenth of the quota, so that the next captures need not prune again.
             let contents = self.oldest_large_contents(&records, from, excess + self.quota.max_snapshot_bytes / 10)?;
             if !contents.is_empty() {
                 let records: Vec<_> = records.into_iter().map(|(record, _)| record).collect();
@@ -293,7 +309,9 @@ impl<'a> Pruner<'a> {
         for from in [Worth::Step, Worth::OldTurn] {
             let ids = self.oldest_heavy_records(&records, from, excess)?;
             if !ids.is_empty() {
-                ids.iter().try_for_each(|id| self.store.delete_record(id))?;
+                for id in &ids {
+                    self.store.delete_record(id)?;
+                }
                 pruned.ids.extend(ids);
                 return Ok(true);
             }
@@ -317,7 +335,7 @@ impl<'a> Pruner<'a> {
         Ok(marker)
     }
 
-    /// The fewest that add up to `excess`, of those that were last seen longest ago.
+    /// Just enough large contents to free `excess`, starting with those that were last seen longest ago.
     fn oldest_large_contents(
         &self,
         records: &[(Checkpoint, Worth)],
@@ -345,27 +363,30 @@ impl<'a> Pruner<'a> {
         Ok(chosen)
     }
 
-    /// The fewest of the oldest that add up to `excess`. Records that share their bulk go together.
+    /// Just enough of the oldest checkpoints to free `excess`. Those that share most of their content go together.
     fn oldest_heavy_records(&self, records: &[(Checkpoint, Worth)], from: Worth, excess: u64) -> Result<Vec<String>> {
         let mut marker = self.marker_sparing(records, from)?;
         let mut weighed = HashMap::new();
         let (mut heavy, mut staying) = (Vec::new(), Vec::new());
         for (record, worth) in records {
-            let weight = record.tree.map_or(Ok(0), |tree| marker.weigh(tree, &mut weighed))?;
+            let weight = match record.tree {
+                Some(tree) => marker.weigh(tree, &mut weighed)?,
+                None => 0,
+            };
             if *worth >= from && weight >= WORTHWHILE_RECORD_BYTES {
-                &mut heavy
+                heavy.push(record);
             } else {
-                &mut staying
+                staying.push(record);
             }
-            .push(record);
         }
-        // The state after a record's calls is the next one's, and holding it must not keep that from being freed.
+        // Mark `tree` but not `after`: that is usually the next checkpoint's tree, which would then never seem to free
+        // anything.
         marker.mark_all(&staying.iter().filter_map(|record| record.tree).collect::<Vec<_>>())?;
-        let mut own_bytes = heavy
-            .iter()
-            .rev()
-            .map(|record| marker.mark_all(&trees_of(record)))
-            .collect::<Result<Vec<_>>>()?;
+        // Newest first, so that shared content counts for the last checkpoint that holds it.
+        let mut own_bytes = Vec::new();
+        for record in heavy.iter().rev() {
+            own_bytes.push(marker.mark_all(&trees_of(record))?);
+        }
         own_bytes.reverse();
         // When the quota is out of reach anyway, a record must make more of a difference.
         let is_in_reach = own_bytes.iter().sum::<u64>() >= excess;

@@ -29,21 +29,31 @@ impl<'a> Writer<'a> {
     /// Gives the folder `mode` afterwards, or the mode that it had.
     pub fn folder(&mut self, folder: &Folder, path: &RelPath, steps: &Steps, mode: Option<u16>) -> Result<()> {
         let own = folder.own_stat().map_err(self.failed("read", path))?;
-        let unlocked = changes_entries(steps) && own.mode & 0o300 != 0o300 && folder.set_mode(own.mode | 0o300).is_ok();
+        let mut unlocked = false;
+        if changes_entries(steps) && own.mode & 0o300 != 0o300 {
+            unlocked = folder.set_mode(own.mode | 0o300).is_ok();
+        }
+        // The mode is set even if a step fails.
+        let done = self.run_steps(folder, &own, path, steps);
+        let mode_set = match mode {
+            Some(mode) => folder.set_mode(mode),
+            None if unlocked => folder.set_mode(own.mode),
+            None => Ok(()),
+        };
+        done?;
+        mode_set.map_err(self.failed("set the mode of", path))
+    }
+
+    fn run_steps(&mut self, folder: &Folder, own: &Stat, path: &RelPath, steps: &Steps) -> Result<()> {
         // A cancellation must not fall between the files of one database.
         let is_together = |one: &[u8], next: &[u8]| main_of(one).unwrap_or(one) == main_of(next).unwrap_or(next);
-        let done = steps
-            .chunk_by(|(one, _), (next, _)| is_together(one, next))
-            .try_for_each(|group| {
-                self.workspace.cancel.check()?;
-                group
-                    .iter()
-                    .try_for_each(|(name, step)| self.step(folder, &own, name, &path.join(name), step))
-            });
-        let relocked = mode
-            .or(unlocked.then_some(own.mode))
-            .map_or(Ok(()), |mode| folder.set_mode(mode));
-        done.and(relocked.map_err(self.failed("set the mode of", path)))
+        for group in steps.chunk_by(|(one, _), (next, _)| is_together(one, next)) {
+            self.workspace.cancel.check()?;
+            for (name, step) in group {
+                self.step(folder, own, name, &path.join(name), step)?;
+            }
+        }
+        Ok(())
     }
 
     fn step(&mut self, folder: &Folder, own: &Stat, name: &[u8], path: &RelPath, step: &Step) -> Result<()> {
@@ -85,31 +95,36 @@ impl<'a> Writer<'a> {
         let failed = self.failed("write", path);
         let owner = folder.find(name).map_err(&failed)?.unwrap_or(*own);
         let guarded = found.and_then(|found| still_holds(folder, name, found));
-        let place = self
-            .stage(folder, node, &owner, path)
-            .inspect_err(|_| drop(folder.remove_file(self.temp_name)))?;
-        // The file may have changed since the guard was taken, even in the instant before the swap.
-        match guarded {
-            Some(guarded)
-                if place
-                    .exchange(self.temp_name, folder, name)
-                    .or_else(vanished)
-                    .map_err(&failed)? =>
-            {
-                let displaced = place.stat(self.temp_name).map_err(&failed)?;
-                if (Stat {
-                    ctime: guarded.ctime,
-                    ..displaced
-                }) == guarded
-                {
-                    place.remove_file(self.temp_name).map_err(&failed)?;
-                } else {
-                    self.aside.take(place, self.temp_name, path)?;
-                }
+        let place = match self.stage(folder, node, &owner, path) {
+            Ok(place) => place,
+            Err(cause) => {
+                let _ = folder.remove_file(self.temp_name);
+                return Err(cause);
             }
-            _ => self
-                .replace(place, folder, name, path, guarded)
-                .inspect_err(|_| drop(place.remove_file(self.temp_name)))?,
+        };
+        let mut swapped = false;
+        if guarded.is_some() {
+            swapped = match place.exchange(self.temp_name, folder, name) {
+                Err(cause) if cause.kind() == ErrorKind::NotFound => false,
+                exchanged => exchanged.map_err(&failed)?,
+            };
+        }
+        if swapped && let Some(guarded) = guarded {
+            // The file may have changed since the guard was taken, even in the instant before the swap. Its ctime is
+            // not compared, because the swap changes that.
+            let displaced = place.stat(self.temp_name).map_err(&failed)?;
+            if (Stat {
+                ctime: guarded.ctime,
+                ..displaced
+            }) == guarded
+            {
+                place.remove_file(self.temp_name).map_err(&failed)?;
+            } else {
+                self.aside.take(place, self.temp_name, path)?;
+            }
+        } else if let Err(cause) = self.replace(place, folder, name, path, guarded) {
+            let _ = place.remove_file(self.temp_name);
+            return Err(cause);
         }
         self.written += 1;
         self.workspace.report(self.written, 1, "files written");
@@ -149,9 +164,10 @@ impl<'a> Writer<'a> {
                 // Made in its own folder, it inherits that folder's group and access rules.
                 let unnamed = folder.create_unnamed();
                 let needs_name = unnamed.is_some();
-                let mut file = unnamed
-                    .map_or_else(|| folder.create_file(self.temp_name), Ok)
-                    .map_err(&failed)?;
+                let mut file = match unnamed {
+                    Some(file) => file,
+                    None => folder.create_file(self.temp_name).map_err(&failed)?,
+                };
                 self.store
                     .stream(*digest, |bytes| file.write_all(bytes).map_err(&failed))?;
                 Folder::copy_file_owner(&file, owner);
@@ -196,14 +212,6 @@ impl<'a> Writer<'a> {
     fn failed<'p>(&self, action: &'p str, path: &'p RelPath) -> impl Fn(io::Error) -> Error + use<'a, 'p> {
         let root = &self.workspace.root;
         move |cause| Error::io(action, root.join(path.native()), &cause)
-    }
-}
-
-fn vanished(cause: io::Error) -> io::Result<bool> {
-    if cause.kind() == ErrorKind::NotFound {
-        Ok(false)
-    } else {
-        Err(cause)
     }
 }
 

@@ -26,7 +26,8 @@ impl Aside {
                 .try_fold(top, |folder, name| place_for_folder(&folder, name))?;
             let new_name = free_name(&to, last, |_| false)?;
             let Some(stat) = from.find(name)? else { return Ok(false) };
-            move_entry(from, name, &stat, &to, &new_name).map(|()| true)
+            move_entry(from, name, &stat, &to, &new_name)?;
+            Ok(true)
         });
         if moved.at(&format!("move {path} to"), &self.folder)? {
             self.moved.push(path.clone());
@@ -42,10 +43,11 @@ fn place_for_folder(parent: &Folder, name: &[u8]) -> io::Result<Folder> {
     Ok(folder)
 }
 
-/// `name`, or a numbered one if something that will not do has it. A resumed restore may set one path aside twice.
-fn free_name(folder: &Folder, name: &[u8], will_do: impl Fn(&Stat) -> bool) -> io::Result<Vec<u8>> {
+/// `name`, or a numbered one if an entry that cannot be reused has it.
+/// A resumed restore may set one path aside twice.
+fn free_name(folder: &Folder, name: &[u8], is_reusable: impl Fn(&Stat) -> bool) -> io::Result<Vec<u8>> {
     let (mut candidate, mut number) = (name.to_vec(), 1);
-    while folder.find(&candidate)?.is_some_and(|stat| !will_do(&stat)) {
+    while folder.find(&candidate)?.is_some_and(|stat| !is_reusable(&stat)) {
         number += 1;
         candidate = [&name[..name.len().min(240)], format!("~{number}").as_bytes()].concat();
     }
@@ -71,10 +73,9 @@ fn move_by_copy(from: &Folder, name: &[u8], to: &Folder, new_name: &[u8]) -> io:
             let (source, copy) = (from.child(name)?, to.ensure_child(new_name, 0o700)?);
             let _ = source.set_mode(stat.mode | 0o700);
             to.sync()?;
-            source
-                .names()?
-                .iter()
-                .try_for_each(|name| move_by_copy(&source, name, &copy, name))?;
+            for entry in source.names()? {
+                move_by_copy(&source, &entry, &copy, &entry)?;
+            }
             copy.set_mode(stat.mode)?;
             drop(source);
             return from.remove_folder(name);

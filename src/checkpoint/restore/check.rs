@@ -23,11 +23,11 @@ pub struct Preflight<'a> {
 impl<'a> Preflight<'a> {
     pub fn run(workspace: &'a Workspace, store: &'a Store, steps: &Steps) -> Result<()> {
         let path = &workspace.root;
-        let root = path
-            .exists()
-            .then(|| Folder::open(path))
-            .transpose()
-            .at("open the workspace", path)?;
+        let root = if path.exists() {
+            Some(Folder::open(path).at("open the workspace", path)?)
+        } else {
+            None
+        };
         let mut preflight = Self {
             workspace,
             store,
@@ -50,7 +50,9 @@ impl<'a> Preflight<'a> {
 
     /// `folder` is `None` if the restore will make it.
     fn folder(&mut self, folder: Option<&Folder>, path: &Path, steps: &Steps) -> Result<()> {
-        if let Some(folder) = folder.filter(|_| changes_entries(steps)) {
+        if let Some(folder) = folder
+            && changes_entries(steps)
+        {
             folder.check_writable().at("write in", path)?;
         }
         for (name, step) in steps {
@@ -63,12 +65,13 @@ impl<'a> Preflight<'a> {
                 Step::Remove { found } => self.growth -= self.check_content(Some(found))?,
                 Step::Enter { missing, mode, steps } => {
                     let path = path.join(native_path(name));
-                    let child = folder
-                        .filter(|_| !missing)
-                        .map(|folder| folder.child(name))
-                        .transpose()
-                        .at("open", &path)?;
-                    if let Some(child) = child.as_ref().filter(|_| mode.is_some()) {
+                    let child = match folder {
+                        Some(folder) if !missing => Some(folder.child(name).at("open", &path)?),
+                        _ => None,
+                    };
+                    if let Some(child) = &child
+                        && mode.is_some()
+                    {
                         child.check_writable().at("change the mode of", &path)?;
                     }
                     self.grow(if *missing { BLOCK as i64 } else { 0 });
@@ -90,9 +93,8 @@ impl<'a> Preflight<'a> {
         let Some(Node::File { digest, size, .. }) = node else {
             return Ok(0);
         };
-        self.store
-            .stream(*digest, |_| Ok(()))
-            .map(|()| size.next_multiple_of(BLOCK) as i64)
+        self.store.stream(*digest, |_| Ok(()))?;
+        Ok(size.next_multiple_of(BLOCK) as i64)
     }
 }
 

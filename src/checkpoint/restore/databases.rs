@@ -32,7 +32,7 @@ fn skip_reason(node: Option<&Node>) -> Option<SkipReason> {
 }
 
 impl Planner<'_> {
-    /// Those in one folder that have a companion or differ.
+    /// The databases in one folder that differ, or that have a companion file such as a write-ahead log.
     pub(super) fn databases_in<'a>(&self, current: Option<&'a Tree>, target: Option<&'a Tree>) -> Vec<Database<'a>> {
         let candidates = pair(current, target)
             .filter_map(|(name, found, wanted)| database::main_of(name).or((found != wanted).then_some(name)));
@@ -50,14 +50,16 @@ impl Planner<'_> {
         };
         let as_database = |main: &'a [u8]| {
             let sides = [current, target].map(|tree| tree?.get(main));
-            // Of a file that is encrypted or not held, only its companions tell.
-            let is_unseen = sides.iter().any(|node| match node {
+            // An encrypted or skipped file cannot be recognised by its content, so it counts only if it has companions.
+            let may_be_database = sides.iter().any(|node| match node {
                 Some(Node::File { size, .. }) => *size > 0 && size.is_multiple_of(database::SMALLEST_PAGE),
                 _ => skip_reason(*node).is_some(),
             });
             let is_known = sides.into_iter().flatten().any(self.rules.is_database);
-            let members: Vec<_> =
-                (is_known || is_unseen).then(|| database::files_of(main).filter_map(member).collect())?;
+            if !is_known && !may_be_database {
+                return None;
+            }
+            let members: Vec<_> = database::files_of(main).filter_map(member).collect();
             let mut nodes = members
                 .iter()
                 .flat_map(|member| [member.found, member.wanted])
@@ -97,7 +99,7 @@ impl Planner<'_> {
                 .is_some_and(|found| skip_reason(member.found).is_some() || !self.would_leave(chosen, found))
         });
         if !is_held && stays {
-            // Newer than the checkpoint, which may hold only a stray companion of an earlier one.
+            // The database is newer than the checkpoint, which at most holds a stray companion of an earlier one.
             for (member, path) in members.iter().zip(paths).filter(|(member, _)| member.found.is_some()) {
                 match skip_reason(member.found).filter(|reason| reason.is_rule()) {
                     Some(reason) => self.leave(path, reason, false),
@@ -108,24 +110,24 @@ impl Planner<'_> {
         }
         // The program would go on writing to the old files, and could mix them with the new.
         if paths.iter().any(|path| (self.rules.is_in_use)(path)) {
-            paths
-                .into_iter()
-                .for_each(|path| self.leave(path, SkipReason::InUse, false));
+            for path in paths {
+                self.leave(path, SkipReason::InUse, false);
+            }
             return Steps::new();
         }
         self.replace_whole(members, main, paths)
     }
 
-    /// The old companions go before the database changes, and the new ones come after, so it never meets another's log.
+    /// Removes the old companions first and writes the new ones last, so the database never lies beside the wrong log.
     fn replace_whole<'a>(&mut self, members: &[Member<'a>], main: &[u8], paths: Vec<RelPath>) -> Steps<'a> {
         let (mut leaving, mut coming) = (Steps::new(), Steps::new());
         for (&Member { name, found, wanted }, path) in members.iter().zip(paths) {
-            self.outline
-                .unprotected
-                .extend(skip_reason(found).map(|reason| Skipped {
+            if let Some(reason) = skip_reason(found) {
+                self.outline.unprotected.push(Skipped {
                     path: path.clone(),
                     reason,
-                }));
+                });
+            }
             let is_swapped = name == main && wanted.is_some();
             match (found, wanted) {
                 (Some(found), Some(_)) if !is_swapped => leaving.insert(0, (name, Step::Remove { found })),

@@ -124,7 +124,8 @@ impl Store<'_> {
             return Ok(Err(io::ErrorKind::UnexpectedEof.into()));
         }
         let digest = ObjectId(whole.finalize().into());
-        self.put_chunk_list(digest, size, &list).map(|()| Ok(digest))
+        self.put_chunk_list(digest, size, &list)?;
+        Ok(Ok(digest))
     }
 
     /// Stores the tree of sorted `entries`.
@@ -183,9 +184,10 @@ impl Store<'_> {
     /// The start of some content, unchecked.
     pub fn first_piece(&self, digest: ObjectId) -> Result<Vec<u8>> {
         match self.fetch(digest)? {
-            (true, list) => list
-                .first_chunk()
-                .map_or(Ok(Vec::new()), |chunk| Ok(self.fetch(ObjectId(*chunk))?.1)),
+            (true, list) => match list.first_chunk() {
+                Some(chunk) => Ok(self.fetch(ObjectId(*chunk))?.1),
+                None => Ok(Vec::new()),
+            },
             (false, bytes) => Ok(bytes),
         }
     }
@@ -199,11 +201,12 @@ impl Store<'_> {
         };
         match self.fetch(digest)? {
             (false, bytes) => emit(&bytes)?,
-            (true, list) => list
-                .as_chunks()
-                .0
-                .iter()
-                .try_for_each(|chunk| emit(&self.fetch(ObjectId(*chunk))?.1))?,
+            (true, list) => {
+                for chunk in list.as_chunks().0 {
+                    let (_, bytes) = self.fetch(ObjectId(*chunk))?;
+                    emit(&bytes)?;
+                }
+            }
         }
         if ObjectId(whole.finalize().into()) == digest {
             return Ok(());
@@ -267,9 +270,10 @@ impl Store<'_> {
                     self.sound_part_of(digest, cancel)
                         .map(|tree| Node::Folder { mode, tree }),
                 ),
-                Stored::Leaf(node @ Node::File { digest, .. }) => {
-                    (FileKind::File, self.stream(digest, |_| cancel.check()).map(|()| node))
-                }
+                Stored::Leaf(node @ Node::File { digest, .. }) => match self.stream(digest, |_| cancel.check()) {
+                    Ok(()) => (FileKind::File, Ok(node)),
+                    Err(cause) => (FileKind::File, Err(cause)),
+                },
                 Stored::Leaf(node) => (node.kind(), Ok(node)),
             };
             let node = match checked {
@@ -296,7 +300,7 @@ impl Store<'_> {
         })
     }
 
-    /// A damaged object would pass for a stored copy if the same content came back to the workspace.
+    /// Deletes damaged objects. Otherwise a later capture of the same content would take it as stored already.
     pub(super) fn drop_unsound(&self, cancel: &Cancel) -> Result<()> {
         for (digest, _) in self.objects()? {
             match self.stream(digest, |_| cancel.check()) {

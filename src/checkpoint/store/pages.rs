@@ -34,7 +34,10 @@ pub fn each_row<E>(
             let Some((rowid, payload)) = cell.and_then(|cell| read_cell(file, cell)) else {
                 continue;
             };
-            if let Some(Err(stop)) = columns_of(&payload).map(|columns| visit(rowid, &columns)) {
+            let Some(columns) = columns_of(&payload) else {
+                continue;
+            };
+            if let Err(stop) = visit(rowid, &columns) {
                 return Ok(Err(stop));
             }
         }
@@ -46,7 +49,8 @@ fn read_page(mut file: &File, number: u64) -> Option<[u8; PAGE_BYTES]> {
     let mut page = [0; PAGE_BYTES];
     file.seek(SeekFrom::Start(number.checked_sub(1)? * PAGE_BYTES as u64))
         .ok()?;
-    file.read_exact(&mut page).ok().map(|()| page)
+    file.read_exact(&mut page).ok()?;
+    Some(page)
 }
 
 /// A row's start lies in its cell, and the rest in a chain of pages.
@@ -55,13 +59,12 @@ fn read_cell(file: &File, mut cell: &[u8]) -> Option<(i64, Vec<u8>)> {
         .ok()
         .filter(|length| *length <= MAX_ROW_BYTES)?;
     let rowid = varint(&mut cell)? as i64;
-    let (most, least) = (PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 / 255 - 23);
-    if length <= most {
+    let (max_local, min_local) = (PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 / 255 - 23);
+    if length <= max_local {
         return Some((rowid, cell.get(..length)?.to_vec()));
     }
-    let local = Some(least + (length - least) % (PAGE_BYTES - 4))
-        .filter(|local| *local <= most)
-        .unwrap_or(least);
+    let preferred = min_local + (length - min_local) % (PAGE_BYTES - 4);
+    let local = if preferred <= max_local { preferred } else { min_local };
     let mut payload = cell.get(..local)?.to_vec();
     let mut next = *cell.get(local..)?.first_chunk()?;
     while payload.len() < length {
@@ -85,8 +88,8 @@ fn columns_of(payload: &[u8]) -> Option<Vec<Column<'_>>> {
         } else {
             *[0, 1, 2, 3, 4, 6, 8, 8, 0, 0].get(kind)?
         };
-        let bytes;
-        (bytes, body) = body.split_at_checked(length)?;
+        let (bytes, rest) = body.split_at_checked(length)?;
+        body = rest;
         columns.push(match kind {
             0 => Column::Null,
             9 => Column::Integer(1),

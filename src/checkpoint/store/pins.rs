@@ -25,7 +25,7 @@ impl Drop for Pin {
 }
 
 impl Store<'_> {
-    /// `what` is a record's id or a tree's digest.
+    /// `what` is the id of a checkpoint or of a tree.
     pub fn pin(&self, what: &str) -> Result<Pin> {
         // Whoever can only read the store cannot keep its owner from pruning.
         if self.is_read_only() {
@@ -54,11 +54,16 @@ impl Store<'_> {
         for entry in entries {
             let path = entry.at("list", &folder)?.path();
             match KernelLock::try_acquire(&path)? {
-                lock @ Some(_) => drop(Pin { path, lock }),
-                None => pinned.extend(
-                    path.file_stem()
-                        .and_then(|what| String::from_utf8(hex::decode(what.as_encoded_bytes()).ok()?).ok()),
-                ),
+                // The lock was free, so its process has ended. Dropping the pin removes its file.
+                Some(lock) => drop(Pin { path, lock: Some(lock) }),
+                None => {
+                    let what = path
+                        .file_stem()
+                        .and_then(|stem| String::from_utf8(hex::decode(stem.as_encoded_bytes()).ok()?).ok());
+                    if let Some(what) = what {
+                        pinned.insert(what);
+                    }
+                }
             }
         }
         Ok(pinned)

@@ -14,7 +14,7 @@ use crate::checkpoint::tree::ObjectId;
 use crate::error::{Code, IoContext, Result};
 use crate::fs::create_private_dir;
 
-/// The fact that holds what to tell the user, until a capture has.
+/// The key of the warning about a salvage, which is kept until a capture has reported it.
 const NOTICE: &str = "salvaged";
 
 impl Lease {
@@ -68,9 +68,10 @@ impl Store<'_> {
                 Column::Integer(size),
                 Column::Integer(chunked),
                 Column::Blob(data),
-            ] => digest.try_into().map_or(Ok(()), |digest| {
-                self.insert(ObjectId(digest), size as u64, chunked == 1, data)
-            }),
+            ] => match digest.try_into() {
+                Ok(digest) => self.insert(ObjectId(digest), size as u64, chunked == 1, data),
+                Err(_) => Ok(()),
+            },
             [
                 Column::Null,
                 Column::Text(id),
@@ -93,12 +94,9 @@ impl Store<'_> {
                         None,
                     ))
                 };
-                records.extend(
-                    serde_json::from_slice(json)
-                        .ok()
-                        .or_else(bare)
-                        .map(|record: Checkpoint| (position, record)),
-                );
+                if let Some(record) = serde_json::from_slice::<Checkpoint>(json).ok().or_else(bare) {
+                    records.insert(position, record);
+                }
                 Ok(())
             }
             [Column::Blob(path)] => self.change("INSERT OR IGNORE INTO named VALUES (?)", [path]).map(drop),
@@ -108,20 +106,26 @@ impl Store<'_> {
             .and_then(|file| each_row(&file, copy))
             .at("read", database)??;
         self.drop_unsound(&Cancel::default())?;
-        records.values().try_for_each(|record| self.put_record(record))?;
         for record in records.values() {
-            if !record.tree.map_or(Ok(false), |tree| self.has(tree))? {
+            self.put_record(record)?;
+        }
+        for record in records.values() {
+            let has_tree = match record.tree {
+                Some(tree) => self.has(tree)?,
+                None => false,
+            };
+            if !has_tree {
                 self.delete_record(&record.id)?;
             }
         }
         Ok(())
     }
 
-    /// They lie in one page near the file's start, which SQLite can usually still read.
+    /// The facts lie in one page near the file's start, which SQLite can usually still read.
     fn copy_facts(&self, database: &Path) {
         let read = || -> rusqlite::Result<Vec<(String, String)>> {
             let old = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-            // This makes it overlook a cut tail.
+            // With this, SQLite reads a truncated file instead of refusing it.
             old.execute_batch("PRAGMA writable_schema = ON")?;
             // The new database then goes through the same migration.
             if old.query_row("PRAGMA user_version", [], |row| row.get(0)) == Ok(1) {
@@ -143,7 +147,7 @@ impl Store<'_> {
         }))
     }
 
-    /// For a reader who has found nothing, and must not conclude that there never was anything.
+    /// Fails while a salvage is unreported, so that "not found" is not taken to mean "never existed".
     pub fn check_nothing_was_lost(&self) -> Result<()> {
         match self.fact(NOTICE)? {
             Some(notice) => Err(Damage::Salvaged { notice }.into()),

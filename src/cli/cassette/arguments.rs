@@ -73,9 +73,10 @@ pub fn parse(words: &[String]) -> Result<Request, String> {
     let (mut files, mut options) = (Vec::new(), Options::default());
     let mut rest = rest.iter().map(String::as_str);
     while let Some(word) = rest.next() {
-        let (flag, attached) = word
-            .split_once('=')
-            .map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = match word.split_once('=') {
+            Some((flag, value)) => (flag, Some(value)),
+            None => (word, None),
+        };
         let mut value = || {
             attached
                 .or_else(|| rest.next())

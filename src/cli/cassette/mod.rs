@@ -44,7 +44,9 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     if !out.is_empty() {
         console::print(&out.join("\n"))?;
     }
-    err.inspect(|message| console::warn(message));
+    if let Some(message) = &err {
+        console::warn(message);
+    }
     Ok(Answer::Status(status))
 }
 
@@ -53,10 +55,10 @@ pub fn run_captured(words: &[String], cancel: &Cancel) -> Transcript {
     transcribe(words, cancel, |error| error.message.clone())
 }
 
-fn transcribe(words: &[String], cancel: &Cancel, spell: fn(&Error) -> String) -> Transcript {
+fn transcribe(words: &[String], cancel: &Cancel, format_error: fn(&Error) -> String) -> Transcript {
     let failure = |error, after: &str| Transcript {
         out: Vec::new(),
-        err: Some(format!("{}{after}", terminal::escape(&spell(&error)))),
+        err: Some(format!("{}{after}", terminal::escape(&format_error(&error)))),
         status: 1,
     };
     match arguments::parse(words).map(|request| execute(request, cancel)) {
@@ -92,7 +94,10 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
         }
         Request::Run(command, files, options) => (command, files, options),
     };
-    let open = || Lines::open(&files[0]).and_then(|mut lines| Ok((is_run_cassette(&mut lines)?, lines)));
+    let open = || -> Result<(bool, Lines)> {
+        let mut lines = Lines::open(&files[0])?;
+        Ok((is_run_cassette(&mut lines)?, lines))
+    };
     if command == Command::Repair {
         return repair(&cassette_of(&files[0]), &options, |output| match open()? {
             (true, lines) => run_cassette::repair(lines, output, cancel),
@@ -122,22 +127,22 @@ fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Cop
             output.display()
         )));
     }
-    // The lock goes first: a crash before the header was written leaves nothing to copy, and a lock all the same.
+    // Clear the lock first: after a crash before the header was written, the copy fails but the lock must still go.
     let lock = clear_if_dead(file)?;
-    let fate = match &lock {
+    let lock_status = match &lock {
         Leftover::None => "Lock: none".to_owned(),
         Leftover::Cleared { pid } => format!("Lock: cleared; its owner, process {pid}, has ended"),
         Leftover::Kept { reason } => format!("Lock: kept; {reason}"),
     };
     let Copied { mut fields, lines } = copy(&output).map_err(|error| Error {
-        message: format!("{}. {fate}", error.message),
+        message: format!("{}. {lock_status}", error.message),
         ..error
     })?;
     fields["lock"] = serde_json::json!(lock);
     let report = if options.json {
         Report::json(&fields)
     } else {
-        Report::text(lines.into_iter().chain([fate]))
+        Report::text(lines.into_iter().chain([lock_status]))
     };
     Ok(report.answering(!matches!(lock, Leftover::Kept { .. })))
 }

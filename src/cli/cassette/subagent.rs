@@ -57,8 +57,11 @@ pub fn verify(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report
 pub fn inspect(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
     let file = lines.path().to_string_lossy().into();
     let mut calls = Vec::new();
-    let (summary, _) =
-        subagent::summarize_lines(lines, cancel, |call| calls.extend(options.show_calls.then_some(call)))?;
+    let (summary, _) = subagent::summarize_lines(lines, cancel, |call| {
+        if options.show_calls {
+            calls.push(call);
+        }
+    })?;
     calls.sort_by_key(|call| call.sequence);
     if options.json {
         let calls = options.show_calls.then(|| calls.iter().map(list_call).collect());

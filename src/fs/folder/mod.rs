@@ -69,7 +69,9 @@ impl Folder {
                 if mode & 0o700 != 0o700 {
                     child.set_mode(mode | 0o700)?;
                 }
-                child.names()?.iter().try_for_each(|name| child.remove_all(name))?;
+                for entry in child.names()? {
+                    child.remove_all(&entry)?;
+                }
                 drop(child);
                 self.remove_folder(name)
             }

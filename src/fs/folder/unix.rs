@@ -177,7 +177,8 @@ impl Folder {
     pub fn exchange(&self, name: &[u8], other: &Self, other_name: &[u8]) -> io::Result<bool> {
         match sys::renameat_with(&self.0, name, &other.0, other_name, RenameFlags::EXCHANGE) {
             Err(cause) if is_unsupported(cause) => Ok(false),
-            done => Ok(done.map(|()| true)?),
+            Err(cause) => Err(cause.into()),
+            Ok(()) => Ok(true),
         }
     }
 
@@ -205,8 +206,10 @@ impl Folder {
     }
 
     pub fn copy_file_owner(file: &File, model: &Stat) {
-        let _ = std::os::unix::fs::fchown(file, Some(model.owner.0), Some(model.owner.1))
-            .or_else(|_| std::os::unix::fs::fchown(file, None, Some(model.owner.1)));
+        let (user, group) = model.owner;
+        if std::os::unix::fs::fchown(file, Some(user), Some(group)).is_err() {
+            let _ = std::os::unix::fs::fchown(file, None, Some(group));
+        }
     }
 
     /// Fails unless this user can add entries here, or owns the folder and so can change its mode.

@@ -82,7 +82,7 @@ fn has_code(cause: &io::Error, code: u32) -> bool {
     cause.raw_os_error() == Some(code as i32)
 }
 
-/// A file that another program holds for itself is as unreadable as a forbidden one.
+/// Reports a file that another program has locked as permission denied, since neither can be read.
 fn busy_as_denied(cause: io::Error) -> io::Error {
     let is_busy = has_code(&cause, ERROR_SHARING_VIOLATION) || has_code(&cause, ERROR_LOCK_VIOLATION);
     if is_busy {
@@ -92,7 +92,7 @@ fn busy_as_denied(cause: io::Error) -> io::Error {
     }
 }
 
-fn patiently(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
+fn retry_while_busy(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
     for pause in PAUSES_MS {
         match attempt().map_err(busy_as_denied) {
             Err(cause) if cause.kind() == ErrorKind::PermissionDenied => thread::sleep(Duration::from_millis(pause)),
@@ -110,13 +110,17 @@ fn despite_read_only(path: &Path, change: impl Fn() -> io::Result<()>) -> io::Re
         .map(|found| found.permissions())
         .filter(|permissions| permissions.readonly())
     else {
-        return patiently(change);
+        return retry_while_busy(change);
     };
     let mut writable = read_only.clone();
     #[allow(clippy::permissions_set_readonly_false)]
     writable.set_readonly(false);
     fs::set_permissions(path, writable)?;
-    patiently(change).inspect_err(|_| drop(fs::set_permissions(path, read_only)))
+    let changed = retry_while_busy(change);
+    if changed.is_err() {
+        let _ = fs::set_permissions(path, read_only);
+    }
+    changed
 }
 
 impl Folder {
@@ -216,12 +220,13 @@ impl Folder {
     pub fn create_link(&self, name: &[u8], target: &[u8]) -> io::Result<()> {
         let (at, target) = (self.entry(name), native_path(target));
         let is_folder = fs::metadata(self.path.join(&target)).map_or(target.extension().is_none(), |to| to.is_dir());
-        match if is_folder {
+        let made = if is_folder {
             symlink_dir(&target, &at)
         } else {
             symlink_file(&target, &at)
-        } {
-            // Whoever made it without the privilege made a junction.
+        };
+        match made {
+            // A junction needs no privilege, and is probably what the original link was.
             Err(cause) if has_code(&cause, ERROR_PRIVILEGE_NOT_HELD) && is_folder && target.is_absolute() => {
                 junction::create(&target, &at)
             }
@@ -258,7 +263,7 @@ impl Folder {
         }
     }
 
-    /// One that is some program's working folder is left, like one that is not empty.
+    /// Fails if the folder is not empty, or is some program's working folder.
     pub fn remove_folder(&self, name: &[u8]) -> io::Result<()> {
         fs::remove_dir(self.entry(name))
     }
