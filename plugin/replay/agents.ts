@@ -16,7 +16,7 @@ const isChild = (name: string): boolean => name.includes('/')
 export class Agents {
   private readonly toolCall = new AsyncLocalStorage<string>()
   private readonly bySession = new Map<string, Identity>()
-  private readonly namesakes = new Map<string, number>()
+  private readonly countByStem = new Map<string, number>()
   private readonly turnSignals = new Map<string, AbortSignal>()
   /** Root agents that owe an answer to a prompt. */
   private readonly prompted = new Set<string>()
@@ -30,8 +30,14 @@ export class Agents {
 
   constructor(ctx: Context) {
     ctx.on('tools/execute', (exec, next) => this.toolCall.run(exec.callId, next), { global: true })
-    ctx.on('session/created', session => void this.enrol(session), { global: true })
-    ctx.on('session/event', (session, event) => this.follow(this.enrol(session).name, event), { global: true })
+    ctx.on(
+      'session/created',
+      session => {
+        this.register(session)
+      },
+      { global: true },
+    )
+    ctx.on('session/event', (session, event) => this.follow(this.register(session).name, event), { global: true })
     ctx.on(
       'agent/pre-step',
       ({ agent, signal }, next) => {
@@ -63,13 +69,13 @@ export class Agents {
     return { cutShort: this.cutShort || this.prompted.size > 0, failed: this.failed, unfinished }
   }
 
-  private enrol({ id, header }: Session): Identity {
+  private register({ id, header }: Session): Identity {
     const known = this.bySession.get(id)
     if (known) return known
     const origin = (this.toolCall.getStore() ?? 'child').replaceAll('/', '_')
     const stem = header.origin === 'subagent' ? `${this.of(header.parentSession).name}/${origin}` : 'main'
-    const count = (this.namesakes.get(stem) ?? 0) + 1
-    this.namesakes.set(stem, count)
+    const count = (this.countByStem.get(stem) ?? 0) + 1
+    this.countByStem.set(stem, count)
     const identity = { name: count === 1 ? stem : `${stem}#${count}`, workspace: header.cwd ?? process.cwd() }
     this.bySession.set(id, identity)
     if (isChild(stem)) this.noteBusy(identity.name)
@@ -77,7 +83,10 @@ export class Agents {
   }
 
   private follow(name: string, event: SessionEvent): void {
-    if (isChild(name)) return event.type === 'turn/start' ? this.noteBusy(name) : undefined
+    if (isChild(name)) {
+      if (event.type === 'turn/start') this.noteBusy(name)
+      return
+    }
     if (event.type === 'user/message' && event.data.source.kind === 'user') this.prompted.add(name)
     if (event.type === 'turn/end') this.failed = event.data.reason.kind === 'error'
   }
@@ -87,7 +96,8 @@ export class Agents {
     const signal = this.turnSignals.get(name)
     this.busyChildren.delete(name)
     if (isChild(name) && signal?.aborted) this.stoppedChildren.add(name)
-    if (!this.prompted.delete(name)) return
+    const wasPrompted = this.prompted.delete(name)
+    if (!wasPrompted) return
     this.cutShort ||= (signal?.reason as { kind?: string } | undefined)?.kind === 'disposed'
     this.hasAnswered = true
     this.stragglers = new Set(this.busyChildren)

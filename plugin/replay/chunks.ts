@@ -20,10 +20,14 @@ export class ReplyBuilder {
     if ('index' in chunk && this.closed.has(chunk.index)) return
     switch (chunk.type) {
       case 'block-start':
-        return void this.block(chunk.index, chunk.blockType)
+        this.block(chunk.index, chunk.blockType)
+        return
       case 'text-delta':
-      case 'reasoning-delta':
-        return void (this.block(chunk.index, chunk.type === 'text-delta' ? 'text' : 'reasoning').text += chunk.text)
+      case 'reasoning-delta': {
+        const block = this.block(chunk.index, chunk.type === 'text-delta' ? 'text' : 'reasoning')
+        block.text += chunk.text
+        return
+      }
       case 'tool-call-delta': {
         const block = this.block(chunk.index, 'tool-call')
         Object.assign(block, {
@@ -35,14 +39,16 @@ export class ReplyBuilder {
       }
       case 'block-end':
         this.blocks.set(chunk.index, chunk.block)
-        return void this.closed.add(chunk.index)
+        this.closed.add(chunk.index)
+        return
       case 'finish': {
         // `replayState` and `requestId` mean something only to the provider, which a replay never calls.
         const reason =
           'failure' in chunk.reason
             ? { ...chunk.reason, failure: { ...chunk.reason.failure, requestId: undefined } }
             : chunk.reason
-        return void this.chunks.push({ type: 'finish', reason })
+        this.chunks.push({ type: 'finish', reason })
+        return
       }
       default:
         this.chunks.push(chunk)

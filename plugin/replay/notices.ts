@@ -9,7 +9,7 @@ import type { Agents } from './agents.js'
 import type { Cassette } from './cassette.js'
 import type { Pacer } from './pacer.js'
 
-/** How a step came about. */
+/** The notices that a step received, and whether it is the first of its turn. */
 type Entry = Pick<ModelCall, 'notices' | 'opensTurn'>
 
 export class Notices {
@@ -51,7 +51,7 @@ export class Notices {
       },
       { global: true },
     )
-    if (pacer) this.keepTurns(ctx, pacer)
+    if (pacer) this.reproduceTurnBoundaries(ctx, pacer)
   }
 
   /** A retry of the same step has no entry. */
@@ -61,14 +61,15 @@ export class Notices {
     return entry
   }
 
-  /** A notice makes an agent go on after its answer, or wakes it. */
-  private keepTurns(ctx: Context, pacer: Pacer): void {
+  /** A notice can prolong a turn or start a new one. This delivers held notices so that it happens as recorded. */
+  private reproduceTurnBoundaries(ctx: Context, pacer: Pacer): void {
     ctx.on('agent/inbox/inserted', () => pacer.wake(), { global: true })
     ctx.on(
       'agent/turn-stopping',
       async ({ agent, signal }) => {
         const { notices = [], opensTurn } = this.nextStep(agent)
-        const [first] = opensTurn ? [] : await this.collect(agent, notices.slice(0, 1), pacer, signal)
+        if (opensTurn) return
+        const [first] = await this.collect(agent, notices.slice(0, 1), pacer, signal)
         if (first) agent.inject(first)
       },
       { global: true },
@@ -76,7 +77,8 @@ export class Notices {
     ctx.on(
       'agent/status',
       ({ agent, status }) => {
-        const [first] = status === 'idle' ? this.take(agent, this.nextStep(agent).notices?.slice(0, 1) ?? []) : []
+        if (status !== 'idle') return
+        const [first] = this.take(agent, this.nextStep(agent).notices?.slice(0, 1) ?? [])
         if (first) queueMicrotask(() => agent.followup(first))
       },
       { global: true },
@@ -93,15 +95,11 @@ export class Notices {
     const next = this.nextStep(agent)
     const others = claimed.filter(message => !this.isPaced(message))
     this.heldFor(agent).push(...claimed.filter(message => this.isPaced(message)))
-    const due = await this.collect(agent, next.opensTurn && !opensTurn ? [] : (next.notices ?? []), pacer, signal)
-    return others.toSpliced(
-      Math.max(
-        0,
-        claimed.findIndex(message => this.isPaced(message)),
-      ),
-      0,
-      ...due,
-    )
+    // Notices that opened a new turn in the recording must not join the current one.
+    const labels = next.opensTurn && !opensTurn ? [] : (next.notices ?? [])
+    const due = await this.collect(agent, labels, pacer, signal)
+    const firstPaced = claimed.findIndex(message => this.isPaced(message))
+    return others.toSpliced(Math.max(0, firstPaced), 0, ...due)
   }
 
   /** Waits for the notices with these labels. If one never arrives, the next request lacks it and fails as a mismatch. */
@@ -111,9 +109,12 @@ export class Notices {
     const count = (list: (string | undefined)[], label: string): number => list.filter(other => other === label).length
     await pacer.until(() => {
       const { inbox } = agent
-      held.push(
-        ...[...inbox.nextStep, ...inbox.nextTurn].filter(message => this.isPaced(message) && inbox.remove(message.id)),
-      )
+      const removed: UserMessage[] = []
+      for (const message of [...inbox.nextStep, ...inbox.nextTurn]) {
+        if (!this.isPaced(message)) continue
+        if (inbox.remove(message.id)) removed.push(message)
+      }
+      held.push(...removed)
       const arrived = held.map(message => this.labelOf(message))
       return labels.every(label => count(arrived, label) >= count(labels, label))
     }, signal)
@@ -122,13 +123,18 @@ export class Notices {
 
   private take(agent: Agent, labels: string[]): UserMessage[] {
     const held = this.heldFor(agent)
-    return labels.flatMap(label => {
+    const taken: UserMessage[] = []
+    for (const label of labels) {
       const at = held.findIndex(message => this.labelOf(message) === label)
-      return at < 0 ? [] : held.splice(at, 1)
-    })
+      if (at >= 0) taken.push(...held.splice(at, 1))
+    }
+    return taken
   }
 
-  /** A command that the recording never saw end has changed, so its notice goes through and makes a difference. */
+  /**
+   * Whether this is a notice to hold until its recorded step. A job's notice that the recording lacks is not held:
+   * the command behaves differently now, which should show as a mismatch.
+   */
   private isPaced(message: UserMessage): boolean {
     const label = this.labelOf(message)
     return label !== undefined && (!label.startsWith('job ') || this.recorded.has(label))

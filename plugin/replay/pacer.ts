@@ -34,7 +34,10 @@ export class Pacer {
     this.wake()
   }
 
-  /** Waits for all that began or ended before this call ended. A run that takes another order is let go its own way. */
+  /**
+   * Waits for every call that, in the recording, began or ended before this one ended. If that times out, the run has
+   * taken another order, and order is no longer enforced.
+   */
   async turnOf(index: number, signal: AbortSignal | undefined): Promise<void> {
     const nextToBegin = (): number => this.after[this.byStart[this.begunInOrder]!] ?? Infinity
     const isDue = (): boolean => !this.keepsOrder || (this.endedInOrder >= index && nextToBegin() > index)
@@ -43,7 +46,7 @@ export class Pacer {
     this.wake()
   }
 
-  /** False if the run stood still for longer than the recorded one ever did, with a wide margin. */
+  /** Waits for `isDone`, a stop or an abort. False if nothing happened for far longer than any recorded wait. */
   async until(isDone: () => boolean, signal: AbortSignal | undefined): Promise<boolean> {
     while (!this.isStopped && !signal?.aborted && !isDone()) {
       const { promise, resolve } = Promise.withResolvers<boolean>()

@@ -90,6 +90,7 @@ export function settle(config: Config): Settings {
       'INVALID_CONFIG',
     )
   }
+  // Built only to throw now if a pattern does not compile.
   void new native.CassetteRecorder(settings.redactSecrets, [...settings.redactionPatterns])
   return settings
 }

@@ -34,7 +34,11 @@ export async function install(ctx: Context, settings: Settings, register: Regist
     ? record(ctx, file, settings, register)
     : replay(file, settings, register))
   let disposed: Promise<void> | undefined
-  return { mode, providerName: settings.provider, file, assertConsumed, dispose: () => (disposed ??= dispose()) }
+  const disposeOnce = (): Promise<void> => {
+    disposed ??= dispose()
+    return disposed
+  }
+  return { mode, providerName: settings.provider, file, assertConsumed, dispose: disposeOnce }
 }
 
 type Installed = Pick<CassetteHandle, 'assertConsumed' | 'dispose'>

@@ -34,6 +34,7 @@ export class Matcher {
       const { message, diagnostic } = this.core.diagnose(live)
       throw new CassetteMismatchError(message!, { diagnostic: JSON.parse(diagnostic) as CassetteMismatchDiagnostic })
     }
+    // Binds the first top-level agent as the root, which a mismatch must not do.
     this.parents.parentKey(request.parent)
     return this.interactionAt(index)
   }

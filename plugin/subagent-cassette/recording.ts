@@ -45,8 +45,8 @@ export class RecordingSubagentProvider implements SubagentProvider {
   private readonly topology: Topology
   private readonly unfinished = new Set<Promise<unknown>>()
   private nextSequence: number
-  /** Redaction runs on another thread; taking turns keeps the file in the order of completion. */
-  private lastTurn: Promise<unknown> = Promise.resolve()
+  /** Redaction runs on another thread, so writes are queued to keep the file in the order of completion. */
+  private lastWrite: Promise<unknown> = Promise.resolve()
 
   constructor(name: string, upstream: SubagentProvider, writer: CassetteWriter, options: RecordingOptions) {
     if (typeof upstream.start !== 'function') {
@@ -97,10 +97,11 @@ export class RecordingSubagentProvider implements SubagentProvider {
     let disposed: Promise<void> | undefined
     const dispose = (): Promise<void> => {
       stopwatch.mark('disposeCalledAtMs')
-      return (disposed ??= settleAll(
+      disposed ??= settleAll(
         [(async () => run.dispose())(), written],
         'subagent disposal and cassette write both failed',
-      ))
+      )
+      return disposed
     }
     return { id: run.id, localAgent: run.localAgent, result, dispose }
   }
@@ -110,7 +111,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
     while (this.unfinished.size > 0) await Promise.all(this.unfinished)
   }
 
-  /** Synchronous, so sequences follow the order of the calls. Whatever can fail comes before anything is taken. */
+  /** Synchronous, so sequences follow the order of the calls. A failure uses up no sequence or occurrence. */
   private admit(request: ResolvedSubagentStartRequest): Admitted {
     if (this.options.isUpstreamAvailable?.() === false) {
       throw new CassetteError(
@@ -137,7 +138,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
       if (run.localAgent) this.topology.registerLocalChild(run.localAgent, callKey)
       return run
     } catch (error) {
-      // Nobody else will ever hold this run.
+      // The caller never gets this run, so handle its result and dispose of it here.
       void endingOf(run)
       await settleAll(
         [Promise.reject(error), (async () => run.dispose())()],
@@ -149,7 +150,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
 
   /** Gives the ending that was stored, which is an error if the result could not be. Rejects only if the write fails. */
   private write(admitted: Admitted, timing: Timing, run: SubagentRun | undefined, ending: Ending): Promise<Ending> {
-    const written = this.lastTurn.then(async () => {
+    const written = this.lastWrite.then(async () => {
       const [stored, outcome] = await this.outcomeOf(ending, run ? 'result-error' : 'start-error')
       await this.writer.append({
         ...admitted,
@@ -160,7 +161,7 @@ export class RecordingSubagentProvider implements SubagentProvider {
       })
       return stored
     })
-    this.lastTurn = written.catch(() => {})
+    this.lastWrite = written.catch(() => {})
     return written
   }
 

@@ -73,14 +73,19 @@ async function run(
     ? await startWithUpstream(ctx, settings, start, report)
     : await startNow(start, launched ? report : undefined)
   const providerName = (): Promise<string> => installed().then(handle => handle.providerName)
-  if (routes) routeSubagentTool(ctx, providerName, error => upstreamErrors.has(error) || report(error))
+  if (routes) {
+    routeSubagentTool(ctx, providerName, error => {
+      if (!upstreamErrors.has(error)) report(error)
+    })
+  }
   return async () => {
     const handle = await installed().catch(report)
-    await (launched ? handle?.dispose().catch(report) : handle?.dispose())
+    if (launched) await handle?.dispose().catch(report)
+    else await handle?.dispose()
   }
 }
 
-/** The timer holds the process: with nothing else to wait for, a host would exit 0 in the middle of its boot. */
+/** The timer also keeps the process alive: a host with nothing else to wait for would exit 0 during its boot. */
 async function withinBootPatience(work: Promise<unknown>): Promise<void> {
   const { promise: timedOut, resolve } = Promise.withResolvers<void>()
   const timer = setTimeout(resolve, BOOT_PATIENCE_MS)
@@ -133,7 +138,9 @@ async function startWithUpstream(
   let installing: Promise<CassetteHandle> | undefined
   const attempt = Promise.withResolvers<unknown>()
   ctx.on('subagent/provider-added', provider => {
-    if (provider.name === upstreamProvider && !installing) attempt.resolve((installing = start()).catch(report))
+    if (provider.name !== upstreamProvider || installing) return
+    installing = start()
+    attempt.resolve(installing.catch(report))
   })
   if (ctx.get('loader')) {
     await withinBootPatience(attempt.promise)
@@ -162,7 +169,7 @@ function isUpstreamError(error: unknown, { mode }: Settings): boolean {
   return !(error instanceof CassetteError) && !isUnrecorded(error)
 }
 
-/** The host shows a provider's error to the model alone, and exits 0. */
+/** Passes a provider's errors to `notice`, because the host shows them only to the model and still exits 0. */
 function watchFailures(provider: SubagentProvider, notice: (error: unknown) => void): SubagentProvider {
   const start = provider.start.bind(provider)
   provider.start = request => {

@@ -24,7 +24,7 @@ export function parentContextOf(request: SubagentStartRequest, inherits: boolean
     options: parent.options,
     session: defined({ cwd, origin, delegationDepth, agentPreset }),
     composition: Object.keys(composition).length > 0 ? composition : undefined,
-    // Format 1 has no room for these in a request.
+    // These belong to the request, but format 1 allows no further members there.
     child: placementOf(request),
     inheritedMessages: messages,
   })

@@ -5,7 +5,7 @@ import { CassetteFormatError, rethrowAsClass, settleAll } from './errors.js'
 import { bodyBytes, cassetteOf, recordText } from './records.js'
 import type { CassetteHeader, CassetteInteraction, CassetteWriteMode, InteractionBody } from './types.js'
 
-/** Only `close` may give up a lock, so the garbage collector is kept away from open files. */
+/** Keeps open files from being garbage collected, which would release their locks before `close`. */
 const openFiles = new Set<CassetteFileWriter>()
 
 /** The one writer of a cassette. It holds the file's lock until it is closed. */
@@ -52,7 +52,8 @@ export class CassetteWriter {
 
   /** Drains, flushes and unlocks, trying each step whatever became of the others. */
   close(): Promise<void> {
-    return (this.closed ??= this.drainAndRelease())
+    this.closed ??= this.drainAndRelease()
+    return this.closed
   }
 
   private async drainAndRelease(): Promise<void> {
