@@ -46,7 +46,24 @@ type Captured = {
   since?: Since
   guardFor?: string
   /**
-   * The tree after the calls that followed.
+   * On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+   */
+  takesBack?: Array<string>
+  /**
+   * On a guard: only some of the files were restored.
+   */
+  selective?: boolean
+  /**
+   * Where git stood.
+   */
+  git?: GitHead
+  /**
+   * The store counts its scans. These say which took this checkpoint, and which gave `after`.
+   */
+  takenAtScan?: number
+  settledAtScan?: number
+  /**
+   * The tree after the calls that followed, or after the restore that it guards.
    */
   after?: ObjectId
   /**
@@ -62,6 +79,14 @@ type Captured = {
    */
   evicted?: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -121,7 +146,24 @@ type Checkpoint = {
   since?: Since
   guardFor?: string
   /**
-   * The tree after the calls that followed.
+   * On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+   */
+  takesBack?: Array<string>
+  /**
+   * On a guard: only some of the files were restored.
+   */
+  selective?: boolean
+  /**
+   * Where git stood.
+   */
+  git?: GitHead
+  /**
+   * The store counts its scans. These say which took this checkpoint, and which gave `after`.
+   */
+  takenAtScan?: number
+  settledAtScan?: number
+  /**
+   * The tree after the calls that followed, or after the restore that it guards.
    */
   after?: ObjectId
   /**
@@ -137,6 +179,14 @@ type Checkpoint = {
    */
   evicted?: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -265,6 +315,8 @@ type ErrorCode =
   | 'STORE_TOO_NEW'
   | 'LEGACY_UNREADABLE'
   | 'RESTORE_OBSTACLE'
+  | 'RESTORE_INTERRUPTED'
+  | 'UNDO_CONFLICT'
   | 'GUARD_INCOMPLETE'
   | 'DATABASE_IN_USE'
   | 'NOT_A_REPOSITORY'
@@ -298,8 +350,33 @@ type FileDiff = {
   after?: Side
   additions: number
   deletions: number
+  /**
+   * Redacted.
+   */
   hunks: Array<Hunk>
+  /**
+   * A secret in the hunks was masked, so they are not the files' own lines.
+   */
+  masked?: boolean
   summary?: Summary
+}
+type GitHead = {
+  /**
+   * Absent if HEAD is detached.
+   */
+  branch?: string
+  /**
+   * Absent before the first commit.
+   */
+  commit?: string
+}
+type GitMove = {
+  then: GitHead
+  now: GitHead
+  /**
+   * The git command that goes back. Absent if there was no commit then.
+   */
+  command: string | null
 }
 type Hunk = {
   oldStart: number
@@ -323,6 +400,10 @@ type Interrupted = {
   time: number
   exact: boolean
   setAsideDir: string
+}
+type LockFile = {
+  path: RelPath
+  install: string
 }
 /**
  * The `details` of a `NOT_FOUND` about checkpoints.
@@ -355,9 +436,17 @@ type Obstacle = {
 type Preview = {
   id: string
   /**
-   * Files to be written or moved that changed outside the tool calls of the checkpoint's session.
+   * Files to be written or moved that hold a change by anyone but the agent.
    */
   outside: Array<RelPath>
+  /**
+   * Those of `kept` that the agent made, which `moveNew` would move aside.
+   */
+  madeByAgent: Array<RelPath>
+  /**
+   * Present for an undo, a redo or a revert.
+   */
+  reversal?: Reversal
   /**
    * Files that a running program has open: those to be written or moved, and databases that therefore stay.
    */
@@ -375,6 +464,14 @@ type Preview = {
    */
   gone: Array<Skipped>
   unprotected: Array<Skipped>
+  /**
+   * Present if git has moved since the checkpoint. A restore never moves it back.
+   */
+  gitMoved?: GitMove
+  /**
+   * Lock files that change, so that the installed packages no longer match them.
+   */
+  lockFiles: Array<LockFile>
 }
 type ProofRequest = Defaulted<{
   /**
@@ -537,6 +634,12 @@ type RestoreFailure =
       unprotected: Array<Skipped>
     }
   | {
+      conflicts: Array<RelPath>
+    }
+  | {
+      target: RevertTarget
+    }
+  | {
       guard: string | null
       interrupted: true
     }
@@ -545,6 +648,18 @@ type Restored = {
   restored: number
   paths: Array<RelPath>
   kept: Array<RelPath>
+  /**
+   * Those of `kept` that the agent made.
+   */
+  madeByAgent: Array<RelPath>
+  /**
+   * Some files could not be brought back: they are in use, lost, or no longer held.
+   */
+  partial: boolean
+  /**
+   * Present for an undo, a redo or a revert.
+   */
+  reversal?: Reversal
   guard: string | null
   setAside: Array<RelPath>
   setAsideDir?: string
@@ -552,7 +667,55 @@ type Restored = {
   gone: Array<Skipped>
   pruned: Array<Pruned>
   warnings: Array<Warning>
+  /**
+   * Present if git has moved since the checkpoint. A restore never moves it back.
+   */
+  gitMoved?: GitMove
+  /**
+   * Lock files that change, so that the installed packages no longer match them.
+   */
+  lockFiles: Array<LockFile>
 }
+/**
+ * What is taken back, beyond the files that are written.
+ */
+type Reversal = {
+  /**
+   * The checkpoints whose steps are taken back.
+   */
+  steps: Array<string>
+  /**
+   * Absent unless they are the steps of an agent.
+   */
+  turn: number | null
+  prompt: string | null
+  /**
+   * They are a restore or an undo.
+   */
+  ofRestore: boolean
+  /**
+   * Files in which later edits are kept.
+   */
+  merged: Array<RelPath>
+  /**
+   * These stay as they are.
+   */
+  conflicts: Array<RelPath>
+  notHeld: Array<Skipped>
+  /**
+   * The end of a step was not recorded, so later edits may be taken for the agent's.
+   */
+  isUnsettled: boolean
+}
+type RevertTarget =
+  | 'undo'
+  | 'redo'
+  | {
+      named: string
+    }
+  | {
+      steps: Array<string>
+    }
 type Selection = Defaulted<{
   /**
    * Only these files or folders.
@@ -562,6 +725,14 @@ type Selection = Defaulted<{
    * Move obstacles and newer files aside.
    */
   exact: boolean
+  /**
+   * Move aside the newer files that the agent made, and leave the others.
+   */
+  moveNew: boolean
+  /**
+   * Whose agent that is.
+   */
+  viewpoint: Viewpoint
 }>
 type Side = {
   type: 'file' | 'link' | 'folder'
@@ -574,6 +745,14 @@ type Side = {
 type Since = {
   time: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -651,6 +830,10 @@ type ToolCall = {
   name: string
   summary?: string
   callId?: string
+  /**
+   * The first of the paths that it changed. Absent if it has not been seen to end.
+   */
+  changed?: Array<RelPath>
 }
 /**
  * Git tree ids. Each patch leads from one to the next.
@@ -662,6 +845,17 @@ type Trees = {
   after: string
 }
 type Verdict = 'proven' | 'reproduced' | 'not_reproduced' | 'not_fixed' | 'regressed' | 'flaky' | 'inconclusive'
+/**
+ * The session that asks. The default is the command line, which sees the whole workspace.
+ */
+type Viewpoint = {
+  sessionId?: string
+  /**
+   * As on its checkpoints, of which a new fork has none.
+   */
+  parentSession?: string
+  inheritedTurns?: number
+}
 /**
  * Worth telling the user, though the call succeeded.
  */

@@ -6,7 +6,21 @@ import { projectRoot } from './support/files.ts'
 
 /** From the ground up, as in docs/architecture.md. */
 const LAYERS = [
-  ['error', 'ecosystem', 'cancel', 'progress', 'terminal', 'wording', 'workers', 'json', 'redact', 'lock', 'fs', 'process', 'git'],
+  [
+    'error',
+    'ecosystem',
+    'cancel',
+    'progress',
+    'terminal',
+    'wording',
+    'workers',
+    'json',
+    'redact',
+    'lock',
+    'fs',
+    'process',
+    'git',
+  ],
   ['cassette', 'checkpoint', 'scratch'],
   ['proof', 'bisect', 'doctor'],
   ['present'],

@@ -30,15 +30,19 @@ struct Pools {
     long: Runtime,
 }
 
+/// Not rayon's global pool, which a synchronous call may have started with stacks too small for a scan.
+static SCANNERS: LazyLock<Result<rayon::ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cores.min(MAX_SCAN_THREADS))
+        .stack_size(SCAN_STACK_BYTES)
+        .build()
+        .map_err(|_| no_threads())
+});
+
 static POOLS: LazyLock<Result<Pools>> = LazyLock::new(|| {
     // First, so that under a limit on threads the lanes cannot take them all.
-    let scan_threads = std::thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(MAX_SCAN_THREADS);
-    let scanners = rayon::ThreadPoolBuilder::new()
-        .num_threads(scan_threads)
-        .stack_size(SCAN_STACK_BYTES);
-    scanners.build_global().map_err(|_| no_threads())?;
+    SCANNERS.as_ref().map_err(Clone::clone)?;
     Ok(Pools {
         brief: lane_runtime("retake")?,
         long: lane_runtime("retake-job")?,
@@ -77,7 +81,10 @@ pub fn spawn(lane: Lane, work: impl FnOnce() + Send + 'static) -> Result<()> {
 
 /// Runs `work` on the threads that share a scan.
 pub(crate) fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    rayon::scope(|_| work())
+    match SCANNERS.as_ref() {
+        Ok(scanners) => scanners.install(work),
+        Err(_) => work(),
+    }
 }
 
 /// Drives `future` on this thread, which sleeps until a pipe, a process or a timer wakes it.

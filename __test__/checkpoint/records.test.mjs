@@ -71,7 +71,7 @@ test('an id is a unique prefix in either case, and never a path', async () => {
   const [shared, candidates] = Object.entries(Object.groupBy(ids(records), id => id[0])).find(
     ([, group]) => group.length > 1,
   )
-  await assert.rejects(store.find(shared), { code: 'AMBIGUOUS_ID', details: { candidates } })
+  await assert.rejects(store.find(shared), { code: 'AMBIGUOUS_ID', details: { candidates, name: shared } })
   await assert.rejects(store.find(records[0].id, { sessionId: 'other' }), { code: 'NOT_FOUND' })
   for (const id of ['../..', '%', '公']) await assert.rejects(store.restore(id), { code: 'NOT_FOUND' })
   await assert.rejects(store.restore(''), { code: 'INVALID_ARGUMENT' })

@@ -216,7 +216,7 @@ describe('the base', { concurrency: 2 }, () => {
     const cwd = calc()
     git(cwd, 'add', '-A')
     git(cwd, 'commit', '-qm', 'fix')
-    assert.match((await outcome('not_reproduced', cwd)).nextStep, /set `base`/)
+    assert.match((await outcome('not_reproduced', cwd)).nextStep, /set --base/)
     await outcome('proven', cwd, NODE_TEST, ['--base', 'HEAD~'])
   })
 
@@ -308,7 +308,7 @@ test('bad input is refused with a code, and leaves no run behind', async () => {
     ['INVALID_ARGUMENT', cwd, ['--regression', 'true && false']],
     ['INVALID_ARGUMENT', cwd, ['--regression', 'true; false']],
     ['INVALID_ARGUMENT', cwd, ['--regression', '["true","&&","false"]']],
-    ['INVALID_ARGUMENT', cwd, ['--setup', "sh -c 'a b'"]],
+    ['INVALID_ARGUMENT', cwd, ['--setup', "sh -c 'a b"]],
   ]
   for (const [code, folder, flags] of cases)
     await refusal(code, folder, ['run', '--store', store, ...flags, '--', ...CHECK])

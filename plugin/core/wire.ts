@@ -24,19 +24,27 @@ export type CheckpointOperations = {
   capture: { request: CaptureRequest; reply: Captured }
   include: { request: IncludeRequest; reply: null }
   update: { request: UpdateRequest; reply: Checkpoint | null }
-  settle: { request: ById; reply: null }
+  settle: { request: SettleRequest; reply: null }
   list: { request: OfSession; reply: Array<Checkpoint> }
   find: { request: FindRequest; reply: Checkpoint }
   preview: { request: PreviewRequest; reply: Preview }
   restore: { request: RestoreRequest; reply: Restored }
   recover: { request: RecoverRequest; reply: Restored }
   diff: { request: DiffRequest; reply: Diff }
+  diffSpan: { request: [ObjectId, ObjectId, DiffOptions]; reply: Diff }
   totals: { request: Array<[string, string]>; reply: Array<Totals | null> }
   prune: { request: PruneRequest; reply: PruneReport }
   clear: { request: OfSession; reply: Array<string> }
   status: { request: null; reply: Status }
   otherRootFor: { request: string; reply: string | null }
   workspaces: { request: null; reply: Array<string> }
+  resolve: { request: ResolveRequest; reply: Checkpoint }
+  log: { request: LogRequest; reply: Log }
+  briefLog: { request: LogCall; reply: string }
+  restoredSince: { request: RestoresSince; reply: Array<PathChange> }
+  revision: { request: null; reply: string }
+  question: { request: AskCall; reply: Question }
+  changeFiles: { request: ChangeCall; reply: ToldRestore }
   bisect: { request: BisectCall; reply: Bisected }
 }
 
@@ -58,6 +66,8 @@ export type ReplayOperations = {
 
 export type TextOperations = {
   formatBytes: { request: number; reply: string }
+  describeCheckpoint: { request: [Checkpoint, Reader]; reply: string }
+  describeInterrupted: { request: [Interrupted, Reader]; reply: string }
   parseBisect: { request: string; reply: BisectRequest }
   secretValues: { request: null; reply: Array<string> }
 }
@@ -66,6 +76,8 @@ export type TextOperations = {
  * The `details` of `AMBIGUOUS_ID`.
  */
 export type Ambiguous = { name: string; candidates: Array<string> }
+
+export type AskCall = { change: FileChange; reader: Reader }
 
 /**
  * Who reads a text, which decides how it spells an option.
@@ -93,8 +105,6 @@ export type BisectRequest = Defaulted<{
 }>
 
 export type Bisected = { text: string; verdict: Conclusion; firstBad: string | null; lastGood: string | null }
-
-export type ById = { id: string }
 
 /**
  * What the row does with a model call.
@@ -185,7 +195,24 @@ export type Captured = {
   since?: Since
   guardFor?: string
   /**
-   * The tree after the calls that followed.
+   * On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+   */
+  takesBack?: Array<string>
+  /**
+   * On a guard: only some of the files were restored.
+   */
+  selective?: boolean
+  /**
+   * Where git stood.
+   */
+  git?: GitHead
+  /**
+   * The store counts its scans. These say which took this checkpoint, and which gave `after`.
+   */
+  takenAtScan?: number
+  settledAtScan?: number
+  /**
+   * The tree after the calls that followed, or after the restore that it guards.
    */
   after?: ObjectId
   /**
@@ -201,6 +228,14 @@ export type Captured = {
    */
   evicted?: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -240,6 +275,8 @@ export type Captured = {
 
 export type Change = 'added' | 'removed' | 'changed'
 
+export type ChangeCall = { change: FileChange; options: GuardOptions; reader: Reader }
+
 export type Checkpoint = {
   id: string
   /**
@@ -262,7 +299,24 @@ export type Checkpoint = {
   since?: Since
   guardFor?: string
   /**
-   * The tree after the calls that followed.
+   * On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+   */
+  takesBack?: Array<string>
+  /**
+   * On a guard: only some of the files were restored.
+   */
+  selective?: boolean
+  /**
+   * Where git stood.
+   */
+  git?: GitHead
+  /**
+   * The store counts its scans. These say which took this checkpoint, and which gave `after`.
+   */
+  takenAtScan?: number
+  settledAtScan?: number
+  /**
+   * The tree after the calls that followed, or after the restore that it guards.
    */
   after?: ObjectId
   /**
@@ -278,6 +332,14 @@ export type Checkpoint = {
    */
   evicted?: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -431,6 +493,8 @@ export type ErrorCode =
   | 'STORE_TOO_NEW'
   | 'LEGACY_UNREADABLE'
   | 'RESTORE_OBSTACLE'
+  | 'RESTORE_INTERRUPTED'
+  | 'UNDO_CONFLICT'
   | 'GUARD_INCOMPLETE'
   | 'DATABASE_IN_USE'
   | 'NOT_A_REPOSITORY'
@@ -460,6 +524,12 @@ export type Execution = {
   log: string
 }
 
+/**
+ * A restore of a checkpoint, an undo, or the end of one that was interrupted.
+ */
+export type FileChange =
+  { restore: { id: string; selection: Selection } } | { revert: RevertRequest } | { recover: Recovery }
+
 export type FileDiff = {
   path: RelPath
   status: Change
@@ -467,11 +537,38 @@ export type FileDiff = {
   after?: Side
   additions: number
   deletions: number
+  /**
+   * Redacted.
+   */
   hunks: Array<Hunk>
+  /**
+   * A secret in the hunks was masked, so they are not the files' own lines.
+   */
+  masked?: boolean
   summary?: Summary
 }
 
 export type FindRequest = { id: string; sessionId?: string }
+
+export type GitHead = {
+  /**
+   * Absent if HEAD is detached.
+   */
+  branch?: string
+  /**
+   * Absent before the first commit.
+   */
+  commit?: string
+}
+
+export type GitMove = {
+  then: GitHead
+  now: GitHead
+  /**
+   * The git command that goes back. Absent if there was no commit then.
+   */
+  command: string | null
+}
 
 export type Guard = 'require' | 'warn' | 'off'
 
@@ -505,6 +602,14 @@ export type Interrupted = {
  */
 export type Label = {
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -541,6 +646,36 @@ export type Label = {
    */
   calls?: Array<ToolCall>
 }
+
+export type Language = 'en' | 'zh'
+
+export type LockFile = { path: RelPath; install: string }
+
+export type Log = {
+  /**
+   * Oldest first.
+   */
+  turns: Array<Turn>
+  /**
+   * How many earlier checkpoints are left out, and the first of all.
+   */
+  earlier: number
+  firstId: string | null
+}
+
+export type LogCall = { log: LogRequest; reader: Reader }
+
+export type LogRequest = Defaulted<{
+  viewpoint: Viewpoint
+  /**
+   * Only this many of the newest checkpoints.
+   */
+  steps?: number
+  /**
+   * Only this many paths in each list of changes.
+   */
+  paths?: number
+}>
 
 /**
  * Where and when the host runs, as the host sees it.
@@ -624,12 +759,25 @@ export type OfSession = {
 
 export type PartKind = 'settings' | 'system' | 'tool' | 'user' | 'context' | 'assistant' | 'result'
 
+/**
+ * A file or a link, or a folder that holds none.
+ */
+export type PathChange = { path: RelPath; status: Change }
+
 export type Preview = {
   id: string
   /**
-   * Files to be written or moved that changed outside the tool calls of the checkpoint's session.
+   * Files to be written or moved that hold a change by anyone but the agent.
    */
   outside: Array<RelPath>
+  /**
+   * Those of `kept` that the agent made, which `moveNew` would move aside.
+   */
+  madeByAgent: Array<RelPath>
+  /**
+   * Present for an undo, a redo or a revert.
+   */
+  reversal?: Reversal
   /**
    * Files that a running program has open: those to be written or moved, and databases that therefore stay.
    */
@@ -647,6 +795,14 @@ export type Preview = {
    */
   gone: Array<Skipped>
   unprotected: Array<Skipped>
+  /**
+   * Present if git has moved since the checkpoint. A restore never moves it back.
+   */
+  gitMoved?: GitMove
+  /**
+   * Lock files that change, so that the installed packages no longer match them.
+   */
+  lockFiles: Array<LockFile>
 }
 
 export type PreviewRequest = { id: string; selection: Selection }
@@ -793,6 +949,20 @@ export type Pruned = {
    */
   reason: 'maxSnapshots' | 'maxSnapshotBytes'
 }
+
+export type Question = {
+  preview: Preview
+  /**
+   * A line for each thing that matters.
+   */
+  brief: string
+  details: string
+}
+
+/**
+ * Who reads a text.
+ */
+export type Reader = { audience: Audience; language: Language }
 
 export type Reason =
   | 'no_tests'
@@ -954,11 +1124,23 @@ export type RequestPart = {
 
 export type RequestStorage = 'metadata' | 'full'
 
+export type ResolveRequest = {
+  /**
+   * `latest`, `turn N`, the start of an id, or a note's text.
+   */
+  name: string
+  viewpoint: Viewpoint
+}
+
 /**
  * The `details` of a failed restore. Only one that is `interrupted` has changed a file.
  */
 export type RestoreFailure =
-  { obstacles: Array<Obstacle> } | { unprotected: Array<Skipped> } | { guard: string | null; interrupted: true }
+  | { obstacles: Array<Obstacle> }
+  | { unprotected: Array<Skipped> }
+  | { conflicts: Array<RelPath> }
+  | { target: RevertTarget }
+  | { guard: string | null; interrupted: true }
 
 export type RestoreRequest = { id: string; selection: Selection; options: GuardOptions }
 
@@ -967,6 +1149,18 @@ export type Restored = {
   restored: number
   paths: Array<RelPath>
   kept: Array<RelPath>
+  /**
+   * Those of `kept` that the agent made.
+   */
+  madeByAgent: Array<RelPath>
+  /**
+   * Some files could not be brought back: they are in use, lost, or no longer held.
+   */
+  partial: boolean
+  /**
+   * Present for an undo, a redo or a revert.
+   */
+  reversal?: Reversal
   guard: string | null
   setAside: Array<RelPath>
   setAsideDir?: string
@@ -974,7 +1168,69 @@ export type Restored = {
   gone: Array<Skipped>
   pruned: Array<Pruned>
   warnings: Array<Warning>
+  /**
+   * Present if git has moved since the checkpoint. A restore never moves it back.
+   */
+  gitMoved?: GitMove
+  /**
+   * Lock files that change, so that the installed packages no longer match them.
+   */
+  lockFiles: Array<LockFile>
 }
+
+/**
+ * The restores that a session's model has not been told of.
+ */
+export type RestoresSince = {
+  sessionId: string
+  /**
+   * These count even if the session has taken a checkpoint since.
+   */
+  guards: Array<string>
+}
+
+/**
+ * What is taken back, beyond the files that are written.
+ */
+export type Reversal = {
+  /**
+   * The checkpoints whose steps are taken back.
+   */
+  steps: Array<string>
+  /**
+   * Absent unless they are the steps of an agent.
+   */
+  turn: number | null
+  prompt: string | null
+  /**
+   * They are a restore or an undo.
+   */
+  ofRestore: boolean
+  /**
+   * Files in which later edits are kept.
+   */
+  merged: Array<RelPath>
+  /**
+   * These stay as they are.
+   */
+  conflicts: Array<RelPath>
+  notHeld: Array<Skipped>
+  /**
+   * The end of a step was not recorded, so later edits may be taken for the agent's.
+   */
+  isUnsettled: boolean
+}
+
+export type RevertRequest = {
+  target: RevertTarget
+  viewpoint: Viewpoint
+  /**
+   * Leaves conflicting files as they are and takes back the rest, instead of nothing.
+   */
+  keepConflicts: boolean
+}
+
+export type RevertTarget = 'undo' | 'redo' | { named: string } | { steps: Array<string> }
 
 export type RunEnding = {
   /**
@@ -1016,7 +1272,23 @@ export type Selection = Defaulted<{
    * Move obstacles and newer files aside.
    */
   exact: boolean
+  /**
+   * Move aside the newer files that the agent made, and leave the others.
+   */
+  moveNew: boolean
+  /**
+   * Whose agent that is.
+   */
+  viewpoint: Viewpoint
 }>
+
+export type SettleRequest = {
+  id: string
+  /**
+   * The call that has ended.
+   */
+  callId?: string
+}
 
 export type Side = { type: 'file' | 'link' | 'folder'; bytes: number; mode?: string }
 
@@ -1026,6 +1298,14 @@ export type Side = { type: 'file' | 'link' | 'folder'; bytes: number; mode?: str
 export type Since = {
   time: number
   sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
   /**
    * Default: manual.
    */
@@ -1095,6 +1375,127 @@ export type Status = {
   warnings: Array<Warning>
 }
 
+/**
+ * A checkpoint, and what followed it.
+ */
+export type Step = {
+  /**
+   * What its calls changed, or the restore that it guards.
+   */
+  changes: Array<PathChange>
+  changeCount: number
+  /**
+   * What anyone else changed until its session's next checkpoint.
+   */
+  byOthers: Array<PathChange>
+  byOthersCount: number
+  /**
+   * The trees before and after `changes`.
+   */
+  span?: [ObjectId, ObjectId]
+  /**
+   * By an undo, or by a restore of an earlier checkpoint.
+   */
+  takenBack: boolean
+  id: string
+  /**
+   * Milliseconds since the epoch.
+   */
+  time: number
+  provider: Provider
+  files: number
+  bytes: number
+  addedBytes: number
+  /**
+   * Absent from the old plugin's records; see [`super::Workspace::pin_checkpoint`].
+   */
+  tree?: ObjectId
+  /**
+   * The commit of a git record, or the folder of a legacy copy.
+   */
+  ref?: string
+  legacy?: boolean
+  since?: Since
+  guardFor?: string
+  /**
+   * On a guard: the checkpoints whose changes were then taken back, by an undo, a revert or a redo.
+   */
+  takesBack?: Array<string>
+  /**
+   * On a guard: only some of the files were restored.
+   */
+  selective?: boolean
+  /**
+   * Where git stood.
+   */
+  git?: GitHead
+  /**
+   * The store counts its scans. These say which took this checkpoint, and which gave `after`.
+   */
+  takenAtScan?: number
+  settledAtScan?: number
+  /**
+   * The tree after the calls that followed, or after the restore that it guards.
+   */
+  after?: ObjectId
+  /**
+   * How many records, of any session, were dropped between this one and the next.
+   */
+  prunedAfter?: number
+  /**
+   * How many records of this one's session were pruned just before it.
+   */
+  prunedBefore?: number
+  /**
+   * How many of its files the quota has taken.
+   */
+  evicted?: number
+  sessionId?: string
+  /**
+   * Of a fork: the session that it began as a copy of.
+   */
+  parentSession?: string
+  /**
+   * Of a fork: the last turn that it has from its parent.
+   */
+  inheritedTurns?: number
+  /**
+   * Default: manual.
+   */
+  kind?: CheckpointKind
+  triggerTool?: string
+  turn?: number
+  step?: number
+  /**
+   * How many events the session's log had.
+   */
+  seq?: number
+  /**
+   * The event that ended the step.
+   */
+  stepEndSeq?: number
+  /**
+   * The event that ended the last whole turn, where a fork would start.
+   */
+  sessionBoundary?: number
+  /**
+   * Cut to 500 characters.
+   */
+  note?: string
+  /**
+   * The settings of the row `checkpoint-rewind`.
+   */
+  config?: StoredConfig
+  /**
+   * The user's prompt for this turn. Stored as given: redact and shorten it first.
+   */
+  prompt?: string
+  /**
+   * The tool calls that followed.
+   */
+  calls?: Array<ToolCall>
+}
+
 export type StoredConfig = Record<string, unknown>
 
 export type SubmittedReply = { ticket: number; reply: ModelReply }
@@ -1111,7 +1512,17 @@ export type TestResult = { name: string; before: TestStatus | null; after: TestS
 
 export type TestStatus = 'passed' | 'failed' | 'skipped' | 'error' | 'flaky'
 
-export type ToolCall = { name: string; summary?: string; callId?: string }
+export type ToldRestore = { restored: Restored; text: string }
+
+export type ToolCall = {
+  name: string
+  summary?: string
+  callId?: string
+  /**
+   * The first of the paths that it changed. Absent if it has not been seen to end.
+   */
+  changed?: Array<RelPath>
+}
 
 export type Totals = {
   files: number
@@ -1128,9 +1539,26 @@ export type Totals = {
  */
 export type Trees = { base: string; baseline: string; before: string; after: string }
 
+/**
+ * Checkpoints that belong to no turn, such as those of the command line, are grouped in the same way.
+ */
+export type Turn = { sessionId?: string; number?: number; prompt?: string; steps: Array<Step> }
+
 export type UpdateRequest = { id: string; fields: Label }
 
 export type Verdict = 'proven' | 'reproduced' | 'not_reproduced' | 'not_fixed' | 'regressed' | 'flaky' | 'inconclusive'
+
+/**
+ * The session that asks. The default is the command line, which sees the whole workspace.
+ */
+export type Viewpoint = {
+  sessionId?: string
+  /**
+   * As on its checkpoints, of which a new fork has none.
+   */
+  parentSession?: string
+  inheritedTurns?: number
+}
 
 /**
  * Worth telling the user, though the call succeeded.

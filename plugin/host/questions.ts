@@ -11,15 +11,16 @@ export interface Confirmation {
   id: string
   toolName: string
   question: string
-  /** The label of the one answer that allows. */
-  approveLabel: string
+  /** The labels of the answers that allow. An approval can only say yes, which means the last. */
+  approveLabels: string[]
+  cancelLabel: string
   /** Plain text. */
   detail: string
   agent: Agent
   signal: AbortSignal
 }
 
-export type Verdict = { allowed: true } | { allowed: false; reason: string }
+export type Verdict = { allowed: true; label: string } | { allowed: false; reason: string }
 
 const refused = (reason: string): Verdict => ({ allowed: false, reason })
 
@@ -37,11 +38,11 @@ export async function confirm(ctx: Context, channel: Channel, request: Confirmat
 
 async function askQuestion(
   ctx: Context,
-  { id, question, approveLabel, detail, agent, signal }: Confirmation,
+  { id, question, approveLabels, cancelLabel, detail, agent, signal }: Confirmation,
 ): Promise<Verdict> {
   const service = ctx.get('userQuestions')
   if (!service) return refused('this host has no userQuestions service to ask with')
-  const options = [{ label: approveLabel }, { label: 'Cancel' }]
+  const options = [...approveLabels, cancelLabel].map(label => ({ label }))
   const { answers } = await service.ask({
     agent,
     signal,
@@ -49,21 +50,22 @@ async function askQuestion(
   })
   const answer = answers.find(candidate => candidate.id === id)
   if (answer?.custom) return refused('a typed answer is not an approval')
-  return answer?.selected.length === 1 && answer.selected[0] === approveLabel
-    ? { allowed: true }
-    : refused('you did not approve')
+  const label = answer?.selected.length === 1 ? answer.selected[0]! : cancelLabel
+  return approveLabels.includes(label) ? { allowed: true, label } : refused('you did not approve')
 }
 
 async function askApproval(
   ctx: Context,
-  { toolName, question, detail, agent, signal }: Confirmation,
+  { toolName, question, approveLabels, detail, agent, signal }: Confirmation,
 ): Promise<Verdict> {
   const service = ctx.get('approval')
   if (!service) return refused('this host has no approval service to ask with')
   if (agent.status === 'idle')
     return refused('an approval can be asked only during a turn; set confirmVia to userQuestions')
   const outcome = await service.request({ agent, signal, toolName, reason: `${question}\n${detail}` })
-  return outcome === 'allowed-once' ? { allowed: true } : refused(`the approval ended as "${outcome}"`)
+  return outcome === 'allowed-once'
+    ? { allowed: true, label: approveLabels.at(-1)! }
+    : refused(`the approval ended as "${outcome}"`)
 }
 
 /** A question's detail is rendered as Markdown, in which a file name could become a link or hide a line. */

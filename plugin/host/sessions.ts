@@ -18,3 +18,9 @@ export function promptIn(event: SessionEvent): string | undefined {
   if (event.type !== 'user/message' || event.data.source.kind !== 'user') return undefined
   return event.data.content.map(block => (block.type === 'text' ? block.text : `[${block.type}]`)).join(' ')
 }
+
+/** The events that a fork began with. From 0.1.5 their number is on the session, and before that in its header. */
+export function inheritedEvents(session: Session): readonly SessionEvent[] {
+  const count = (session as { inheritedEventCount?: number }).inheritedEventCount ?? session.header.seedLength
+  return eventsOf(session).slice(0, count ?? 0)
+}

@@ -12,7 +12,7 @@ import { invoke } from './locate.js'
 import { shown } from './text.js'
 
 async function search(
-  { ctx, agent, signal, checkpointer }: Invocation,
+  { ctx, agent, signal, checkpointer, activities }: Invocation,
   options: BisectRequest,
   audience: Audience,
 ): Promise<Bisected> {
@@ -25,7 +25,13 @@ async function search(
   const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
   const request = { search: { ...options, ...paths, sessionId: checkpointer.session.id }, audience }
   // Not in the store's queue, where it would hold up the next checkpoint.
-  return callCheckpoints('bisect', checkpointer.store.location, request, { signal, confiner })
+  return activities.watched(checkpointer.session.id, (stopped, onProgress) =>
+    callCheckpoints('bisect', checkpointer.store.location, request, {
+      signal: AbortSignal.any([signal, stopped]),
+      confiner,
+      onProgress,
+    }),
+  )
 }
 
 export async function bisect(invocation: Invocation, options: BisectRequest): Promise<Outcome> {

@@ -1,12 +1,14 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Captured, Checkpoint, CheckpointKind, Label, ToolCall } from '../core/wire.js'
+import type { Captured, Checkpoint, CheckpointKind, Label, PathChange, ToolCall } from '../core/wire.js'
 import type { Store } from '../checkpoint/store.js'
 import { describeError, isMissing } from '../core/errors.js'
 import { ANY_TOOL, configToStore, type Config } from './config.js'
-import { isInStep, positionOf, promptOf } from './position.js'
+import { isInStep, positionOf, promptOf, viewpointOf } from './position.js'
 import { Problems } from './problems.js'
 import type { Stores } from './stores.js'
+
+/** A longer wait between two calls of a step is time in which a person may have edited, as during an approval. */
+const PAUSE_MS = 500
 
 export interface CheckpointerServices {
   config(): Config
@@ -35,6 +37,8 @@ export class Checkpointer {
   readonly session: Session
   readonly root: string
   readonly problems: Problems
+  /** The guards of this session's restores that its model has not been told of. */
+  readonly untoldRestores: string[] = []
   private readonly services: CheckpointerServices
   private queue: Promise<unknown> = Promise.resolve()
   /** The checkpoint that the running calls follow. */
@@ -44,6 +48,8 @@ export class Checkpointer {
   /** Taken in the open step, and so waiting for its `stepEndSeq`. */
   private readonly unbound = new Set<string>()
   private lastAutoTime = -Infinity
+  private runningCalls = 0
+  private lastCallEnded = Infinity
 
   constructor(services: CheckpointerServices, session: Session, root: string) {
     this.services = services
@@ -87,11 +93,13 @@ export class Checkpointer {
 
   stepStarted(): void {
     const { autoCheckpoint, mutationTools } = this.services.config()
-    if (!autoCheckpoint.enabled || Date.now() - this.lastAutoTime < autoCheckpoint.intervalMinutes * 60_000) return
+    const position = positionOf(this.session)
+    // Every prompt is a point to return to.
+    const isDue = position.step === 1 || Date.now() - this.lastAutoTime >= autoCheckpoint.intervalMinutes * 60_000
+    if (!autoCheckpoint.enabled || !isDue) return
     // A workspace that cannot be captured is not scanned in vain at every step, if every mutation tries again.
     if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
     this.lastAutoTime = Date.now()
-    const position = positionOf(this.session)
     this.inBackground(() =>
       this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }),
     )
@@ -99,8 +107,10 @@ export class Checkpointer {
 
   beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
     const paths = path === undefined ? [] : [path]
+    const hasPaused = this.runningCalls === 0 && performance.now() - this.lastCallEnded > PAUSE_MS
+    this.lastCallEnded = Infinity
     this.inBackground(async () => {
-      if (!this.attempted.has(caller.id)) {
+      if (hasPaused || !this.attempted.has(caller.id)) {
         this.attempted.add(caller.id)
         await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal })
         // One call may be cancelled while the step goes on.
@@ -122,13 +132,18 @@ export class Checkpointer {
     // A write tool that is not in `mutationTools` gets its checkpoint only as it runs.
     const hasCheckpoint = this.attempted.has(caller.id)
     if (hasCheckpoint) credit()
+    this.runningCalls++
     try {
       return await run()
     } finally {
+      this.runningCalls--
+      this.lastCallEnded = performance.now()
       if (!hasCheckpoint) credit()
       const signal = this.services.lifetime
       if (!isNested)
-        this.inBackground(async () => this.newest?.store.call('settle', { id: this.newest.id }, { signal }))
+        this.inBackground(async () =>
+          this.newest?.store.call('settle', { id: this.newest.id, callId: call.callId }, { signal }),
+        )
     }
   }
 
@@ -155,46 +170,30 @@ export class Checkpointer {
     })
   }
 
-  captureManually(
-    note: string | undefined,
-    signal: AbortSignal,
-  ): Promise<Checkpoint & Pick<Captured, 'merged' | 'skipped'>> {
-    return this.enqueue(async () => {
-      const label = this.label('manual', 'checkpoint')
-      // What stops the comparison, such as a damaged store, is for the capture to mend or report.
-      const twin = note === undefined && (await this.notedTwinOf(label, signal).catch(() => undefined))
-      return twin ? { ...twin, merged: true, skipped: [] } : this.capture({ ...label, note, signal })
-    })
+  captureManually(note: string | undefined, signal: AbortSignal): Promise<Captured> {
+    return this.enqueue(() => this.capture({ ...this.label('manual', 'checkpoint'), note, signal }))
   }
 
-  /** The engine merges nothing into a record with a note, though a capture with none may have nothing to add to it. */
-  private async notedTwinOf(
-    { sessionId, sessionBoundary, config }: Label,
-    signal: AbortSignal,
-  ): Promise<Checkpoint | undefined> {
-    const last = (await this.store.call('list', { sessionId }, { signal })).at(-1)
-    if (!last?.note || last.sessionBoundary !== sessionBoundary || !isDeepStrictEqual(last.config, config))
-      return undefined
-    const { files, skipped } = await this.store.call(
-      'diff',
-      { from: last.id, options: { detail: 'names' } },
-      { signal },
-    )
-    return files.length + skipped.length === 0 ? last : undefined
+  /** What restores have changed behind the model's back. Those from elsewhere are looked for only as a turn opens. */
+  async takeUntoldRestores(opensTurn: boolean): Promise<PathChange[]> {
+    if (!opensTurn && this.untoldRestores.length === 0) return []
+    const request = { sessionId: this.session.id, guards: this.untoldRestores.splice(0) }
+    // A store that cannot be read is the next capture's to report.
+    return this.enqueue(() => this.store.call('restoredSince', request)).catch(() => [])
   }
 
   /** For a checkpoint taken now. */
   label(kind: CheckpointKind, triggerTool: string): Label {
     const { session } = this
     const config = configToStore(this.services.config())
-    return { ...positionOf(session), sessionId: session.id, kind, triggerTool, prompt: promptOf(session), config }
+    return { ...positionOf(session), ...viewpointOf(session), kind, triggerTool, prompt: promptOf(session), config }
   }
 
   /** Call it from queued work. */
   private async capture(request: CaptureRequest): Promise<Captured> {
     const { store, services } = this
     const { paths, signal, ...fields } = request
-    const label = { sessionId: this.session.id, config: configToStore(services.config()), ...fields }
+    const label = { ...viewpointOf(this.session), config: configToStore(services.config()), ...fields }
     const captured = await store.call(
       'capture',
       { label, paths, liveSessions: services.liveSessions() },
@@ -220,15 +219,6 @@ export class Checkpointer {
   startAfresh(): void {
     this.attempted.clear()
     this.newest = undefined
-  }
-
-  /** Call it from queued work, after a restore wrote files. */
-  async restoredUnder(guardId: string): Promise<void> {
-    try {
-      await this.store.call('settle', { id: guardId })
-    } catch (error) {
-      this.problems.tell(describeError(error))
-    }
   }
 
   private async captureOrTell(request: CaptureRequest): Promise<void> {

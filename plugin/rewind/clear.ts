@@ -21,7 +21,11 @@ export async function clear(invocation: Invocation, everywhere: boolean): Promis
   const oldNote =
     old > 0 ? [`${old} checkpoint(s) of dsh-checkpoint-rewind are only hidden: their contents stay on disk.`] : []
   const detail = `${count - old} checkpoint(s) will be deleted for good. No file in a workspace is touched.`
-  const verdict = await ask(invocation, `Delete the checkpoints ${whose}?`, 'Delete', [detail, ...oldNote])
+  const verdict = await ask(invocation, {
+    question: `Delete the checkpoints ${whose}?`,
+    approveLabels: ['Delete'],
+    lines: [detail, ...oldNote],
+  })
   if (!verdict.allowed) return failure(`clear cancelled: ${shown(verdict.reason)}. Nothing was changed.`)
   const asked = new Set(found.items.map(({ id }) => id))
   const spared: string[] = []

@@ -3,7 +3,12 @@ import { callText } from '../core/call.js'
 import { codedError, type CodedError } from '../core/errors.js'
 import type { BisectRequest } from '../core/wire.js'
 
-export type Target = { by: 'id'; prefix: string } | { by: 'latest' } | { by: 'step'; step: number }
+export type Target =
+  /** An id, `latest`, `turn N` or a note. */
+  | { by: 'name'; name: string }
+  | { by: 'step'; step: number }
+  /** The turn of this answer. It is how the button under an answer names it. */
+  | { by: 'answer'; messageId: string }
 
 /** Which states a rewind brings back. */
 export type Scope = 'all' | 'workspace' | 'session' | 'config'
@@ -11,6 +16,7 @@ export type Scope = 'all' | 'workspace' | 'session' | 'config'
 export interface Flags {
   files?: string[]
   exact: boolean
+  moveNew?: boolean
 }
 
 export type Command =
@@ -18,15 +24,18 @@ export type Command =
   | { verb: 'capture'; note?: string | undefined }
   | ({ verb: 'restore'; scope: Scope; target: Target } & Flags)
   | ({ verb: 'preview'; target: Target } & Flags)
-  | { verb: 'undo'; exact: boolean }
+  | { verb: 'undo'; exact: boolean; keepConflicts: boolean }
+  | { verb: 'takeBack'; target: Target | 'undo' | 'redo'; keepConflicts: boolean }
+  | { verb: 'help' }
   | { verb: 'finish' }
   | { verb: 'bisect'; options: BisectRequest }
   | { verb: 'diff'; from: Target; to: Target }
   | { verb: 'clear'; everywhere: boolean }
 
-const TARGET = '<id | latest | step N>'
-const FLAGS = '[--exact | --files a,b]'
-export const REWIND_HINT = `[workspace | session | config | preview] ${TARGET} | undo | diff A B | bisect COMMAND | clear`
+const TARGET = '<id | latest | turn N | step N | note>'
+const FLAGS = '[--move-new | --exact | --files a,b]'
+const KEEP_CONFLICTS = '--keep-conflicts'
+export const REWIND_HINT = `[workspace | session | preview | revert] ${TARGET} | undo | help`
 export const CHECKPOINT_HINT = '[note TEXT] | list | diff A B'
 
 const usage = (form: string): CodedError => codedError('USAGE', `usage: ${form}`)
@@ -38,6 +47,8 @@ const KEYWORDS = new Map<string, (rest: string) => Command>([
   ['list', rest => alone(rest, 'list')],
   ['finish', rest => alone(rest, 'finish')],
   ['undo', parseUndo],
+  ['revert', parseRevert],
+  ...['help', '--help', '-h'].map(word => [word, (): Command => ({ verb: 'help' })] as const),
   ['clear', parseClear],
   ['bisect', rest => ({ verb: 'bisect', options: callText('parseBisect', rest) })],
   ['diff', rest => parseDiff('/rewind', rest)],
@@ -74,8 +85,25 @@ function alone(rest: string, verb: 'list' | 'finish'): Command {
 }
 
 function parseUndo(rest: string): Command {
-  if (!['', '--exact'].includes(rest.toLowerCase())) throw usage('/rewind undo [--exact]')
-  return { verb: 'undo', exact: rest !== '' }
+  const words = wordsOf(rest)
+  if (words.some(word => word !== '--exact' && word !== KEEP_CONFLICTS))
+    throw usage(`/rewind undo [--exact | ${KEEP_CONFLICTS}]`)
+  return { verb: 'undo', exact: words.includes('--exact'), keepConflicts: words.includes(KEEP_CONFLICTS) }
+}
+
+/** What follows `/undo` or `/redo`. */
+export function parseTakeBack(target: 'undo' | 'redo', input: string): Command {
+  const words = wordsOf(input)
+  if (words.some(word => word !== KEEP_CONFLICTS))
+    throw usage(`/${target} [${KEEP_CONFLICTS}]; an earlier turn is taken back with /rewind revert turn N`)
+  return { verb: 'takeBack', target, keepConflicts: words.length > 0 }
+}
+
+function parseRevert(rest: string): Command {
+  const words = wordsOf(rest)
+  const target = parseTarget(words.filter(word => word !== KEEP_CONFLICTS))
+  if (!target) throw usage(`/rewind revert ${TARGET} [${KEEP_CONFLICTS}]`)
+  return { verb: 'takeBack', target, keepConflicts: words.includes(KEEP_CONFLICTS) }
 }
 
 function parseClear(rest: string): Command {
@@ -84,7 +112,8 @@ function parseClear(rest: string): Command {
 }
 
 function parseDiff(command: string, rest: string): Command {
-  const [from, to, ...extra] = wordsOf(rest).map(word => parseTarget([word]))
+  const names = rest.toLowerCase().match(/(?:(?:turn|step)\s+)?\S+/g) ?? []
+  const [from, to, ...extra] = names.map(name => parseTarget(wordsOf(name)))
   if (!from || !to || extra.length > 0) throw usage(`${command} diff <id> <id>`)
   return { verb: 'diff', from, to }
 }
@@ -94,30 +123,32 @@ function parseRestore(scope: Scope, rest: string): Command {
   const form =
     scope === 'all' ? `/rewind ${REWIND_HINT}` : `/rewind ${scope} ${TARGET}${restoresFiles ? ` ${FLAGS}` : ''}`
   const parsed = parseTargetAndFlags(rest, form)
-  if (!restoresFiles && (parsed.files || parsed.exact)) throw usage(`${form} (--files and --exact need the workspace)`)
+  if (!restoresFiles && (parsed.files || parsed.exact || parsed.moveNew))
+    throw usage(`${form} (--files, --move-new and --exact need the workspace)`)
   return { verb: 'restore', scope, ...parsed }
 }
 
 function parseTargetAndFlags(text: string, form: string): { target: Target } & Flags {
   const flag = /(?:^|\s)--files(?:=|\s|$)/i.exec(text)
   const words = wordsOf(text.slice(0, flag?.index))
-  const target = parseTarget(words.filter(word => word !== '--exact'))
+  const target = parseTarget(words.filter(word => word !== '--exact' && word !== '--move-new'))
   if (!target) throw usage(form)
   return {
     target,
     exact: words.includes('--exact'),
+    ...(words.includes('--move-new') && { moveNew: true }),
     ...(flag && { files: parseFiles(text.slice(flag.index + flag[0].length).trim()) }),
   }
 }
 
-function parseTarget([first, second, ...extra]: string[]): Target | undefined {
-  if (first === undefined || first.startsWith('-') || extra.length > 0) return undefined
-  if (first === 'step') return /^0*[1-9]\d*$/.test(second ?? '') ? { by: 'step', step: Number(second) } : undefined
-  if (second !== undefined) return undefined
-  if (first === 'latest' || first === 'last') return { by: 'latest' }
-  // Lists show ids as #1a2b3c4d, and people paste what they see.
-  const prefix = first.replace(/^#/, '')
-  return prefix === '' ? undefined : { by: 'id', prefix }
+function parseTarget(words: string[]): Target | undefined {
+  const [first, second = ''] = words
+  if (first === undefined || first === '#' || words.some(word => word.startsWith('-'))) return undefined
+  if (first === 'step' && words.length <= 2)
+    return /^0*[1-9]\d*$/.test(second) ? { by: 'step', step: Number(second) } : undefined
+  if (first === 'answer' && /^[\da-f-]{36}$/.test(second) && words.length === 2)
+    return { by: 'answer', messageId: second }
+  return { by: 'name', name: words.join(' ') }
 }
 
 /** `a,b`, or a JSON array for names that hold a comma or outer spaces. */

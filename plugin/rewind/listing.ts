@@ -5,92 +5,40 @@ import { callText } from '../core/call.js'
 import { configAt, configChanges, isConfigKey } from './config.js'
 import type { Target } from './grammar.js'
 import { failure, success, type Invocation, type Outcome } from './invocation.js'
-import { interruptedText } from './problems.js'
+import { viewpointOf } from './position.js'
 import { resolveTarget } from './targets.js'
-import {
-  callsText,
-  evictedText,
-  localTime,
-  turnAndStep,
-  plural,
-  section,
-  shortId,
-  shown,
-  skippedSection,
-  withReason,
-} from './text.js'
+import { isSurprise, turnAndStep, plural, section, shortId, shown, withReason } from './text.js'
 import type { Checkpointer } from './checkpointer.js'
 
-const HOW_TO_RESTORE =
-  'run "/rewind <id>" to restore files and session, "/rewind workspace <id>" for the files alone, or "/rewind preview <id>" to look first'
-
-export async function list({ checkpointer, elsewhere, settings, signal }: Invocation): Promise<Outcome> {
-  const { listLimit } = settings.current
-  const lines = await listOf(checkpointer, listLimit, signal)
-  if (elsewhere.length === 0) return success(...lines)
+export async function list(invocation: Invocation): Promise<Outcome> {
+  const { checkpointer, elsewhere, say } = invocation
+  const lines = await listOf(invocation, checkpointer)
+  if (elsewhere.length === 0) return success(...lines, say.howToRestore)
   const parts = [`in ${shown(checkpointer.root)}: ${lines.join('\n')}`]
   for (const other of elsewhere) {
-    const otherLines = await listOf(other, listLimit, signal).catch((error: unknown) => [shown(describeError(error))])
-    parts.push(`in ${shown(other.root)}: ${otherLines.filter(line => line !== HOW_TO_RESTORE).join('\n')}`)
+    const otherLines = await listOf(invocation, other).catch((error: unknown) => [shown(describeError(error))])
+    parts.push(`in ${shown(other.root)}: ${otherLines.join('\n')}`)
   }
-  return success(...parts)
+  return success(...parts, say.howToRestore)
 }
 
-async function listOf(checkpointer: Checkpointer, listLimit: number, signal: AbortSignal): Promise<string[]> {
-  const records = await checkpointer.list(signal)
-  const { interrupted, warnings } = await checkpointer.store.call('status', null, { signal })
-  const { captureFailure } = checkpointer.problems
+async function listOf({ settings, reader, signal }: Invocation, checkpointer: Checkpointer): Promise<string[]> {
+  const { store, session, problems } = checkpointer
+  const log = { viewpoint: viewpointOf(session), steps: settings.current.listLimit }
+  const text = await checkpointer.enqueue(() => store.call('briefLog', { log, reader }, { signal }))
+  const { interrupted, warnings } = await store.call('status', null, { signal })
   const alerts = [
-    ...(interrupted ? [interruptedText(interrupted)] : []),
-    ...(captureFailure ? [`the last capture failed (${captureFailure})`] : []),
+    ...(interrupted ? [callText('describeInterrupted', [interrupted, reader])] : []),
+    ...(problems.captureFailure ? [`the last capture failed (${problems.captureFailure})`] : []),
     ...warnings.map(({ code, message }) => `${code}: ${message}`),
-  ].map(alert => `warning: ${shown(alert)}`)
-  if (records.length === 0) return ['no checkpoints yet', ...alerts]
-
-  const newest = records.slice(-listLimit)
-  const hidden = records.length - newest.length
-  return [
-    `${plural(newest.length, 'checkpoint')} (newest last):`,
-    ...newest.flatMap(record => [
-      ...(record.prunedBefore ? [`… ${plural(record.prunedBefore, 'checkpoint')} pruned here`] : []),
-      row(record),
-    ]),
-    HOW_TO_RESTORE,
-    ...(hidden > 0
-      ? [
-          `… and ${hidden} older checkpoint(s), from the session's first, #${shortId(records[0]!.id)}; raise listLimit to see them`,
-        ]
-      : []),
-    ...alerts,
   ]
+  return [text, ...alerts.map(alert => `warning: ${shown(alert)}`)]
 }
 
-function row(record: Checkpoint): string {
-  const { id, kind, provider, triggerTool, files, bytes, tree, sessionBoundary, note, prompt, calls } = record
-  const fields = [
-    `#${shortId(id)} [${kind}] (${provider}) ${turnAndStep(record)}`,
-    localTime(record.time),
-    triggerTool && `trigger: ${triggerTool}`,
-    plural(files, 'file'),
-    callText('formatBytes', bytes),
-    record.evicted && evictedText(record.evicted),
-    tree && `tree ${shortId(tree)}`,
-    `session: ${sessionBoundary === undefined ? 'fresh' : 'replayable'}`,
-    note && `note: ${note}`,
-    prompt && `prompt: "${prompt}"`,
-    calls?.length && `then: ${callsText(calls)}`,
-  ]
-  return shown(fields.filter(Boolean).join(' · '))
-}
-
-export async function diff(
-  { checkpointer, settings, signal }: Invocation,
-  fromTarget: Target,
-  toTarget: Target,
-): Promise<Outcome> {
-  const records = await checkpointer.list(signal)
-  const from = resolveTarget(fromTarget, records, checkpointer.session)
-  const to = resolveTarget(toTarget, records, checkpointer.session)
+export async function diff(invocation: Invocation, fromTarget: Target, toTarget: Target): Promise<Outcome> {
+  const { checkpointer, settings, signal } = invocation
+  const from = await resolveTarget(invocation, fromTarget)
+  const to = await resolveTarget(invocation, toTarget)
   const files = await checkpointer.store.call(
     'diff',
     { from: from.id, to: to.id, options: { detail: 'counts' } },
@@ -136,7 +84,10 @@ export async function capture({ checkpointer, signal }: Invocation, text: string
     `session cursor: seq ${seq} · workspace tree: ${tree}`,
     `config snapshot: ${Object.keys(config).filter(isConfigKey).length} key(s)`,
     ...(captured.note ? [`note: ${shown(captured.note)}`] : []),
-    ...skippedSection(skipped),
+    ...section(
+      `${skipped.length} path(s) are not in the checkpoint`,
+      skipped.toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a))).map(withReason),
+    ),
     `run "/rewind ${shortId(id)}" to return here`,
   )
 }

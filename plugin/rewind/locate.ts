@@ -1,7 +1,7 @@
 // Which of a session's folders a command acts on: the one that the agent is in, unless the command points to another.
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { listWorkspaces } from '../checkpoint/store.js'
-import type { Checkpoint } from '../core/wire.js'
+import type { Checkpoint, Reader } from '../core/wire.js'
 import { codedError } from '../core/errors.js'
 import { isWithin } from '../core/paths.js'
 import { lastNotice } from '../host/forks.js'
@@ -10,6 +10,7 @@ import type { Invocation, Row } from './invocation.js'
 import { NOTICE_KIND } from './notice.js'
 import { SHORT_ID_LENGTH, shown } from './text.js'
 import type { Checkpointer } from './checkpointer.js'
+import { MESSAGES } from './messages.js'
 
 interface Folder {
   checkpointer: Checkpointer
@@ -33,7 +34,9 @@ export async function invoke(
     ...(rewoundRoot ? [rewoundRoot] : []),
     ...(await innerHolders(row, current, command, signal)),
   ])
-  const invocation = { ...row, agent: agent!, signal }
+  const language = row.activities.languageOf(session.id)
+  const reader: Reader = { audience: 'session', language }
+  const invocation = { ...row, agent: agent!, signal, reader, say: MESSAGES[language] }
   if (visited.length === 1) return { ...invocation, checkpointer: current, elsewhere: [] }
 
   const folders = await Promise.all(visited.map(checkpointer => folderOf(checkpointer, signal)))
@@ -80,6 +83,13 @@ function namedBy(command: Command, folders: Folder[], rewoundRoot: string | unde
     const found = folders.find(({ isInterrupted }) => isInterrupted) ?? guards.toSorted((a, b) => b.time - a.time)[0]
     return (found ?? folders.find(({ checkpointer }) => checkpointer.root === rewoundRoot))?.checkpointer
   }
+  if (command.verb === 'takeBack' && typeof command.target === 'string') {
+    // The folder in which files were last changed, by the agent for an undo and by an undo for a redo.
+    const isWanted = ({ calls = [], takesBack }: Checkpoint): boolean =>
+      command.target === 'redo' ? takesBack !== undefined : calls.some(({ changed }) => changed?.length)
+    const newest = ({ own }: Folder): number => own.findLast(isWanted)?.time ?? 0
+    return folders.filter(folder => newest(folder) > 0).toSorted((a, b) => newest(b) - newest(a))[0]?.checkpointer
+  }
   const prefix = idIn(command)
   if (!prefix) return undefined
   const matches = ({ id }: Checkpoint): boolean => id.toLowerCase().startsWith(prefix)
@@ -95,5 +105,6 @@ function namedBy(command: Command, folders: Folder[], rewoundRoot: string | unde
 function idIn(command: Command): string | undefined {
   if (command.verb === 'bisect') return (command.options.good ?? command.options.bad)?.replace(/^#/, '').toLowerCase()
   const targets = command.verb === 'diff' ? [command.from, command.to] : 'target' in command ? [command.target] : []
-  return targets.find(target => target.by === 'id')?.prefix
+  const names = targets.map(target => (typeof target === 'object' && target.by === 'name' ? target.name : ''))
+  return names.map(name => name.replace(/^#/, '')).find(name => /^[\da-f-]+$/.test(name))
 }

@@ -1,7 +1,10 @@
-// What the model of a forked session is told.
+// What the model is told of a rewind.
 import type { Checkpoint, Restored } from '../core/wire.js'
 import type { NoticeSource } from '../host/forks.js'
 import { turnAndStep, section, shown } from './text.js'
+import type { Context } from '@deepseek-ai/cordis'
+import { createUserMessage, type MessageSource } from '@deepseek-ai/dsh-llm'
+import type { Checkpointers } from './checkpointers.js'
 
 export const NOTICE_KIND = 'dsh-checkpoint-rewind'
 
@@ -38,4 +41,39 @@ export function noticeOf(
     'Earlier tool results may be stale: read a file again before you rely on it.',
   ]
   return [{ kind: NOTICE_KIND, summary: 'rewind', root, ...(guard && { guard }) }, lines.join('\n')]
+}
+
+const RESTORE_KIND = 'dsh-retake-restore'
+const CHANGE_WORDS = { added: 'is back', removed: 'is gone', changed: 'changed' }
+
+/** A conversation that goes on after a restore of its files, from a command or a terminal, no longer describes them. */
+export function tellModelOfRestores(ctx: Context, checkpointers: Checkpointers): void {
+  ctx.on('agent/pre-step', async ({ agent, step }, next) => {
+    const decision = await next()
+    const folders = checkpointers.of(agent.session)
+    if (decision.kind !== 'enter' || folders?.home.session !== agent.session) return decision
+    const lines: string[] = []
+    for (const checkpointer of folders.open) {
+      const changes = await checkpointer.takeUntoldRestores(step === 1)
+      const where = checkpointer === folders.home ? '' : ` in ${shown(checkpointer.root)}`
+      const names = changes.map(({ path, status }) => `${path} (${CHANGE_WORDS[status]})`)
+      lines.push(
+        ...section(
+          `The user took changes back${where}, so these files differ from what this conversation shows`,
+          names,
+        ),
+      )
+    }
+    if (lines.length === 0) return decision
+    const notice = createUserMessage({
+      content: [
+        {
+          type: 'text',
+          text: [...lines, 'Read a file again before you rely on it, and redo nothing unasked.'].join('\n'),
+        },
+      ],
+      source: { kind: RESTORE_KIND, form: 'notice', summary: 'files restored' } as unknown as MessageSource,
+    })
+    return { ...decision, messages: [notice, ...decision.messages] }
+  })
 }

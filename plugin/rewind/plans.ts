@@ -1,11 +1,11 @@
 // Turns a command into what is to be restored.
-import type { Checkpoint, Selection } from '../core/wire.js'
+import type { Checkpoint, RevertTarget, Selection } from '../core/wire.js'
 import { codedError, isMissing } from '../core/errors.js'
 import { lastNotice } from '../host/forks.js'
 import type { Flags, Scope, Target } from './grammar.js'
 import type { Invocation } from './invocation.js'
 import { NOTICE_KIND } from './notice.js'
-import { foreignTarget, isEarlierThanAsked, resolveTarget } from './targets.js'
+import { isInConversation, missesTarget, resolveTarget } from './targets.js'
 import { shortId } from './text.js'
 
 /** The `triggerTool` of a guard that was taken before the settings were restored. */
@@ -18,41 +18,30 @@ export interface Plan {
   workspace?: Selection & { recover?: 'finish' | 'undo' }
   fork: boolean
   /** Why this may not be the checkpoint that the user has in mind. */
-  caveat?: string
+  caveat?: 'foreign' | 'earlier' | 'later' | undefined
 }
 
 export async function planRestore(
   invocation: Invocation,
   command: { scope: Scope; target: Target } & Flags,
 ): Promise<Plan> {
-  const { checkpointer, signal } = invocation
   const { scope, target } = command
   const covers = (state: Scope): boolean => scope === state || scope === 'all'
   const workspace = covers('workspace') && { workspace: selectionOf(invocation, command) }
-  const states = { ...workspace, fork: covers('session') }
-  const { session } = checkpointer
-  const all = await checkpointer.enqueue(() => checkpointer.store.call('list', {}, { signal }))
-  const foreign = foreignTarget(target, all, session)
-  if (foreign && scope !== 'workspace') {
-    const id = shortId(foreign.id)
-    throw codedError(
-      'NOT_FOUND',
-      `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`,
-    )
-  }
-  if (foreign) return { record: foreign, scope, ...states, caveat: 'this checkpoint was not taken in this session' }
-
-  const record = resolveTarget(
-    target,
-    all.filter(({ sessionId }) => sessionId === session.id),
-    session,
+  const record = await resolveTarget(invocation, target)
+  const plan = { record, scope, ...workspace, fork: covers('session') }
+  if (await isInConversation(invocation, record))
+    return { ...plan, caveat: missesTarget(target, record, invocation.checkpointer.session) }
+  if (scope === 'workspace') return { ...plan, caveat: 'foreign' }
+  const id = shortId(record.id)
+  throw codedError(
+    'NOT_FOUND',
+    `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`,
   )
-  const caveat = 'that step has no checkpoint of its own, so this earlier one may take back more'
-  return { record, scope, ...states, ...(isEarlierThanAsked(target, record, session) && { caveat }) }
 }
 
 /** Takes back what the last rewind restored. The session that was rewound is still there, so nothing is forked. */
-export async function planUndo(invocation: Invocation, flags: Flags): Promise<Plan> {
+export async function planUndo(invocation: Invocation, flags: Flags): Promise<Plan | { revert: RevertTarget }> {
   const { checkpointer, signal } = invocation
   const records = await checkpointer.list(signal)
   const { interrupted } = await checkpointer.store.call('status', null, { signal })
@@ -69,6 +58,8 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
     throw isGone ? codedError('NOT_FOUND', `nothing to undo: the guard ${id} has been pruned or cleared`) : error
   })
   if (record.triggerTool === CONFIG_REWIND) return { record, scope: 'config', fork: false }
+  // What a restore did is known only if its end was seen. Otherwise the guard as a whole is the way back.
+  if (record.guardFor && record.after && (record.selective || !flags.exact)) return { revert: { steps: [record.id] } }
   return { record, scope: 'all', workspace: selectionOf(invocation, flags), fork: false }
 }
 
@@ -91,12 +82,12 @@ async function recovery(
   }
 }
 
-function selectionOf({ settings }: Invocation, { files, exact }: Flags): Selection {
+function selectionOf({ settings }: Invocation, { files, exact, moveNew }: Flags): Selection {
   const { selectiveRestore, workspaceRestore } = settings.current
   const isHard = workspaceRestore === 'reset-hard'
   if (files && !selectiveRestore)
     throw codedError('USAGE', 'selective restore is disabled (selectiveRestore: false); drop --files or enable it')
   if (files && isHard)
     throw codedError('USAGE', '--files cannot be used with workspaceRestore: reset-hard; set it to restore')
-  return { files, exact: exact || isHard }
+  return { files, exact: exact || isHard, moveNew }
 }

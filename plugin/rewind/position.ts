@@ -1,7 +1,8 @@
 // Places in a session's log.
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Label } from '../core/wire.js'
-import { eventsOf, promptIn } from '../host/sessions.js'
+import type { Label, Viewpoint } from '../core/wire.js'
+import type { ForkPoint } from '../host/forks.js'
+import { eventsOf, inheritedEvents, promptIn } from '../host/sessions.js'
 import { excerpt } from './excerpts.js'
 
 /** Where the session stands now, or where it stood just before event `seq`. */
@@ -38,4 +39,24 @@ export function isInStep(session: Session, seq = session.seq): boolean {
     eventsOf(session).findLast(event => event.seq < seq && ['step/start', 'step/end'].includes(event.type))?.type ===
     'step/start'
   )
+}
+
+/** With the session that it was forked from, and the last of that one's turns that it has. */
+export function viewpointOf(session: Session): Viewpoint {
+  const { parentSession, origin } = session.header
+  if (!parentSession || origin === 'subagent') return { sessionId: session.id }
+  const lastStep = inheritedEvents(session).findLast(event => event.type === 'step/start')
+  return { sessionId: session.id, parentSession, inheritedTurns: lastStep?.data.turn ?? 0 }
+}
+
+export function turnOfAnswer(session: Session, messageId: string): number | undefined {
+  const answers = eventsOf(session).filter(event => event.type === 'assistant/message')
+  return answers.findLast(({ data }) => data.message.id === messageId)?.data.turn
+}
+
+/** The whole prompt of the turn that a fork at this point is in the middle of, or nothing between turns. */
+export function promptAfter(session: Session, { boundary = -1, seq }: ForkPoint): string {
+  const later = eventsOf(session).slice(boundary + 1)
+  if (!later.some(event => event.type === 'turn/start' && event.seq < seq)) return ''
+  return later.map(promptIn).find(prompt => prompt !== undefined) ?? ''
 }

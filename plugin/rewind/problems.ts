@@ -1,15 +1,11 @@
 import type { Session } from '@deepseek-ai/dsh-session'
-import type { Captured, Interrupted, Skipped, Warning } from '../core/wire.js'
+import type { Captured, Skipped, Warning } from '../core/wire.js'
 import { describeError } from '../core/errors.js'
 import { showProblem } from '../host/session-events.js'
-import { isSurprise, section, shortId, shown, withReason } from './text.js'
+import { isSurprise, section, shown, withReason } from './text.js'
+import { callText } from '../core/call.js'
 
 const NAMES_AT_OPENING = 5
-
-export function interruptedText({ target, guard }: Interrupted): string {
-  const undo = guard ? ', or "/rewind undo" to take it back' : ''
-  return `a restore to #${shortId(target)} was interrupted, so the files are a mix of two states. Run "/rewind finish" to complete it${undo}.`
-}
 
 /** Tells the user of trouble with work that no command waits for: once, though it recurs at every step. A failing capture, once a turn. */
 export class Problems {
@@ -45,7 +41,7 @@ export class Problems {
     // Later on, such a path is an ignored database that has outgrown the size for small files, for instance.
     this.tellUnprotected(this.hasCaptured ? unprotected.filter(({ reason }) => reason === 'ignored') : unprotected)
     this.hasCaptured = true
-    if (interrupted) this.tell(interruptedText(interrupted))
+    if (interrupted) this.tell(callText('describeInterrupted', [interrupted, { audience: 'session', language: 'en' }]))
     const missing = skipped
       .filter(isSurprise)
       .map(withReason)

@@ -1,44 +1,41 @@
 // A rewind: ask, then guard, then the files and a fork, or else the settings.
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import type { GuardOptions, Restored, Skipped } from '../core/wire.js'
-import { describeError, isCodedError, isMissing } from '../core/errors.js'
+import { callText } from '../core/call.js'
+import { describeError, isMissing } from '../core/errors.js'
+import type { FileChange, Question } from '../core/wire.js'
 import { directoryOf } from '../host/directory.js'
 import { addNotice, forkAgent, retitle } from '../host/forks.js'
-import { hasRunningJob } from '../host/jobs.js'
 import { configAt, configChanges } from './config.js'
-import { configImpact, obstacleSection, recordSummary, sessionImpact, workspaceImpact } from './impact.js'
+import { changeFiles, hostWarnings, linesOf } from './files.js'
 import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
 import { noticeOf, type Rewound } from './notice.js'
 import { CONFIG_REWIND, type Plan } from './plans.js'
-import { section, shortId, shown, skippedSection, withReason } from './text.js'
+import { promptAfter, viewpointOf } from './position.js'
+import { section, shortId, shown } from './text.js'
 
-const QUESTIONS = {
-  all: ['Rewind to this checkpoint?', 'Restore'],
-  workspace: ['Restore the files of this checkpoint?', 'Restore files'],
-  session: ['Start a new session from this checkpoint?', 'Replay session'],
-  config: ['Restore the config of this checkpoint?', 'Restore config'],
-} as const
+function fileChangeOf({ checkpointer }: Invocation, { record, workspace = {} }: Plan): FileChange {
+  const { recover, ...selection } = workspace
+  if (recover) return { recover }
+  return { restore: { id: record.id, selection: { ...selection, viewpoint: viewpointOf(checkpointer.session) } } }
+}
 
-const UNCHANGED = 'Nothing was changed.'
+function questionOf(invocation: Invocation, plan: Plan): Promise<Question> {
+  const { checkpointer, reader, signal } = invocation
+  return checkpointer.store.call('question', { change: fileChangeOf(invocation, plan), reader }, { signal })
+}
 
-function summaryOf({ checkpointer, elsewhere }: Invocation, { record, caveat, workspace }: Plan): string[] {
-  const others = workspace ? elsewhere.map(({ root }) => root) : []
-  return [
-    ...recordSummary(record),
-    ...(caveat ? [`WARNING: ${caveat}`] : []),
-    ...section(
-      `WARNING: this restores ${shown(checkpointer.root)} alone; the session has other checkpoints for`,
-      others,
-    ),
-  ]
+function warningsOf(invocation: Invocation, { record, caveat, workspace }: Plan): string[] {
+  const { say } = invocation
+  const warnings = caveat ? [say[caveat]] : []
+  if (!workspace) return warnings
+  if (record.legacy && record.provider === 'git') warnings.push(say.trackedOnly)
+  return [...warnings, ...hostWarnings(invocation)]
 }
 
 export async function preview(invocation: Invocation, plan: Plan): Promise<Outcome> {
-  const { checkpointer, signal } = invocation
-  const { record, workspace = {} } = plan
-  const impact = await checkpointer.store.call('preview', { id: record.id, selection: workspace }, { signal })
-  const [first, ...summary] = summaryOf(invocation, plan)
-  return success(`preview of ${first}`, ...summary, ...workspaceImpact(impact, workspace.exact === true))
+  const { details } = await questionOf(invocation, plan)
+  const checkpoint = callText('describeCheckpoint', [plan.record, invocation.reader])
+  return success(invocation.say.previewOf(checkpoint), ...warningsOf(invocation, plan), details)
 }
 
 export async function rewind(invocation: Invocation, plan: Plan): Promise<Outcome> {
@@ -51,15 +48,12 @@ export async function rewind(invocation: Invocation, plan: Plan): Promise<Outcom
   }
 }
 
-const detailsOf = <T>(error: unknown): Partial<T> =>
-  (isCodedError(error) && (error.details as Partial<T> | undefined)) || {}
-
 class Rewind {
   private readonly invocation: Invocation
-  private readonly plan: Plan
+  private plan: Plan
   private readonly done: Rewound = { guard: null }
   private readonly lines: string[] = []
-  private isPartial = false
+  private hasPhaseFailed = false
 
   constructor(invocation: Invocation, plan: Plan) {
     this.invocation = invocation
@@ -67,177 +61,118 @@ class Rewind {
   }
 
   async run(): Promise<Outcome> {
+    const { say } = this.invocation
     const { scope, workspace, fork, record } = this.plan
     const stopped = (await this.confirm()) ?? (await (workspace ? this.restoreFiles() : this.guardOnly()))
     if (stopped) return stopped
     if (scope === 'config') await this.restoreConfig()
     if (fork) await this.fork()
-    // The browser shows only the start of the first line until the row is opened.
-    const restored = `restored checkpoint #${shortId(record.id)}`
-    if (this.isPartial) return this.end(failure, `only partly ${restored}`, ...this.lines)
-    return this.end(success, fork ? `${restored}; open the new session to go on` : restored, ...this.lines)
+
+    const id = shortId(record.id)
+    if (!workspace && this.done.guard) this.lines.push(say.guard(this.done.guard))
+    if (this.hasPhaseFailed) return failure(say.partlyRestored(id), ...this.lines)
+    if (!workspace) return success(say.restored(id), ...this.lines)
+    return (this.done.workspace?.partial ? failure : success)(...this.lines)
   }
 
   private async confirm(): Promise<Outcome | undefined> {
-    const { ctx, checkpointer, settings, signal } = this.invocation
+    const { settings, reader, say } = this.invocation
     const { record, scope, workspace, fork } = this.plan
-    const lines = summaryOf(this.invocation, this.plan)
-    if (workspace) {
-      try {
-        const { files, exact = false, recover } = workspace
-        const impact = await checkpointer.store.call(
-          'preview',
-          { id: record.id, selection: { files, exact } },
-          { signal },
-        )
-        if (!exact && !recover && impact.obstacles.length > 0)
-          return this.end(failure, ...obstacleSection(impact.obstacles), UNCHANGED)
-        lines.push(...workspaceImpact({ ...impact, interrupted: recover ? undefined : impact.interrupted }, exact))
-      } catch (error) {
-        const isUnknownPath = isMissing(error, 'path')
-        if (isUnknownPath) return this.end(failure, shown(describeError(error)), UNCHANGED)
-        lines.push(`workspace: the preview failed (${shown(describeError(error))})`)
-      }
-      if (workspace.recover === 'undo') lines.push('files that the interrupted restore created would be set aside')
-      const worksHere = (session: Agent['session']): boolean =>
-        [session.header.cwd, directoryOf(ctx, session)].includes(checkpointer.root)
-      const agents =
-        ctx
-          .get('agents')
-          ?.list()
-          .filter(({ session }) => worksHere(session)) ?? []
-      if (agents.some(({ status }) => status === 'running'))
-        lines.push('WARNING: an agent is still working in this workspace, and may change the files again')
-      if (agents.some(agent => hasRunningJob(ctx, agent)))
-        lines.push('WARNING: a background job is still running in this workspace, and may change the files again')
-    }
-    if (scope === 'config') lines.push(...configImpact(record, settings.current))
-    if (fork) lines.push(sessionImpact(record))
-    if (settings.current.preRewindCheckpoint === 'off')
-      lines.push('WARNING: preRewindCheckpoint is off, so this cannot be undone')
-    const [question, approveLabel] = QUESTIONS[scope]
-    return this.refusal(question, approveLabel, lines)
-  }
+    const warnings = warningsOf(this.invocation, this.plan)
+    if (settings.current.preRewindCheckpoint === 'off') warnings.push(say.noGuard)
 
-  private async refusal(question: string, approveLabel: string, lines: string[]): Promise<Outcome | undefined> {
-    const verdict = await ask(this.invocation, question, approveLabel, lines)
-    return verdict.allowed ? undefined : this.end(failure, `cancelled: ${shown(verdict.reason)}. ${UNCHANGED}`)
-  }
-
-  /** The engine takes the guard. `unprotected` are the files that the user agreed to overwrite without one. */
-  private async restoreFiles(unprotected: string[] = []): Promise<Outcome | undefined> {
-    const { settings } = this.invocation
+    let files: Question | undefined
     try {
-      this.report(await this.invocation.checkpointer.enqueue(() => this.writeFiles(unprotected)))
-      return undefined
+      files = workspace && (await questionOf(this.invocation, this.plan))
     } catch (error) {
-      const details = detailsOf<{ unprotected: Skipped[]; guard: string; interrupted: boolean }>(error)
-      const atRisk = details.unprotected ?? []
-      const names = section(
-        `no guard can hold ${atRisk.length} file(s), so undo will not bring them back; they would be moved to the store's folder`,
-        atRisk.map(withReason),
-      )
-      if (settings.current.preRewindCheckpoint === 'warn' && atRisk.some(({ path }) => !unprotected.includes(path))) {
-        const refused = await this.refusal(
-          'Overwrite these files without a guard?',
-          QUESTIONS[this.plan.scope][1],
-          names,
-        )
-        return refused ?? this.restoreFiles([...unprotected, ...atRisk.map(({ path }) => path)])
-      }
-      this.done.guard = details.guard ?? null
-      const state = details.interrupted
-        ? 'Some files were written, and the session was not touched. Run "/rewind finish" to try the rest.'
-        : UNCHANGED
-      return this.end(
-        failure,
-        `failed to restore checkpoint #${shortId(this.plan.record.id)} (${shown(describeError(error))})`,
-        ...names,
-        state,
-      )
+      if (isMissing(error, 'path')) return failure(shown(describeError(error)), say.unchanged)
+      warnings.push(say.previewFailed(shown(describeError(error))))
     }
+    const isBlocked = !workspace?.exact && !workspace?.recover && Boolean(files?.preview.obstacles.length)
+    if (isBlocked) return failure(files!.details, say.unchanged)
+
+    const effects = [callText('describeCheckpoint', [record, reader])]
+    if (workspace?.recover === 'undo') effects.push(say.createdAreSetAside)
+    if (scope === 'config') effects.push(...this.configImpact())
+    if (fork) effects.push(say.wouldFork(record.sessionBoundary !== undefined))
+
+    const newFiles = files?.preview.madeByAgent.length ?? 0
+    const moveNew = say.moveNew(newFiles)
+    const verdict = await ask(this.invocation, {
+      question: say.questions[scope],
+      approveLabels: newFiles > 0 ? [moveNew, say.leaveNew] : [say.approvals[scope]],
+      lines: [...warnings, ...linesOf(files?.brief ?? ''), ...effects],
+      details: [...warnings, ...linesOf(files?.details ?? ''), ...effects],
+    })
+    if (!verdict.allowed) return failure(say.cancelled(shown(verdict.reason)))
+    if (verdict.label === moveNew) this.plan = { ...this.plan, workspace: { ...workspace, moveNew: true } }
+    return undefined
   }
 
-  private async writeFiles(unprotected: string[]): Promise<Restored> {
-    const { checkpointer, checkpointers, settings, signal } = this.invocation
-    const { files, exact, recover } = this.plan.workspace!
-    const label = checkpointer.label('guard', 'rewind')
-    const options: GuardOptions = {
-      guard: settings.current.preRewindCheckpoint,
-      unprotected,
-      label,
-      liveSessions: checkpointers.liveSessions(),
-    }
-    // Once begun, the restore is not cancelled: a closed browser tab must not leave the files half restored.
-    signal.throwIfAborted()
-    const { store } = checkpointer
-    // Even one that fails may have written files.
-    checkpointer.startAfresh()
-    const restored = await (recover
-      ? store.call('recover', { how: recover, options })
-      : store.call('restore', { id: this.plan.record.id, selection: { files, exact }, options }))
-    if (restored.guard) await checkpointer.restoredUnder(restored.guard)
-    return restored
+  private configImpact(): string[] {
+    const { settings, say } = this.invocation
+    const changes = configChanges(settings.current, configAt(this.plan.record, settings.current))
+    return changes.length > 0 ? section(say.configWouldChange(changes.length), changes) : [say.configUnchanged]
   }
 
-  private report(restored: Restored): void {
-    const { kept, setAside, setAsideDir, warnings } = restored
-    const mode = this.plan.workspace?.exact ? 'exact' : 'restore'
-    this.done.guard = restored.guard
-    this.done.workspace = restored
-    this.isPartial = restored.skipped.some(({ reason }) => reason === 'in-use' || reason === 'evicted')
-    this.done.isSelective = this.isPartial || this.plan.workspace?.files !== undefined
+  private async restoreFiles(): Promise<Outcome | undefined> {
+    const { invocation, plan } = this
+    const result = await changeFiles(invocation, fileChangeOf(invocation, plan), invocation.say.approvals[plan.scope])
+    if ('kind' in result) return result
+    this.done.guard = result.restored.guard
+    this.done.workspace = result.restored
+    this.done.isSelective = result.restored.partial || plan.workspace?.files !== undefined
     this.lines.push(
-      `workspace: restored ${restored.restored} file(s) (mode ${mode}, provider ${this.plan.record.provider})`,
-      ...section(`${kept.length} newer file(s) were kept`, kept),
-      ...section(`${setAside.length} path(s) were moved to ${shown(setAsideDir ?? '')}`, setAside),
-      ...skippedSection(restored.skipped, restored.gone),
-      ...warnings.map(({ code, message }) => `warning: ${code}: ${shown(message)}`),
+      result.text,
+      ...result.restored.warnings.map(({ code, message }) => `warning: ${code}: ${shown(message)}`),
     )
+    return undefined
   }
 
   /** No file is written, but the guard still keeps the config and the place in the session. */
   private async guardOnly(): Promise<Outcome | undefined> {
-    const { checkpointer, settings, signal } = this.invocation
+    const { checkpointer, settings, signal, say } = this.invocation
     const { preRewindCheckpoint } = settings.current
     if (preRewindCheckpoint === 'off') return undefined
     try {
       this.done.guard = await checkpointer.captureGuard(this.plan.scope === 'config' ? CONFIG_REWIND : 'rewind', signal)
     } catch (error) {
-      const problem = `the guard checkpoint could not be taken (${shown(describeError(error))})`
-      if (preRewindCheckpoint === 'require' || signal.aborted) return this.end(failure, `${problem}. ${UNCHANGED}`)
+      const problem = say.guardFailed(shown(describeError(error)))
+      if (preRewindCheckpoint === 'require' || signal.aborted) return failure(`${problem}. ${say.unchanged}`)
       this.lines.push(`warning: ${problem}`)
     }
     return undefined
   }
 
   private async restoreConfig(): Promise<void> {
-    const { settings } = this.invocation
+    const { settings, say } = this.invocation
     const next = configAt(this.plan.record, settings.current)
     const changes = configChanges(settings.current, next)
-    if (changes.length === 0) return void this.lines.push('config: unchanged')
+    if (changes.length === 0) {
+      this.lines.push(say.configUnchanged)
+      return
+    }
     try {
       const { durable } = await settings.replace(next)
-      this.lines.push(
-        ...section(
-          `config: restored ${durable ? 'and persisted' : 'in memory only, as this host keeps no settings for it'}`,
-          changes,
-        ),
-      )
+      this.lines.push(...section(say.configRestored(durable), changes))
     } catch (error) {
       this.phaseFailed('config', error)
     }
   }
 
   private async fork(): Promise<void> {
-    const { ctx, agent } = this.invocation
+    const { ctx, agent, activities, say } = this.invocation
     const { record } = this.plan
+    const point = { boundary: record.sessionBoundary, seq: record.seq ?? 0 }
     try {
-      const child = await forkAgent(ctx, agent, { boundary: record.sessionBoundary, seq: record.seq ?? 0 })
-      this.lines.push(`session: replayed as child session ${child.id} (this session keeps its history)`)
+      const child = await forkAgent(ctx, agent, point)
+      this.lines.push(say.forked(child.id))
       const directory = directoryOf(ctx, child.session)
-      if (directory && directory !== child.session.header.cwd) this.lines.push(`  it works in ${shown(directory)}`)
+      if (directory && directory !== child.session.header.cwd) this.lines.push(say.worksIn(shown(directory)))
       await this.introduce(child)
+      activities.update(agent.session.id, {
+        forked: { sessionId: child.id, prompt: promptAfter(agent.session, point) },
+      })
     } catch (error) {
       this.phaseFailed('session', error)
     }
@@ -245,46 +180,20 @@ class Rewind {
 
   /** A notice for the model and a title for the user. The child is usable without them. */
   private async introduce(child: Agent): Promise<void> {
-    const { ctx, agent, checkpointer, elsewhere } = this.invocation
+    const { ctx, agent, checkpointer, elsewhere, say } = this.invocation
     const { record } = this.plan
+    const otherRoots = elsewhere.map(({ root }) => root)
+    const titled = (title: string): string => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`
     try {
-      await addNotice(
-        ctx,
-        child,
-        ...noticeOf(
-          record,
-          checkpointer.root,
-          elsewhere.map(({ root }) => root),
-          this.done,
-        ),
-      )
-      retitle(
-        ctx,
-        child.session,
-        agent.session,
-        title => `Rewound #${shortId(record.id)}: ${title.replace(/^Rewound #\w+: /, '')}`,
-      )
+      await addNotice(ctx, child, ...noticeOf(record, checkpointer.root, otherRoots, this.done))
+      retitle(ctx, child.session, agent.session, titled)
     } catch (error) {
-      this.lines.push(
-        `warning: the new session may lack its title, or its model's notice of the rewind (${shown(describeError(error))})`,
-      )
+      this.lines.push(say.notIntroduced(shown(describeError(error))))
     }
   }
 
   private phaseFailed(phase: 'config' | 'session', error: unknown): void {
-    this.isPartial = true
-    this.lines.push(`${phase}: failed (${shown(describeError(error))})`)
-  }
-
-  private end(outcome: (...lines: string[]) => Outcome, ...lines: string[]): Outcome {
-    const { guard } = this.done
-    // What replaced an obstacle is an obstacle on the way back.
-    const flag = this.plan.workspace?.exact ? ' --exact' : ''
-    const command = this.plan.scope === 'config' ? '/rewind config' : '/rewind'
-    if (guard)
-      lines.push(
-        `rewind guard: ${guard} (run "${command} ${shortId(guard)}${flag}" or "/rewind undo${flag}" to undo this rewind)`,
-      )
-    return outcome(...lines)
+    this.hasPhaseFailed = true
+    this.lines.push(this.invocation.say.phaseFailed(phase, shown(describeError(error))))
   }
 }

@@ -1,47 +1,38 @@
-// Which checkpoint a command means.
+// Which checkpoint a command means. The core knows ids, notes and turns; steps and answers need the session's log.
 import type { Session } from '@deepseek-ai/dsh-session'
+import { codedError, isMissing } from '../core/errors.js'
 import type { Checkpoint } from '../core/wire.js'
-import { codedError } from '../core/errors.js'
 import type { Target } from './grammar.js'
-import { endOfStep, positionOf, promptOf } from './position.js'
-import { SHORT_ID_LENGTH, shown } from './text.js'
+import type { Invocation } from './invocation.js'
+import { endOfStep, positionOf, promptOf, turnOfAnswer, viewpointOf } from './position.js'
+import { shown } from './text.js'
 
 const notFound = (what: string): Error => codedError('NOT_FOUND', `${what} (run /rewind to list checkpoints)`)
 
-/** `records` are the session's, oldest first. */
-export function resolveTarget(target: Target, records: readonly Checkpoint[], session: Session): Checkpoint {
-  if (target.by === 'step') return beforeStep(target.step, records, session)
-  if (target.by === 'id') return withPrefix(target.prefix, records)
-  const latest = records.at(-1)
-  if (!latest) throw codedError('NOT_FOUND', 'no checkpoints yet')
-  return latest
+export async function resolveTarget(invocation: Invocation, target: Target): Promise<Checkpoint> {
+  const { checkpointer, signal } = invocation
+  const { session } = checkpointer
+  if (target.by === 'step') return beforeStep(target.step, await checkpointer.list(signal), session)
+  const request = { name: await nameOf(invocation, target), viewpoint: viewpointOf(session) }
+  try {
+    return await checkpointer.enqueue(() => checkpointer.store.call('resolve', request, { signal }))
+  } catch (error) {
+    if (!isMissing(error, 'checkpoint')) throw error
+    if (/^(latest|last)$/i.test(request.name)) throw codedError('NOT_FOUND', 'no checkpoints yet')
+    throw notFound(`unknown checkpoint "${shown(request.name)}"`)
+  }
 }
 
-/** A checkpoint of another session or of the CLI. It takes an id as long as lists show, so that a slip reaches none. */
-export function foreignTarget(
-  target: Target,
-  workspace: readonly Checkpoint[],
-  session: Session,
-): Checkpoint | undefined {
-  if (target.by !== 'id' || target.prefix.length < SHORT_ID_LENGTH) return undefined
-  const matches = workspace.filter(({ id }) => id.toLowerCase().startsWith(target.prefix))
-  return matches.length > 0 && matches.every(({ sessionId }) => sessionId !== session.id)
-    ? withPrefix(target.prefix, matches)
-    : undefined
+/** A name that the core understands. */
+export async function nameOf(invocation: Invocation, target: Target): Promise<string> {
+  if (target.by === 'name') return target.name
+  if (target.by === 'step') return (await resolveTarget(invocation, target)).id
+  const turn = turnOfAnswer(invocation.checkpointer.session, target.messageId)
+  if (turn === undefined) throw notFound('that answer is not in this session')
+  return `turn ${turn}`
 }
 
-function withPrefix(prefix: string, records: readonly Checkpoint[]): Checkpoint {
-  const [only, ...others] = records.filter(({ id }) => id.toLowerCase().startsWith(prefix))
-  if (!only) throw notFound(`unknown checkpoint id "${shown(prefix)}"`)
-  if (others.length === 0) return only
-  const ids = [only, ...others].map(({ id }) => id)
-  throw codedError(
-    'AMBIGUOUS_ID',
-    `"${prefix}" is ambiguous: it matches ${ids.length} checkpoints: ${ids.join(', ')} (use a longer prefix)`,
-  )
-}
-
-/** The first checkpoint of that step, or else the nearest one before it. */
+/** The first checkpoint of that step, or else the nearest one before it. `records` are the session's, oldest first. */
 function beforeStep(step: number, records: readonly Checkpoint[], session: Session): Checkpoint {
   const end = endOfStep(session, step)
   if (end === undefined) throw notFound(`step ${step} has not ended or does not exist; steps restart at each turn`)
@@ -55,9 +46,20 @@ function beforeStep(step: number, records: readonly Checkpoint[], session: Sessi
   return { ...found, ...positionOf(session, end), prompt: promptOf(session, end), calls: undefined }
 }
 
-/** A step may have no checkpoint, if its capture failed or none was due. An earlier one takes back more than was asked. */
-export function isEarlierThanAsked(target: Target, record: Checkpoint, session: Session): boolean {
-  if (target.by !== 'step') return false
-  const { turn, step } = positionOf(session, endOfStep(session, target.step))
-  return record.turn !== turn || record.step !== step
+/** The step or the start of the turn may have no checkpoint, if its capture failed, none was due, or it was pruned. */
+export function missesTarget(target: Target, record: Checkpoint, session: Session): 'earlier' | 'later' | undefined {
+  if (target.by === 'step') {
+    const { turn, step } = positionOf(session, endOfStep(session, target.step))
+    return record.turn === turn && record.step === step ? undefined : 'earlier'
+  }
+  const isTurn = target.by === 'answer' || /^turn\s*\d+$/i.test(target.name)
+  return isTurn && record.prunedBefore && ((record.since ?? record).step ?? 1) > 1 ? 'later' : undefined
+}
+
+/** A fork can be made only from the turns that this session's log holds. */
+export async function isInConversation({ checkpointer, signal }: Invocation, record: Checkpoint): Promise<boolean> {
+  if (record.sessionId === checkpointer.session.id) return true
+  const request = { viewpoint: viewpointOf(checkpointer.session), paths: 0 }
+  const { turns } = await checkpointer.store.call('log', request, { signal })
+  return turns.some(({ steps }) => steps.some(({ id }) => id === record.id))
 }

@@ -1,6 +1,7 @@
-// What the Checkpoints tab can ask the host. Both sides are built from this file, and no method writes.
+// What the browser can ask the host. Both sides are built from this file. No method writes a file: that takes a command.
 import type { InvocationDescriptor, TypertSchema } from '@deepseek-ai/dsh-typert-protocol'
-import type { Checkpoint as StoredCheckpoint, Diff, Preview, Status, Totals } from '../core/wire.js'
+import type { Activity } from '../rewind/activities.js'
+import type { Diff, Language, Preview, Status, Totals, Turn } from '../core/wire.js'
 import { codecOf } from '../host/browser.js'
 
 export const PACKAGE = 'dsh-retake'
@@ -10,8 +11,6 @@ export const MAX_SPANS = 200
 /** Two trees: the files before some steps, and after them. */
 export type Span = [before: string, after: string]
 
-export type Checkpoint = Omit<StoredCheckpoint, 'config'>
-
 export interface Preferences {
   sideBySide: boolean
   selectiveRestore: boolean
@@ -20,18 +19,24 @@ export interface Preferences {
 
 export interface Timeline {
   /** Oldest first. */
-  checkpoints: Checkpoint[]
+  turns: Turn[]
   status: Status
   preferences: Preferences
 }
 
 export interface Requests {
-  workspaces: Record<string, never>
-  timeline: { root: string }
+  workspaces: { sessionId?: string | undefined }
+  /** With a session, only its conversation. */
+  timeline: { root: string; sessionId?: string | undefined }
+  revision: { root: string }
+  /** Says which language the session is read in. */
+  attach: { sessionId: string; language: Language }
+  activity: { sessionId: string }
+  stop: { sessionId: string }
   totals: { root: string; spans: Span[] }
-  /** Against the workspace when `to` is left out. */
-  diff: { root: string; from: string; to?: string | undefined; file?: string | undefined }
-  preview: { root: string; id: string; exact: boolean }
+  /** Of `span` if that is given, and against the workspace when `to` is left out too. */
+  diff: { root: string; from: string; span?: Span | undefined; to?: string | undefined; file?: string | undefined }
+  preview: { root: string; id: string; exact: boolean; sessionId?: string | undefined }
 }
 
 export interface WithConfig {
@@ -40,7 +45,14 @@ export interface WithConfig {
 }
 
 export interface Replies {
-  workspaces: { enabled: boolean; roots: string[] }
+  /** `own` are those that the session has worked in, the current one first. */
+  workspaces: { enabled: boolean; roots: string[]; own: string[] }
+  /** Differs once the timeline may. */
+  revision: string
+  /** The name under which each command is registered. None while checkpoints are off. */
+  attach: Record<string, string>
+  activity: Activity
+  stop: null
   timeline: Timeline
   totals: (Totals | null)[]
   diff: Diff & WithConfig
@@ -50,7 +62,17 @@ export interface Replies {
 export type Method = keyof Requests
 export type Api = { [M in Method]: (request: Requests[M], signal: AbortSignal) => Promise<Replies[M]> }
 
-export const METHODS: readonly Method[] = ['workspaces', 'timeline', 'totals', 'diff', 'preview']
+export const METHODS: readonly Method[] = [
+  'workspaces',
+  'timeline',
+  'revision',
+  'attach',
+  'activity',
+  'stop',
+  'totals',
+  'diff',
+  'preview',
+]
 
 export function describeMethod(method: Method, request: TypertSchema, reply: TypertSchema): InvocationDescriptor {
   const codec = (name: string, schema: TypertSchema) => codecOf(`${PACKAGE}#${method}${name}`, schema)

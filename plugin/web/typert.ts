@@ -7,11 +7,21 @@ const id = z.string().min(1).max(128)
 const tree = z.string().regex(/^[0-9a-f]{40,64}$/)
 
 const REQUESTS: { [M in Method]: z.ZodType<Requests[M]> } = {
-  workspaces: z.strictObject({}),
-  timeline: z.strictObject({ root: path }),
+  workspaces: z.strictObject({ sessionId: id.optional() }),
+  timeline: z.strictObject({ root: path, sessionId: id.optional() }),
+  revision: z.strictObject({ root: path }),
+  attach: z.strictObject({ sessionId: id, language: z.enum(['en', 'zh']) }),
+  activity: z.strictObject({ sessionId: id }),
+  stop: z.strictObject({ sessionId: id }),
   totals: z.strictObject({ root: path, spans: z.array(z.tuple([tree, tree])).max(MAX_SPANS) }),
-  diff: z.strictObject({ root: path, from: id, to: id.optional(), file: path.optional() }),
-  preview: z.strictObject({ root: path, id, exact: z.boolean() }),
+  diff: z.strictObject({
+    root: path,
+    from: id,
+    span: z.tuple([tree, tree]).optional(),
+    to: id.optional(),
+    file: path.optional(),
+  }),
+  preview: z.strictObject({ root: path, id, exact: z.boolean(), sessionId: id.optional() }),
 }
 
 export const TYPERT: object = {

@@ -9,6 +9,7 @@ use super::stream::{Lines, SHARE, Scope};
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
 use crate::error::{Code, Error, Result};
 use crate::json::{Edits, Kind, Text, Value};
+use crate::workers::in_parallel;
 
 const RULE: &str = "secret-member";
 const NAMES: [&str; 5] = ["authorization", "cookie", "password", "secret", "token"];
@@ -86,7 +87,7 @@ impl Redactor {
         let changed: Vec<_> = if root.source().len() < SHARE {
             strings.into_iter().filter_map(redact).collect()
         } else {
-            strings.into_par_iter().filter_map(redact).collect()
+            in_parallel(|| strings.into_par_iter().filter_map(redact).collect())
         };
         for (value, redacted) in changed {
             edits.replace_with_text(value, &redacted.text);

@@ -9,8 +9,8 @@ use super::{Call, Operation};
 use crate::bisect::{self, Conclusion};
 use crate::cancel::Cancel;
 use crate::checkpoint::{
-    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, Preview, Recovery, Restored,
-    RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
+    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, ObjectId, Preview, Recovery,
+    Restored, RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
 };
 use crate::error::Result;
 use crate::present::bisect::{Contents, describe_bisect};
@@ -224,6 +224,12 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
         Entry::new("diff", |call, DiffRequest { from, to, options }| {
             call.workspace()?.diff(&from, to.as_deref(), &options)
         }),
+        Entry::new(
+            "diffSpan",
+            |call, (from, to, options): (ObjectId, ObjectId, DiffOptions)| {
+                call.workspace()?.diff_trees(from, to, &options)
+            },
+        ),
         Entry::new("totals", |call, pairs: Vec<(String, String)>| {
             call.workspace()?.totals(&pairs)
         }),

@@ -7,6 +7,7 @@ import { ConfigChanges, Empty, LineCounts, Loaded, PathList, Select, usePaging }
 import { titleOf, type Session } from './steps.js'
 import { useLoad } from './use-load.js'
 
+export const OWN: string = 'own'
 export const NEXT: string = 'next'
 export const WORKSPACE: string = 'workspace'
 
@@ -17,6 +18,7 @@ const OPTION_LENGTH = 60
 
 export function TargetPicker(props: {
   sessions: Session[]
+  hasOwn: boolean
   hasNext: boolean
   value: string
   onChange(target: string): void
@@ -26,6 +28,9 @@ export function TargetPicker(props: {
     <label className="rt-target">
       <span className="rt-dim">{t.compareWith}</span>
       <Select label={t.compareWith} value={props.value} onChange={props.onChange}>
+        <option value={OWN} disabled={!props.hasOwn}>
+          {t.endOfStep}
+        </option>
         <option value={NEXT} disabled={!props.hasNext}>
           {t.nextCheckpoint}
         </option>
@@ -73,7 +78,8 @@ function Files({
   const { t } = useEnvironment()
   const [shown, more] = usePaging(files.length, FILES_PER_PAGE)
   const sum = (key: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[key], 0)
-  const range = `#${shortId(from)} → ${to === null ? t.workspaceNow : `#${shortId(to)}`}`
+  const end = to === null ? t.workspaceNow : `#${shortId(to)}`
+  const range = request.span ? `#${shortId(request.from)} → ${t.endOfStep}` : `#${shortId(from)} → ${end}`
   const uncompared = [...skipped, ...skippedByBoth].map(({ path, reason }) => ({ path, remark: t.skipReasons[reason] }))
   let linesAbove = 0
 

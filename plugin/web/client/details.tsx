@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { Timeline } from '../api.js'
-import { Changes, NEXT, TargetPicker, WORKSPACE } from './changes.js'
+import { Changes, NEXT, OWN, TargetPicker, WORKSPACE } from './changes.js'
 import { useEnvironment } from './environment.js'
 import { formatBytes } from '../bytes.js'
 import { formatTime, oneLine, shortId } from './format.js'
@@ -20,9 +20,10 @@ interface Props {
 export function Details({ root, timeline, sessions, step, onClose }: Props) {
   const { t } = useEnvironment()
   const [pane, setPane] = useState<'changes' | 'restore'>('changes')
-  const [target, setTarget] = useState(NEXT)
+  const [wanted, setTarget] = useState(OWN)
   const [layout, setLayout] = useState<'unified' | 'split'>(timeline.preferences.sideBySide ? 'split' : 'unified')
-  const to = target === WORKSPACE ? undefined : target === NEXT ? step.next?.id : target
+  const target = availableTarget(step, wanted)
+  const to = target === NEXT ? step.nextId : [OWN, WORKSPACE].includes(target) ? undefined : target
   const facts = [
     `#${shortId(step.id)}`,
     formatTime(step.time, 'full', t),
@@ -48,8 +49,9 @@ export function Details({ root, timeline, sessions, step, onClose }: Props) {
           <>
             <TargetPicker
               sessions={sessions}
-              hasNext={step.next !== undefined}
-              value={to === undefined ? WORKSPACE : target}
+              hasOwn={step.span !== undefined}
+              hasNext={step.nextId !== undefined}
+              value={target}
               onChange={setTarget}
             />
             <Choice
@@ -62,15 +64,28 @@ export function Details({ root, timeline, sessions, step, onClose }: Props) {
         )}
       </div>
       {pane === 'restore' ? (
-        <Restore key={step.id} root={root} step={step} preferences={timeline.preferences} />
+        <Restore key={step.id} root={root} step={step} preferences={timeline.preferences} onSent={onClose} />
       ) : (
-        <div className="rt-pane" key={`${step.id} ${to}`} tabIndex={0} role="group" aria-label={t.changes}>
+        <div className="rt-pane" key={`${step.id} ${target}`} tabIndex={0} role="group" aria-label={t.changes}>
           <Calls step={step} />
-          <Changes root={root} from={step.id} to={to} split={layout === 'split'} revision={timeline} />
+          <Changes
+            root={root}
+            from={step.id}
+            span={target === OWN ? step.span : undefined}
+            to={to}
+            split={layout === 'split'}
+            revision={timeline}
+          />
         </div>
       )}
     </section>
   )
+}
+
+function availableTarget({ span, nextId }: Step, wanted: string): string {
+  if (wanted === OWN && span) return OWN
+  if (wanted !== OWN && wanted !== NEXT) return wanted
+  return nextId ? NEXT : WORKSPACE
 }
 
 /** The heading has room for one call only. */

@@ -1,4 +1,4 @@
-// The parts of the host's browser runtime that the tab uses. Their typings need packages that are not published with it.
+// The parts of the host's browser runtime that we use. Their typings need packages that are not published with it.
 import type { RemoteResult, TypertRemoteContribution } from '@deepseek-ai/dsh-typert-protocol'
 import type { ComponentType } from 'react'
 import type { HostSessions } from '../../host/browser.js'
@@ -9,22 +9,40 @@ export interface SlotProps {
   useSessions?: <T>(select: (sessions: HostSessions) => T) => T
 }
 
+/** What it adds in the slots of a conversation. */
+export interface SessionProps extends SlotProps {
+  sessionId: string
+}
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text?: string
+}
+
 export interface ClientContext {
+  get(service: string): unknown
   effect(start: () => () => void): void
   inject(services: string[], use: (scope: ClientContext) => void): void
+  on(event: 'command/executed', listener: (sessionId: string, name: string, result: CommandResult) => void): void
   locale: {
     getSnapshot(): { active: string }
     subscribe(listener: () => void): () => void
   }
   remote: {
     $mount(contribution: TypertRemoteContribution): Promise<unknown>
+    commands: {
+      execute(
+        sessionId: string,
+        line: string,
+        attachments: [],
+      ): Promise<RemoteResult<{ result: CommandResult } | undefined>>
+    }
     [SERVICE]: Record<Method, (request: object, signal: AbortSignal) => Promise<RemoteResult<unknown>>>
   }
   slots: {
     inject(slot: string, register: () => unknown): void
-    register(
-      entry: { name: string; id: string; order: number; label: () => string },
-      component: ComponentType<SlotProps>,
-    ): unknown
+    register<Props>(entry: SlotEntry & { name: string }, component: ComponentType<Props>): () => void
   }
 }
+
+export type SlotEntry = { id: string; order: number; label?: () => string } | { key: string }

@@ -1,26 +1,36 @@
-// Shows what a restore would do and yields its command. Running it is left to the session, which asks first.
+// Shows what a restore would do. In a session a button sends its command, which asks first; Settings offers it to copy.
 import { useRef, useState } from 'react'
 import type { Preview, Skipped } from '../../core/wire.js'
 import type { Preferences } from '../api.js'
 import { rewindCommand } from './command.js'
 import { useEnvironment, useSessionName } from './environment.js'
 import { formatBytes } from '../bytes.js'
-import { oneLine } from './format.js'
+import { oneLine, shortId } from './format.js'
 import { Choice, Loaded, Path, PathList, usePaging } from './parts.js'
 import type { Step } from './steps.js'
 import { useLoad } from './use-load.js'
 
 const FILES_PER_PAGE = 200
 
-export function Restore({ root, step, preferences }: { root: string; step: Step; preferences: Preferences }) {
-  const { api, t } = useEnvironment()
+export function Restore({
+  root,
+  step,
+  preferences,
+  onSent,
+}: {
+  root: string
+  step: Step
+  preferences: Preferences
+  onSent(): void
+}) {
+  const { api, commands, t, sessionId } = useEnvironment()
   const session = oneLine(useSessionName(step.sessionId))
   const inSession = step.sessionId !== undefined
   const [scope, setScope] = useState<'workspace' | 'all'>('workspace')
   const [exactChosen, setExact] = useState(false)
   const exact = exactChosen || preferences.alwaysExact
   const [unticked, setUnticked] = useState<ReadonlySet<string>>(new Set())
-  const load = useLoad(signal => api.preview({ root, id: step.id, exact }, signal), [step, exact])
+  const load = useLoad(signal => api.preview({ root, id: step.id, exact, sessionId }, signal), [step, exact])
 
   const selective = preferences.selectiveRestore && !exact
   const changes = load.value?.changes ?? []
@@ -31,6 +41,10 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
     files: ticked.length < changes.length ? ticked.map(({ path }) => path) : undefined,
   }
   const command = rewindCommand(plan, scope)
+  function send(line: string): void {
+    onSent()
+    void commands.run(sessionId!, line, true)
+  }
 
   return (
     <>
@@ -68,7 +82,27 @@ export function Restore({ root, step, preferences }: { root: string; step: Step;
           )}
         </Loaded>
       </div>
-      {load.value && (
+      {sessionId !== undefined && (
+        <footer className="rt-command">
+          <div className="rt-actions">
+            {step.changeCount > 0 && !step.takenBack && (
+              <button type="button" className="rt-button" onClick={() => send(`/rewind revert ${shortId(step.id)}`)}>
+                {t.revertStep}
+              </button>
+            )}
+            <button
+              type="button"
+              className="rt-button"
+              data-primary
+              disabled={plan.files?.length === 0}
+              onClick={() => send(command)}
+            >
+              {t.restoreNow}
+            </button>
+          </div>
+        </footer>
+      )}
+      {sessionId === undefined && load.value && (
         <footer className="rt-command">
           {plan.files?.length === 0 ? <p role="status">{t.tickAFile}</p> : <Command key={command} text={command} />}
           <p className="rt-dim">{scope === 'all' ? t.runInSession(session) : t.runInAnySession}</p>

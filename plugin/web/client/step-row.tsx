@@ -1,9 +1,9 @@
 import { memo } from 'react'
 import type { Totals } from '../../core/wire.js'
 import { useEnvironment } from './environment.js'
-import { formatTime, oneLine } from './format.js'
+import { formatTime, oneLine, visiblePath } from './format.js'
 import { Icon, LineCounts } from './parts.js'
-import { captionOf, type Step } from './steps.js'
+import { captionOf, tellingCalls, type Step } from './steps.js'
 
 const CALLS_SHOWN = 3
 
@@ -18,6 +18,8 @@ interface Props {
 export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, onSelect }: Props) {
   const { t } = useEnvironment()
   const { id, kind, time, note, calls = [] } = step
+  const shownCalls = tellingCalls(step).slice(0, CALLS_SHOWN)
+  const deleted = step.changes.filter(({ status }) => status === 'removed').map(({ path }) => visiblePath(path))
   return (
     <li>
       <button
@@ -33,12 +35,18 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
           {formatTime(time, 'clock', t)}
         </time>
         <span className="rt-what">
-          {calls.slice(0, CALLS_SHOWN).map(({ name, summary = '' }, index) => (
+          {shownCalls.map(({ name, summary = '' }, index) => (
             <span key={index} className="rt-clip" title={summary}>
               <span className="rt-tool">{oneLine(name)}</span> <code>{oneLine(summary)}</code>
             </span>
           ))}
-          {calls.length > CALLS_SHOWN && <span className="rt-dim">{t.moreCalls(calls.length - CALLS_SHOWN)}</span>}
+          {calls.length > shownCalls.length && (
+            <span className="rt-dim">{t.moreCalls(calls.length - shownCalls.length)}</span>
+          )}
+          {deleted.length > 0 && kind !== 'guard' && (
+            <span className="rt-clip rt-minus">{t.deleted(deleted.slice(0, 10).join(', '))}</span>
+          )}
+          {step.takenBack && <span className="rt-dim">{t.takenBack}</span>}
           {calls.length === 0 && (kind === 'guard' || !note) && (
             <span className="rt-clip rt-dim">
               {kind === 'guard' && (
@@ -55,9 +63,14 @@ export const StepRow = memo(function StepRow({ step, totals, selected, tabStop, 
             </bdi>
           )}
           {step.evicted !== undefined && <span className="rt-dim">{t.evicted(step.evicted)}</span>}
-          {step.editedAfterwards && (
-            <span className="rt-dim" title={t.editedAfterwardsHint}>
-              {t.editedAfterwards}
+          {step.byOthersCount > 0 && (
+            <span className="rt-clip rt-dim">
+              {t.byOthers(
+                step.byOthers
+                  .slice(0, 10)
+                  .map(({ path }) => visiblePath(path))
+                  .join(', '),
+              )}
             </span>
           )}
         </span>

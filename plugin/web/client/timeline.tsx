@@ -6,7 +6,7 @@ import { useEnvironment, useSessionName } from './environment.js'
 import { formatTime, oneLine } from './format.js'
 import { Failure, Icon, usePaging } from './parts.js'
 import { StepRow } from './step-row.js'
-import { promptGroupsOf, type Session, type Step } from './steps.js'
+import type { Session, Step } from './steps.js'
 import { useLoad } from './use-load.js'
 
 const SESSIONS_PER_PAGE = 20
@@ -81,7 +81,7 @@ function Steps({ root, steps, selectedId, onSelect }: Selection & { steps: Step[
   return (
     <>
       <Failure title={t.cannotCount} load={load} />
-      {promptGroupsOf(shown).map(({ turn, prompt, steps: group }) => (
+      {[...Map.groupBy(shown, step => step.of)].map(([{ number: turn, prompt }, group]) => (
         <div className="rt-prompt" key={group.at(-1)!.id}>
           {(prompt || turn !== undefined) && (
             <h4 title={prompt}>

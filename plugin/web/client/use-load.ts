@@ -31,3 +31,29 @@ export function useLoad<T>(work: (signal: AbortSignal) => Promise<T>, inputs: De
     reload: () => setAttempt(count => count + 1),
   }
 }
+
+/** Asks again after each pause, while the page is on show. An answer that fails leaves the last one. */
+export function usePoll<T>(
+  ask: (signal: AbortSignal) => Promise<T>,
+  pauseMs: number,
+  inputs: DependencyList,
+): T | undefined {
+  const [value, setValue] = useState<T>()
+  useEffect(() => {
+    const controller = new AbortController()
+    const { signal } = controller
+    let timer: ReturnType<typeof setTimeout>
+    async function poll(): Promise<void> {
+      const answer = document.hidden ? undefined : await ask(signal).catch(() => undefined)
+      if (signal.aborted) return
+      if (answer !== undefined) setValue(answer)
+      timer = setTimeout(poll, pauseMs)
+    }
+    void poll()
+    return () => {
+      controller.abort()
+      clearTimeout(timer)
+    }
+  }, inputs)
+  return value
+}

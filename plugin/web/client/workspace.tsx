@@ -19,10 +19,13 @@ interface Props {
 }
 
 export function Workspace({ root, revision, children }: Props) {
-  const { api, t } = useEnvironment()
-  const load = useLoad(async signal => ({ root, ...(await api.timeline({ root }, signal)) }), [root, revision])
+  const { api, t, sessionId } = useEnvironment()
+  const load = useLoad(
+    async signal => ({ root, ...(await api.timeline({ root, sessionId }, signal)) }),
+    [root, revision],
+  )
   const timeline = load.value?.root === root ? load.value : undefined
-  const sessions = useMemo(() => sessionsOf(timeline?.checkpoints ?? []), [timeline])
+  const sessions = useMemo(() => sessionsOf(timeline?.turns ?? [], sessionId), [timeline, sessionId])
   const [query, setQuery] = useState('')
   const settledQuery = useDeferredValue(query)
   const found = useMemo(() => search(sessions, settledQuery), [sessions, settledQuery])
@@ -42,16 +45,18 @@ export function Workspace({ root, revision, children }: Props) {
         {children}
       </div>
       <Loaded load={{ ...load, value: timeline }} failure={t.cannotRead}>
-        {({ status, checkpoints }) => (
+        {({ status }) => (
           <>
-            <Storage status={status} count={checkpoints.length} />
+            {sessionId === undefined && (
+              <Storage status={status} count={sessions.reduce((count, { steps }) => count + steps.length, 0)} />
+            )}
             {status.interrupted && <Interruption {...status.interrupted} />}
             {status.warnings.map(({ code, message }) => (
               <p key={code + message} className="rt-notice" data-tone="warn" role="status">
                 {code}: {visible(message)}
               </p>
             ))}
-            {checkpoints.length === 0 ? (
+            {sessions.length === 0 ? (
               <Empty title={t.noCheckpoints}>{t.noCheckpointsHint}</Empty>
             ) : (
               <>

@@ -14,6 +14,7 @@ use crate::cassette::lines::{Line, Lines, MAX_RECORD_BYTES};
 use crate::cassette::shape::Field;
 use crate::error::Result;
 use crate::json::{Digest, Value};
+use crate::workers::in_parallel;
 
 const BATCH_BYTES: usize = 1 << 20;
 const BATCH_LINES: usize = 1024;
@@ -84,16 +85,18 @@ impl<'s> Reader<'s> {
         };
         let examine_batch = |batch: Vec<Result<Line>>| {
             let one = |line: Line| examine(&line, &self.header, &study).map(|examined| (line, examined));
-            batch
-                .into_par_iter()
-                .with_min_len(LINES_PER_TASK)
-                .map(|line| one(line?))
-                .collect()
+            in_parallel(|| {
+                batch
+                    .into_par_iter()
+                    .with_min_len(LINES_PER_TASK)
+                    .map(|line| one(line?))
+                    .collect::<Vec<_>>()
+            })
         };
         let (mut batch, mut more) = next_batch(&mut self.lines);
         while more {
             cancel.check()?;
-            let (examined, next) = rayon::join(|| examine_batch(batch), || next_batch(&mut self.lines));
+            let (examined, next) = in_parallel(|| rayon::join(|| examine_batch(batch), || next_batch(&mut self.lines)));
             (batch, more) = next;
             check_in_order(examined)?;
         }

@@ -15,7 +15,7 @@ export const en = {
   storage: 'Storage',
   storageUsed: (used: string, quota: string) => `${used} of ${quota}`,
   checkpoints: (n: number) => count(n, 'checkpoint'),
-  search: 'Search prompts, tool calls and notes',
+  search: 'Search prompts, tool calls, files and notes',
   noMatches: 'No checkpoint matches',
   noCheckpoints: 'No checkpoints yet',
   noCheckpointsHint: 'One is taken before the agent changes a file. To take one now, type /checkpoint in a session.',
@@ -41,9 +41,10 @@ export const en = {
   noToolCall: 'No tool call',
   latestState: 'Latest checkpoint',
   moreCalls: (n: number) => `and ${count(n, 'more call')}`,
-  editedAfterwards: 'Includes later changes',
-  editedAfterwardsHint:
-    'More changed between the end of this call and the next checkpoint: an edit of yours, or a background job.',
+  byOthers: (paths: string) => `Then changed by someone else: ${paths}`,
+  deleted: (paths: string) => `Deleted ${paths}`,
+  takenBack: 'Taken back',
+  beforeUndo: (id: string) => `Before taking back #${id}`,
   pruned: (n: number) => `${count(n, 'checkpoint')} pruned here`,
   evicted: (n: number) => `${count(n, 'large file')} no longer held`,
   unchanged: 'no change',
@@ -139,6 +140,25 @@ export const en = {
   copy: 'Copy',
   copied: 'Copied',
   copyByHand: 'Selected: copy it by hand',
+  restoreNow: 'Restore…',
+  revertStep: 'Take back this step only…',
+  endOfStep: 'End of this step',
+
+  timeline: 'Timeline',
+  undoLastTurn: 'Undo last turn…',
+  redo: 'Redo…',
+  rewindTurn: 'Rewind to before this turn',
+  rewindChoices: {
+    both: 'Files and conversation',
+    files: 'Files only',
+    conversation: 'Conversation only',
+    revert: 'Undo just this turn, and keep later changes',
+  },
+  running: (command: string) => `/${command} is running`,
+  details: 'Details',
+  bisecting: (progress: string) => `Bisecting: ${progress}`,
+  stop: 'Stop',
+  hasWarning: /^WARNING/m,
 }
 
 export type Messages = typeof en
