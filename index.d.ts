@@ -321,6 +321,9 @@ type ErrorCode =
   | 'DATABASE_IN_USE'
   | 'NOT_A_REPOSITORY'
   | 'UNKNOWN_REVISION'
+  | 'INCOMPLETE_CLONE'
+  | 'EVIDENCE_INVALID'
+  | 'SECRET_IN_PATCH'
   | 'GIT_FAILED'
   | 'PATCH_FAILED'
   | 'STATE_CORRUPTED'
@@ -337,6 +340,10 @@ type Execution = {
    * With the tests and settings that the test patch rewrote put back.
    */
   originalTests: boolean
+  /**
+   * How many tests reported. A repeat runs only those that the verdict rests on, where the runner can select them.
+   */
+  tests: number | null
   exitCode: number | null
   signal: number | null
   timedOut: boolean
@@ -479,7 +486,7 @@ type ProofRequest = Defaulted<{
    */
   command: Array<string>
   /**
-   * The state without the fix: a commit, or `checkpoint:ID`. Default: `HEAD`.
+   * The state without the fix: a commit, a branch for its merge base, or `checkpoint:ID`. Default: `HEAD`.
    */
   base?: string
   /**
@@ -498,6 +505,10 @@ type ProofRequest = Defaulted<{
    * Text that the failure must contain. Required for a runner that reports no tests.
    */
   expectFailure?: string
+  /**
+   * Tests, by any part of their name, whose edit or removal is meant: one that was wrong, or that used what the fix replaces.
+   */
+  accept: Array<string>
   /**
    * A wider suite that must not get worse.
    */
@@ -544,6 +555,7 @@ type Reason =
   | 'no_tests'
   | 'load_error'
   | 'missing_symbol'
+  | 'compile_error'
   | 'wrong_failure'
   | 'target_skipped'
   | 'test_changed'
@@ -585,6 +597,10 @@ type Report = {
    * In the spelling of whoever asked.
    */
   nextStep: string
+  /**
+   * What the verdict does not cover, such as tests that skipped or failed on both sides.
+   */
+  unchecked: Array<string>
   evidence: Evidence
   runners: Array<string>
   flipped: Array<string>
@@ -597,12 +613,23 @@ type Report = {
   excerpt: string
   testFiles: Array<string>
   fixFiles: Array<string>
+  /**
+   * Documents, and changes of comments or layout. Both sides got them.
+   */
+  inertFiles: Array<string>
   warnings: Array<string>
   command: Array<string>
   setupCommand: Array<string>
   regressionCommand: Array<string>
   expectFailure: string | null
   cwd: string
+  /**
+   * The options of these names, with paths from the top of the checkout.
+   */
+  testPaths: Array<string>
+  include: Array<string>
+  accept: Array<string>
+  timeoutMs: number | null
   /**
    * Names only.
    */
@@ -612,6 +639,10 @@ type Report = {
   sandbox: 'full' | 'partial' | null
   supplied: Array<string>
   baseCommit: string
+  /**
+   * The base as it was given, if `baseCommit` is where the checkout left it.
+   */
+  mergeBaseWith: string | null
   trees: Trees
   /**
    * Of each patch, and of the command as this report spells it.

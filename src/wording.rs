@@ -22,6 +22,9 @@ pub enum Audience {
 /// An option of a proof or a bisection that advice may name.
 #[derive(Clone, Copy, Debug)]
 pub enum Param {
+    Accept,
+    Env,
+    Network,
     Base,
     Cwd,
     ExpectFailure,
@@ -37,6 +40,9 @@ pub enum Param {
 impl Audience {
     pub fn spell(self, param: Param) -> String {
         let (flag, tool_parameter, library_option) = match param {
+            Param::Accept => ("--accept", "accept", "accept"),
+            Param::Env => ("--env", "env", "env"),
+            Param::Network => ("--network", "network", "network"),
             Param::Base => ("--base", "base", "base"),
             Param::Cwd => ("--cwd", "cwd", "cwd"),
             Param::ExpectFailure => ("--expect-failure", "expect_failure", "expectFailure"),
@@ -112,4 +118,8 @@ pub enum Language {
     #[default]
     En,
     Zh,
+}
+
+pub fn shell_line(argv: &[String]) -> String {
+    argv.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
 }

@@ -51,6 +51,8 @@ export type CheckpointOperations = {
 export type ProofOperations = {
   prove: { request: ProveCall; reply: Proved }
   show: { request: ProofQuery; reply: string }
+  standing: { request: null; reply: Standing }
+  ofSession: { request: string; reply: Array<SessionProof> }
   cleanUp: { request: string | null; reply: string }
 }
 
@@ -78,6 +80,11 @@ export type TextOperations = {
 export type Ambiguous = { name: string; candidates: Array<string> }
 
 export type AskCall = { change: FileChange; reader: Reader }
+
+/**
+ * The turn in which an agent asked for a proof.
+ */
+export type AskedIn = { sessionId: string; turn: number }
 
 /**
  * Who reads a text, which decides how it spells an option.
@@ -499,6 +506,9 @@ export type ErrorCode =
   | 'DATABASE_IN_USE'
   | 'NOT_A_REPOSITORY'
   | 'UNKNOWN_REVISION'
+  | 'INCOMPLETE_CLONE'
+  | 'EVIDENCE_INVALID'
+  | 'SECRET_IN_PATCH'
   | 'GIT_FAILED'
   | 'PATCH_FAILED'
   | 'STATE_CORRUPTED'
@@ -517,6 +527,10 @@ export type Execution = {
    * With the tests and settings that the test patch rewrote put back.
    */
   originalTests: boolean
+  /**
+   * How many tests reported. A repeat runs only those that the verdict rests on, where the runner can select them.
+   */
+  tests: number | null
   exitCode: number | null
   signal: number | null
   timedOut: boolean
@@ -866,7 +880,7 @@ export type ProofRequest = Defaulted<{
    */
   command: Array<string>
   /**
-   * The state without the fix: a commit, or `checkpoint:ID`. Default: `HEAD`.
+   * The state without the fix: a commit, a branch for its merge base, or `checkpoint:ID`. Default: `HEAD`.
    */
   base?: string
   /**
@@ -885,6 +899,10 @@ export type ProofRequest = Defaulted<{
    * Text that the failure must contain. Required for a runner that reports no tests.
    */
   expectFailure?: string
+  /**
+   * Tests, by any part of their name, whose edit or removal is meant: one that was wrong, or that used what the fix replaces.
+   */
+  accept: Array<string>
   /**
    * A wider suite that must not get worse.
    */
@@ -916,7 +934,7 @@ export type ProofRequest = Defaulted<{
   network?: boolean
 }>
 
-export type ProveCall = { proof: ProofRequest; audience: Audience }
+export type ProveCall = { proof: ProofRequest; audience: Audience; askedIn?: AskedIn }
 
 export type Proved = {
   report: Report
@@ -968,6 +986,7 @@ export type Reason =
   | 'no_tests'
   | 'load_error'
   | 'missing_symbol'
+  | 'compile_error'
   | 'wrong_failure'
   | 'target_skipped'
   | 'test_changed'
@@ -1063,6 +1082,10 @@ export type Report = {
    * In the spelling of whoever asked.
    */
   nextStep: string
+  /**
+   * What the verdict does not cover, such as tests that skipped or failed on both sides.
+   */
+  unchecked: Array<string>
   evidence: Evidence
   runners: Array<string>
   flipped: Array<string>
@@ -1075,12 +1098,23 @@ export type Report = {
   excerpt: string
   testFiles: Array<string>
   fixFiles: Array<string>
+  /**
+   * Documents, and changes of comments or layout. Both sides got them.
+   */
+  inertFiles: Array<string>
   warnings: Array<string>
   command: Array<string>
   setupCommand: Array<string>
   regressionCommand: Array<string>
   expectFailure: string | null
   cwd: string
+  /**
+   * The options of these names, with paths from the top of the checkout.
+   */
+  testPaths: Array<string>
+  include: Array<string>
+  accept: Array<string>
+  timeoutMs: number | null
   /**
    * Names only.
    */
@@ -1090,6 +1124,10 @@ export type Report = {
   sandbox: 'full' | 'partial' | null
   supplied: Array<string>
   baseCommit: string
+  /**
+   * The base as it was given, if `baseCommit` is where the checkout left it.
+   */
+  mergeBaseWith: string | null
   trees: Trees
   /**
    * Of each patch, and of the command as this report spells it.
@@ -1282,6 +1320,19 @@ export type Selection = Defaulted<{
   viewpoint: Viewpoint
 }>
 
+export type SessionProof = {
+  turn: number
+  verdict: Verdict
+  reason: Reason | null
+  detail: string
+  flipped: Array<string>
+  unchecked: Array<string>
+  /**
+   * `report.md`.
+   */
+  report: string
+}
+
 export type SettleRequest = {
   id: string
   /**
@@ -1364,6 +1415,17 @@ export type SkipReason =
 export type Skipped = { path: RelPath; reason: SkipReason }
 
 export type Stage = 'reproduce' | 'prove'
+
+export type Standing = {
+  /**
+   * A digest of the checkout's source files, without its tests.
+   */
+  source: string
+  /**
+   * A run has proven exactly the files that are there now.
+   */
+  isProven: boolean
+}
 
 export type Status = {
   root: string

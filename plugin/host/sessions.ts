@@ -24,3 +24,9 @@ export function inheritedEvents(session: Session): readonly SessionEvent[] {
   const count = (session as { inheritedEventCount?: number }).inheritedEventCount ?? session.header.seedLength
   return eventsOf(session).slice(0, count ?? 0)
 }
+
+/** The newest turn of the session that a person talks to. */
+export function openTurnOf(ctx: Context, session: Session): { sessionId: string; turn: number } {
+  const root = rootSessionOf(ctx, session)
+  return { sessionId: root.id, turn: eventsOf(root).findLast(event => event.type === 'turn/start')?.data.turn ?? 0 }
+}

@@ -1,6 +1,7 @@
 // The row that gives the model repro_run, repro_report and repro_cleanup.
 import type { Context } from '@deepseek-ai/cordis'
-import { defineTool, type ToolRunContext } from '@deepseek-ai/dsh-tools'
+import type { Agent } from '@deepseek-ai/dsh-agent'
+import { defineTool } from '@deepseek-ai/dsh-tools'
 import z from '@deepseek-ai/schemastery'
 import { callProofs } from '../core/call.js'
 import { DEFAULTS, type ProofLocation, type ProofRequest } from '../core/wire.js'
@@ -8,6 +9,9 @@ import { directoryOf } from '../host/directory.js'
 import { sessionConfiner, writablePolicy } from '../host/sandbox.js'
 import { showingCode } from '../host/tool-errors.js'
 import { sharedConfig } from '../rewind/shared-config.js'
+import { openTurnOf } from '../host/sessions.js'
+import { requireProof } from './require-proof.js'
+import { shareProofs } from './shared-proofs.js'
 
 export const name = 'dsh-retake/repro'
 export const inject = ['tools']
@@ -15,9 +19,14 @@ export const inject = ['tools']
 export interface Config {
   /** Where runs are kept. Empty: `$DSH_HOME/dsh-retake-repro`. */
   storeDir: string
+  /** Send an agent that changed source back once, if it is about to stop with no proof of the current files. */
+  requireProof: boolean
 }
 
-export const Config: z<Partial<Config>, Config> = z.object({ storeDir: z.string().default('') })
+export const Config: z<Partial<Config>, Config> = z.object({
+  storeDir: z.string().default(''),
+  requireProof: z.boolean().default(false),
+})
 
 const strings = (description: string) => ({ type: 'array', items: { type: 'string' }, description }) as const
 const text = (description: string) => ({ type: 'string', description }) as const
@@ -30,12 +39,14 @@ const textOutput = {
 const RUN_DESCRIPTION = `Prove a bug fix: the test must fail without it and pass with it, and nothing else may break.
 Write a regression test and the fix in the checkout, then call this with the test command. It splits your uncommitted changes into test and fix, and runs both sides in worktrees of its own; your checkout is not touched.
 No fix yet? Call with stage "reproduce", write the fix without touching the test, then call again with the run_id.
-It reads node:test, vitest, jest, pytest, cargo test, go test (also behind npm test) and JUnit files; any other command needs expect_failure.
-Say that a bug is fixed only on the verdict "proven"; otherwise follow the reply's next step.`
+It reads node:test, vitest, jest, mocha, ava, TAP, pytest, unittest, cargo, go, ctest, Maven (also behind npm test or make) and JUnit files; any other command needs expect_failure.
+Say that a bug is fixed only on the verdict "proven"; otherwise follow the reply's next step. Pass on whatever it says was not checked.`
 
 const RUN_PARAMETERS = {
   command: strings('The test command as an argv, with no shell: ["npm", "test"]. Required unless run_id is given.'),
-  base: text('The state without the fix: HEAD by default, an older commit if the fix is committed, or checkpoint:ID.'),
+  base: text(
+    'The state without the fix: HEAD by default, an older commit or the target branch if the fix is committed, or checkpoint:ID.',
+  ),
   stage: {
     type: 'string',
     enum: ['reproduce', 'prove'],
@@ -44,6 +55,7 @@ const RUN_PARAMETERS = {
   run_id: text('Finish this reproduced run. Every edit since is the fix. Give the same env again.'),
   test_paths: strings('Changed files that are part of the test although their names do not say so.'),
   expect_failure: text('Text that the failure without the fix must contain.'),
+  accept: strings('Existing tests, by name, that you edited or removed on purpose. The report tells the reviewer.'),
   regression_command: strings('A wider suite that must not get worse, as an argv.'),
   setup_command: strings('Runs first on each side, to build. Installed dependencies are supplied without it.'),
   cwd: text('Where in the workspace the commands run.'),
@@ -61,11 +73,14 @@ const RUN_PARAMETERS = {
 const given = <T>(value: T | ''): T | undefined => (value === '' ? undefined : value)
 
 export function apply(ctx: Context, config: Config): void {
-  const locationOf = ({ agent }: ToolRunContext): ProofLocation => ({
+  const locationOf = ({ agent }: { agent?: Agent | undefined }): ProofLocation => ({
     workspace: (agent && directoryOf(ctx, agent.session)) ?? process.cwd(),
     storeDir: given(config.storeDir),
     snapshotDir: sharedConfig(ctx)?.current().snapshotDir,
   })
+
+  shareProofs(ctx, sessionId => callProofs('ofSession', locationOf({}), sessionId))
+  if (config.requireProof) requireProof(ctx, agent => locationOf({ agent }))
 
   ctx.tools.register(
     defineTool({
@@ -100,6 +115,7 @@ export function apply(ctx: Context, config: Config): void {
             runId: given(args.run_id),
             testPaths: args.test_paths,
             expectFailure: given(args.expect_failure),
+            accept: args.accept,
             regressionCommand: args.regression_command,
             setupCommand: args.setup_command,
             cwd: given(args.cwd),
@@ -112,7 +128,7 @@ export function apply(ctx: Context, config: Config): void {
           const { report, summary } = await callProofs(
             'prove',
             locationOf(exec),
-            { proof, audience: 'tool' },
+            { proof, audience: 'tool', askedIn: exec.agent && openTurnOf(ctx, exec.agent.session) },
             { signal: exec.signal, confiner },
           )
           const { runId, runDir, verdict, reason } = report

@@ -1,7 +1,7 @@
 // What the browser can ask the host. Both sides are built from this file. No method writes a file: that takes a command.
 import type { InvocationDescriptor, TypertSchema } from '@deepseek-ai/dsh-typert-protocol'
 import type { Activity } from '../rewind/activities.js'
-import type { Diff, Language, Preview, Status, Totals, Turn } from '../core/wire.js'
+import type { Diff, Language, Preview, SessionProof, Status, Totals, Turn } from '../core/wire.js'
 import { codecOf } from '../host/browser.js'
 
 export const PACKAGE = 'dsh-retake'
@@ -33,6 +33,7 @@ export interface Requests {
   attach: { sessionId: string; language: Language }
   activity: { sessionId: string }
   stop: { sessionId: string }
+  proofs: { sessionId: string }
   totals: { root: string; spans: Span[] }
   /** Of `span` if that is given, and against the workspace when `to` is left out too. */
   diff: { root: string; from: string; span?: Span | undefined; to?: string | undefined; file?: string | undefined }
@@ -53,6 +54,7 @@ export interface Replies {
   attach: Record<string, string>
   activity: Activity
   stop: null
+  proofs: SessionProof[]
   timeline: Timeline
   totals: (Totals | null)[]
   diff: Diff & WithConfig
@@ -69,6 +71,7 @@ export const METHODS: readonly Method[] = [
   'attach',
   'activity',
   'stop',
+  'proofs',
   'totals',
   'diff',
   'preview',

@@ -10,6 +10,7 @@ import { SERVICE, type Api, type Replies, type Requests } from './api.js'
 import type { Session, SessionId } from '@deepseek-ai/dsh-session'
 import type { Viewpoint } from '../core/wire.js'
 import { viewpointOf } from '../rewind/position.js'
+import { sharedProofs } from '../proof/shared-proofs.js'
 
 /** Enough for a search by name, and little enough for a step that installed ten thousand files. */
 const PATHS_PER_STEP = 500
@@ -41,6 +42,10 @@ export class TimelineService extends TypertRemoteService implements Api {
   async stop({ sessionId }: Requests['stop']): Promise<Replies['stop']> {
     sharedConfig(this.ctx)?.activities.stop(sessionId)
     return null
+  }
+
+  proofs({ sessionId }: Requests['proofs']): Promise<Replies['proofs']> {
+    return sharedProofs(this.ctx, sessionId).catch(throwWithCode)
   }
 
   revision({ root }: Requests['revision'], signal: AbortSignal): Promise<Replies['revision']> {

@@ -13,6 +13,7 @@ const REQUESTS: { [M in Method]: z.ZodType<Requests[M]> } = {
   attach: z.strictObject({ sessionId: id, language: z.enum(['en', 'zh']) }),
   activity: z.strictObject({ sessionId: id }),
   stop: z.strictObject({ sessionId: id }),
+  proofs: z.strictObject({ sessionId: id }),
   totals: z.strictObject({ root: path, spans: z.array(z.tuple([tree, tree])).max(MAX_SPANS) }),
   diff: z.strictObject({
     root: path,

@@ -18,7 +18,7 @@ use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{RelPath, resolve_inside};
 use crate::process::SpawnError;
 use crate::redact::{Options, Redactor};
-use crate::scratch::{Borrowing, Command, Confine, Ran, Scratch, copy_missing};
+use crate::scratch::{Command, Confine, Ran, Scratch, copy_missing};
 
 /// As in `git bisect run`.
 const CANNOT_TEST: i32 = 125;
@@ -196,6 +196,7 @@ impl<'a> StateRunner<'a> {
     }
 
     fn populate(&mut self, tree: ObjectId) -> Result<u64> {
+        self.scratch.shelve_packages();
         let rewritten = self.mirror.sync(self.workspace, tree)?;
         for path in &self.included {
             let to = resolve_inside(&self.scratch.tree, &path.native())?;
@@ -210,7 +211,7 @@ impl<'a> StateRunner<'a> {
                 },
             )?;
         }
-        self.scratch.supply(Borrowing::Link, self.cancel)?;
+        self.scratch.supply(self.cancel)?;
         Ok(rewritten)
     }
 

@@ -113,6 +113,12 @@ pub enum Code {
     NotARepository,
     /// The base names no commit.
     UnknownRevision,
+    /// A shallow or partial clone lacks what a proof needs.
+    IncompleteClone,
+    /// A folder of evidence is incomplete, altered or malformed.
+    EvidenceInvalid,
+    /// A patch seems to hold a secret, and was not exported.
+    SecretInPatch,
     /// A git command failed.
     GitFailed,
     /// A patch does not lead to the tree that it should.

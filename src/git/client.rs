@@ -13,6 +13,14 @@ const QUOTED_LINES: usize = 6;
 
 const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
+/// The events that our commands raise. From git 2.54 its config can name hooks too, which `core.hooksPath` does not stop.
+const HOOK_EVENTS: [&str; 4] = [
+    "post-checkout",
+    "post-index-change",
+    "reference-transaction",
+    "pre-auto-gc",
+];
+
 /// Set by a hook or an outer git command, these would point ours at another repository or change how paths match.
 pub const GIT_LOCATION_VARS: &[&str] = &[
     "GIT_DIR",
@@ -49,8 +57,16 @@ impl Git {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
         let mut env = scrubbed_environment();
         env.retain(|name, _| !GIT_LOCATION_VARS.iter().any(|variable| name == variable));
+        let hooks = HOOK_EVENTS.map(|event| format!("hook.{event}.enabled=false"));
+        let trusted = trusted_folders()
+            .into_iter()
+            .map(|folder| format!("safe.directory={folder}"));
+        let settings = hooks
+            .into_iter()
+            .chain(trusted)
+            .flat_map(|setting| ["-c".into(), setting.into()]);
         Self {
-            prefix: vec![program.into()],
+            prefix: [program.into()].into_iter().chain(settings).collect(),
             cwd: cwd.into(),
             env,
             cancel: cancel.clone(),
@@ -63,6 +79,10 @@ impl Git {
         .env("LC_ALL", "C")
         .config("core.hooksPath", NULL_DEVICE)
         .config("core.fsmonitor", "false")
+        // Otherwise adding a worktree would upgrade the repository's format for good.
+        .config("worktree.useRelativePaths", "false")
+        // Larger files are streamed.
+        .config("core.bigFileThreshold", "16m")
         // Git for Windows otherwise stops at 260 characters, and a worktree in the store starts deep.
         .config("core.longpaths", "true")
     }
@@ -166,6 +186,18 @@ impl Git {
             format!("git printed {printed:?} in {}, not an object id", self.cwd.display()),
         ))
     }
+}
+
+/// The `safe.directory` settings in our environment, where CI systems put them. The rest may hold credentials.
+fn trusted_folders() -> Vec<String> {
+    let count = std::env::var("GIT_CONFIG_COUNT")
+        .ok()
+        .and_then(|count| count.parse().ok());
+    let keys = (0..count.unwrap_or(0_usize))
+        .map_while(|index| Some((index, std::env::var(format!("GIT_CONFIG_KEY_{index}")).ok()?)));
+    keys.filter(|(_, key)| key.eq_ignore_ascii_case("safe.directory"))
+        .filter_map(|(index, _)| std::env::var(format!("GIT_CONFIG_VALUE_{index}")).ok())
+        .collect()
 }
 
 fn last_lines(stderr: &str) -> String {

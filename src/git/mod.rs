@@ -8,6 +8,6 @@ mod worktree;
 
 pub use client::{GIT_LOCATION_VARS, Git, is_object_id};
 pub use head::{GitHead, git_dir_of};
-pub use objects::{Change, Edit, Entry, Objects};
+pub use objects::{Change, CheckoutTree, Edit, Entry, MOST_CHANGE_BYTES, Objects};
 pub use repository::{Repository, to_path};
 pub use worktree::{Listed, Worktree, listed_worktrees};

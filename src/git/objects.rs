@@ -4,11 +4,14 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::client::Git;
-use super::repository::{Repository, records};
+use super::repository::{Repository, records, to_path};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::create_private_dir;
 
 const GITLINK: &str = "160000";
+/// Git builds a patch in memory, and the evidence keeps it.
+const MOST_FILE_BYTES: u64 = 8 << 20;
+pub const MOST_CHANGE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -43,6 +46,8 @@ pub struct CheckoutTree {
     pub tree: String,
     /// Untracked repositories within the checkout, which a tree cannot hold.
     pub nested: Vec<String>,
+    /// Untracked files that are too large for a patch, and are not in the tree.
+    pub bulky: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +55,8 @@ pub struct Objects {
     pub git: Git,
     folder: PathBuf,
     users_index: PathBuf,
+    /// The folder whose files a snapshot holds.
+    top: PathBuf,
 }
 
 impl Objects {
@@ -66,6 +73,7 @@ impl Objects {
             git,
             folder: folder.to_owned(),
             users_index: repository.git_dir.join("index"),
+            top: repository.top.clone(),
         })
     }
 
@@ -85,7 +93,7 @@ impl Objects {
                 .and_then(|copy| copy.set_modified(modified))
                 .at("write", &index)?;
         }
-        let git = self.git.clone().env("GIT_INDEX_FILE", index);
+        let git = without_sparseness(self.git.clone()).env("GIT_INDEX_FILE", index);
         let mut listing = ["ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"]
             .map(String::from)
             .to_vec();
@@ -97,7 +105,13 @@ impl Objects {
                 .map(|record| &record[2..])
         };
 
-        let assumed_unchanged = nul_ended(tagged(b'h'));
+        // A file outside a sparse checkout's cone counts if it is there all the same.
+        let is_there = |path: &&[u8]| fs::symlink_metadata(self.top.join(to_path(path))).is_ok();
+        let skipped = nul_ended(tagged(b'S').chain(tagged(b's')).filter(is_there));
+        if !skipped.is_empty() {
+            git.run_with_input(&["update-index", "--no-skip-worktree", "-z", "--stdin"], &skipped)?;
+        }
+        let assumed_unchanged = nul_ended(tagged(b'h').chain(tagged(b's')));
         if !assumed_unchanged.is_empty() {
             git.run_with_input(
                 &["update-index", "--no-assume-unchanged", "-z", "--stdin"],
@@ -108,6 +122,7 @@ impl Objects {
             git.run(&["add", "--update"])?;
         }
         let (nested, untracked): (Vec<_>, Vec<_>) = tagged(b'?').partition(|path| path.ends_with(b"/"));
+        let (untracked, bulky) = self.set_bulk_apart(untracked);
         if !untracked.is_empty() {
             let add = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
             git.run_with_input(&add, &nul_ended(untracked.into_iter()))?;
@@ -119,7 +134,54 @@ impl Objects {
         Ok(CheckoutTree {
             tree: git.object_id(&["write-tree"])?,
             nested,
+            bulky,
         })
+    }
+
+    /// Keeps the smallest files, as far as the limits allow.
+    fn set_bulk_apart<'a>(&self, paths: Vec<&'a [u8]>) -> (Vec<&'a [u8]>, Vec<String>) {
+        let mut sized: Vec<_> = paths
+            .into_iter()
+            .map(|path| (self.size_in_checkout(path), path))
+            .collect();
+        sized.sort();
+        let (mut kept, mut bulky, mut total) = (Vec::new(), Vec::new(), 0);
+        for (size, path) in sized {
+            total += size;
+            if size > MOST_FILE_BYTES || total > MOST_CHANGE_BYTES {
+                bulky.push(String::from_utf8_lossy(path).into_owned());
+            } else {
+                kept.push(path);
+            }
+        }
+        (kept, bulky)
+    }
+
+    pub fn size_in_checkout(&self, path: &[u8]) -> u64 {
+        fs::symlink_metadata(self.top.join(to_path(path))).map_or(0, |found| found.len())
+    }
+
+    /// The text files of `tree` that hold one of `words`.
+    pub fn files_holding(&self, tree: &str, words: &[String]) -> Result<Vec<String>> {
+        let patterns = words.join("\n");
+        let found = self.git.attempt(
+            &[
+                "grep",
+                "-z",
+                "-l",
+                "-I",
+                "-F",
+                "--no-color",
+                "--full-name",
+                "-f",
+                "-",
+                tree,
+            ],
+            patterns.as_bytes(),
+        )?;
+        Ok(records(&found.stdout)
+            .map(|record| String::from_utf8_lossy(&record[tree.len() + 1..]).into_owned())
+            .collect())
     }
 
     /// The tree of a plain folder, less what its ignore rules and `leftovers` hide.
@@ -130,7 +192,13 @@ impl Objects {
             .in_folder(folder)
             .env("GIT_DIR", &repository.git_dir)
             .env("GIT_WORK_TREE", folder);
-        Ok(Self { git, ..self.clone() }.snapshot(leftovers)?.tree)
+        Ok(Self {
+            git,
+            top: folder.into(),
+            ..self.clone()
+        }
+        .snapshot(leftovers)?
+        .tree)
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {

@@ -1,9 +1,11 @@
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::client::{Git, is_object_id};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, Result};
 use crate::fs::real_path;
+use crate::wording::shell_word;
 
 /// A checkout, by its real paths.
 #[derive(Clone, Debug)]
@@ -25,8 +27,13 @@ impl Repository {
         let found = git.attempt(&["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"], &[])?;
         let lines: Vec<_> = found.stdout.split(|&byte| byte == b'\n').collect();
         let (Some(0), [top, git_dir, common_dir, _]) = (found.exit_code, &lines[..]) else {
+            let advice = if found.stderr.contains("dubious ownership") {
+                ""
+            } else {
+                "; run git init and commit"
+            };
             let message = format!(
-                "{} is not in a git checkout ({}); run git init and commit",
+                "{} is not in a git checkout ({}){advice}",
                 folder.display(),
                 found.stderr
             );
@@ -87,6 +94,8 @@ impl Repository {
         }
         let advice = if revision == "HEAD" {
             "make a first commit"
+        } else if self.is_shallow() {
+            "this clone is shallow, so run: git fetch --unshallow"
         } else {
             "give a commit, a branch or a tag"
         };
@@ -97,10 +106,76 @@ impl Repository {
     }
 }
 
+impl Repository {
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
+    /// Where HEAD's history leaves that of `revision`. What landed there since is no part of the checkout's change.
+    pub fn fork_point(&self, revision: &str) -> Result<String> {
+        let commit = self.commit(revision)?;
+        match self.git.object_id(&["merge-base", &commit, "HEAD"]) {
+            Ok(common) => Ok(common),
+            Err(_) if self.is_shallow() => Err(Error::new(
+                Code::IncompleteClone,
+                format!("this shallow clone ends before HEAD and {revision} meet; run: git fetch --unshallow"),
+            )),
+            Err(_) => Ok(commit),
+        }
+    }
+
+    /// A partial clone fetches a file when git first needs it, and we never go online.
+    pub fn require_files_of(&self, commit: &str) -> Result<()> {
+        let promisors = self
+            .git
+            .attempt(&["config", "--get-regexp", r"^remote\..*\.promisor$", "true"], &[])?;
+        let promisors = String::from_utf8_lossy(&promisors.stdout);
+        let Some((remote, _)) = promisors
+            .strip_prefix("remote.")
+            .and_then(|rest| rest.split_once(".promisor"))
+        else {
+            return Ok(());
+        };
+        let listed = self.git.attempt(
+            &[
+                "rev-list",
+                "--objects",
+                "--no-walk",
+                "--quiet",
+                "--missing=print",
+                commit,
+            ],
+            &[],
+        )?;
+        if listed.exit_code == Some(0) && !listed.stdout.contains(&b'?') {
+            return Ok(());
+        }
+        let fetch = format!("git fetch --refetch --no-filter {} {commit}", shell_word(remote));
+        Err(Error::new(
+            Code::IncompleteClone,
+            format!("this partial clone lacks files of {commit}; run: {fetch}"),
+        ))
+    }
+
+    /// The ignored files and folders, each folder as one entry that ends in a slash.
+    pub fn ignored(&self) -> Result<Vec<String>> {
+        self.untracked_matching("--exclude-standard".as_ref())
+    }
+
+    /// `rules` is an option of `git ls-files` that gives ignore patterns.
+    pub fn untracked_matching(&self, rules: &OsStr) -> Result<Vec<String>> {
+        let list = ["ls-files", "-z", "--others", "--ignored", "--directory"].map(OsStr::new);
+        let listed = self.git.run(&[&list[..], &[rules]].concat())?;
+        Ok(records(&listed)
+            .map(|path| String::from_utf8_lossy(path).into_owned())
+            .collect())
+    }
+}
+
 /// A path as git printed it.
 pub fn to_path(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).into_owned().into();
 }

@@ -10,6 +10,12 @@ pub fn scrubbed_environment() -> Environment {
     std::env::vars_os().filter(|(name, _)| !is_withheld(name)).collect()
 }
 
+/// The names of the variables that are named like secrets, which a child does not get.
+pub fn withheld_names() -> Vec<String> {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    names.filter(|name| is_secret_name(&name.to_uppercase())).collect()
+}
+
 /// `NAME=VALUE`, or `NAME` for the value that it has now.
 pub fn parse_variable(setting: &str) -> Result<(String, String)> {
     let given = setting

@@ -11,7 +11,7 @@ mod words;
 mod platform;
 
 pub use attached::run_attached;
-pub use environment::{Environment, parse_variable, scrubbed_environment, secret_values};
+pub use environment::{Environment, parse_variable, scrubbed_environment, secret_values, withheld_names};
 pub use lookup::find_program;
 pub use platform::end_marked;
 pub use runner::{Outcome, Program, SpawnError, Stream};

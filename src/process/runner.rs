@@ -72,6 +72,8 @@ pub struct Outcome {
     pub cancelled: bool,
     /// Something that it started still held its output after it had exited.
     pub left_processes: bool,
+    /// It had left the process group, and held the output even after the group was killed.
+    pub has_survivors: bool,
 }
 
 /// Our ends of the child's pipes.
@@ -182,7 +184,7 @@ impl Program {
                         child.kill();
                         alarm = after(GRACE, Alarm::StopReading);
                     }
-                    Alarm::StopReading => break,
+                    Alarm::StopReading => { outcome.has_survivors = true; break; }
                 },
             }
         }

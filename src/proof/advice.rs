@@ -1,7 +1,10 @@
 //! The next step after each verdict, with options spelled as its reader would give them.
 
 use super::verdict::{Advice, Reason, Verdict};
+use crate::process::split_words;
+use crate::terminal::escape;
 use crate::wording::{Audience, Param};
+use serde_json::json;
 
 impl Advice {
     pub fn text(&self, audience: Audience) -> String {
@@ -13,6 +16,39 @@ impl Advice {
             Self::Usual {
                 verdict, has_warnings, ..
             } => after_verdict(*verdict, *has_warnings, audience),
+            Self::Accept => format!(
+                "Repair the fix, or put the test back. If the test was wrong, or used what the fix replaces, name it in {}.",
+                option(Param::Accept)
+            ),
+            Self::Build(None) => format!(
+                "Each side must be built first. Give the command that does it in {}.",
+                option(Param::SetupCommand)
+            ),
+            Self::Build(Some(command)) => {
+                let command = if audience == Audience::Terminal {
+                    format!("\"{command}\"")
+                } else {
+                    json!(split_words(command).unwrap_or_default()).to_string()
+                };
+                format!(
+                    "Each side must be prepared first. Add {} {command}.",
+                    option(Param::SetupCommand)
+                )
+            }
+            Self::Include(path) => format!(
+                "The sides lack {}, which git ignores. Supply it with {}.",
+                escape(path),
+                option(Param::Include)
+            ),
+            Self::PassVariable(name) => format!(
+                "{} was withheld, being named like a secret. Pass it on with {}.",
+                escape(name),
+                option(Param::Env)
+            ),
+            Self::GoOnline => format!(
+                "A package is not on this disk. Run the tests once in the checkout, or add {}.",
+                option(Param::Network)
+            ),
             Self::RemoveExit => "Take the exit out of the fix, or use a runner that reports on each test.".into(),
             Self::DeclareCheck => format!("Undo that edit, or name the file in {}.", option(Param::TestPaths)),
             Self::CorrectRegressionCommand => format!("Correct {}, or leave it out.", option(Param::RegressionCommand)),
@@ -32,7 +68,7 @@ fn after_verdict(verdict: Verdict, has_warnings: bool, audience: Audience) -> St
     let option = |param| audience.spell(param);
     match verdict {
         Verdict::Proven if has_warnings => {
-            "Check each warning, and mention it with the result. report.md can be pasted into a pull request.".into()
+            "Check what was not checked and each warning, and mention them with the result. report.md can be pasted into a pull request.".into()
         }
         Verdict::Proven => "Nothing more is needed. report.md can be pasted into a pull request.".into(),
         Verdict::Reproduced => format!(
@@ -62,11 +98,15 @@ fn after_reason(reason: Reason, audience: Audience) -> String {
     match reason {
         Reason::NoTests => format!("Check the command's paths and filters, and {}.", option(Param::Cwd)),
         Reason::LoadError => format!(
-            "Make the tests load on both sides. Supply ignored files with {}, and build with {}.",
-            option(Param::Include),
-            option(Param::SetupCommand)
+            "Make the tests load on both sides. Build with {}, and supply ignored inputs with {}.",
+            option(Param::SetupCommand),
+            option(Param::Include)
         ),
         Reason::MissingSymbol => "Test the bug through an interface that exists without the fix.".into(),
+        Reason::CompileError => format!(
+            "If that error is the bug, give its text in {}. Otherwise write a test that compiles on both sides.",
+            option(Param::ExpectFailure)
+        ),
         Reason::WrongFailure => format!(
             "Correct the test, or {}, so that they describe the same failure.",
             option(Param::ExpectFailure)

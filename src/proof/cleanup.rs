@@ -1,11 +1,13 @@
 //! Removes a run's worktrees and working files, and nothing that is not provably ours. Its evidence stays.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::store::{ProofLocation, ProofStore, Run, RunStatus};
+use super::trees_folder;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::fs::real_path;
@@ -62,6 +64,10 @@ pub fn cleanup(place: &ProofLocation, run_id: Option<&str>, cancel: &Cancel) -> 
         cancel.check()?;
         recover(&store, &run, &mut cleaned)?;
     }
+    if run_id.is_none() && store.cache().exists() {
+        remove_tree(&store.cache())?;
+        cleaned.removed.push(store.cache().display().to_string());
+    }
     Ok(cleaned)
 }
 
@@ -71,7 +77,7 @@ pub fn recover(store: &ProofStore, run: &Run, cleaned: &mut Cleaned) -> Result<(
     let is_listed = || {
         listed_worktrees(&store.repository)
             .iter()
-            .any(|listed| listed.path.starts_with(&run.folder))
+            .any(|listed| listed.path.starts_with(&run.folder) || listed.owner.as_ref() == Some(&run.id))
     };
     // Another repository's run may be under way, under another lock.
     if !state.as_ref().map_or_else(is_listed, |state| store.owns(state)) {
@@ -86,7 +92,32 @@ pub fn recover(store: &ProofStore, run: &Run, cleaned: &mut Cleaned) -> Result<(
 }
 
 pub fn remove_work(store: &ProofStore, run: &Run, cleaned: &mut Cleaned) {
-    let work = run.work();
+    let recorded = run.load().ok().and_then(|state| state.trees_folder).map(PathBuf::from);
+    // A state that is damaged records nothing, but git may still list the worktrees.
+    let listed = listed_worktrees(&store.repository)
+        .into_iter()
+        .filter(|listed| listed.owner.as_ref() == Some(&run.id));
+    let folders: BTreeSet<_> = listed
+        .filter_map(|listed| Some(listed.path.ancestors().nth(2)?.to_owned()))
+        .chain(recorded.clone())
+        .collect();
+    let kept_before = cleaned.kept.len();
+    for folder in folders {
+        let is_recorded = Some(&folder) == recorded.as_ref();
+        // The system empties its temporary folders, and git's records then remain.
+        if trees_folder::belongs_to(&folder, run) || (is_recorded && fs::symlink_metadata(&folder).is_err()) {
+            remove_folder(store, run, folder, cleaned);
+        } else if is_recorded && run.work().exists() {
+            cleaned.keep(&folder, "its marker does not name this run");
+        }
+    }
+    // While this is there, the next run tries again.
+    if cleaned.kept.len() == kept_before {
+        remove_folder(store, run, run.work(), cleaned);
+    }
+}
+
+fn remove_folder(store: &ProofStore, run: &Run, work: PathBuf, cleaned: &mut Cleaned) {
     if real_path(&work).ok().as_ref() != Some(&work) {
         return cleaned.keep(&work, "it is a link, which leads out of the run's folder");
     }
@@ -136,6 +167,7 @@ pub fn remove_work(store: &ProofStore, run: &Run, cleaned: &mut Cleaned) {
             .into_iter()
             .flatten()
             .flatten()
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
             .map(|entry| entry.path())
     };
     let mut folders = children(&work).flat_map(|root| children(&root).chain([root.clone()]).collect::<Vec<_>>());

@@ -1,7 +1,7 @@
 //! What a command says it will do, read from its words and those of its scripts. A guide, not a shell's reading.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -42,6 +42,9 @@ const INSTALLERS: [(&str, &str); 5] = [
 #[derive(Clone, Debug, Default)]
 pub struct CommandLine(Vec<Vec<String>>);
 
+/// A larger file is no hand-written script.
+const MOST_SCRIPT_BYTES: u64 = 256 << 10;
+
 impl CommandLine {
     /// Those of `argv`, and of the scripts in `folder`'s `package.json` that it runs.
     pub fn of(argv: &[String], folder: &Path) -> Self {
@@ -63,6 +66,23 @@ impl CommandLine {
             words.0.extend(scripts.0);
         }
         words
+    }
+
+    /// Whether these words, or the Makefile or shell scripts that they name in `folder`, hold the text anywhere.
+    pub fn mentions(&self, text: &str, folder: &Path) -> bool {
+        let scripts = self
+            .all()
+            .filter(|word| word.ends_with(".sh") || word.starts_with("./"));
+        let mut files = scripts
+            .chain(self.names("make").then_some("Makefile"))
+            .map(|name| folder.join(name));
+        let holds = |file: PathBuf| {
+            let is_small = file
+                .metadata()
+                .is_ok_and(|found| found.is_file() && found.len() <= MOST_SCRIPT_BYTES);
+            is_small && fs::read_to_string(file).is_ok_and(|script| script.contains(text))
+        };
+        self.all().any(|word| word.contains(text)) || files.any(holds)
     }
 
     fn continue_with(&mut self, line: &str) {

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::judge::Findings;
 use super::request::Request;
-use super::trial::Observations;
 use crate::error::{Code, Error, Result};
 use crate::json::Digest;
 use crate::redact::Redactor;
 
 /// These decide what the test is. The others carry over, but may be given anew.
 const FIXED: [&str; 5] = ["command", "cwd", "expectFailure", "setupCommand", "include"];
-const CARRIED: [&str; 4] = ["regressionCommand", "repeat", "timeoutMs", "network"];
+const CARRIED: [&str; 5] = ["accept", "regressionCommand", "repeat", "timeoutMs", "network"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,7 +31,7 @@ pub struct Frozen {
 }
 
 impl Frozen {
-    pub fn new(request: &Request, test_paths: Vec<String>, record: &Observations, redactor: &Redactor) -> Self {
+    pub fn new(request: &Request, test_paths: Vec<String>, record: &Findings, redactor: &Redactor) -> Self {
         let salt = uuid::Uuid::new_v4().simple().to_string();
         let given = json!(request);
         let names = || FIXED.iter().chain(&CARRIED).map(|&name| name.to_owned());

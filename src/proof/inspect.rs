@@ -91,7 +91,7 @@ pub fn show(place: &ProofLocation, query: &Query, audience: Audience, cancel: &C
         .files
         .keys()
         .try_for_each(|name| run.read(&state, name).map(drop))?;
-    let mut report = Report::parse(&run.read(&state, "report.json")?)?;
+    let mut report = run.report(&state)?;
     if let Some(advice) = &report.advice {
         report.next_step = advice.text(audience);
     }
@@ -225,7 +225,5 @@ fn list(store: &ProofStore, page: Option<usize>) -> Shown {
 
 fn command_of(store: &ProofStore, id: &str) -> Result<String> {
     let run = store.run(id)?;
-    Ok(Report::parse(&run.read(&run.load()?, "report.json")?)?
-        .command
-        .join(" "))
+    Ok(run.report(&run.load()?)?.command.join(" "))
 }

@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::store::{Run, root_of, runs_in};
+use super::trees_folder;
 use crate::error::Result;
 use crate::fs::bytes_below;
 use crate::scratch::remove_tree;
@@ -51,6 +52,14 @@ impl RunEntry {
     }
 
     pub fn remove(&self) -> Result<()> {
+        let run = Run {
+            id: self.id.clone(),
+            folder: self.folder.clone(),
+        };
+        let trees = run.load().ok().and_then(|state| state.trees_folder).map(PathBuf::from);
+        if let Some(trees) = trees.filter(|trees| trees_folder::belongs_to(trees, &run)) {
+            remove_tree(&trees)?;
+        }
         remove_tree(&self.folder)
     }
 }

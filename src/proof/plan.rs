@@ -9,8 +9,8 @@ use super::split::{self, Changed, Hints, leftovers};
 use super::command_line::CommandLine;
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, Result};
-use crate::git::{Edit, Entry, Objects, Repository, to_path};
-use crate::wording::some_of;
+use crate::git::{Change, CheckoutTree, Edit, Entry, MOST_CHANGE_BYTES, Objects, Repository, to_path};
+use crate::wording::{bytes, some_of};
 
 pub const PATCHES: [&str; 3] = ["baseline.patch", "test.patch", "fix.patch"];
 
@@ -24,6 +24,7 @@ pub enum Origin {
     },
 }
 
+#[derive(Default)]
 pub struct Plan {
     pub trees: Trees,
     /// In the order of [`PATCHES`].
@@ -31,12 +32,14 @@ pub struct Plan {
     /// How the checkout differs from the baseline.
     pub files: Vec<Changed>,
     /// The positions in `files` of the changes that a run of the original tests takes back.
-    undone: Vec<usize>,
+    pub undone: Vec<usize>,
     /// Frozen test files that have been edited since.
     pub changed_since_freeze: Vec<String>,
     /// Whether the commands name a file that is a test by its name.
     pub names_a_test: bool,
     pub warnings: Vec<String>,
+    /// Untracked files that are too large for a patch. Both sides get a copy.
+    pub bulky: Vec<String>,
 }
 
 impl Plan {
@@ -46,9 +49,10 @@ impl Plan {
         base: &str,
         origin: Origin,
         request: &Request,
+        evidence_folder: Option<&Path>,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let snapshot = objects.snapshot(&leftovers())?;
+        let snapshot = checkout_tree(repository, objects, base, evidence_folder)?;
         let now = snapshot.tree;
         let entries = objects.entries(&now)?;
         let has_attributes =
@@ -70,8 +74,10 @@ impl Plan {
             filtered: &filtered,
         };
         let since = |tree: &str| -> Result<Vec<Changed>> {
-            let mut files = split::read(objects, objects.changes(tree, &now)?)?;
-            split::assign_roles(&mut files, &hints);
+            let changes = objects.changes(tree, &now)?;
+            refuse_huge(objects, &changes)?;
+            let mut files = split::read(objects, changes)?;
+            split::assign_roles(&mut files, &hints, objects, &now)?;
             Ok(files)
         };
 
@@ -94,7 +100,7 @@ impl Plan {
         };
         let files = since(&baseline)?;
         let has_fix = request.stage != Some(Stage::Reproduce) && files.iter().any(Changed::is_in_fix);
-        let tests = || files.iter().filter(|file| file.is_in_test());
+        let tests = || files.iter().filter(|file| file.is_on_both_sides());
         let before = if has_fix {
             objects.edit(&baseline, &edits(tests(), |file| file.with_test_only(objects))?)?
         } else {
@@ -106,7 +112,7 @@ impl Plan {
         let is_undone = |file: &Changed| {
             let stays =
                 file.is_incidental() || filtered.contains(&file.name) || (keeps_new_tests && file.is_new_test());
-            file.is_in_test() && !stays
+            (file.is_in_test() || file.may_hold_doctests()) && !stays
         };
         let undone = (0..files.len()).filter(|&at| is_undone(&files[at])).collect();
 
@@ -130,6 +136,10 @@ impl Plan {
         let notes = [
             ("Left out, being git repositories of their own", snapshot.nested),
             (
+                "Both sides got these untracked files, which are too large for the patches",
+                snapshot.bulky.clone(),
+            ),
+            (
                 "Git filters such as LFS were not run, so these may be pointer files; changes to them went to both sides",
                 filtered,
             ),
@@ -150,6 +160,7 @@ impl Plan {
             changed_since_freeze,
             names_a_test,
             warnings: warnings.collect(),
+            bulky: snapshot.bulky,
         })
     }
 
@@ -181,6 +192,40 @@ impl Plan {
     pub fn fixes(&self) -> impl Iterator<Item = &Changed> {
         self.files.iter().filter(|file| self.has_fix() && file.is_in_fix())
     }
+}
+
+/// The checkout as it stands. A folder of evidence inside it is no part of the change, and is as the base has it.
+pub fn checkout_tree(
+    repository: &Repository,
+    objects: &Objects,
+    base: &str,
+    evidence_folder: Option<&Path>,
+) -> Result<CheckoutTree> {
+    let mut snapshot = objects.snapshot(&leftovers())?;
+    if let Some(folder) = evidence_folder.and_then(|folder| folder.strip_prefix(&repository.top).ok()) {
+        let changes = objects.changes(&objects.tree_of(base)?, &snapshot.tree)?.into_iter();
+        let inside = changes.filter(|change| to_path(&change.path).starts_with(folder));
+        snapshot.tree = objects.edit(
+            &snapshot.tree,
+            &inside.map(|change| (change.path, change.old)).collect::<Vec<_>>(),
+        )?;
+    }
+    Ok(snapshot)
+}
+
+fn refuse_huge(objects: &Objects, changes: &[Change]) -> Result<()> {
+    let Some(huge) = changes
+        .iter()
+        .find(|change| objects.size_in_checkout(&change.path) > MOST_CHANGE_BYTES)
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} has changed and is over {}, too large for a patch; commit it to the base, or stop tracking it",
+        huge.name(),
+        bytes(MOST_CHANGE_BYTES)
+    );
+    Err(Error::new(Code::LimitExceeded, message))
 }
 
 fn edits<'a>(files: impl Iterator<Item = &'a Changed>, edit: impl Fn(&Changed) -> Result<Edit>) -> Result<Vec<Edit>> {

@@ -1,42 +1,66 @@
 //! One run, from the lock to the stored evidence.
 
 use std::fs;
+use std::path::Path;
 
+use super::cases::Status;
 use super::checkpoint_base::tree_at;
 use super::cleanup::{Cleaned, recover, remove_work};
 use super::frozen::Frozen;
-use super::judge::judge;
-use super::markdown;
+use super::judge::{Decision, Facts, Findings, Runs, judge};
 use super::plan::{Origin, PATCHES, Plan};
 use super::report::{Report, Sources};
 use super::request::Request;
 use super::side::ProofContext;
-use super::store::{ProofLocation, ProofStore, Run, RunStatus, State};
-use super::trial::{Halt, Observations, Trial};
+use super::store::{AskedIn, ProofLocation, ProofStore, Run, RunStatus, State};
+use super::trial::{Record, Trial};
 use super::verdict::{Advice, Judgement, Reason, Verdict};
-use crate::cancel::Cancel;
-use crate::cancel::Cancelled;
+use super::{markdown, trees_folder};
+use crate::cancel::{Cancel, Cancelled};
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::create_private_dir;
 use crate::git::Objects;
 use crate::json::Digest;
 use crate::progress::Progress;
+use crate::redact::Redactor;
 use crate::scratch::{Confine, remove_tree};
 use crate::terminal;
-use crate::wording::Audience;
-use crate::wording::some_of;
+use crate::wording::{Audience, some_of};
 
 const CHECKPOINT: &str = "checkpoint:";
 
-/// Gives a verdict on the checkout at `place`. With `confine`, every command runs in the sandbox that it grants.
-pub fn prove(
-    place: &ProofLocation,
-    mut request: Request,
-    audience: Audience,
-    confine: Option<&Confine>,
-    progress: &dyn Fn(Progress),
-    cancel: &Cancel,
-) -> Result<Report> {
+/// Who asks for a proof, and on what terms.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    pub audience: Audience,
+    /// With this, every command runs in the sandbox that it grants.
+    pub confine: Option<&'a Confine>,
+    pub asked_in: Option<&'a AskedIn>,
+    /// A real path. If it lies in the checkout, it is no part of the change.
+    pub evidence_folder: Option<&'a Path>,
+    /// The baseline patch of someone else's proof. Their code then gets no cache that a later proof would trust.
+    pub foreign_baseline: Option<&'a [u8]>,
+    pub progress: &'a dyn Fn(Progress),
+    pub cancel: &'a Cancel,
+}
+
+impl<'a> Caller<'a> {
+    pub fn new(audience: Audience, progress: &'a dyn Fn(Progress), cancel: &'a Cancel) -> Self {
+        Self {
+            audience,
+            confine: None,
+            asked_in: None,
+            evidence_folder: None,
+            foreign_baseline: None,
+            progress,
+            cancel,
+        }
+    }
+}
+
+/// Gives a verdict on the checkout at `place`.
+pub fn prove(place: &ProofLocation, mut request: Request, caller: Caller) -> Result<Report> {
+    let Caller { progress, cancel, .. } = caller;
     request.check()?;
     cancel.check()?;
     let store = ProofStore::open(place, cancel)?;
@@ -59,6 +83,7 @@ pub fn prove(
         recover(&store, abandoned, &mut Cleaned::default())?;
     }
 
+    store.expire_caches(cancel);
     let is_new = request.run_id.is_none();
     let (state, changed_options) = if is_new {
         (start(&store, &run, &request)?, Vec::new())
@@ -69,10 +94,7 @@ pub fn prove(
         store: &store,
         run: &run,
         request: &request,
-        audience,
-        confine,
-        progress,
-        cancel,
+        caller,
     };
     job.carry_out(state, changed_options).inspect_err(|_| {
         // The error that stopped the run matters more than one in tidying after it.
@@ -89,12 +111,14 @@ fn start(store: &ProofStore, run: &Run, request: &Request) -> Result<State> {
         .as_deref()
         .filter(|base| !base.starts_with(CHECKPOINT))
         .unwrap_or("HEAD");
+    let base_commit = store.repository.fork_point(base)?;
+    store.repository.require_files_of(&base_commit)?;
     Ok(State {
         run_id: run.id.clone(),
         repository: store.repository.common_dir.to_string_lossy().into_owned(),
         checkout: store.repository.top.to_string_lossy().into_owned(),
         started_at: jiff::Timestamp::now().to_string(),
-        base_commit: store.repository.commit(base)?,
+        base_commit,
         ..State::default()
     })
 }
@@ -113,7 +137,7 @@ fn resume(store: &ProofStore, run: &Run, request: &mut Request) -> Result<(State
     if request
         .base
         .as_ref()
-        .is_some_and(|base| store.repository.commit(base).ok().as_ref() != Some(&state.base_commit))
+        .is_some_and(|base| store.repository.fork_point(base).ok().as_ref() != Some(&state.base_commit))
     {
         return Err(Error::new(
             Code::InvalidArgument,
@@ -131,10 +155,7 @@ struct Job<'a> {
     store: &'a ProofStore,
     run: &'a Run,
     request: &'a Request,
-    audience: Audience,
-    confine: Option<&'a Confine>,
-    progress: &'a dyn Fn(Progress),
-    cancel: &'a Cancel,
+    caller: Caller<'a>,
 }
 
 impl Job<'_> {
@@ -143,11 +164,15 @@ impl Job<'_> {
             store,
             run,
             request,
+            caller,
+        } = *self;
+        let Caller {
             audience,
-            confine,
             progress,
             cancel,
-        } = *self;
+            ..
+        } = caller;
+        state.asked_in = caller.asked_in.cloned();
         let repository = &store.repository;
         let redactor = request.redactor()?;
         let git_version = String::from_utf8_lossy(&repository.git.run(&["version"])?)
@@ -165,27 +190,14 @@ impl Job<'_> {
             &state.base_commit,
             self.origin(&objects, &state)?,
             request,
+            caller.evidence_folder,
             cancel,
         )?;
         let changed_since_freeze: Vec<_> = changed_options.iter().chain(&plan.changed_since_freeze).collect();
-        let mut record = Observations::default();
+        let (mut record, mut findings) = (Record::default(), Findings::default());
         let finding = if changed_since_freeze.is_empty() {
             self.begin(&mut state, &plan)?;
-            let frozen = state.frozen.as_ref();
-            let context = ProofContext {
-                repository,
-                objects: &objects,
-                run,
-                request,
-                plan: &plan,
-                frozen,
-                cancel,
-            };
-            let judged = match Trial::begin(context, &state.base_commit, confine, &redactor, progress, &mut record) {
-                Ok(mut trial) => judge(&mut trial),
-                Err(Halt::Found(finding)) => Ok(*finding),
-                Err(Halt::Failed(error)) => Err(error),
-            };
+            let judged = self.try_and_judge(&state, &plan, &objects, &redactor, &mut record, &mut findings);
             judged.or_else(|error| {
                 if error.is::<Cancelled>() {
                     Ok(Judgement::inconclusive(Reason::Cancelled, "The run was cancelled."))
@@ -219,10 +231,11 @@ impl Job<'_> {
                 .tests()
                 .map(|file| file.name.clone())
                 .chain(request.test_paths.iter().cloned());
-            state.frozen = Some(Frozen::new(request, tests.collect(), &record, &redactor));
+            state.frozen = Some(Frozen::new(request, tests.collect(), &findings, &redactor));
         }
         let report = Report::new(
             Sources {
+                repository,
                 run,
                 state: &state,
                 request,
@@ -232,9 +245,92 @@ impl Job<'_> {
                 audience,
             },
             finding,
+            findings,
             record,
         );
         self.finish(state, &report).map(|()| report)
+    }
+
+    fn try_and_judge(
+        &self,
+        state: &State,
+        plan: &Plan,
+        objects: &Objects,
+        redactor: &Redactor,
+        record: &mut Record,
+        findings: &mut Findings,
+    ) -> Result<Judgement> {
+        let Self {
+            store,
+            run,
+            request,
+            caller,
+        } = *self;
+        let trees_folder = state.trees_folder.as_ref().map_or(run.work(), Into::into);
+        let cache = if caller.foreign_baseline.is_some() {
+            run.work().join("cache")
+        } else {
+            store.cache()
+        };
+        let context = ProofContext {
+            repository: &store.repository,
+            objects,
+            run,
+            request,
+            plan,
+            trees_folder: &trees_folder,
+            cache: &cache,
+            cancel: caller.cancel,
+        };
+        let mut trial = Trial::begin(
+            context,
+            &state.base_commit,
+            caller.confine,
+            redactor,
+            caller.progress,
+            record,
+        )?;
+        let facts = Facts {
+            plan,
+            request,
+            frozen: state.frozen.as_ref(),
+            earlier_flaky: &state.flaky_before,
+        };
+        let mut runs = Runs::default();
+        loop {
+            let decision;
+            (decision, *findings) = judge(&facts, &runs);
+            match decision {
+                Decision::Run(step) => runs.0.push((step.clone(), trial.make(&step)?)),
+                Decision::Verdict(judgement)
+                    if may_be_denial(&judgement, request) && trial.was_denied(&judgement.excerpt) =>
+                {
+                    let detail = format!("{} It looks like a write that the sandbox refused.", judgement.detail);
+                    return Ok(Judgement::inconclusive(Reason::SandboxDenied, detail).showing(&judgement.excerpt));
+                }
+                Decision::Verdict(judgement) => return Ok(judgement),
+            }
+        }
+    }
+
+    /// The id of each earlier run on these two trees, with each test that was flaky in it.
+    fn earlier_flaky(&self, plan: &Plan) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        for (run, state) in self.store.finished() {
+            if (&state.trees.before, &state.trees.after) != (&plan.trees.before, &plan.trees.after) {
+                continue;
+            }
+            // A second stage replaces the report of the try before it.
+            found.extend(state.flaky_before.iter().cloned());
+            let tests = run.report(&state).map(|report| report.tests).unwrap_or_default();
+            let flaky = tests
+                .into_iter()
+                .filter(|test| [test.before, test.after].contains(&Some(Status::Flaky)));
+            found.extend(flaky.map(|test| (run.id.clone(), test.name)));
+        }
+        found.sort();
+        found.dedup();
+        found
     }
 
     fn origin(&self, objects: &Objects, state: &State) -> Result<Origin> {
@@ -243,6 +339,9 @@ impl Job<'_> {
             let baseline = objects.apply(&base, &self.run.read(state, "baseline.patch")?)?;
             let before = objects.apply(&baseline, &self.run.read(state, "test.patch")?)?;
             return Ok(Origin::Frozen { baseline, before });
+        }
+        if let Some(patch) = self.caller.foreign_baseline {
+            return objects.apply(&base, patch).map(Origin::Tree);
         }
         let checkpoint = self
             .request
@@ -255,7 +354,7 @@ impl Job<'_> {
                 objects,
                 id,
                 &self.run.work().join("checkpoint"),
-                self.cancel,
+                self.caller.cancel,
             )
         };
         checkpoint.map_or(Ok(base), at).map(Origin::Tree)
@@ -264,6 +363,9 @@ impl Job<'_> {
     /// Stores the patches, and takes away the verdict of an earlier stage.
     fn begin(&self, state: &mut State, plan: &Plan) -> Result<()> {
         let logs = self.run.folder.join("logs");
+        state.flaky_before = self.earlier_flaky(plan);
+        let trees_folder = trees_folder::create(self.run, &self.store.repository.top)?;
+        state.trees_folder = trees_folder.map(|folder| folder.to_string_lossy().into_owned());
         (state.status, state.verdict, state.reason, state.trees) = (RunStatus::Running, None, None, plan.trees.clone());
         state.files.clear();
         PATCHES
@@ -293,5 +395,16 @@ impl Job<'_> {
             .keep(&mut state, "report.md", markdown::render(report).as_bytes())?;
         (state.status, state.verdict, state.reason) = (RunStatus::Finished, Some(report.verdict), report.reason);
         self.run.save(&mut state)
+    }
+}
+
+fn may_be_denial(judgement: &Judgement, request: &Request) -> bool {
+    match judgement.verdict {
+        Verdict::Reproduced => request.expect_failure.is_none(),
+        Verdict::NotFixed => true,
+        _ => matches!(
+            judgement.reason,
+            Some(Reason::LoadError | Reason::NoReport | Reason::Crashed | Reason::NoTests | Reason::WrongFailure)
+        ),
     }
 }

@@ -6,31 +6,23 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 
+use super::cases::Status;
+use super::judge::{AFTER, BEFORE, Findings, Observed};
 use super::plan::{PATCHES, Plan};
-use super::request::{Request, shell_operator};
-use super::runners::Status;
+use super::request::Request;
 use super::split::{Changed, Role};
 use super::store::{Run, State};
-use super::suspicion;
-use super::trial::{AFTER, BEFORE, Observations, Observed};
+use super::surroundings::Surroundings;
+use super::trial::Record;
 use super::verdict::{Advice, Judgement, Reason, Verdict};
+use super::warnings::{unchecked, warnings};
 use crate::error::{Code, Error, Result};
+use crate::git::Repository;
 use crate::json::Digest;
 use crate::redact::Redactor;
 use crate::wording::Audience;
-use crate::wording::some_of;
 
 const EXCERPT_BYTES: usize = 3000;
-/// Files that choose the versions of packages which we lend instead of installing.
-const PINS: [&str; 6] = [
-    "package-lock.json",
-    "pnpm-lock.yaml",
-    "yarn.lock",
-    "uv.lock",
-    "poetry.lock",
-    "requirements.txt",
-];
-
 /// Git tree ids. Each patch leads from one to the next.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Trees {
@@ -51,7 +43,8 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Evidence {
+#[ts(rename = "Evidence")]
+pub enum Basis {
     Tests,
     ExitCode,
 }
@@ -64,6 +57,9 @@ pub struct Execution {
     pub kind: Kind,
     /// With the tests and settings that the test patch rewrote put back.
     pub original_tests: bool,
+    /// How many tests reported. A repeat runs only those that the verdict rests on, where the runner can select them.
+    #[serde(default)]
+    pub tests: Option<usize>,
     pub exit_code: Option<i32>,
     pub signal: Option<i32>,
     pub timed_out: bool,
@@ -98,7 +94,10 @@ pub struct Report {
     /// The same as data, so that another audience can be told too. The first release did not store it.
     #[ts(skip)]
     pub advice: Option<Advice>,
-    pub evidence: Evidence,
+    /// What the verdict does not cover, such as tests that skipped or failed on both sides.
+    #[serde(default)]
+    pub unchecked: Vec<String>,
+    pub evidence: Basis,
     pub runners: Vec<String>,
     pub flipped: Vec<String>,
     pub failing_on_both: Vec<String>,
@@ -108,12 +107,24 @@ pub struct Report {
     pub excerpt: String,
     pub test_files: Vec<String>,
     pub fix_files: Vec<String>,
+    /// Documents, and changes of comments or layout. Both sides got them.
+    #[serde(default)]
+    pub inert_files: Vec<String>,
     pub warnings: Vec<String>,
     pub command: Vec<String>,
     pub setup_command: Vec<String>,
     pub regression_command: Vec<String>,
     pub expect_failure: Option<String>,
     pub cwd: String,
+    /// The options of these names, with paths from the top of the checkout.
+    #[serde(default)]
+    pub test_paths: Vec<String>,
+    #[serde(default)]
+    pub include: Vec<String>,
+    #[serde(default)]
+    pub accept: Vec<String>,
+    #[serde(default)]
+    pub timeout_ms: Option<u64>,
     /// Names only.
     pub env: Vec<String>,
     pub network: bool,
@@ -122,6 +133,9 @@ pub struct Report {
     pub sandbox: Option<String>,
     pub supplied: Vec<String>,
     pub base_commit: String,
+    /// The base as it was given, if `baseCommit` is where the checkout left it.
+    #[serde(default)]
+    pub merge_base_with: Option<String>,
     pub trees: Trees,
     /// Of each patch, and of the command as this report spells it.
     pub hashes: BTreeMap<String, String>,
@@ -133,6 +147,7 @@ pub struct Report {
 }
 
 pub struct Sources<'a> {
+    pub repository: &'a Repository,
     pub run: &'a Run,
     pub state: &'a State,
     pub request: &'a Request,
@@ -145,6 +160,7 @@ pub struct Sources<'a> {
 impl Report {
     pub(super) fn new(
         Sources {
+            repository,
             run,
             state,
             request,
@@ -154,11 +170,12 @@ impl Report {
             audience,
         }: Sources,
         finding: Judgement,
-        record: Observations,
+        findings: Findings,
+        record: Record,
     ) -> Self {
         let clean = |text: &str| redactor.redact(text).text.into_owned();
         let clean_all = |texts: &[String]| -> Vec<String> { texts.iter().map(|text| clean(text)).collect() };
-        let mut tests = rows(&record);
+        let mut tests = rows(&findings);
         tests.iter_mut().for_each(|test| test.name = clean(&test.name));
         let named = |keep: &dyn Fn(&Test) -> bool| -> Vec<String> {
             tests
@@ -167,12 +184,32 @@ impl Report {
                 .map(|test| test.name.clone())
                 .collect()
         };
-        let is_named = record.tests[BEFORE].as_ref().is_none_or(|seen| seen.is_named);
-        let evidence = if is_named { Evidence::Tests } else { Evidence::ExitCode };
+        let is_named = findings.tests[BEFORE].as_ref().is_none_or(|seen| seen.is_named);
+        let evidence = if is_named { Basis::Tests } else { Basis::ExitCode };
         let names = |files: &mut dyn Iterator<Item = &Changed>| files.map(|file| file.name.clone()).collect();
-        let warnings = clean_all(&warnings(plan, request, &record, evidence, redactor));
+        let warnings = clean_all(&warnings(plan, request, &findings, &record, evidence, redactor));
+        let supplied = record.supplied.clone();
+        let surroundings = Surroundings::new(repository, request, &supplied);
+        let unchecked = clean_all(&unchecked(plan, &findings, &surroundings));
+        let advice = surroundings
+            .advice(&finding)
+            .unwrap_or(finding.advice(warnings.len() + unchecked.len() > 0));
+        let is_branch = |base: &&String| {
+            let named = repository
+                .git
+                .run(&[
+                    "rev-parse",
+                    "--symbolic-full-name",
+                    "--verify",
+                    "--end-of-options",
+                    base,
+                ])
+                .unwrap_or_default();
+            (!named.is_empty() && *base != "HEAD" && !named.starts_with(b"refs/tags/"))
+                || repository.commit(base).is_ok_and(|commit| commit != state.base_commit)
+        };
         // It stands in the table, but it is not one test.
-        let bare_suite = record.regression[BEFORE]
+        let bare_suite = findings.regression[BEFORE]
             .as_ref()
             .filter(|seen| !seen.is_named)
             .map(|_| clean(&request.regression_command.join(" ")));
@@ -195,11 +232,14 @@ impl Report {
             verdict: finding.verdict,
             reason: finding.reason,
             detail: clean(&finding.detail),
-            next_step: finding.advice(!warnings.is_empty()).text(audience),
-            advice: Some(finding.advice(!warnings.is_empty())),
+            next_step: advice.text(audience),
+            advice: Some(advice),
+            unchecked,
             evidence,
             runners: record.runners.iter().map(|&name| name.into()).collect(),
-            flipped: named(&|test| test.before == Some(Status::Failed) && test.after == Some(Status::Passed)),
+            flipped: named(&|test| {
+                (test.target || test.before == Some(Status::Failed)) && test.after == Some(Status::Passed)
+            }),
             failing_on_both: named(&|test| {
                 test.before.is_some_and(Status::is_bad) && test.after.is_some_and(Status::is_bad)
             }),
@@ -210,6 +250,12 @@ impl Report {
             excerpt: abridge(clean(&finding.excerpt).trim(), EXCERPT_BYTES),
             test_files: names(&mut plan.tests()),
             fix_files: names(&mut plan.fixes()),
+            inert_files: names(&mut plan.files.iter().filter(|file| file.role == Role::Inert)),
+            test_paths: request.test_paths.clone(),
+            include: request.include.clone(),
+            accept: clean_all(&request.accept),
+            timeout_ms: request.timeout_ms,
+            merge_base_with: request.base.as_ref().filter(is_branch).cloned(),
             warnings,
             setup_command: clean_all(&request.setup_command),
             regression_command: clean_all(&request.regression_command),
@@ -253,7 +299,7 @@ impl Report {
 }
 
 /// Targets first, then whatever did not simply pass.
-fn rows(record: &Observations) -> Vec<Test> {
+fn rows(record: &Findings) -> Vec<Test> {
     let mut rows: BTreeMap<&String, [Option<Status>; 2]> = BTreeMap::new();
     for side in [BEFORE, AFTER] {
         let runs = [&record.regression[side], &record.tests[side]].into_iter().flatten();
@@ -283,96 +329,6 @@ fn rows(record: &Observations) -> Vec<Test> {
         )
     });
     tests
-}
-
-fn warnings(
-    plan: &Plan,
-    request: &Request,
-    record: &Observations,
-    evidence: Evidence,
-    redactor: &Redactor,
-) -> Vec<String> {
-    let holds_secret = |file: &&Changed| !redactor.find(file.added_text().as_bytes()).is_empty();
-    let mut secrets: Vec<_> = plan
-        .files
-        .iter()
-        .filter(holds_secret)
-        .map(|file| file.name.as_str())
-        .collect();
-    if secrets.is_empty() {
-        let is_flagged = |patch: &[u8]| {
-            let text_lines = patch
-                .split(|&byte| byte == b'\n')
-                .filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
-            !redactor
-                .find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n'))
-                .is_empty()
-        };
-        secrets.extend(
-            PATCHES
-                .iter()
-                .zip(&plan.patches)
-                .filter(|(_, patch)| is_flagged(patch))
-                .map(|(&name, _)| name),
-        );
-    }
-    let settings = plan
-        .tests()
-        .filter(|file| file.role == Role::Settings && !file.is_incidental());
-    let settings: Vec<_> = settings.map(|file| &file.name).collect();
-    let expected = request
-        .expect_failure
-        .as_deref()
-        .filter(|_| evidence == Evidence::ExitCode);
-    let pins_packages =
-        |file: &&Changed| request.setup_command.is_empty() && PINS.iter().any(|end| file.name.ends_with(end));
-    let notes = [
-        (evidence == Evidence::ExitCode)
-            .then(|| "This verdict rests on an exit code alone: no runner reported on each test.".into()),
-        (!secrets.is_empty()).then(|| {
-            format!(
-                "The patches are not redacted, and may hold a secret: {}.",
-                some_of(secrets)
-            )
-        }),
-        (!settings.is_empty()).then(|| {
-            format!(
-                "Both sides got these changes, since they decide how the test runs: {}.",
-                some_of(settings)
-            )
-        }),
-        record.regression[AFTER]
-            .as_ref()
-            .filter(|seen| !seen.is_named)
-            .map(|_| "The regression command gave only an exit code: no runner reported on each test.".into()),
-        shell_operator(&request.command)
-            .map(|operator| format!("No shell read the command, so {operator} and what follows were plain arguments.")),
-        suspicion::printing(plan, expected).next().map(|file| {
-            format!("The fix edits {file}, which holds the expected failure; check that it is not the test.")
-        }),
-        plan.fixes().find(pins_packages).map(|file| {
-            format!(
-                "The fix changes {}, but both sides got the packages that are installed now.",
-                file.name
-            )
-        }),
-        suspicion::awareness(plan).map(|file| format!("The fix to {file} seems to ask whether it is under test.")),
-        (request.network == Some(true)).then(|| "The command declared that it uses the network.".into()),
-        (request.repeats() == 1).then(|| "Each side ran once, so a flaky test would go unseen.".into()),
-        record
-            .enforcement
-            .as_ref()
-            .filter(|&level| level != "full")
-            .map(|_| "The sandbox could not govern every write on this system.".into()),
-    ];
-    let mut seen = BTreeSet::new();
-    let all = record
-        .warnings
-        .iter()
-        .cloned()
-        .chain(notes.into_iter().flatten())
-        .chain(plan.warnings.iter().cloned());
-    all.filter(|warning| seen.insert(warning.clone())).collect()
 }
 
 /// Keeps the start and the end of a long text.

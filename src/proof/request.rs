@@ -27,7 +27,7 @@ pub enum Stage {
 pub struct Request {
     /// The test command, as an argv. It may be left out with `runId`.
     pub command: Vec<String>,
-    /// The state without the fix: a commit, or `checkpoint:ID`. Default: `HEAD`.
+    /// The state without the fix: a commit, a branch for its merge base, or `checkpoint:ID`. Default: `HEAD`.
     pub base: Option<String>,
     /// `reproduce`: there is no fix yet. The checkout must fail, and its test and command are frozen.
     pub stage: Option<Stage>,
@@ -37,6 +37,8 @@ pub struct Request {
     pub test_paths: Vec<String>,
     /// Text that the failure must contain. Required for a runner that reports no tests.
     pub expect_failure: Option<String>,
+    /// Tests, by any part of their name, whose edit or removal is meant: one that was wrong, or that used what the fix replaces.
+    pub accept: Vec<String>,
     /// A wider suite that must not get worse.
     pub regression_command: Vec<String>,
     /// Runs first on each side, to build.
@@ -80,6 +82,9 @@ impl Request {
         }
         if self.expect_failure.as_ref().is_some_and(|text| text.trim().is_empty()) {
             return invalid("the expected failure is blank; give some text from the failure, or leave it out");
+        }
+        if self.accept.iter().any(|name| name.trim().is_empty()) {
+            return invalid("accept holds a blank name; give a part of the test's name");
         }
         if let Some(operator) = shell_operator(&self.regression_command).or(shell_operator(&self.setup_command)) {
             return invalid(format!(

@@ -4,31 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::command_line::CommandLine;
-use super::frozen::Frozen;
 use super::plan::Plan;
 use super::request::Request;
-use super::runners::{HOOK, HOOK_NAME};
+
 use super::store::Run;
 use crate::cancel::Cancel;
+use crate::ecosystem;
 use crate::error::{IoContext, Result};
 use crate::fs::resolve_inside;
 use crate::git::{Entry, Objects, Repository, Worktree, to_path};
-use crate::scratch::{Borrowing, Confine, Scratch, copy_missing};
+use crate::scratch::{Confine, Scratch, copy_missing, link_neighbours};
 
-/// Tools rewrite these as they run, and it says nothing about the test.
-const REWRITTEN_FREELY: [&str; 10] = [
-    "Cargo.lock",
-    "package-lock.json",
-    "pnpm-lock.yaml",
-    "yarn.lock",
-    "uv.lock",
-    "go.sum",
-    "go.work.sum",
-    ".pyc",
-    ".tsbuildinfo",
-    ".coverage",
-];
+/// It lists ignored files that a new worktree needs, in the manner of `.gitignore`.
+const INCLUDE_LIST: &str = ".worktreeinclude";
 
 /// What all the steps of one run share.
 #[derive(Clone, Copy)]
@@ -38,8 +26,10 @@ pub struct ProofContext<'a> {
     pub run: &'a Run,
     pub request: &'a Request,
     pub plan: &'a Plan,
-    /// Present in a second stage.
-    pub frozen: Option<&'a Frozen>,
+    /// The folder that holds the sides.
+    pub trees_folder: &'a Path,
+    /// Where to keep packages and built crates for the next proof.
+    pub cache: &'a Path,
     pub cancel: &'a Cancel,
 }
 
@@ -54,11 +44,14 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn create(context: ProofContext, base: &str, confine: Option<&Confine>) -> Result<Self> {
+    pub fn create(context: ProofContext, side: usize, base: &str, confine: Option<&Confine>) -> Result<Self> {
         // A name such as `before` would let a test tell the sides apart by its own path.
-        let root = context.run.work().join(&uuid::Uuid::new_v4().simple().to_string()[..8]);
-        let scratch = Scratch::create(&root, &context.repository.top, confine)?;
-        scratch.write_helper(HOOK_NAME, HOOK)?;
+        let root = context
+            .trees_folder
+            .join(&uuid::Uuid::new_v4().simple().to_string()[..6]);
+        let mut scratch = Scratch::create(&root, &context.repository.top, confine)?;
+        scratch.shelf = context.cache.join(format!("packages-{side}"));
+        link_neighbours(&scratch.project, &scratch.root)?;
         let worktree = Worktree::add(
             context.repository,
             context.objects,
@@ -76,11 +69,12 @@ impl Side {
     }
 
     /// Fills the empty worktree.
-    pub fn populate(&mut self, context: ProofContext, tree: &str) -> Result<()> {
+    pub fn populate(&mut self, context: ProofContext, tree: &str, listed: &[String]) -> Result<()> {
         let ProofContext {
             repository,
             objects,
             request,
+            plan,
             cancel,
             ..
         } = context;
@@ -91,10 +85,14 @@ impl Side {
         for path in &request.include {
             self.include(context, Path::new(path))?;
         }
-        let installs = |argv: &Vec<String>| CommandLine::of(argv, &self.scratch.tree.join(request.folder())).installs();
-        let may_write = !request.setup_command.is_empty() || request.commands().any(installs);
-        let borrowing = if may_write { Borrowing::Copy } else { Borrowing::Link };
-        self.supplied = self.scratch.supply(borrowing, cancel)?;
+        self.supplied = self.scratch.supply(cancel)?;
+        for path in listed.iter().chain(&plan.bulky) {
+            // A link that leads out of the project is passed over, since nobody named it in this run.
+            if !self.supplied.contains(path) && resolve_inside(&repository.top, Path::new(path)).is_ok() {
+                self.include(context, Path::new(path))?;
+                self.supplied.push(path.clone());
+            }
+        }
         self.withhold_fix(context.plan)?;
         self.supplied.extend(request.include.iter().cloned());
         Ok(())
@@ -167,9 +165,35 @@ impl Side {
             .into_iter()
             .map(|path| path.display().to_string());
         Ok(names
-            .filter(|name| !REWRITTEN_FREELY.iter().any(|end| name.ends_with(end)))
+            .filter(|name| !ecosystem::all(|language| language.rewritten).any(|end| name.ends_with(end)))
             .collect())
     }
+}
+
+/// The ignored files and folders that the committed list names.
+pub fn listed_includes(
+    ProofContext {
+        repository,
+        objects,
+        run,
+        ..
+    }: ProofContext,
+) -> Result<Vec<String>> {
+    let rules = objects.blobs(&[format!("HEAD:{INCLUDE_LIST}")], 1 << 20)?.concat();
+    if rules.is_empty() {
+        return Ok(Vec::new());
+    }
+    let file = run.work().join(INCLUDE_LIST);
+    fs::write(&file, rules).at("write", &file)?;
+    let mut option = std::ffi::OsString::from("--exclude-from=");
+    option.push(file);
+    let ignored = repository.ignored()?;
+    let mut listed = repository.untracked_matching(&option)?;
+    listed.retain(|path| ignored.iter().any(|other| Path::new(path).starts_with(other)));
+    Ok(listed
+        .iter()
+        .map(|path| path.trim_end_matches('/').to_owned())
+        .collect())
 }
 
 fn stamp(path: &Path) -> Stamp {

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use super::frozen::Frozen;
-use super::report::Trees;
+use super::report::{Report, Trees};
 use super::verdict::{Reason, Verdict};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
@@ -23,6 +23,8 @@ use crate::progress::Progress;
 use crate::scratch::remove_tree;
 
 const VERSION: u32 = 1;
+/// A cache is begun anew after this long, so that it does not grow with every upgrade, nor outlive its project.
+const CACHE_LIFE: Duration = Duration::from_secs(14 * 24 * 3600);
 
 /// The folder that the user works in, and where its runs go.
 #[derive(Clone, Debug, Deserialize, TS)]
@@ -85,6 +87,42 @@ impl ProofStore {
             taken => taken?,
         };
         remove_tree(&self.staging()).map(|()| lock)
+    }
+
+    /// Copies of installed packages and built third-party crates. It belongs to the holder of the lock.
+    pub fn cache(&self) -> PathBuf {
+        self.root.join("cache").join(self.repository_key())
+    }
+
+    /// Another repository's is removed only if its lock is free.
+    pub fn expire_caches(&self, cancel: &Cancel) {
+        for cache in fs::read_dir(self.root.join("cache")).into_iter().flatten().flatten() {
+            let begun = cache.metadata().and_then(|found| found.created().or(found.modified()));
+            if begun.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > CACHE_LIFE)) {
+                let path = self
+                    .root
+                    .join("locks")
+                    .join(cache.file_name())
+                    .with_added_extension("lock");
+                let lock =
+                    (cache.path() != self.cache()).then(|| OwnedLock::acquire(&path, &[], Duration::ZERO, cancel));
+                if lock.as_ref().is_none_or(Result::is_ok) {
+                    let _ = remove_tree(&cache.path());
+                }
+            }
+        }
+    }
+
+    /// The finished runs of this repository, newest first.
+    pub fn finished(&self) -> impl Iterator<Item = (Run, State)> {
+        let loaded = self
+            .runs()
+            .into_iter()
+            .rev()
+            .filter_map(|run| Some((run.load().ok()?, run)));
+        loaded
+            .filter(|(state, _)| self.owns(state) && state.status == RunStatus::Finished)
+            .map(|(state, run)| (run, state))
     }
 
     fn repository_key(&self) -> String {
@@ -150,7 +188,10 @@ impl ProofStore {
         }
         Err(Error::new(
             Code::NotFound,
-            format!("the run {} belongs to {}; ask there", run.id, state.checkout),
+            format!(
+                "the run {} belongs to {}; export it there, and verify the export here",
+                run.id, state.checkout
+            ),
         ))
     }
 
@@ -215,6 +256,22 @@ pub struct State {
     pub files: BTreeMap<String, String>,
     /// Present if the run can be finished with a fix.
     pub frozen: Option<Frozen>,
+    /// Where its sides are or were, unless that is its own folder.
+    #[serde(default)]
+    pub trees_folder: Option<String>,
+    #[serde(default)]
+    pub asked_in: Option<AskedIn>,
+    /// The id of each earlier run on the same trees, with each test that was flaky in it.
+    #[serde(default)]
+    pub flaky_before: Vec<(String, String)>,
+}
+
+/// The turn in which an agent asked for a proof.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AskedIn {
+    pub session_id: String,
+    pub turn: u32,
 }
 
 #[derive(Deserialize)]
@@ -292,6 +349,10 @@ impl Run {
     pub fn keep(&self, state: &mut State, name: &str, bytes: &[u8]) -> Result<()> {
         state.files.insert(name.to_owned(), Digest::of(bytes).to_string());
         write_atomic(&self.folder.join(name), bytes)
+    }
+
+    pub fn report(&self, state: &State) -> Result<Report> {
+        Report::parse(&self.read(state, "report.json")?)
     }
 
     /// A file of evidence, checked against its digest.

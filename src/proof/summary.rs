@@ -3,7 +3,7 @@
 use super::report::{Report, abridge};
 use super::verdict::{Verdict, headline};
 use crate::terminal;
-use crate::wording::{count, some_of};
+use crate::wording::{count, short_id, some_of};
 
 const MOST_WARNINGS: usize = 3;
 const BUDGET_BYTES: usize = 2000;
@@ -21,10 +21,24 @@ pub fn summarize(report: &Report) -> String {
             headline(report.verdict, report.reason),
             line(&report.detail, 360)
         )),
+        (!report.unchecked.is_empty()).then(|| {
+            let lines: Vec<_> = report
+                .unchecked
+                .iter()
+                .map(|text| format!("Not checked: {}", line(text, 260)))
+                .collect();
+            lines.join("\n")
+        }),
         Some(format!("Next: {}", report.next_step)),
         Some(format!("Run: {}", report.run_id)),
         listed("Flipped", &report.flipped).filter(|_| !is_proven),
-        listed("Failing on both sides", &report.failing_on_both),
+        report.merge_base_with.as_ref().map(|branch| {
+            format!(
+                "Base: {}, the merge base with {}",
+                short_id(&report.base_commit),
+                line(branch, 80)
+            )
+        }),
         is_proven.then(|| format!("Other tests that still pass: {}", report.regression_covered)),
         listed("Test files", &report.test_files),
         listed("Fix files", &report.fix_files),

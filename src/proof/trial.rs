@@ -1,36 +1,35 @@
-//! Runs commands on the two sides, keeps a record of each, and halts on a run that cannot be trusted.
+//! Makes the runs that the judge asks for, keeps a record of each, and turns down one that cannot be trusted.
 
 use std::collections::BTreeSet;
 use std::thread;
 
+use super::cases::{Case, Status};
 use super::command_line::CommandLine;
+use super::judge::{BEFORE, Observed, Step, is_compile_error, missing_module, side_phrase};
 use super::report::{Execution, Kind};
-use super::runners::{Case, Cases, Listener, Results, Status, tidy};
-use super::side::{ProofContext, Side};
-use super::suspicion::missing_module;
+use super::runners::{Listener, Results, tidy};
+use super::side::{ProofContext, Side, listed_includes};
 use super::verdict::{Judgement, Reason};
 use crate::error::{Error, Result};
 use crate::process::SpawnError;
 use crate::progress::Progress;
 use crate::redact::{Counts, Redactor};
-use crate::scratch::{Command, Confine, Ran};
+use crate::scratch::{Command, Confine, Ran, link_neighbours};
 use crate::wording::{label, some_of};
 
-pub const BEFORE: usize = 0;
-pub const AFTER: usize = 1;
 const SIDES: [&str; 2] = ["before", "after"];
 /// Jest writes no report when it says this.
 const JEST_FOUND_NOTHING: &str = "No tests found, exiting with code";
 
-/// Why a proof ends short of `proven`.
-pub enum Halt {
+/// Why a run has no results.
+enum Halt {
     Found(Box<Judgement>),
     Failed(Error),
 }
 
 impl From<Judgement> for Halt {
-    fn from(finding: Judgement) -> Self {
-        Self::Found(Box::new(finding))
+    fn from(judgement: Judgement) -> Self {
+        Self::Found(Box::new(judgement))
     }
 }
 
@@ -40,39 +39,25 @@ impl From<Error> for Halt {
     }
 }
 
-/// A run whose exit code agrees with its results.
-#[derive(Clone, Debug)]
-pub struct Observed {
-    /// With no known runner, one case stands for the whole command.
-    pub cases: Cases,
-    pub is_named: bool,
-    pub saw_expected: bool,
-    pub tail: String,
-}
-
-/// All that the runs leave for the report.
+/// What the runs leave for the report, besides their results.
 #[derive(Default)]
-pub struct Observations {
+pub struct Record {
     pub executions: Vec<Execution>,
     pub runners: BTreeSet<&'static str>,
     pub redactions: Counts,
     pub warnings: Vec<String>,
     pub supplied: Vec<String>,
     pub enforcement: Option<String>,
-    /// Each side's results for the command, and for the regression command.
-    pub tests: [Option<Observed>; 2],
-    pub regression: [Option<Observed>; 2],
-    pub targets: Vec<String>,
-    pub are_targets_required: bool,
 }
 
 pub struct Trial<'a> {
-    pub context: ProofContext<'a>,
-    pub record: &'a mut Observations,
+    context: ProofContext<'a>,
+    record: &'a mut Record,
     redactor: &'a Redactor,
     progress: &'a dyn Fn(Progress),
     sides: Vec<Side>,
-    uses_originals: [bool; 2],
+    /// Whether each side has been set up, and if so, whether with the original tests.
+    ready_with_originals: [Option<bool>; 2],
 }
 
 impl<'a> Trial<'a> {
@@ -82,28 +67,34 @@ impl<'a> Trial<'a> {
         confine: Option<&Confine>,
         redactor: &'a Redactor,
         progress: &'a dyn Fn(Progress),
-        record: &'a mut Observations,
-    ) -> Result<Self, Halt> {
-        progress(Progress::Status("creating worktrees"));
+        record: &'a mut Record,
+    ) -> Result<Self> {
+        progress(Progress::Status(
+            "creating worktrees, and copying the installed packages",
+        ));
         let trees = &context.plan.trees;
         let trees = if context.plan.has_fix() {
             &[&trees.before, &trees.after][..]
         } else {
             &[&trees.before]
         };
-        let mut sides = trees
-            .iter()
-            .map(|_| Side::create(context, base, confine))
+        let mut sides = (0..trees.len())
+            .map(|side| Side::create(context, side, base, confine))
             .collect::<Result<Vec<_>>>()?;
+        // Each side's folder stands for the one above the checkout, and this for the one above that.
+        if let Some(above) = context.repository.top.parent() {
+            link_neighbours(above, context.trees_folder)?;
+        }
+        let listed = &listed_includes(context)?;
         thread::scope(|scope| {
-            let jobs: Vec<_> = sides
-                .iter_mut()
-                .zip(trees)
-                .map(|(side, tree)| scope.spawn(move || side.populate(context, tree)))
+            let pairs = sides.iter_mut().zip(trees);
+            let jobs: Vec<_> = pairs
+                .map(|(side, tree)| scope.spawn(move || side.populate(context, tree, listed)))
                 .collect();
             jobs.into_iter()
                 .try_for_each(|job| job.join().expect("populating does not panic"))
         })?;
+
         let empty: BTreeSet<_> = sides
             .iter()
             .flat_map(|side| &side.empty_submodules)
@@ -121,25 +112,22 @@ impl<'a> Trial<'a> {
             .sandbox
             .as_ref()
             .map(|sandbox| sandbox.enforcement.clone());
-        let mut trial = Self {
+        Ok(Self {
             context,
             record,
             redactor,
             progress,
             sides,
-            uses_originals: [false; 2],
-        };
-        (0..trees.len()).try_for_each(|side| trial.set_up(side))?;
-        Ok(trial)
+            ready_with_originals: [None; 2],
+        })
     }
 
-    /// Puts the tests that the test patch rewrote back on one side, for good.
-    pub fn use_originals(&mut self, side: usize, tree: &str) -> Result<(), Halt> {
-        if std::mem::replace(&mut self.uses_originals[side], true) {
-            return Ok(());
+    pub fn make(&mut self, step: &Step) -> Result<Result<Observed, Judgement>> {
+        match self.prepare(step).and_then(|()| self.observe(step)) {
+            Ok(seen) => Ok(Ok(seen)),
+            Err(Halt::Found(judgement)) => Ok(Err(*judgement)),
+            Err(Halt::Failed(error)) => Err(error),
         }
-        self.sides[side].switch(self.context, tree)?;
-        self.set_up(side)
     }
 
     pub fn was_denied(&self, text: &str) -> bool {
@@ -150,27 +138,55 @@ impl<'a> Trial<'a> {
             .is_some_and(|sandbox| sandbox.denied(text))
     }
 
-    fn set_up(&mut self, side: usize) -> Result<(), Halt> {
-        if self.context.request.setup_command.is_empty() {
+    fn prepare(&mut self, step: &Step) -> Result<(), Halt> {
+        let ProofContext {
+            plan,
+            objects,
+            request,
+            cache,
+            ..
+        } = self.context;
+        let earlier = self.ready_with_originals[step.side].replace(step.has_originals);
+        if earlier == Some(step.has_originals) {
             return Ok(());
         }
-        let (ran, _) = self.execute(side, Kind::Setup)?;
+        let side = &mut self.sides[step.side];
+        if earlier.is_none() {
+            side.scratch.take_built_crates(&cache.join("crates"))?;
+        } else {
+            let trees = if step.has_originals {
+                plan.originals(objects)?
+            } else {
+                [plan.trees.before.clone(), plan.trees.after.clone()]
+            };
+            side.switch(self.context, &trees[step.side])?;
+        }
+        if request.setup_command.is_empty() {
+            return Ok(());
+        }
+        let (ran, _) = self.execute(&Step {
+            kind: Kind::Setup,
+            selection: None,
+            ..step.clone()
+        })?;
         if ran.outcome.exit_code == Some(0) {
             return Ok(());
         }
         let reason = if self.was_denied(&ran.tail) {
             Reason::SandboxDenied
+        } else if is_compile_error(&ran.tail) && step.side == BEFORE {
+            Reason::CompileError
         } else {
             Reason::LoadError
         };
         Err(
-            Judgement::inconclusive(reason, format!("The setup command failed {}.", side_phrase(side)))
+            Judgement::inconclusive(reason, format!("The setup command failed {}.", side_phrase(step.side)))
                 .showing(&ran.tail)
                 .into(),
         )
     }
 
-    pub fn observe(&mut self, side: usize, kind: Kind) -> Result<Observed, Halt> {
+    fn observe(&mut self, step: &Step) -> Result<Observed, Halt> {
         let (
             ran,
             Results {
@@ -178,12 +194,13 @@ impl<'a> Trial<'a> {
                 mut cases,
                 gap,
                 saw_expected,
+                ..
             },
-        ) = self.execute(side, kind)?;
+        ) = self.execute(step)?;
         let (exit_code, is_named) = (ran.outcome.exit_code.unwrap_or(-1), !runners.is_empty());
         let halt = |reason, what: String| {
             Err(
-                Judgement::inconclusive(reason, format!("{what} {}.", side_phrase(side)))
+                Judgement::inconclusive(reason, format!("{what} {}.", side_phrase(step.side)))
                     .showing(&ran.tail)
                     .into(),
             )
@@ -208,30 +225,27 @@ impl<'a> Trial<'a> {
             );
         } else if has_failure && exit_code == 0 {
             return halt(Reason::NoReport, "The command reported failures but exited 0".into());
-        } else if !has_failure && exit_code != 0 && cases.values().any(|case| case.status == Status::Passed) {
-            return halt(
-                Reason::Crashed,
-                format!("The command reported no failure but exited {exit_code}"),
-            );
         }
+
         if !is_named {
             let status = if exit_code == 0 { Status::Passed } else { Status::Failed };
-            let group = self.argv(kind).join(" ");
+            let command = self.argv(step.kind).join(" ");
             cases.insert(
-                group.clone(),
+                command.clone(),
                 Case {
-                    group,
-                    titles: Vec::new(),
-                    file: None,
                     status,
-                    message: ran.tail.clone(),
+                    ..Case::error(command, &ran.tail)
                 },
             );
+        } else if exit_code != 0 && !has_failure && is_compile_error(&ran.tail) {
+            // A compiler or a type checker that runs before or after the runner.
+            cases.insert("the build".into(), Case::error("the build", &ran.tail));
         }
         self.record.runners.extend(runners);
         Ok(Observed {
             cases,
             is_named,
+            exit_code,
             saw_expected,
             tail: ran.tail,
         })
@@ -246,21 +260,35 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn execute(&mut self, side: usize, kind: Kind) -> Result<(Ran, Results), Halt> {
+    fn execute(&mut self, step: &Step) -> Result<(Ran, Results), Halt> {
         let ProofContext {
-            request, run, cancel, ..
+            request,
+            run,
+            cache,
+            cancel,
+            ..
         } = self.context;
+        let Step {
+            side,
+            kind,
+            has_originals,
+            ..
+        } = *step;
         cancel.check()?;
-        let original = if self.uses_originals[side] { "original-" } else { "" };
-        let series = format!("{}-{original}{}", SIDES[side], label(kind));
-        let number = 1 + self
+        let series = format!(
+            "{}-{}{}",
+            SIDES[side],
+            if has_originals { "original-" } else { "" },
+            label(kind)
+        );
+        let earlier = self
             .record
             .executions
             .iter()
-            .filter(|done| done.log.starts_with(&format!("logs/{series}-")))
-            .count();
-        let log = format!("logs/{series}-{number}.log");
-        (self.progress)(Progress::Status(&format!("running {series}-{number}")));
+            .filter(|done| done.log.starts_with(&format!("logs/{series}-")));
+        let name = format!("{series}-{}", earlier.count() + 1);
+        let log = format!("logs/{name}.log");
+        (self.progress)(Progress::Status(&format!("running {name}")));
 
         let (scratch, cwd) = (&self.sides[side].scratch, request.folder());
         let mut argv = self.argv(kind).to_vec();
@@ -277,9 +305,17 @@ impl<'a> Trial<'a> {
         if kind == Kind::Setup || words.installs() {
             scratch.divert_installs(&mut env);
         }
-        let expected = request.expect_failure.as_deref();
-        let listen = || Listener::attach(scratch, &cwd, words, &mut argv, &mut env, expected);
-        let mut listener = (kind != Kind::Setup).then(listen).transpose()?;
+        let mut listener = match kind {
+            Kind::Setup => None,
+            _ => Some(Listener::attach(
+                scratch,
+                request,
+                words,
+                step.selection.as_ref(),
+                &mut argv,
+                &mut env,
+            )?),
+        };
         let command = Command {
             argv: &argv,
             cwd: &cwd,
@@ -288,33 +324,40 @@ impl<'a> Trial<'a> {
             log: &run.folder.join(&log),
             redactor: self.redactor,
         };
-        let mut ran = match scratch.run(command, cancel, |chunk| {
-            listener.iter_mut().for_each(|listener| listener.feed(chunk))
-        }) {
+        let feed = |chunk: &[u8]| listener.iter_mut().for_each(|listener| listener.feed(chunk));
+        let mut ran = match scratch.run(command, cancel, feed) {
             Err(error) if error.is::<SpawnError>() => {
                 return Err(Judgement::inconclusive(Reason::SpawnFailed, error.message + ".").into());
             }
             ran => ran?,
         };
-        let (results, outside) = listener.map(Listener::finish).unwrap_or_default();
-        ran.outside_files.extend(outside);
+        let results = listener.map(Listener::finish).unwrap_or_default();
+        ran.outside_files.extend(results.outside_binaries.iter().cloned());
         ran.tail = tidy(&ran.tail, scratch);
+        if *step == Step::first(BEFORE, Kind::Test) {
+            scratch.shelve_built_crates(&cache.join("crates"))?;
+        }
 
         self.record.redactions.merge(&ran.redactions);
         self.record.executions.push(Execution {
             side: SIDES[side].into(),
             kind,
-            original_tests: self.uses_originals[side],
+            original_tests: has_originals,
+            tests: Some(results.cases.len()).filter(|_| !results.runners.is_empty()),
             exit_code: ran.outcome.exit_code,
             signal: ran.outcome.signal,
             timed_out: ran.outcome.timed_out,
             duration_ms: ran.duration.as_millis() as u64,
             log,
         });
-        if ran.outcome.left_processes {
+        if ran.outcome.has_survivors {
             self.record
                 .warnings
-                .push("The command left processes running; they were ended.".into());
+                .push("The command left a process that could not be found, and may still be running.".into());
+        } else if ran.outcome.left_processes {
+            self.record
+                .warnings
+                .push("The command left processes running; those that could be found were ended.".into());
         }
         cancel.check()?;
         match self.trouble(side, &ran)? {
@@ -358,6 +401,10 @@ impl<'a> Trial<'a> {
     }
 }
 
-pub fn side_phrase(side: usize) -> &'static str {
-    ["without the fix", "with the fix"][side]
+impl Drop for Trial<'_> {
+    fn drop(&mut self) {
+        for side in &mut self.sides {
+            side.scratch.shelve_packages();
+        }
+    }
 }

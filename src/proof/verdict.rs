@@ -20,6 +20,7 @@ pub enum Reason {
     NoTests,
     LoadError,
     MissingSymbol,
+    CompileError,
     WrongFailure,
     TargetSkipped,
     TestChanged,
@@ -55,6 +56,13 @@ pub enum Advice {
     CorrectRegressionCommand,
     KeepFrozenTest,
     NameFailure,
+    /// An edit to a test is in question.
+    Accept,
+    /// With the command, if it could be inferred.
+    Build(Option<String>),
+    Include(String),
+    PassVariable(String),
+    GoOnline,
 }
 
 /// A verdict with its grounds. The text is not yet redacted.

@@ -7,26 +7,31 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{MARKER, Scratch};
 use super::{node, python};
+use crate::ecosystem;
 use crate::fs::real_path;
 use crate::git::GIT_LOCATION_VARS;
 use crate::process::{Environment, scrubbed_environment};
 
 /// Left by an outer runner or package manager. `NODE_TEST_CONTEXT` makes `node --test` skip everything and exit 0.
-const OUTER_RUN: [&str; 10] = [
+const OUTER_RUN: [&str; 14] = [
     "NODE_TEST_CONTEXT",
     "NODE_TEST_WORKER_ID",
     "NODE_V8_COVERAGE",
     "JEST_WORKER_ID",
     "PYTEST_CURRENT_TEST",
-    "FORCE_COLOR",
     "INIT_CWD",
     "OLDPWD",
     "npm_config_local_prefix",
     "npm_package_json",
+    // The files through which a command could write to a GitHub job.
+    "GITHUB_ENV",
+    "GITHUB_OUTPUT",
+    "GITHUB_PATH",
+    "GITHUB_STATE",
+    "GITHUB_STEP_SUMMARY",
 ];
 const SEARCH_PATHS: [&str; 3] = ["PATH", "NODE_PATH", "PYTHONPATH"];
-const DEFAULTS: [(&str, &str); 13] = [
-    ("NO_COLOR", "1"),
+const DEFAULTS: [(&str, &str); 12] = [
     ("CARGO_TERM_COLOR", "never"),
     // An edit of the same size within one second would reuse stale bytecode.
     ("PYTHONDONTWRITEBYTECODE", "1"),
@@ -43,17 +48,6 @@ const DEFAULTS: [(&str, &str); 13] = [
     ("npm_config_logs_max", "0"),
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
 ];
-const OFFLINE: [(&str, &str); 8] = [
-    ("CARGO_NET_OFFLINE", "true"),
-    ("RUSTUP_AUTO_INSTALL", "0"),
-    ("GOPROXY", "off"),
-    ("GONOPROXY", "none"),
-    ("npm_config_offline", "true"),
-    ("COREPACK_ENABLE_NETWORK", "0"),
-    ("PIP_NO_INDEX", "1"),
-    ("UV_OFFLINE", "1"),
-];
-
 impl Scratch {
     /// Our own environment less its secrets, then `explicit`, then what keeps a command started in `cwd` in this tree.
     pub fn environment(&self, cwd: &Path, explicit: &BTreeMap<String, String>, network: bool) -> Environment {
@@ -80,7 +74,7 @@ impl Scratch {
         }
         env.extend(explicit.iter().map(|(name, value)| (name.into(), self.redirect(value))));
         if !network {
-            env.extend(OFFLINE.map(|(name, value)| (name.into(), value.into())));
+            env.extend(ecosystem::all(|language| language.offline).map(|(name, value)| (name.into(), value.into())));
         }
 
         let cwd = self.tree.join(cwd);
@@ -101,9 +95,9 @@ impl Scratch {
         env
     }
 
-    /// Makes every Node process load a helper first.
-    pub fn preload(&self, env: &mut Environment, helper: &str) {
-        preload(env, &self.own(helper));
+    /// The folder that must be on `PYTHONPATH`.
+    pub fn python_guard(&self) -> PathBuf {
+        self.own(python::GUARD_FOLDER)
     }
 
     /// Makes `pip install` write beside the tree, where the guard finds it, and not into the user's environment.
@@ -128,6 +122,11 @@ impl Scratch {
     }
 
     fn redirect_path(&self, path: PathBuf) -> PathBuf {
+        if let Some((original, copy)) = &self.outside_environment
+            && let Ok(within) = path.strip_prefix(original)
+        {
+            return copy.join(within).components().collect();
+        }
         self.path_in_copy(&path).filter(|copy| copy.exists()).unwrap_or(path)
     }
 
@@ -142,6 +141,7 @@ impl Scratch {
         let nearest = nearest
             .rev()
             .max_by_key(|found| found.components().count())
+            .or(self.outside_environment.as_ref().map(|(_, copy)| copy))
             .filter(|_| active.is_none());
         for name in SEARCH_PATHS {
             let inherited = env.get(OsStr::new(name)).filter(|value| !value.is_empty());
@@ -151,7 +151,7 @@ impl Scratch {
                 .map(|path| self.redirect_path(path))
                 .collect();
             if name == "PYTHONPATH" {
-                folders.insert(0, self.own(python::GUARD_FOLDER));
+                folders.insert(0, self.python_guard());
             } else if name == "PATH" {
                 folders.splice(..0, nearest.map(|found| found.join(python::SCRIPTS)));
                 let above = cwd.ancestors().take_while(|folder| folder.starts_with(&self.root));
@@ -173,7 +173,8 @@ impl Scratch {
     }
 }
 
-fn preload(env: &mut Environment, file: &Path) {
+/// Makes every Node process load `file` first.
+pub fn preload(env: &mut Environment, file: &Path) {
     let quoted = file.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
     env.entry("NODE_OPTIONS".into())
         .or_default()

@@ -32,15 +32,23 @@ function watch(owner, name) {
   })
 }
 
+/** A debugger that attaches is told of every script that has been compiled. */
+function noteLoadedScripts() {
+  try {
+    const session = new (require('node:inspector').Session)()
+    session.connect()
+    session.on('Debugger.scriptParsed', ({ params }) => note(params.url))
+    session.post('Debugger.enable')
+    session.disconnect()
+  } catch {
+    // Node's permission model refuses the inspector.
+  }
+}
+
 if (project && notes) {
   // CommonJS, jest, vite and the module loader of Node 20 read through these.
   watch(fs, 'readFileSync')
   watch(fs.promises, 'readFile')
-  require('node:module').registerHooks?.({
-    resolve(specifier, context, next) {
-      const resolved = next(specifier, context)
-      note(resolved.url)
-      return resolved
-    },
-  })
+  // Later module loaders read in other ways, and a hook in them crashes Node beside loaders such as ts-node and tsx.
+  if (process.features.inspector) process.on('exit', noteLoadedScripts)
 }

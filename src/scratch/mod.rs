@@ -2,8 +2,10 @@
 //!
 //! The caller puts the project's files in [`Scratch::tree`], calls [`Scratch::supply`], and then [`Scratch::run`].
 
+mod cargo;
 mod environment;
 mod files;
+mod lending;
 mod log;
 mod node;
 mod python;
@@ -11,7 +13,8 @@ mod run;
 mod sandbox;
 mod tree;
 
+pub use environment::preload;
 pub use files::{copy_missing, remove_tree, walk};
 pub use run::{Command, DEFAULT_TIMEOUT_MS, Ran};
 pub use sandbox::{Confine, Sandbox};
-pub use tree::{Borrowing, Scratch, discard};
+pub use tree::{OWN_FOLDER, Scratch, discard, link_neighbours};

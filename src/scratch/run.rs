@@ -59,6 +59,7 @@ impl Scratch {
         } = command;
         let cwd = resolve_inside(&self.tree, cwd)?;
         let argv = self.wrap(argv, &cwd, &env)?;
+        self.refresh_local_packages(cancel)?;
         let notes = tempfile::tempdir_in(&self.root).at("write in", &self.root)?;
         let outside_files = notes.path().join("outside_files");
         env.insert("RETAKE_OUTSIDE_FILES".into(), outside_files.clone().into());
@@ -80,6 +81,7 @@ impl Scratch {
         let escaped = end_marked(MARKER, self.root.as_os_str());
         let mut outcome = outcome?;
         outcome.left_processes |= escaped;
+        outcome.has_survivors &= !escaped;
         let (tail, redactions) = log.finish()?;
         Ok(Ran {
             outcome,

@@ -6,7 +6,6 @@ import atexit
 import os
 import site
 import sys
-import time
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
@@ -40,6 +39,9 @@ class EditableFinder:
         if name in self.searching:
             return None
         self.searching.add(name)
+        if path is not None and not getattr(sys.modules.get(name.rpartition(".")[0]), "__file__", None):
+            # A namespace package has no file to redirect, only the folders in which its modules are looked for.
+            path = [os.path.isabs(folder) and path_in_copy(folder) or folder for folder in path]
         try:
             for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
                 spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
@@ -92,22 +94,22 @@ def install():
     atexit.register(note_outside_files)
 
 
-def name_report():
-    """Keeps a second pytest from overwriting the report of the first. One that a test starts reports to nobody."""
-    shared = os.environ.get("RETAKE_JUNIT")
-    if shared:
-        is_nested = "PYTEST_CURRENT_TEST" in os.environ
-        name = "nested" if is_nested else "%020d-%d.xml" % (time.time() * 1e6, os.getpid())
-        os.environ["RETAKE_JUNIT"] = os.path.join(os.path.dirname(shared), name)
+def run_hooks():
+    """A proof leaves one for each runner in this folder."""
+    folder = os.environ.get("RETAKE_HOOKS", "")
+    for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else []:
+        if name.endswith(".py"):
+            spec = spec_from_file_location("retake_" + name[:-3], os.path.join(folder, name))
+            spec.loader.exec_module(module_from_spec(spec))
 
 
 def run_shadowed():
     spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if os.path.abspath(entry) != HERE])
-    if spec is not None and not os.path.dirname(spec.origin or "").endswith(os.path.join(".retake", "python")):
+    if spec is not None and not os.path.dirname(spec.origin or "").endswith(os.path.join("_retake", "python")):
         spec.loader.exec_module(module_from_spec(spec))
 
 
 if PROJECT and TREE and NOTES:
     install()
-    name_report()
+    run_hooks()
 run_shadowed()

@@ -3,32 +3,21 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::files::{ensure_folder, is_absent, link, remove_tree, walk};
+use super::lending::Loan;
 use super::sandbox::{Confine, Sandbox};
 use super::{node, python};
 use crate::cancel::Cancel;
+use crate::ecosystem;
 use crate::error::{IoContext, Result};
 use crate::fs::{create_private_dir, real_path};
 use crate::process::end_marked;
 
 /// Every process started in a scratch folder inherits this variable, whose value is that folder.
 pub(super) const MARKER: &str = "RETAKE_SCRATCH";
-const OWN_FOLDER: &str = ".retake";
-const MANIFESTS: [&str; 6] = [
-    "package.json",
-    "pyproject.toml",
-    "setup.py",
-    "setup.cfg",
-    "requirements.txt",
-    "Cargo.toml",
-];
-
-/// How a tree gets the project's installed packages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Borrowing {
-    Link,
-    /// Slower, for a tree in which an installer or a code generator will run.
-    Copy,
-}
+/// Not hidden, since test binaries and their temporary files lie in it.
+pub const OWN_FOLDER: &str = "_retake";
+/// A folder with more entries is a place such as /tmp, and not one of related projects.
+const MOST_NEIGHBOURS: usize = 1000;
 
 #[derive(Debug)]
 pub struct Scratch {
@@ -38,7 +27,13 @@ pub struct Scratch {
     pub tree: PathBuf,
     pub project: PathBuf,
     pub sandbox: Option<Sandbox>,
+    /// Where copies of installed packages wait between trees.
+    pub shelf: PathBuf,
+    pub(super) loans: Vec<Loan>,
+    pub(super) local_packages: Vec<node::LocalPackage>,
     pub(super) python_environments: Vec<PathBuf>,
+    /// A virtual environment outside the project, and our copy of it.
+    pub(super) outside_environment: Option<(PathBuf, PathBuf)>,
 }
 
 impl Scratch {
@@ -52,11 +47,15 @@ impl Scratch {
         create_private_dir(&tree)?;
         let sandbox = confine.map(|confine| confine(&root)).transpose()?;
         let scratch = Self {
+            shelf: root.join(OWN_FOLDER).join("shelf"),
             root,
             tree,
             project,
             sandbox,
+            loans: Vec::new(),
+            local_packages: Vec::new(),
             python_environments: Vec::new(),
+            outside_environment: None,
         };
         scratch.write_helper(node::GUARD_NAME, node::GUARD)?;
         scratch.write_helper(python::GUARD_NAME, python::GUARD)?;
@@ -76,14 +75,16 @@ impl Scratch {
     }
 
     /// Gives the tree the project's installed dependencies, and names them. Call it again after rewriting the tree.
-    pub fn supply(&mut self, borrowing: Borrowing, cancel: &Cancel) -> Result<Vec<String>> {
+    pub fn supply(&mut self, cancel: &Cancel) -> Result<Vec<String>> {
         let mut folders = vec![self.tree.clone()];
-        let mut packages = Vec::new();
+        let (mut packages, mut has_python, mut has_javascript) = (Vec::new(), false, false);
         walk(&self.tree, |entry| {
+            has_javascript |= ecosystem::is_javascript(&entry.file_name().to_string_lossy());
+            has_python |= entry.path().extension().is_some_and(|extension| extension == "py");
             if entry.file_name() == "__init__.py" {
                 packages.extend(entry.path().parent().map(Path::to_owned));
             }
-            if MANIFESTS.iter().any(|name| entry.file_name() == *name) {
+            if ecosystem::is_manifest(&entry.file_name().to_string_lossy()) {
                 folders.extend(entry.path().parent().map(Path::to_owned));
             }
         });
@@ -96,27 +97,35 @@ impl Scratch {
             .iter()
             .map(|package| package.join(python::VERSION_FILE))
             .collect();
-        for folder in folders {
-            let original = self.original(&folder);
-            if original.join("node_modules").is_dir() {
-                node::supply(
-                    self,
-                    &original.join("node_modules"),
-                    &folder.join("node_modules"),
-                    borrowing,
-                    cancel,
-                )?;
-                supplied.push(folder.join("node_modules"));
+        for folder in &folders {
+            let original = self.original(folder);
+            for language in ecosystem::LANGUAGES {
+                let Some(name) = language.installed_in else { continue };
+                // Other languages keep source in a folder called `vendor`.
+                let is_installed = name == "node_modules" || folder.join(language.manifests[0]).exists();
+                if is_installed && original.join(name).is_dir() {
+                    self.lend(&original.join(name), &folder.join(name), cancel)?;
+                    supplied.push(folder.join(name));
+                }
             }
             for name in python::environments_in(&original) {
-                python::supply(self, &original.join(&name), &folder.join(&name), borrowing, cancel)?;
+                python::supply(self, &original.join(&name), &folder.join(&name), cancel)?;
                 self.python_environments.push(folder.join(&name));
                 supplied.push(folder.join(name));
             }
             if folder.join("Cargo.toml").is_file() {
                 // Libraries often ignore it, and without it an offline build may choose versions that are not on disk.
                 ignored.push(folder.join("Cargo.lock"));
-                self.show_cargo_outputs(&folder)?;
+                self.show_cargo_outputs(folder)?;
+            }
+        }
+        self.local_packages = node::local_packages(&folders);
+        if has_python {
+            let mut originals = folders.iter().map(|folder| self.original(folder));
+            if let Some(outside) = originals.find_map(|folder| python::outside_environment(&self.project, &folder)) {
+                let copy = self.own("venv");
+                python::supply(self, &outside, &copy, cancel)?;
+                self.outside_environment = Some((outside, copy));
             }
         }
         for copy in ignored {
@@ -137,8 +146,12 @@ impl Scratch {
             .ancestors()
             .skip(1)
             .map(|folder| folder.join("node_modules"));
-        if let Some(above) = above.into_iter().find(|folder| folder.is_dir()) {
-            node::supply(self, &above, &self.root.join("node_modules"), Borrowing::Link, cancel)?;
+        if let Some(above) = above
+            .into_iter()
+            .find(|folder| folder.is_dir())
+            .filter(|_| has_javascript)
+        {
+            self.lend(&above, &self.root.join("node_modules"), cancel)?;
             names.push("../node_modules".into());
         }
         Ok(names)
@@ -147,6 +160,8 @@ impl Scratch {
     fn original(&self, path: &Path) -> PathBuf {
         self.project
             .join(path.strip_prefix(&self.tree).expect("the walk stays in the tree"))
+            .components()
+            .collect()
     }
 
     /// Scripts look for what Cargo built in `target`, beside the outermost manifest.
@@ -184,6 +199,25 @@ impl Scratch {
         let target = real_path(from).unwrap_or(written);
         link(&self.path_in_copy(&target).unwrap_or(target), to)
     }
+}
+
+/// Puts links to the folders beside `original` into `folder`, so that relative paths out of a tree still resolve.
+pub fn link_neighbours(original: &Path, folder: &Path) -> Result<()> {
+    let Some(Ok(listing)) = original.parent().map(fs::read_dir) else {
+        return Ok(());
+    };
+    let neighbours: Vec<_> = listing.flatten().take(MOST_NEIGHBOURS + 1).collect();
+    if neighbours.len() > MOST_NEIGHBOURS {
+        return Ok(());
+    }
+    for entry in neighbours {
+        let (name, path) = (entry.file_name(), entry.path());
+        let is_ours_to_supply = name.to_string_lossy().starts_with('.') || name == "node_modules" || path == original;
+        if !is_ours_to_supply && path.is_dir() && !folder.starts_with(&path) && is_absent(&folder.join(&name)) {
+            link(&path, &folder.join(name))?;
+        }
+    }
+    Ok(())
 }
 
 /// Ends whatever still runs from the scratch folder `root`, even after its owner died, and removes the folder.

@@ -5,15 +5,19 @@ use ts_rs::TS;
 
 use super::{Call, Operation};
 use crate::error::Result;
-use crate::proof::{self, ProofLocation, Query, Report, Request};
+use crate::progress::Progress;
+use crate::proof::{self, AskedIn, Caller, ProofLocation, Query, Report, Request};
 use crate::wording::Audience;
 
 type Context = Call<ProofLocation>;
 
 #[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 struct ProveCall {
     proof: Request,
     audience: Audience,
+    asked_in: Option<AskedIn>,
 }
 
 #[derive(Serialize, TS)]
@@ -32,6 +36,10 @@ pub fn proof_operations() -> Vec<Operation<Context>> {
                 .text()
                 .to_owned())
         }),
+        Entry::new("standing", |call, ()| proof::standing(&call.location, &call.cancel)),
+        Entry::new("ofSession", |call, session_id: String| {
+            proof::proofs_of(call.location.store_dir.as_deref(), &session_id)
+        }),
         // It waits for a running proof to end.
         Entry::new("cleanUp", |call, run_id: Option<String>| {
             Ok(proof::cleanup(&call.location, run_id.as_deref(), &call.cancel)?.describe())
@@ -40,15 +48,21 @@ pub fn proof_operations() -> Vec<Operation<Context>> {
     ]
 }
 
-fn prove(call: &mut Context, ProveCall { proof, audience }: ProveCall) -> Result<Proved> {
-    let report = proof::prove(
-        &call.location,
+fn prove(
+    call: &mut Context,
+    ProveCall {
         proof,
         audience,
-        call.confine.as_deref(),
-        &|progress| (call.progress)(progress.text()),
-        &call.cancel,
-    )?;
+        asked_in,
+    }: ProveCall,
+) -> Result<Proved> {
+    let progress = |progress: Progress| (call.progress)(progress.text());
+    let caller = Caller {
+        confine: call.confine.as_deref(),
+        asked_in: asked_in.as_ref(),
+        ..Caller::new(audience, &progress, &call.cancel)
+    };
+    let report = proof::prove(&call.location, proof, caller)?;
     Ok(Proved {
         summary: proof::summarize(&report),
         report,

@@ -45,4 +45,5 @@ export interface ClientContext {
   }
 }
 
-export type SlotEntry = { id: string; order: number; label?: () => string } | { key: string }
+/** Before 0.2 the end of a turn shows only the first entry whose `select` gives a value. */
+export type SlotEntry = { id: string; order: number; label?: () => string; select?: () => unknown } | { key: string }

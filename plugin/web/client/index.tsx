@@ -16,6 +16,7 @@ import { Commands } from './commands.js'
 import { Dock } from './dock.js'
 import { SessionView } from './session-view.js'
 import chat from './styles/chat.css'
+import { Verdict } from './verdict.js'
 
 const withoutSessions = <T,>(select: (sessions: HostSessions) => T): T => select({ byId: {} })
 
@@ -64,6 +65,7 @@ function fillSlots(ctx: ClientContext): void {
   fill('settings.plugins.tab', { id: 'checkpoints', order: 20, label: () => messages().tab }, Tab)
   fill('conversation.view', { id: 'retake-timeline', order: 30, label: () => messages().timeline }, SessionView)
   fill('conversation.chat.assistant-actions', { id: PACKAGE, order: 30 }, AnswerButton)
+  fill('conversation.chat.turnTail', { id: PACKAGE, order: 1000, select: () => true }, Verdict)
   fill('conversation.input.dock', { id: PACKAGE, order: 30 }, Dock)
 
   // Only the host knows which names are ours, and a card for another plugin's command would clash with its own.

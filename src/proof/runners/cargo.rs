@@ -1,15 +1,15 @@
 //! The text of `cargo test`. Test names repeat across binaries, whose names are on stderr, so the stream is merged.
 
-use std::fs;
 use std::path::Path;
 
-use serde_json::json;
-
-use super::{Case, Parsed, Status, append_line};
-use crate::error::{IoContext, Result};
+use super::launch::{Amendment, Launch};
+use super::{Ending, Parsed, Runner};
+use crate::error::Result;
+use crate::proof::cases::{Case, Status, append_line};
 use crate::proof::command_line::is_program;
 
-const SPOILING_FLAGS: [&str; 9] = [
+/// They would hide or break the result lines.
+const SPOILING_FLAGS: [&str; 10] = [
     "-q",
     "--quiet",
     "-v",
@@ -19,79 +19,66 @@ const SPOILING_FLAGS: [&str; 9] = [
     "--nocapture",
     "--no-capture",
     "--show-output",
+    "--no-fail-fast",
 ];
 
-/// Runs every binary even after a failure, and drops the flags that would hide or break the result lines.
-pub fn amend(argv: &mut Vec<String>) {
-    let at = 1 + usize::from(argv.get(1).is_some_and(|word| word.starts_with('+')));
-    let subcommand = argv.iter().skip(at).find(|word| !word.starts_with('-'));
-    if !is_cargo(argv) || !matches!(subcommand.map(String::as_str), Some("test" | "t")) {
-        return;
-    }
-    argv.retain(|word| !SPOILING_FLAGS.contains(&word.as_str()) && word != "--no-fail-fast");
-    let at = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
-    argv.insert(at, "--no-fail-fast".into());
-}
-
-fn is_cargo(argv: &[String]) -> bool {
-    argv.first().is_some_and(|program| is_program(program, "cargo"))
-}
-
-/// Has `cargo nextest run` leave a JUnit file in `reports`, unless the project names a place for one.
-pub fn amend_nextest(argv: &mut Vec<String>, reports: &Path) -> Result<()> {
-    let Some(at) = argv
-        .windows(2)
-        .position(|pair| pair == ["nextest", "run"])
-        .filter(|_| is_cargo(argv))
-    else {
-        return Ok(());
-    };
-    let (settings, junit) = (
-        reports.join("nextest.toml"),
-        json!(reports.join("junit.nextest").to_string_lossy()),
-    );
-    argv.insert(at + 2, format!("--tool-config-file=retake:{}", settings.display()));
-    fs::write(
-        &settings,
-        format!("[profile.default]\nfail-fast = false\njunit.path = {junit}\n"),
-    )
-    .at("write", &settings)
-}
-
 #[derive(Default)]
-pub struct Reader {
-    /// The paths of the binaries that ran.
-    pub binaries: Vec<String>,
+pub struct Cargo {
     parsed: Parsed,
     group: String,
     /// Of the binary that is running: where its cases start, and how many it announced.
     open: Option<(usize, usize)>,
     has_run: bool,
+    /// The results have all been printed, and the failures follow.
+    is_listing_failures: bool,
     /// The case whose captured output is being printed.
     quoting: Option<usize>,
     /// What the compiler has said since its first error.
     errors: String,
-    pub build_failed: bool,
+    build_failed: bool,
 }
 
-impl Reader {
-    pub fn read(&mut self, line: &str) {
-        let status = line.trim_start();
-        if let Some(what) = status
-            .strip_prefix("Running ")
+impl Runner for Cargo {
+    fn prepare(&mut self, launch: &mut Launch) -> Result<()> {
+        let is_direct = is_program(&launch.argv[0], "cargo") && launch.words.runs("cargo", "test");
+        launch.amend(&Amendment {
+            program: "cargo",
+            subcommands: &["test", "t"],
+            other_subcommands: &["run", "r", "build", "b", "check", "bench", "clippy", "nextest", "xtask"],
+            drop: &SPOILING_FLAGS,
+            add: &["--no-fail-fast".into()],
+        })?;
+        if let Some(selection) = launch
+            .selection
+            .filter(|selection| is_direct && !selection.names.is_empty())
+        {
+            if !launch.argv.iter().any(|word| word == "--") {
+                launch.argv.push("--".into());
+            }
+            // rustdoc splits a filter at spaces, so a doctest is selected by its file.
+            launch.argv.extend(
+                selection
+                    .names
+                    .iter()
+                    .filter_map(|name| name.split(' ').next())
+                    .map(str::to_owned),
+            );
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self, line: &str) {
+        if let Some(what) = line
+            .strip_prefix("     Running ")
             .and_then(|rest| rest.strip_suffix(')'))
-            .filter(|_| line.starts_with("     R"))
         {
             let Some((source, binary)) = what.split_once(" (") else {
                 return;
             };
             let name = Path::new(binary).file_stem().unwrap_or_default().to_string_lossy();
-            self.enter(format!(
-                "{} ({})",
-                source.trim_start_matches("unittests "),
-                name.rsplit_once('-').map_or(&*name, |(name, _)| name)
-            ));
-            self.binaries.push(binary.to_owned());
+            let name = name.rsplit_once('-').map_or(&*name, |(name, _)| name);
+            self.enter(format!("{} ({name})", source.trim_start_matches("unittests ")));
+            self.parsed.binaries.push(binary.to_owned());
         } else if let Some(name) = line.strip_prefix("   Doc-tests ") {
             self.enter(format!("doc-tests ({name})"));
         } else if let Some((first, announced)) = self.open {
@@ -104,6 +91,28 @@ impl Reader {
         }
     }
 
+    fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {
+        self.abandon();
+        let is_named = ending.words.runs("cargo", "test") && !ending.has_failure();
+        if !self.has_run && !is_named && !self.build_failed {
+            return Vec::new();
+        }
+        let mut parsed = std::mem::take(&mut self.parsed);
+        if self.build_failed || (!self.has_run && !self.errors.is_empty()) {
+            parsed
+                .cases
+                .push(Case::error("cargo build", std::mem::take(&mut self.errors)));
+        } else if !self.has_run {
+            parsed.gap = Some("cargo named no test binary; it must run without --quiet or --verbose".into());
+        }
+        vec![Parsed {
+            runner: "cargo",
+            ..parsed
+        }]
+    }
+}
+
+impl Cargo {
     fn enter(&mut self, group: String) {
         self.abandon();
         self.group = group;
@@ -114,74 +123,78 @@ impl Reader {
         if self.open.take().is_some() {
             self.parsed.gap = Some(format!("{} ended before its summary", self.group));
         }
+        (self.is_listing_failures, self.quoting) = (false, None);
     }
 
+    /// A child process can write into a result line, so failures are taken from the list, and checked by the summary.
     fn read_within(&mut self, line: &str, first: usize, announced: usize) {
-        let cases = &mut self.parsed.cases;
-        if line.starts_with("test result: ") {
-            if cases.len() - first != announced {
+        let cases = &mut self.parsed.cases[first..];
+        let named = |name: &str| {
+            let (title, place) = title_and_line(name);
+            cases
+                .iter()
+                .position(|case| case.titles[0] == title && case.place == place)
+        };
+        if let Some(summary) = line.strip_prefix("test result: ").filter(|_| self.quoting.is_none()) {
+            let count = |status| cases.iter().filter(|case| case.status == status).count();
+            let counts = format!(
+                " {} passed; {} failed; {} ignored;",
+                count(Status::Passed),
+                count(Status::Failed),
+                count(Status::Skipped)
+            );
+            if cases.len() != announced || !summary.contains(&counts) {
                 self.parsed.gap = Some(format!(
                     "{} announced {announced} tests and reported {}",
                     self.group,
-                    cases.len() - first
+                    cases.len()
                 ));
             }
-            (self.open, self.quoting) = (None, None);
+            (self.open, self.is_listing_failures) = (None, false);
+        } else if line == "failures:" {
+            (self.is_listing_failures, self.quoting) = (true, None);
+        } else if !self.is_listing_failures {
+            for (at, _) in line.match_indices(" ... ") {
+                self.read_result(&line[..at], &line[at + " ... ".len()..]);
+            }
         } else if let Some(name) = line
             .strip_prefix("---- ")
             .and_then(|rest| rest.strip_suffix(" stdout ----"))
         {
-            let title = title(name);
-            let is_next =
-                |case: &Case| case.titles[0] == title && case.status == Status::Failed && case.message.is_empty();
-            self.quoting = cases[first..].iter().position(is_next).map(|at| first + at);
+            self.quoting = named(name);
         } else if let Some(at) = self.quoting {
-            if line == "failures:" {
-                self.quoting = None
-            } else {
-                append_line(&mut cases[at].message, line)
-            }
-        } else if let Some((name, outcome)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ... ")) {
-            let status = match outcome {
-                "ok" => Status::Passed,
-                _ if outcome.starts_with("FAILED") => Status::Failed,
-                _ if outcome.starts_with("ignored") => Status::Skipped,
-                _ => return,
-            };
-            let file = name
-                .split_once(" - ")
-                .filter(|_| self.group.starts_with("doc-tests"))
-                .map(|(file, _)| file.to_owned());
-            if cases.len() - first <= announced {
-                cases.push(Case {
-                    group: self.group.clone(),
-                    titles: vec![title(name)],
-                    file,
-                    status,
-                    message: String::new(),
-                });
-            }
+            cases[at].add_line(line);
+        } else if let Some(at) = line.strip_prefix("    ").and_then(named) {
+            cases[at].status = Status::Failed;
         }
     }
 
-    /// `None` if the command neither named `cargo test` nor behaved like it.
-    pub fn finish(mut self, is_named: bool) -> Option<Parsed> {
-        self.abandon();
-        if !self.has_run && !is_named {
-            return None;
-        }
-        if self.build_failed || (!self.has_run && !self.errors.is_empty()) {
-            self.parsed.cases.push(Case {
-                group: "cargo build".into(),
-                titles: Vec::new(),
-                file: None,
-                status: Status::Error,
-                message: self.errors,
-            });
-        } else if !self.has_run {
-            self.parsed.gap = Some("cargo named no test binary; it must run without --quiet or --verbose".into());
-        }
-        Some(self.parsed)
+    fn read_result(&mut self, head: &str, outcome: &str) {
+        let is_doctest = self.group.starts_with("doc-tests");
+        let head = head.trim_end_matches(" - should panic");
+        // A name holds no space, unless it is a doctest's. So the first `test ` that fits is the runner's.
+        let mut names = head.match_indices("test ").map(|(at, _)| &head[at + "test ".len()..]);
+        let Some(name) = names
+            .find(|name| is_doctest || !name.contains(' '))
+            .or(head.strip_prefix("test "))
+        else {
+            return;
+        };
+        let (title, place) = title_and_line(name);
+        let status = if outcome.starts_with("ignored") {
+            Status::Skipped
+        } else {
+            Status::Passed
+        };
+        let file = name
+            .split_once(" - ")
+            .filter(|_| is_doctest)
+            .map(|(file, _)| file.to_owned());
+        self.parsed.cases.push(Case {
+            file,
+            place,
+            ..Case::new(&self.group, vec![title], status)
+        });
     }
 }
 
@@ -190,11 +203,11 @@ fn announcement(line: &str) -> Option<usize> {
     matches!(noun, "test" | "tests").then(|| count.parse().ok())?
 }
 
-/// A doctest's line number moves with any edit above it.
-fn title(name: &str) -> String {
-    name.trim_end_matches(" - should panic")
-        .split(" (line ")
-        .next()
-        .unwrap_or(name)
-        .to_owned()
+/// A doctest's line number moves with any edit above it, so it is no part of the name.
+fn title_and_line(name: &str) -> (String, usize) {
+    let (title, line) = name.split_once(" (line ").unwrap_or((name, ""));
+    (
+        title.to_owned(),
+        line.split(')').next().and_then(|line| line.parse().ok()).unwrap_or(0),
+    )
 }

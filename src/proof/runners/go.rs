@@ -4,25 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::{Case, Parsed, Status, append_line};
-use crate::process::Environment;
-use crate::proof::command_line::{CommandLine, is_program};
-
-/// Asks for events, and for a real run in place of a cached result.
-pub fn amend(argv: &mut Vec<String>, words: &CommandLine, env: &mut Environment) {
-    if matches!(&argv[..], [program, subcommand, ..] if is_program(program, "go") && subcommand == "test") {
-        // `-C` must stay first.
-        let at = if argv.get(2).is_some_and(|flag| flag == "-C") {
-            argv.len().min(4)
-        } else {
-            2
-        };
-        argv.splice(at..at, ["-json".into(), "-count=1".into()]);
-    } else if words.runs("go", "test") {
-        // A last resort, since it also reaches any go command that a test starts.
-        env.entry("GOFLAGS".into()).or_default().push(" -json -count=1");
-    }
-}
+use super::launch::{Amendment, Launch};
+use super::{Ending, Parsed, Runner};
+use crate::error::Result;
+use crate::proof::cases::{Case, Status, append_line};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -37,7 +22,7 @@ struct Event {
 }
 
 #[derive(Default)]
-pub struct Reader {
+pub struct Go {
     cases: Vec<Case>,
     /// The cases that have started and not ended, by package and name.
     running: HashMap<(String, String), usize>,
@@ -48,8 +33,40 @@ pub struct Reader {
     complaints: String,
 }
 
-impl Reader {
-    pub fn read(&mut self, line: &str) {
+impl Runner for Go {
+    /// Asks for events, and for a real run in place of a cached result, even where the shim is passed by.
+    fn prepare(&mut self, launch: &mut Launch) -> Result<()> {
+        launch.append_env("GOFLAGS", "-count=1");
+        let mut add = vec!["-json".to_owned()];
+        let names = launch.selection.map_or(&[][..], |selection| &selection.names);
+        if !names.is_empty() && !launch.words.mentions("-run", launch.cwd) {
+            add.push(format!(
+                "-run=^({})$",
+                names
+                    .iter()
+                    .map(|name| regex::escape(name))
+                    .collect::<Vec<_>>()
+                    .join("|")
+            ));
+        }
+        let other_subcommands = &["run", "build", "tool", "vet", "list", "generate", "help"];
+        launch.amend(&Amendment {
+            program: "go",
+            subcommands: &["test"],
+            other_subcommands,
+            drop: &["-failfast"],
+            add: &add,
+        })
+    }
+
+    fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {
+        if !self.has_events && self.cases.is_empty() && !ending.words.runs("go", "test") {
+            return Vec::new();
+        }
+        vec![Parsed::of("go", std::mem::take(&mut self.cases))]
+    }
+
+    fn read_line(&mut self, line: &str) {
         if !line.starts_with(r#"{"Time":"#) && !line.starts_with(r#"{"ImportPath":"#) {
             return self.read_text(line);
         }
@@ -66,13 +83,7 @@ impl Reader {
                 self.running.insert(key, self.cases.len());
                 let titles = name.split('/').map(str::to_owned).collect();
                 // It keeps this status if the binary dies before the test ends.
-                return self.cases.push(Case {
-                    group: event.package,
-                    titles,
-                    file: None,
-                    status: Status::Error,
-                    message: String::new(),
-                });
+                return self.cases.push(Case::new(event.package, titles, Status::Error));
             }
             "output" if !event.output.starts_with("=== ") => {
                 return self
@@ -92,18 +103,13 @@ impl Reader {
             }
         }
     }
+}
 
+impl Go {
     fn read_text(&mut self, line: &str) {
         let failed = line.strip_prefix("FAIL\t").and_then(|rest| rest.split_once(' '));
         if let Some((package, "[build failed]" | "[setup failed]")) = failed {
-            let (group, message) = (package.to_owned(), self.complaints.clone());
-            self.cases.push(Case {
-                group,
-                titles: Vec::new(),
-                file: None,
-                status: Status::Error,
-                message,
-            });
+            self.cases.push(Case::error(package, &self.complaints));
         } else if !self.complaints.is_empty() || line.starts_with("# ") {
             append_line(&mut self.complaints, line);
         }
@@ -123,23 +129,9 @@ impl Reader {
                     .get(event.failed_build.as_ref().unwrap_or(&event.package))
                     .cloned()
                     .unwrap_or_default();
-                self.cases.push(Case {
-                    group: event.package,
-                    titles: Vec::new(),
-                    file: None,
-                    status: Status::Error,
-                    message,
-                });
+                self.cases.push(Case::error(event.package, message));
             }
             _ => {}
         }
-    }
-
-    /// `None` if the command neither named `go test` nor behaved like it.
-    pub fn finish(self, is_named: bool) -> Option<Parsed> {
-        (self.has_events || is_named).then_some(Parsed {
-            cases: self.cases,
-            gap: None,
-        })
     }
 }

@@ -1,44 +1,21 @@
 //! JUnit XML, from pytest or any other runner.
 
-use std::collections::HashMap;
-
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Case, Parsed, Status};
-use crate::proof::split::is_script;
+use super::Parsed;
+use crate::ecosystem::is_javascript;
+use crate::proof::cases::{Case, Status};
 
-pub fn read(text: &str) -> Parsed {
+pub fn read(runner: &'static str, text: &str) -> Parsed {
     match cases(text.trim_start_matches('\u{feff}')) {
-        Some(cases) => Parsed { cases, gap: None },
+        Some(cases) => Parsed::of(runner, cases),
         None => Parsed {
             gap: Some("the JUnit file is cut short, too large or not XML".into()),
-            ..Parsed::default()
+            ..Parsed::of(runner, Vec::new())
         },
     }
-}
-
-/// pytest lists a test once for each try, and only the last entry shows a failure.
-pub fn read_pytest(text: &str) -> Parsed {
-    let Parsed { cases: tries, gap } = read(text);
-    let (mut cases, mut places) = (Vec::new(), HashMap::new());
-    for case in tries {
-        let at = *places
-            .entry((case.group.clone(), case.titles.clone()))
-            .or_insert(cases.len());
-        match cases.get_mut(at) {
-            None => cases.push(case),
-            Some(earlier) if case.status == Status::Passed => {
-                *earlier = Case {
-                    status: Status::Flaky,
-                    ..case
-                }
-            }
-            Some(earlier) => *earlier = case,
-        }
-    }
-    Parsed { cases, gap }
 }
 
 fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
@@ -65,6 +42,8 @@ fn cases(text: &str) -> Option<Vec<Case>> {
                 match (tag.local_name().into_inner(), &mut open) {
                     ("testsuite", _) => suites.push(attribute(&tag, "name").unwrap_or_default()),
                     ("testcase", _) => open = start_case(&tag, &suites),
+                    // PHPUnit lists a test that passed with no assertion as an error.
+                    ("error", _) if attribute(&tag, "type").is_some_and(|kind| kind.contains("Risky")) => {}
                     (kind @ ("failure" | "error"), Some(case)) => {
                         is_in_failure = true;
                         let message = attribute(&tag, "message").unwrap_or_default();
@@ -112,7 +91,7 @@ fn cases(text: &str) -> Option<Vec<Case>> {
 
 /// node:test reports an empty file, an early exit and an import error as one test named after the file.
 fn unless_whole_file(case: Case) -> Option<Case> {
-    if case.group != "test" || !is_script(&case.titles[0]) {
+    if case.group != "test" || !is_javascript(&case.titles[0]) {
         return Some(case);
     }
     let file = case.titles[0].clone();
@@ -140,6 +119,7 @@ fn start_case(tag: &BytesStart, suites: &[String]) -> Option<Case> {
         file: attribute(tag, "file"),
         status: if was_left_out { Status::Skipped } else { Status::Passed },
         message: String::new(),
+        place: attribute(tag, "line").and_then(|line| line.parse().ok()).unwrap_or(0),
     })
 }
 
@@ -156,7 +136,7 @@ mod tests {
     #[test]
     fn each_outcome_is_read_with_or_without_a_bom_and_crlf() {
         for text in [REPORT.to_owned(), format!("\u{feff}{}", REPORT.replace('\n', "\r\n"))] {
-            let cases = read(&text).cases;
+            let cases = read("junit", &text).cases;
             let statuses: Vec<_> = cases.iter().map(|case| case.status).collect();
             assert_eq!(
                 statuses,
@@ -177,6 +157,6 @@ mod tests {
 
     #[test]
     fn a_report_cut_anywhere_is_a_gap() {
-        assert!((0..REPORT.len()).all(|end| read(&REPORT[..end]).gap.is_some()));
+        assert!((0..REPORT.len()).all(|end| read("junit", &REPORT[..end]).gap.is_some()));
     }
 }

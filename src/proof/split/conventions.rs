@@ -7,6 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Changed, Hints};
+use crate::ecosystem::{self, is_compiled, is_javascript};
 use crate::proof::command_line::CommandLine;
 
 const REPORTS: [&str; 6] = [
@@ -19,46 +20,13 @@ const REPORTS: [&str; 6] = [
 ];
 /// A report in one of these is a test's input.
 const DATA_FOLDERS: [&str; 2] = ["*fixtures*", "testdata"];
-const CACHES: [&str; 30] = [
-    "node_modules",
-    ".venv",
-    "venv/",
-    ".tox/",
-    ".nox/",
-    "__pycache__/",
-    "*.pyc",
-    "*.pyo",
-    "*.egg-info/",
-    "__editable__.*",
-    ".pytest_cache/",
-    ".mypy_cache/",
-    ".ruff_cache/",
-    ".hypothesis/",
-    ".nyc_output/",
-    "htmlcov/",
-    "lcov-report/",
-    "**/coverage/tmp/",
-    "*.tsbuildinfo",
-    ".eslintcache",
-    ".turbo/",
-    ".DS_Store",
-    "**/target/debug/",
-    "**/target/release/",
-    "**/target/doc/",
-    "**/target/tmp/",
-    "**/target/nextest/",
-    "**/target/.rustdoc_fingerprint.json",
-    "**/target/CACHEDIR.TAG",
-    "**/target/.rustc_info.json",
-];
-
 /// Ignore rules for what runners and installers leave behind. Untracked files that match are no change.
 pub fn leftovers() -> Vec<String> {
     let inputs = DATA_FOLDERS
         .iter()
         .flat_map(|folder| REPORTS.map(|report| format!("!**/{folder}/**/{report}")));
-    CACHES
-        .into_iter()
+    ecosystem::all(|language| language.leftovers)
+        .copied()
         .chain(REPORTS)
         .map(str::to_owned)
         .chain(inputs)
@@ -70,25 +38,18 @@ fn pattern(source: &str) -> Regex {
 }
 
 static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x-u) (^|/) (
-            ([Tt]ests?|specs?|e2e|cypress|testdata|test[-_]?(data|utils?|helpers?|support)|fixtures|snapshots
-                |__(tests|mocks|snapshots|fixtures)__) /
-          | (tests?|test[-_.][[:word:].-]*|setupTests) \.[[:word:]]+ $
-        ) | [._-](tests?|spec|test-d)\.[[:word:]]+ $ | [[:lower:]]Tests?\.(java|kt|cs|php|swift) $ | \.(snap|ambr|golden|bats|feature) $",
-    )
+    let in_any_language = r"
+        (^|/) ([Tt]ests?|specs?|e2e|testdata|test[-_]?(data|utils?|helpers?|support|suite)|unit[-_]?tests?|fixtures|snapshots) /
+      | (^|/) (tests?|test[-_.][\w.-]*) \.\w+ $
+      | [._-](tests?|spec) \.\w+ $
+      | {}";
+    ecosystem::pattern(in_any_language, |language| language.test_paths)
 });
 static TEST_CONTENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)(from\s*|require\(\s*|import\(\s*)['"](node:test|vitest|@jest/globals)['"]"#));
 static SETTINGS_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x-u) (^|/) (
-            (conftest|pytest|sitecustomize|usercustomize|noxfile)\.py | \.?pytest\.(ini|toml) | tox\.ini | entry_points\.txt
-          | (vitest|jest|vite|babel|playwright|karma|ava|node)\.(config|setup|workspace|projects|conf)[[:word:].-]*
-          | \.(babelrc|swcrc|mocharc|npmrc|taprc|rspec)[[:word:].]* | tsconfig[[:word:].-]*\.json | phpunit\.xml[[:word:].]*
-          | \.cargo/config(\.toml)? | nextest\.toml | \.gitattributes
-        ) $ | (^|/)(node_modules|_pytest)/ | \.pth $",
-    )
+    let template = r"(^|/) ( {} | \.gitattributes ) $ | (^|/)(node_modules|_pytest)/ | \.pth $";
+    ecosystem::pattern(template, |language| language.settings_names)
 });
 /// A setting and its value: a list, or else the text up to the next setting.
 static HELPER_LIST: LazyLock<Regex> = LazyLock::new(|| {
@@ -109,14 +70,8 @@ const TASK_FILES: [(&str, &str); 5] = [
     ("rake", "Rakefile"),
 ];
 
-fn file_name(path: &str) -> &str {
+pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-pub fn is_script(name: &str) -> bool {
-    [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"]
-        .iter()
-        .any(|extension| name.ends_with(extension))
 }
 
 pub fn is_test(name: &str, text: &str) -> bool {
@@ -127,7 +82,7 @@ pub fn is_test(name: &str, text: &str) -> bool {
                 .iter()
                 .any(|sign| text.contains(sign))
     });
-    (TEST_NAME.is_match(name) && !is_namesake) || (is_script(name) && TEST_CONTENT.is_match(text))
+    (TEST_NAME.is_match(name) && !is_namesake) || (is_javascript(name) && TEST_CONTENT.is_match(text))
 }
 
 /// Whether the change is to runner configuration. A manifest holds other things too, which a fix may change.
@@ -249,13 +204,6 @@ pub fn helpers_in(settings: &str) -> Vec<String> {
         }
     });
     listed.collect()
-}
-
-/// Compilers take the code under test as arguments, so a command that names such a file says nothing about it.
-pub fn is_compiled(name: &str) -> bool {
-    [".go", ".c", ".cc", ".cpp", ".h", ".java", ".rs"]
-        .iter()
-        .any(|extension| name.ends_with(extension))
 }
 
 /// Whether a word may mean this file, from whichever folder it is read.

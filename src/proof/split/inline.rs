@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::is_script;
+use crate::ecosystem::is_javascript;
 
 const VITEST_BLOCK: &str = "\nif (import.meta.vitest)";
 
@@ -20,7 +20,7 @@ impl<'a> Parts<'a> {
         if name.ends_with(".rs") {
             Some(Self::of_rust(text))
         } else {
-            is_script(name).then(|| Self::of_script(text))
+            is_javascript(name).then(|| Self::of_script(text))
         }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Parts<'a> {
         parts
     }
 
-    fn test_text(&self) -> String {
+    pub fn test_text(&self) -> String {
         self.tests
             .iter()
             .map(|range| &self.text[range.clone()])
@@ -93,7 +93,7 @@ impl<'a> Parts<'a> {
             .join("\n\n")
     }
 
-    fn code(&self) -> String {
+    pub fn code(&self) -> String {
         let starts = [0].into_iter().chain(self.tests.iter().map(|range| range.end));
         let ends = self.tests.iter().map(|range| range.start).chain([self.text.len()]);
         starts.zip(ends).map(|(start, end)| &self.text[start..end]).collect()

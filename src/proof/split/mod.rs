@@ -2,12 +2,15 @@
 
 mod conventions;
 mod inline;
+mod readers;
 
-pub use conventions::{is_script, leftovers};
+pub use conventions::{is_test, leftovers};
 pub use inline::tests_in;
+pub use readers::is_documentation;
 
 use self::inline::Parts;
 use super::command_line::CommandLine;
+use crate::ecosystem;
 use crate::error::Result;
 use crate::git::{Change, Edit, Entry, Objects};
 
@@ -22,6 +25,8 @@ pub enum Role {
     Settings,
     /// A file whose code is part of the fix, and whose inline tests are part of the test.
     Shared,
+    /// Documentation, or a change of comments and layout. It fixes nothing, so both sides get it.
+    Inert,
 }
 
 /// A changed file with both its texts, which are empty where it is absent or is not text.
@@ -32,6 +37,8 @@ pub struct Changed {
     pub old: String,
     pub new: String,
     pub role: Role,
+    /// Another test names this one, so an edit to it may reach further than its own tests.
+    pub is_imported: bool,
 }
 
 /// What marks a file as part of the test, besides its own name and content.
@@ -75,6 +82,7 @@ pub fn read(objects: &Objects, changes: Vec<Change>) -> Result<Vec<Changed>> {
         old: next(),
         new: next(),
         role: Role::Fix,
+        is_imported: false,
     };
     Ok(changes.into_iter().map(changed).collect())
 }
@@ -136,10 +144,15 @@ impl Hints<'_> {
     }
 }
 
-pub fn assign_roles(files: &mut [Changed], hints: &Hints) {
-    for file in files {
+/// `tree` is the checkout, whose other files say who reads these.
+pub fn assign_roles(files: &mut [Changed], hints: &Hints, objects: &Objects, tree: &str) -> Result<()> {
+    for file in &mut *files {
         file.role = role(file, hints);
+        if file.role == Role::Fix && file.keeps_its_code() {
+            file.role = Role::Inert;
+        }
     }
+    readers::refine_roles(files, hints, objects, tree)
 }
 
 fn role(file: &Changed, hints: &Hints) -> Role {
@@ -168,11 +181,12 @@ fn role(file: &Changed, hints: &Hints) -> Role {
             return match (was.has_same_tests(&is), was.has_same_code(&is)) {
                 (true, _) => Role::Fix,
                 (false, true) => Role::Test,
+                (false, false) if is_same_code(name, &was.code(), &is.code()) => Role::Test,
                 (false, false) => Role::Shared,
             };
         }
     }
-    let is_run = hints.runs(name) && !conventions::is_compiled(name);
+    let is_run = hints.runs(name) && !ecosystem::is_compiled(name);
     if is_declared || (is_run && file.change.old.is_none()) {
         Role::Test
     } else if is_run || conventions::is_helper(name, hints) {
@@ -182,9 +196,35 @@ fn role(file: &Changed, hints: &Hints) -> Role {
     }
 }
 
+fn is_same_code(name: &str, old: &str, new: &str) -> bool {
+    let is_json = name.ends_with(".json");
+    let syntax = ecosystem::language_of(name)
+        .map(|language| language.syntax)
+        .or(is_json.then_some(ecosystem::Syntax::Braces));
+    syntax.is_some_and(|syntax| syntax.code_of(old) == syntax.code_of(new))
+}
+
 impl Changed {
-    pub fn is_in_test(&self) -> bool {
+    fn keeps_its_code(&self) -> bool {
+        let modes = [&self.change.old, &self.change.new].map(|entry| entry.as_ref().map(|entry| &entry.mode));
+        // A text that is empty may be a binary, or too large to have been read.
+        let is_text_edit = modes[0] == modes[1] && !self.old.is_empty() && !self.new.is_empty() && self.old != self.new;
+        let is_lossy = self.new.contains('\u{fffd}');
+        is_text_edit && !is_lossy && is_same_code(&self.name, &self.old, &self.new)
+    }
+
+    pub fn is_on_both_sides(&self) -> bool {
         self.role != Role::Fix
+    }
+
+    /// Comments can be tests too.
+    pub fn may_hold_doctests(&self) -> bool {
+        self.role == Role::Inert
+            && (self.old.contains(">>> ") || self.name.ends_with(".rs") && self.old.contains("```"))
+    }
+
+    pub fn is_in_test(&self) -> bool {
+        !matches!(self.role, Role::Fix | Role::Inert)
     }
 
     pub fn is_in_fix(&self) -> bool {

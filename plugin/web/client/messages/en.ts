@@ -158,6 +158,19 @@ export const en = {
   details: 'Details',
   bisecting: (progress: string) => `Bisecting: ${progress}`,
   stop: 'Stop',
+  proof: 'Proof',
+  verdicts: {
+    proven: 'proven',
+    reproduced: 'reproduced',
+    not_reproduced: 'not reproduced',
+    not_fixed: 'not fixed',
+    regressed: 'regressed',
+    flaky: 'flaky',
+    inconclusive: 'inconclusive',
+  },
+  flipped: 'Failed, and now passes:',
+  notChecked: 'Not checked:',
+  report: 'Report',
   hasWarning: /^WARNING/m,
 }
 

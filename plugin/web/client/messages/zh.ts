@@ -150,5 +150,18 @@ export const zh: Messages = {
   details: '详情',
   bisecting: progress => `正在二分查找：${progress}`,
   stop: '停止',
+  proof: '修复验证',
+  verdicts: {
+    proven: '已证实',
+    reproduced: '已复现',
+    not_reproduced: '未复现',
+    not_fixed: '未修复',
+    regressed: '出现回归',
+    flaky: '结果不稳定',
+    inconclusive: '无法判定',
+  },
+  flipped: '原先失败，现已通过：',
+  notChecked: '未检查：',
+  report: '报告',
   hasWarning: /^警告/m,
 }

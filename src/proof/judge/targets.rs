@@ -1,15 +1,15 @@
 //! Reads the run without the fix, and decides which of its failures are the bug.
 
-use crate::wording::some_of;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::plan::Plan;
-use super::request::{Request, Stage};
-use super::runners::{Case, Cases, Status};
-use super::split::Changed;
-use super::suspicion::{missing_module, missing_symbol};
-use super::trial::Observed;
-use super::verdict::{Advice, Judgement, Reason, Verdict};
+use super::runs::Observed;
+use super::suspicion::{is_compile_error, missing_module, missing_symbol};
+use crate::proof::cases::{Case, Cases, Status, with_status};
+use crate::proof::plan::Plan;
+use crate::proof::request::{Request, Stage};
+use crate::proof::split::Changed;
+use crate::proof::verdict::{Advice, Judgement, Reason, Verdict};
+use crate::wording::some_of;
 
 const NAME_FILTERS: [&str; 4] = ["-t", "--testNamePattern", "--test-name-pattern", "--test-skip-pattern"];
 
@@ -17,6 +17,7 @@ const NAME_FILTERS: [&str; 4] = ["-t", "--testNamePattern", "--test-name-pattern
 const OPENERS: &str =
     "describe suite test it class def async function const let var for import export fn func type struct impl mod use";
 
+#[derive(Default)]
 pub struct Targets {
     /// The failing tests that may be the bug.
     pub ids: Vec<String>,
@@ -24,25 +25,32 @@ pub struct Targets {
     pub are_required: bool,
     /// Tests that the test patch adds or edits and that pass without the fix, if none of those is a target.
     pub idle: Vec<String>,
+    /// Those of `ids` that may have been there before, since their names are made at run time.
+    pub unplaced: Vec<String>,
+    /// The bug is an error of the compiler, and `ids` are the builds that failed.
+    pub is_build: bool,
 }
 
-pub fn with_status(cases: &Cases, status: Status) -> Vec<String> {
-    cases
-        .iter()
-        .filter(|(_, case)| case.status == status)
-        .map(|(id, _)| id.clone())
-        .collect()
+/// The tests that the test patch adds or edits.
+#[derive(Default)]
+pub struct Written {
+    placed: BTreeSet<String>,
+    /// A name made at run time cannot be placed, so any change to its file may be to it.
+    unplaced: BTreeSet<String>,
 }
 
-pub fn passes(cases: &Cases, id: &String) -> bool {
-    cases.get(id).is_some_and(|case| case.status == Status::Passed)
+impl Written {
+    pub fn all(&self) -> BTreeSet<String> {
+        &self.placed | &self.unplaced
+    }
 }
 
 impl Targets {
     pub fn choose(before: &Observed, plan: &Plan, request: &Request) -> Result<Self, Judgement> {
         let cases = &before.cases;
         let failing = with_status(cases, Status::Failed);
-        let written = written_tests(cases, plan);
+        let edits = written_tests(cases, plan);
+        let written = edits.all();
         let is_in_test = |id: &String, case: &Case| {
             if case.titles.is_empty() {
                 plan.tests().any(|file| case.comes_from(&file.name))
@@ -54,9 +62,7 @@ impl Targets {
             .iter()
             .find(|(id, case)| case.status == Status::Error && (failing.is_empty() || is_in_test(id, case)))
         {
-            let detail = format!("{id} could not be loaded or set up without the fix.");
-            return Err(lacks_symbol(case, plan)
-                .unwrap_or_else(|| Judgement::inconclusive(Reason::LoadError, detail).showing(&case.message)));
+            return Self::of_error(id, case, plan, request);
         }
         let among_written =
             |ids: &[String]| -> Vec<String> { ids.iter().filter(|&id| written.contains(id)).cloned().collect() };
@@ -88,13 +94,19 @@ impl Targets {
             ) {
                 (true, _) => "Nothing fails without the fix.",
                 (false, true) => "Nothing fails, and the checkout does not differ from the base.",
-                (false, false) => "Nothing fails, and there is no fix: every change counts as a test or its settings.",
+                (false, false) => {
+                    "Nothing fails, and there is no fix: every change is to tests, their settings, comments or documents."
+                }
             };
             return Err(Judgement::new(Verdict::NotReproduced, detail));
         }
 
         let matching = match &request.expect_failure {
             None if !before.is_named => {
+                let whole = &cases[&failing[0]];
+                if is_compile_error(&whole.message) || objection(whole, plan, request).is_some() {
+                    return Self::of_error(&failing[0], whole, plan, request);
+                }
                 let detail = "No known runner reported on each test, and an exit code alone counts only with an expected failure.";
                 let advice = Advice::NameFailure;
                 return Err(Judgement::inconclusive(Reason::NoReport, detail)
@@ -119,6 +131,10 @@ impl Targets {
         }
         let own = among_written(&matching);
         let are_required = !own.is_empty() || request.expect_failure.is_some();
+        let mut unplaced = own.clone();
+        unplaced.retain(|id| !edits.placed.contains(id) && request.expect_failure.is_none());
+        // With no runner's report on this side, the compiler came before the runner.
+        let is_build = !before.is_named && is_compile_error(&before.tail);
         let (ids, idle) = if own.is_empty() {
             (matching, among_written(&passing))
         } else {
@@ -128,13 +144,46 @@ impl Targets {
             ids,
             are_required,
             idle,
+            unplaced,
+            is_build,
         })
+    }
+
+    /// A file that does not load shows no bug, unless the caller says that the compiler's error is one.
+    fn of_error(id: &str, case: &Case, plan: &Plan, request: &Request) -> Result<Self, Judgement> {
+        if let Some(judgement) = lacks_symbol(case, plan) {
+            return Err(judgement);
+        }
+        let (reason, detail) = match &request.expect_failure {
+            _ if !is_compile_error(&case.message) => (
+                Reason::LoadError,
+                format!("{id} could not be loaded or set up without the fix."),
+            ),
+            Some(text) if case.message.contains(text) => {
+                return Ok(Self {
+                    ids: vec![id.to_owned()],
+                    are_required: true,
+                    is_build: true,
+                    ..Self::default()
+                });
+            }
+            _ => (
+                Reason::CompileError,
+                format!("The tests do not compile without the fix: {id}."),
+            ),
+        };
+        Err(Judgement::inconclusive(reason, detail).showing(&case.message))
     }
 }
 
 fn lacks_symbol(case: &Case, plan: &Plan) -> Option<Judgement> {
     let name = missing_symbol(case, plan)?;
-    let detail = format!("The test fails only because it uses {name}, which the fix adds.");
+    let how = if is_compile_error(&case.message) {
+        "does not compile without the fix,"
+    } else {
+        "fails only"
+    };
+    let detail = format!("The test {how} because it uses {name}, which the fix adds.");
     Some(Judgement::inconclusive(Reason::MissingSymbol, detail).showing(&case.message))
 }
 
@@ -160,13 +209,16 @@ pub fn objection(case: &Case, plan: &Plan, request: &Request) -> Option<Judgemen
     })
 }
 
-/// The tests that the test patch adds or edits.
-fn written_tests(cases: &Cases, plan: &Plan) -> BTreeSet<String> {
-    plan.tests().flat_map(|file| written_in(file, cases)).cloned().collect()
+pub fn written_tests(cases: &Cases, plan: &Plan) -> Written {
+    let mut written = Written::default();
+    for file in plan.tests() {
+        note_written(file, cases, &mut written);
+    }
+    written
 }
 
 /// Finds each test by its name in the text, and gives it the changed lines of its body.
-fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
+fn note_written(file: &Changed, cases: &Cases, written: &mut Written) {
     let is_compiled = file.name.ends_with(".rs") || file.name.ends_with(".go");
     let lines: Vec<_> = file.new.split_inclusive('\n').collect();
     let mut declared: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -180,7 +232,7 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
     let changed: Vec<_> = file.changed_lines().into_iter().filter(is_substance).collect();
 
     let mut starts: BTreeMap<usize, Vec<&String>> = BTreeMap::new();
-    let mut written = Vec::new();
+
     for (id, case) in cases
         .iter()
         .filter(|(_, case)| case.comes_from(&file.name) || case.file.is_none())
@@ -201,8 +253,8 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
             Some(numbers) => numbers
                 .iter()
                 .for_each(|&number| starts.entry(number).or_default().push(id)),
-            // A name made at run time cannot be placed, so any change to its file may be to it.
-            None if case.file.is_some() && !changed.is_empty() => written.push(id),
+            None if case.file.is_some() && file.is_new_test() => drop(written.placed.insert(id.clone())),
+            None if case.file.is_some() && !changed.is_empty() => drop(written.unplaced.insert(id.clone())),
             None => {}
         }
     }
@@ -213,10 +265,9 @@ fn written_in<'a>(file: &Changed, cases: &'a Cases) -> Vec<&'a String> {
             .get(changed.partition_point(|&number| number < start))
             .is_some_and(|&number| number < end)
         {
-            written.extend(ids);
+            written.placed.extend(ids.iter().copied().cloned());
         }
     }
-    written
 }
 
 /// The first line after a test's declaration that begins something else, going by the indentation.

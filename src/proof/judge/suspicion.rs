@@ -5,27 +5,25 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::plan::Plan;
-use super::runners::Case;
-use super::split::{Changed, Role, tests_in};
+use crate::ecosystem;
+use crate::proof::cases::Case;
+use crate::proof::plan::Plan;
+use crate::proof::split::{Changed, Role, tests_in};
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
 static MISSING_MODULE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?x-u) (?: Cannot\ find\ (?:module|package) | No\ module\ named | Failed\ to\ (?:resolve\ import|load\ url)
-            | cannot\ load\ such\ file\ -- | can't\ open\ file ) \ ['"]? ([!\x23-\x26\x28-~]+)"#,
-    )
+    ecosystem::pattern(r#"{} \ ['"]? ([!\x23-\x26\x28-~]+)"#, |language| {
+        language.missing_module
+    })
 });
+static COMPILE_ERROR: LazyLock<Regex> = LazyLock::new(|| ecosystem::pattern("{}", |language| language.compile_error));
 static MISSING_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?x-u) ([\w$]+) ['")]* \ is\ not\ (?:a\ function|a\ constructor|defined)
-          | (?: cannot\ import\ name | has\ no\ attribute | unexpected\ keyword\ argument | an\ export\ named | Named\ export
-              | undefined: | undefined\ method | undefined\ reference\ to | has\ no\ field\ or\ method | unknown\ field
-              | cannot\ find\ [a-z,\ ]+ | no\ [a-z,\ ]+\ named | no\ field | unresolved\ imports? ) \ ['"`]? (?:\w+(?:\.|::))* (\w+)"#,
-    )
+    let template = r#"([\w$]+) ['")]* \ is\ not\ (?:a\ function|a\ constructor|defined)
+        | {} \ (?:['"`&]|(?u:‘))? (?:\w+(?:\.|::|\\))* (\w+)"#;
+    ecosystem::pattern(template, |language| language.missing_name)
 });
 static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -65,6 +63,10 @@ static EARLY_EXIT: LazyLock<Regex> =
 /// The module that a failure says could not be found.
 pub fn missing_module(message: &str) -> Option<&str> {
     Some(MISSING_MODULE.captures(message)?.get(1)?.as_str())
+}
+
+pub fn is_compile_error(output: &str) -> bool {
+    COMPILE_ERROR.is_match(output)
 }
 
 /// Whether the output says that the script or the task to run does not exist.

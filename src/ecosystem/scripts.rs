@@ -1,0 +1,85 @@
+use super::{Language, Syntax};
+
+pub const PHP: Language = Language {
+    extensions: &["php"],
+    is_compiled: false,
+    syntax: Syntax::Braces,
+    programs: &[],
+    manifests: &["composer.json"],
+    installed_in: Some("vendor"),
+    lock_files: &[("composer.lock", "composer install")],
+    rewritten: &[],
+    leftovers: &[".phpunit.cache/", ".phpunit.result.cache"],
+    offline: &[("COMPOSER_DISABLE_NETWORK", "1")],
+    test_paths: &[r"[a-z]Tests?\.php $", r"\.phpt $"],
+    settings_names: &[r"phpunit\.xml[\w.]*"],
+    missing_module: &[r"Failed\ opening\ required"],
+    missing_name: &[
+        r"undefined\ (?:function|method)",
+        r"Undefined\ constant",
+        r"Error:\ Class",
+    ],
+    compile_error: &[],
+    build: |_| None,
+};
+
+pub const RUBY: Language = Language {
+    extensions: &["rb"],
+    is_compiled: false,
+    syntax: Syntax::HashLines,
+    programs: &[],
+    manifests: &["Gemfile"],
+    installed_in: None,
+    lock_files: &[("Gemfile.lock", "bundle install")],
+    rewritten: &[],
+    leftovers: &[],
+    offline: &[],
+    test_paths: &[r"\.feature $"],
+    settings_names: &[r"\.rspec[\w.]*"],
+    missing_module: &[r"cannot\ load\ such\ file\ --"],
+    missing_name: &[r"undefined\ method", r"uninitialized\ constant"],
+    compile_error: &[],
+    build: |_| None,
+};
+
+pub const SHELL: Language = Language {
+    extensions: &["sh", "bash", "zsh"],
+    is_compiled: false,
+    syntax: Syntax::HashLines,
+    programs: &[],
+    manifests: &[],
+    installed_in: None,
+    lock_files: &[],
+    rewritten: &[],
+    leftovers: &[],
+    offline: &[],
+    test_paths: &[r"\.bats $"],
+    settings_names: &[],
+    missing_module: &[],
+    missing_name: &[],
+    compile_error: &[],
+    build: |_| None,
+};
+
+/// Code that we know only by its file names.
+pub const OTHER: Language = Language {
+    extensions: &[
+        "pl", "pm", "lua", "cs", "swift", "dart", "ex", "exs", "hs", "ml", "zig", "r", "sql", "css", "scss", "vue",
+        "svelte", "ps1",
+    ],
+    is_compiled: false,
+    syntax: Syntax::Unknown,
+    programs: &[],
+    manifests: &[],
+    installed_in: None,
+    lock_files: &[],
+    rewritten: &[],
+    leftovers: &[".DS_Store"],
+    offline: &[],
+    test_paths: &[r"[a-z]Tests?\.(cs|swift) $", r"(^|/) t/[\w/-]+\.t $"],
+    settings_names: &[],
+    missing_module: &[r"Can't\ locate"],
+    missing_name: &[r"Undefined\ subroutine"],
+    compile_error: &[r"error\ CS\d{4}:"],
+    build: |_| None,
+};

@@ -1,0 +1,210 @@
+//! Both sides get the edited tests, so an edit could hide what the fix breaks. This runs the tests as they were.
+
+use std::collections::BTreeSet;
+
+use super::Judge;
+use super::repeats::{pair_leftovers, rename, selection_of_files};
+use super::runs::{AFTER, BEFORE, Observed, Step, Stop};
+use super::suspicion::is_absent_command;
+use crate::proof::cases::{Case, Cases, Selection, Status, fails, passes, with_status};
+use crate::proof::plan::Plan;
+use crate::proof::report::Kind;
+use crate::proof::split::{Changed, Role};
+use crate::proof::verdict::{Advice, Judgement, Reason, Verdict};
+use crate::wording::some_of;
+
+const UNCHECKED: &str =
+    "The command ran none of the tests as they were before the test patch, so the edits to them were not checked.";
+
+impl Judge<'_> {
+    /// `renamed` are the tests whose name differs from run to run.
+    pub fn check_originals(&mut self, renamed: &BTreeSet<String>) -> Result<(), Stop> {
+        for kind in [Kind::Test, Kind::Regression] {
+            let firsts = if kind == Kind::Test {
+                &self.findings.tests
+            } else {
+                &self.findings.regression
+            };
+            if let [Some(before), Some(after)] = firsts.clone() {
+                self.check_originals_of(kind, [&before, &after], renamed)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_originals_of(
+        &mut self,
+        kind: Kind,
+        [before, after]: [&Observed; 2],
+        renamed: &BTreeSet<String>,
+    ) -> Result<(), Stop> {
+        let (plan, runs) = (self.facts.plan, self.runs);
+        let selection = edited_test_files(plan, &after.cases);
+        // An expected failure singles out the targets by itself.
+        let may_hide_target =
+            kind == Kind::Test && self.facts.request.expect_failure.is_none() && plan.undone().next().is_some();
+        let mut failing = if may_hide_target {
+            with_status(&after.cases, Status::Failed)
+        } else {
+            Vec::new()
+        };
+        if let Some(selection) = &selection {
+            failing.retain(|id| {
+                after.cases[id]
+                    .file
+                    .as_ref()
+                    .is_some_and(|file| selection.files.contains(file))
+            });
+        }
+        let run = |side| -> Result<Result<Observed, Judgement>, Stop> {
+            let step = Step {
+                has_originals: true,
+                selection: selection.clone(),
+                ..Step::first(side, kind)
+            };
+            Ok(runs.outcome(&step)?.clone().map(|mut old| {
+                let renames = pair_leftovers(&before.cases, &old.cases, |id| renamed.contains(id));
+                rename(&mut old.cases, &renames);
+                old
+            }))
+        };
+
+        let is_kept = |(id, case): (&String, &Case)| match case.status {
+            Status::Passed => passes(&after.cases, id),
+            status => status == Status::Skipped && after.cases.get(id).is_some_and(|now| now.status == status),
+        };
+        let all_kept = |old: &Observed| !old.cases.is_empty() && old.cases.iter().all(is_kept);
+        let rewrites = plan.undone().any(|file| !file.is_new_test());
+        let old_after = if rewrites { Some(run(AFTER)?) } else { None };
+        let old_after = old_after.filter(|ran| !ran.as_ref().is_ok_and(all_kept));
+        if old_after.is_none() && failing.is_empty() {
+            return Ok(());
+        }
+        let Some(old_before) = run(BEFORE)?.ok().filter(|old| has_run(old, after)) else {
+            if old_after.is_some() && plan.undone().any(|file| file.change.old.is_some()) {
+                self.findings.warnings.push(UNCHECKED.into());
+            }
+            return Ok(());
+        };
+        failed_at_base(failing, &old_before.cases, &after.cases)?;
+        if let Some(old_after) = old_after {
+            self.compare_originals([&old_before.cases, &old_after?.cases], [&before.cases, &after.cases])?;
+        }
+        Ok(())
+    }
+}
+
+/// `None` if the test patch changes anything but files of tests that stand alone, since that may reach any test.
+fn edited_test_files(plan: &Plan, after: &Cases) -> Option<Selection> {
+    let known: BTreeSet<_> = after.values().filter_map(|case| case.file.as_ref()).collect();
+    let reported_as = |file: &Changed| {
+        let is_plain_test = file.role == Role::Test && !file.is_imported && !file.name.ends_with(".rs");
+        let name = known
+            .iter()
+            .copied()
+            .find(|name| file.name == **name || file.name.ends_with(&format!("/{name}")));
+        name.filter(|_| is_plain_test).cloned()
+    };
+    let mut edited = BTreeSet::new();
+    for file in plan.undone() {
+        let name = reported_as(file)?;
+        if !file.is_new_test() {
+            edited.insert(name);
+        }
+    }
+    Some(selection_of_files(edited, &[after]))
+}
+
+/// Whether the originals ran at all. They do not if the test patch also brings the script that the command runs.
+fn has_run(old: &Observed, after: &Observed) -> bool {
+    if old.is_named {
+        return old
+            .cases
+            .values()
+            .any(|case| matches!(case.status, Status::Passed | Status::Failed));
+    }
+    !after.is_named
+        && !old
+            .cases
+            .values()
+            .any(|case| case.status.is_bad() && is_absent_command(&case.message))
+}
+
+/// A failure that the test patch brings is a target, even if it came as a row of a table or a file of data.
+fn failed_at_base(mut failing: Vec<String>, old_before: &Cases, after: &Cases) -> Result<(), Judgement> {
+    failing.retain(|id| !fails(old_before, id));
+    let Some(first) = failing.first() else { return Ok(()) };
+    let detail = format!("Still fails with the fix: {}.", some_of(&failing));
+    Err(Judgement::new(Verdict::NotFixed, detail).showing(&after[first].message))
+}
+
+impl Judge<'_> {
+    fn compare_originals(
+        &mut self,
+        [old_before, old_after]: [&Cases; 2],
+        [before, after]: [&Cases; 2],
+    ) -> Result<(), Judgement> {
+        let plan = self.facts.plan;
+        // A new test that had to stay may need the helpers that were taken back.
+        let is_new = |case: &Case| {
+            plan.tests()
+                .any(|file| file.is_new_test() && case.comes_from(&file.name))
+        };
+        let mut hushed = with_status(old_before, Status::Failed);
+        hushed.retain(|id| !passes(old_after, id) && !fails(after, id) && !is_new(&old_before[id]));
+        self.drop_accepted(&mut hushed);
+        if let Some(first) = hushed.first() {
+            let detail = format!(
+                "The fix does not make {} pass; the changes to the tests or their settings hide that.",
+                some_of(&hushed)
+            );
+            return Err(Judgement::inconclusive(Reason::TestChanged, detail)
+                .advising(Advice::Accept)
+                .showing(&old_after.get(first).unwrap_or(&old_before[first]).message));
+        }
+
+        let newcomers: Vec<_> = after
+            .iter()
+            .filter(|(id, case)| case.status == Status::Passed && !old_before.contains_key(*id))
+            .collect();
+        let (mut lost, mut reversed, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
+        for id in with_status(old_before, Status::Passed) {
+            let old = &old_before[&id];
+            let has_heir = || {
+                newcomers
+                    .iter()
+                    .any(|(_, case)| case.group == old.group || case.titles == old.titles)
+            };
+            match (passes(old_after, &id), passes(after, &id)) {
+                (true, true) => {}
+                (false, true) if fails(before, &id) => reversed.push(id),
+                (true, false) if !after.contains_key(&id) && has_heir() => replaced.push(id),
+                _ => lost.push(id),
+            }
+        }
+        self.drop_accepted(&mut lost);
+        if let Some(first) = lost.first() {
+            let detail = format!(
+                "Passed at the base, and is now removed, skipped, or broken in its original form: {}.",
+                some_of(&lost)
+            );
+            return Err(Judgement::new(Verdict::Regressed, detail)
+                .advising(Advice::Accept)
+                .showing(old_after.get(first).map_or("", |case| &case.message)));
+        }
+        let notes = [
+            (
+                "The test patch reverses what these tests expected; review that",
+                reversed,
+            ),
+            (
+                "Renamed, moved or replaced; the originals still pass with the fix",
+                replaced,
+            ),
+        ];
+        for (note, ids) in notes.iter().filter(|(_, ids)| !ids.is_empty()) {
+            self.findings.warnings.push(format!("{note}: {}.", some_of(ids)));
+        }
+        Ok(())
+    }
+}
