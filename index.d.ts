@@ -725,6 +725,10 @@ type Reversal = {
    */
   ofRestore: boolean
   /**
+   * If they are a restore: the checkpoint that it went to.
+   */
+  restoredTo: string | null
+  /**
    * Files in which later edits are kept.
    */
   merged: Array<RelPath>

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, sy
 import { join, relative } from 'node:path'
 import { test } from 'node:test'
 import { linuxOnly, picture, posixOnly, setUp } from '../checkpoint/support.mjs'
-import { tempDir } from '../support/files.ts'
+import { tempDir, writeFiles } from '../support/files.ts'
 import { finished, retake, retakeBin, start } from '../support/programs.ts'
 import { until } from '../support/conditions.ts'
 
@@ -160,7 +160,7 @@ test("a call is named though another session's checkpoint was taken while it ran
   assert.deepEqual(
     steps.map(({ calls, overlapping }) => [calls, overlapping]),
     [
-      [[{ name: 'culprit' }], true],
+      [[{ name: 'culprit', changed: ['state'] }], true],
       [[], false],
     ],
   )
@@ -301,4 +301,40 @@ test('the next search ends the processes and removes the copy of a killed one', 
   await finished(child)
   await project.bisect(exitWithState)
   assert.deepEqual([project.yards(), isRunning()], [[], false])
+})
+
+test('the suggested command gives the good state, though a later step added a file that also fails', async () => {
+  const project = await history([{ state: '0' }, { state: '1' }, { 'late/culprit': '' }])
+  const check = node('process.exit(fs.existsSync("late") ? 1 : Number(fs.readFileSync("state", "utf8")))')
+  const [, suggested] = /or here: retake (.*)/.exec((await project.text(check)).stdout)
+  assert.equal((await retake([...suggested.split(' '), '--yes'])).code, 0)
+  assert.deepEqual([readdirSync(project.root), project.read('state')], [['state'], '0'])
+})
+
+test(
+  "states from before the project existed are untestable, and a parent folder's npm test never runs",
+  posixOnly,
+  async () => {
+    const manifest = script => JSON.stringify({ scripts: { test: script } })
+    const project = await history([
+      {},
+      { 'notes.md': '' },
+      { 'package.json': manifest('exit $(cat state)'), state: '0' },
+      { state: '1' },
+    ])
+    const trace = project.at('parent-ran')
+    writeFiles(project.snapshotDir, { 'package.json': manifest(`touch ${trace}`) })
+    const report = await project.bisect(['npm', 'test'])
+    assert.deepEqual([report.lastGood, report.firstBad], project.ids.slice(2))
+
+    rmSync(project.at('package.json'))
+    assert.equal((await project.bisect(['npm', 'test'], ['--good', project.ids[3]])).verdict, 'never_passes')
+    assert.equal(existsSync(trace), false)
+  },
+)
+
+test('an empty first state is good if the command passes there, and untestable if it fails', async () => {
+  const project = await history([{}, { state: '0' }, { state: '1' }])
+  assert.equal((await project.bisect(exitWithState)).lastGood, project.ids[1])
+  assert.equal((await project.bisect(node('assert(!fs.existsSync("state"))'))).lastGood, project.ids[0])
 })

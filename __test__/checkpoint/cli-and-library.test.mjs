@@ -68,24 +68,26 @@ test('what no checkpoint holds is named by a diff, and flagged by a restore once
   assert.deepEqual((await store.preview(id)).gone, [{ path: 'src/build', reason: 'ignored' }])
   assert.match(
     (await cli(['restore', id, '--yes'])).stdout,
-    /\nWARNING: gone.*\n {2}src\/build \(ignored\)\n.*left alone \(1\):\n {2}bin /,
+    /\nWARNING: .* are gone.*\n {2}src\/build \(ignored\)\n.*leaves them alone:\n {2}bin /,
   )
 })
 
-test('an empty list names its folder or session, and a folder above that has checkpoints', async () => {
+test('an empty list names its session, and a subfolder lists the project above unless it is named', async () => {
   const { store, root, snapshotDir, cli, at } = setUp({ 'src/a': '1' })
   await store.capture()
   assert.equal((await cli(['list', '--session', 'other'])).stdout, `${root} has no checkpoints of the session other.\n`)
-  const { stdout, stderr } = await retake(['checkpoint', 'list', '--store', snapshotDir], { cwd: at('src') })
+  const list = (...flags) => retake(['checkpoint', 'list', '--store', snapshotDir, ...flags], { cwd: at('src') })
+  const above = await list()
+  assert.deepEqual([above.stdout, above.stderr], [(await cli(['list'])).stdout, `retake: in ${root}\n`])
+  const { stdout } = await list('--workspace', '.')
   assert.ok(stdout.startsWith(`${at('src')} has no checkpoints.`), stdout)
-  assert.ok(/above this one has checkpoints; use --workspace/.test(stderr) && stderr.includes(root), stderr)
 })
 
 test('the command that a restore prints undoes it, from any folder', posixOnly, async () => {
   const { store, cli, read, write } = setUp(join(tempDir({ "it's $HOME/a": '1' }), "it's $HOME"))
   const { id } = await store.capture()
   write({ a: '2' })
-  const [, undo] = /Undo with: retake (.*)/.exec((await cli(['restore', id, '--yes'])).stdout)
+  const [, undo] = /to take this back: retake (.*)\)/.exec((await cli(['restore', id, '--yes'])).stdout)
   const { stderr } = await run(['sh', '-c', `"$0" "$1" ${undo} --yes`, process.execPath, retakeBin], { cwd: tempDir() })
   assert.deepEqual([stderr, read('a')], ['', '2'])
 })
@@ -148,7 +150,7 @@ test('the command line, from create to undo', posixOnly, async () => {
   assert.deepEqual([restored, kept, read(hostile)], [1, ['new'], '1\n'])
   assert.match(
     (await cli('restore', guard, '--yes')).stdout,
-    /Restored 1 file from .*\nUndo with: retake checkpoint restore \w{8}\n/,
+    /restored 1 file\(s\) from .*\n[^]*to take this back: retake revert \w{8}\)\n/,
   )
 
   const limited = ['restore', id, '--yes', '--max-file-bytes', '2']

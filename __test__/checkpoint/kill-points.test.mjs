@@ -3,7 +3,8 @@ import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { test } from 'node:test'
-import { retakeBin, sealedEnv } from '../support/programs.ts'
+import { retake, retakeBin, sealedEnv } from '../support/programs.ts'
+import { agentStep } from '../support/store.mjs'
 import { picture, setUp, withStrace } from './support.mjs'
 
 const STORE_CALLS = ['fsync', 'ftruncate']
@@ -16,11 +17,10 @@ async function killAtEach(calls, prepare) {
     for (let nth = 1; ; nth++) {
       const { args, check } = await prepare()
       const strace = ['-f', '-o', '/dev/null', '-e', `trace=${call}`, '-e', `inject=${call}:signal=KILL:when=${nth}`]
-      const { status, signal, stderr } = spawnSync(
-        'strace',
-        [...strace, process.execPath, retakeBin, 'checkpoint', ...args],
-        { env: sealedEnv, encoding: 'utf8' },
-      )
+      const { status, signal, stderr } = spawnSync('strace', [...strace, process.execPath, retakeBin, ...args], {
+        env: sealedEnv,
+        encoding: 'utf8',
+      })
       if (status === 0) break
       assert.equal(signal, 'SIGKILL', stderr)
       await check(++kills, `${call} ${nth}`)
@@ -40,7 +40,7 @@ test('a first capture killed at any point is whole or absent, and the next one w
         point,
       )
     }
-    return { args: ['create', ...place], check }
+    return { args: ['checkpoint', 'create', ...place], check }
   }),
 )
 
@@ -58,7 +58,7 @@ test('a prune killed at any point leaves each listed checkpoint restorable', wit
       }
       assert.equal(read('a'), '3', point)
     }
-    return { args: ['prune', '--max-snapshots', '1', ...place], check }
+    return { args: ['checkpoint', 'prune', '--max-snapshots', '1', ...place], check }
   }),
 )
 
@@ -83,6 +83,32 @@ test('an exact restore killed at any point has not begun, has ended, or can be f
       await store.recover(how)
       assert.deepEqual(picture(root), wanted, `${point}: ${how}`)
     }
-    return { args: ['restore', id, '--yes', '--exact', ...place], check }
+    return { args: ['checkpoint', 'restore', id, '--yes', '--exact', ...place], check }
+  }),
+)
+
+test('an undo killed at any write can be finished and then redone, or taken back and run again', withStrace, () =>
+  killAtEach(['linkat', 'renameat2', 'unlinkat'], async () => {
+    const project = setUp({ deleted: 'old', merged: 'old\n1\n2\n3\nmine\n', own: 'mine' })
+    const { store, root, place, at, write } = project
+    const undone = picture(root)
+    write({ merged: 'old\n1\n2\n3\n' })
+    await agentStep(project.store, () => {
+      rmSync(at('deleted'))
+      write({ merged: 'agent\n1\n2\n3\n', 'made/file': 'agent' })
+    })
+    write({ merged: 'agent\n1\n2\n3\nmine\n' })
+    const done = picture(root)
+
+    async function check(kills, point) {
+      assert.ok((await store.status()).interrupted, point)
+      assert.match((await retake(['undo', '--yes', ...place])).stderr, /RESTORE_INTERRUPTED/)
+      const [how, recovered, next, last] = kills % 2 ? ['finish', undone, 'redo', done] : ['undo', done, 'undo', undone]
+      await store.recover(how)
+      assert.deepEqual(picture(root), recovered, `${point}: ${how}`)
+      const { stderr } = await retake([next, '--yes', ...place])
+      assert.deepEqual(picture(root), last, `${point}: ${how}, ${next}: ${stderr}`)
+    }
+    return { args: ['undo', '--yes', ...place], check }
   }),
 )

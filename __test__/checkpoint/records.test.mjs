@@ -35,7 +35,7 @@ test('an unchanged capture takes over the previous record, and its note is kept'
 
   for (const request of [
     { note: 'second' },
-    {},
+    { kind: 'auto' },
     { config: { a: 1 } },
     { config: { a: 1 }, kind: 'guard' },
     { config: { a: 1 } },

@@ -46,7 +46,7 @@ test('in another repository, changes are checkpointed, bisected and rewound, als
   const listed = await session.ok('/rewind')
   const [here, there] = listed.text.split(`\nin ${other}: `).map(text => ({ text }))
   const rewound = await session.ok(`/rewind ${rowWith(there, 'echo two')}`, approve)
-  assert.ok(rewound.questions[0].detail.includes(`this restores ${other} alone`))
+  assert.ok(rewound.questions[0].detail.includes(`this changes ${other} alone`))
   assert.deepEqual([read(other, 'a.txt'), session.read('home.txt')], ['one\n', 'changed\n'])
 
   await rig.attach(childOf(rewound), session.cwd).ok('/rewind undo', approve)

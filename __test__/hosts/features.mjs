@@ -45,7 +45,7 @@ async function rewinds(t, release) {
     return write('b.txt', 'b\n')
   }
   await session.turns(2, 'Write a file', queueSecond, 'written', bash('echo two > a.txt'))
-  const [first, second] = (await session.rows()).map(idOf)
+  const [first, second] = (await session.rows()).filter(row => / · (write|bash)/.test(row)).map(idOf)
 
   const { text: found } = await session.ok('/rewind bisect grep -qx one a.txt')
   assert.match(found, /call: bash echo two > a\.txt[^]*a\.txt \(\+1 -1\)/)

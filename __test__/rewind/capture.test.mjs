@@ -13,8 +13,7 @@ after(rig.close)
 beforeEach(() => rig.configure({}))
 
 const NO_AUTO = { autoCheckpoint: { enabled: false } }
-const triggersOf = async session =>
-  (await session.rows()).map(row => /\[(\w+)\].*trigger: (\S+)/.exec(row).slice(1).join(' '))
+const triggersOf = async session => (await session.records()).map(({ kind, triggerTool }) => `${kind} ${triggerTool}`)
 const problemsIn = async session =>
   (await session.history())
     .filter(({ type, data }) => type === 'command/done' && data.commandId.startsWith('retake-'))
@@ -23,18 +22,12 @@ const problemsIn = async session =>
 test('the first capture starts when the session opens, and one state is one record', async () => {
   const session = await rig.open({ 'a.txt': 'one' })
   const [opening, ...others] = await session.rows()
-  assert.match(
-    opening,
-    /^#[0-9a-f]{8} \[auto\] \(copy\) session start · \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \(.*\) · trigger: auto · 1 file · 3 B · tree \w{8} · session: fresh$/,
-  )
+  assert.match(opening, /^#[0-9a-f]{8} \d\d-\d\d \d\d:\d\d$/)
   assert.deepEqual(others, [])
   await session.turn('Look, then write', call('read', { file_path: 'a.txt' }), write('b.txt', 'b'))
   const rows = await session.rows()
   assert.deepEqual(await triggersOf(session), ['mutation write', 'auto auto'])
-  assert.match(
-    rows[0],
-    new RegExp(`^#${idOf(opening)} .*turn 1 step 2 .*prompt: "Look, then write" · then: write b\\.txt$`),
-  )
+  assert.match(rows[0], new RegExp(`^#${idOf(opening)} .* · write b\\.txt · \\+b\\.txt$`))
 })
 
 test('a tool that is not known to be read-only counts as a mutation, once a step', async () => {
@@ -52,7 +45,7 @@ test('a tool that is not known to be read-only counts as a mutation, once a step
   })
   const session = await rig.open({ a: '1', b: '1' })
   await session.turn('Read', call('read', { file_path: 'a' }))
-  assert.match((await session.ok('/rewind')).text, /^rewind: no checkpoints yet$/)
+  assert.match((await session.ok('/rewind')).text, /^rewind: no checkpoints yet\n/)
   await session.turn('Write', {
     toolCalls: ['a', 'b'].map(name => ({ name: 'mcp__disk__put', args: { path: join(session.cwd, name) } })),
   })
@@ -74,7 +67,7 @@ test('a configured mutationTools is obeyed, and file writes are still caught', a
   )
   assert.deepEqual(await triggersOf(session), ['mutation fs/write-intent', 'mutation fs/edit-intent', 'mutation grep'])
   assert.deepEqual(
-    (await session.rows()).map(row => row.split('then: ')[1].split(' ')[0]),
+    (await session.rows()).map(row => row.split(' · ')[1].split(' ')[0]),
     ['write', 'edit', 'grep'],
   )
 })
@@ -96,7 +89,7 @@ test('what the user changes while the model thinks, and an excluded file that a 
     return { toolCalls: [...bash('echo agent > a').toolCalls, ...write('build/config.js', 'agent').toolCalls] }
   })
   assert.equal(session.read('build/config.js'), 'agent')
-  await session.ok(`/rewind workspace ${idOf((await session.rows()).find(row => row.includes('then: bash')))}`, approve)
+  await session.ok(`/rewind workspace ${idOf((await session.rows()).find(row => row.includes(' · bash')))}`, approve)
   assert.deepEqual(['a', 'build/config.js'].map(session.read), ['typed', 'by hand'])
 })
 
@@ -108,7 +101,8 @@ test("a subagent's work is rewound from the parent, step by step", async () => {
   const reply = ({ userTexts }) => (userTexts.includes('Count') ? counting.shift() : 'done')
   await session.turn('Delegate it', delegate, reply, reply, reply, reply)
   const second = (await session.rows()).find(row => row.includes('printf 2'))
-  assert.match(second, /turn 1 step [12] .*prompt: "Delegate it"/)
+  const { turn, prompt } = (await session.records()).find(({ id }) => id.startsWith(idOf(second)))
+  assert.deepEqual([turn, prompt], [1, 'Delegate it'])
   await session.ok(`/rewind workspace ${idOf(second)}`, approve)
   assert.equal(session.read('a'), '1')
   const { questions } = await session.ok(`/rewind workspace ${idOf((await session.rows())[0])}`, approve)
@@ -172,7 +166,8 @@ test('provider git works in a repository, and fails loudly outside one', async (
   const repo = tempRepo({ '公共.cpp': 'one' })
   const session = rig.attach(await rig.driver.openSession(repo), repo)
   await session.turn('Edit', bash('echo two > 公共.cpp'))
-  assert.match((await session.rows())[0], /\[mutation\] \(git\)/)
+  const [{ kind, provider }] = await session.records()
+  assert.deepEqual([kind, provider], ['mutation', 'git'])
   await session.ok('/rewind workspace latest', approve)
   assert.equal(session.read('公共.cpp'), 'one')
 })
@@ -190,10 +185,7 @@ test('a manual checkpoint keeps its note though nothing changed, from the comman
   assert.match(rig.host.model.requests.at(-1).toolResults[0], /^checkpoint: captured #.*note: from the model/s)
   const listed = await session.ok('/checkpoint list')
   assert.match(listed.text, /^checkpoint: /)
-  assert.equal(
-    rowsOf(listed).filter(row => /\[manual\].*trigger: checkpoint.*note: (长|from the model)/.test(row)).length,
-    2,
-  )
+  assert.equal(rowsOf(listed).filter(row => / · note: (长|from the model)/.test(row)).length, 2)
 })
 
 test('the tool and the prompt section follow the settings', async () => {
@@ -215,7 +207,7 @@ test('secrets in a prompt or a call are not stored', async () => {
   await rig.configure({ snapshotDir })
   const session = await rig.open({ a: '1' })
   await session.turn(`Deploy with ${token}`, bash(`: ${token}; echo 2 > a`))
-  assert.match((await session.rows())[0], /prompt: "Deploy with \[REDACTED\]" · then: bash : \[REDACTED\]/)
+  assert.match((await session.ok('/rewind')).text, /turn 1: Deploy with \[REDACTED\]\n.* · bash : \[REDACTED\]/)
   const stored = readdirSync(snapshotDir, { recursive: true, withFileTypes: true }).filter(entry => entry.isFile())
   assert.ok(stored.length > 0)
   for (const { parentPath, name } of stored) assert.ok(!readFileSync(join(parentPath, name)).includes(token), name)
@@ -237,8 +229,9 @@ test('list, diff and ids reach only this session, and the end of a turn prunes',
   )
 
   const other = rig.attach(await rig.driver.openSession(session.cwd), session.cwd)
-  for (const line of [first, `session ${first}`, `config ${first}`, `diff ${first} ${second}`, '../../etc'])
-    await other.fails(`/rewind ${line}`, /unknown checkpoint id/, approve)
+  const short = first.slice(0, 7)
+  for (const line of [first, `session ${first}`, `config ${first}`, `diff ${short} ${second}`, '../../etc'])
+    await other.fails(`/rewind ${line}`, /unknown checkpoint/, approve)
   await session.fails('/rewind step', /^rewind: usage: /)
 
   // Seventeen ids cannot all begin with a different digit.
@@ -303,5 +296,6 @@ test('a guard is kept in our store under provider git, also where git cannot cap
   const id = await session.checkpoint()
   await rig.configure({ provider: 'git', preRewindCheckpoint: 'require' })
   await session.ok(`/rewind session ${id}`, approve)
-  assert.match((await session.rows()).at(-1), /\[guard\] \(copy\)/)
+  const { kind, provider } = (await session.records()).at(-1)
+  assert.deepEqual([kind, provider], ['guard', 'copy'])
 })

@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import { parseCheckpoint, parseRewind } from '../../dist/rewind/grammar.js'
 import { restoreFilesCommand } from '../../dist/rewind/files-command.js'
 
-const id = prefix => ({ by: 'id', prefix })
+const id = name => ({ by: 'name', name })
 const restore = (scope, target, flags) => ({ verb: 'restore', scope, target, exact: false, ...flags })
 
 test('every form of /rewind parses, in any case and spacing', () => {
@@ -11,16 +11,19 @@ test('every form of /rewind parses, in any case and spacing', () => {
     ['', { verb: 'list' }],
     [' LIST ', { verb: 'list' }],
     [' 1A2b', restore('all', id('1a2b'))],
-    ['#1a2b', restore('all', id('1a2b'))],
-    ['all Last', restore('all', { by: 'latest' })],
+    ['#1a2b', restore('all', id('#1a2b'))],
+    ['all Last', restore('all', id('last'))],
     ['Session\tSTEP  02', restore('session', { by: 'step', step: 2 })],
-    ['config latest', restore('config', { by: 'latest' })],
+    ['config latest', restore('config', id('latest'))],
     ['workspace ab --EXACT', restore('workspace', id('ab'), { exact: true })],
     ['ab --files A.txt, my file ,A.txt,', restore('all', id('ab'), { files: ['A.txt', 'my file'] })],
     ['workspace step 1 --FILES=[id].tsx', restore('workspace', { by: 'step', step: 1 }, { files: ['[id].tsx'] })],
-    ['preview latest', { verb: 'preview', target: { by: 'latest' }, exact: false }],
+    ['preview latest', { verb: 'preview', target: id('latest'), exact: false }],
     ['diff AB cd', { verb: 'diff', from: id('ab'), to: id('cd') }],
-    ['undo', { verb: 'undo', exact: false }],
+    ['undo', { verb: 'undo', exact: false, keepConflicts: false }],
+    ['Turn  2 --move-new', restore('all', id('turn 2'), { moveNew: true })],
+    ['revert all green --keep-conflicts', { verb: 'takeBack', target: id('all green'), keepConflicts: true }],
+    ['--help', { verb: 'help' }],
     ['clear', { verb: 'clear', everywhere: false }],
     ...['--all', '-a', 'ALL'].map(flag => [`clear ${flag}`, { verb: 'clear', everywhere: true }]),
   ]) {
@@ -57,6 +60,8 @@ test('an incomplete command is a usage error', () => {
     'clear mine',
     'ab --force',
     'undo ab',
+    'revert',
+    'session ab --move-new',
   ]) {
     assert.throws(() => parseRewind(input), { code: 'USAGE' }, input)
   }

@@ -112,7 +112,7 @@ test('a fork that fails is an error, though the files stay restored and the guar
   t.after(() => rig.driver.evaluate(() => void globalThis.allowSessions()))
   const outcome = await session.fails(
     `/rewind ${id}`,
-    /only partly restored.*workspace: restored 1.*session: failed \(.*no more sessions/s,
+    /only partly restored.*\nrestored 1.*session: failed \(.*no more sessions/s,
     approve,
   )
   assert.equal(session.read('a'), '1')

@@ -11,6 +11,7 @@ after(rig.close)
 beforeEach(() => rig.configure({}))
 
 const sessionCount = () => rig.driver.evaluate(ctx => ctx.get('sessions').list().length)
+const LEAVE = 'Restore, and leave them'
 const labelsOf = ({ questions }) => questions.map(({ options }) => options.map(({ label }) => label))
 
 test('a rewind asks, takes a guard, restores the files and forks before the turn; undo takes it back', async () => {
@@ -18,20 +19,20 @@ test('a rewind asks, takes a guard, restores the files and forks before the turn
   await session.turn('Add a greeting', write('hello.txt', 'hello\n'), 'greeted')
   await session.turn('Now break things', bash('sed -i s/one/two/ a.txt; rm gone.txt; echo new > new.txt'), 'broken')
   const row = (await session.rows()).find(line => line.includes('sed -i'))
-  assert.match(row, /turn 2 step 1 .*replayable · prompt: "Now break things"/)
+  assert.ok((await session.ok('/rewind')).text.includes(`turn 2: Now break things\n${row}`))
 
-  const outcome = await session.ok(`/rewind ${idOf(row).toUpperCase()}`, approve)
-  assert.deepEqual([outcome.questions[0].id, ...labelsOf(outcome)], ['rewind-confirm', ['Restore', 'Cancel']])
-  assert.match(outcome.questions[0].detail, /would overwrite 2 file\(s\):\n {2}a\.txt\n {2}gone\.txt/)
-  assert.doesNotMatch(outcome.questions[0].detail, /outside/)
-  assert.match(
-    outcome.text,
-    /^rewind: .*\nworkspace: restored 2 file\(s\).*\n1 newer file\(s\) were kept:\n {2}new\.txt/,
+  const outcome = await session.ok(`/rewind ${idOf(row).toUpperCase()}`, () => ({ selected: [LEAVE] }))
+  assert.deepEqual(
+    [outcome.questions[0].id, ...labelsOf(outcome)],
+    ['rewind-confirm', ["Restore, and move the agent's 1 new file(s) aside", LEAVE, 'Cancel']],
   )
+  assert.match(outcome.questions[0].detail, /would overwrite 2 file\(s\): a\.txt, gone\.txt/)
+  assert.doesNotMatch(outcome.questions[0].detail, /outside/)
+  assert.match(outcome.text, /^rewind: restored 2 file\(s\).*\n1 newer file\(s\) were kept:\n {2}new\.txt/)
   assert.deepEqual(['a.txt', 'gone.txt', 'new.txt'].map(session.read), ['one\n', 'keep me\n', 'new\n'])
 
   const child = rig.attach(childOf(outcome), session.cwd)
-  assert.deepEqual(await child.rows(), [])
+  assert.deepEqual(await child.records(), [])
   const notices = (await child.history()).filter(({ data }) => data.source?.kind === 'dsh-checkpoint-rewind')
   assert.deepEqual(
     notices.map(({ type, data }) => [type, data.source.form, data.source.summary]),
@@ -144,18 +145,18 @@ test('an obstacle stops a rewind before any write or fork; reset-hard sets it an
   symlinkSync(elsewhere, join(session.cwd, 'src'))
   session.edit({ 'a.txt': 'two', 'new.txt': 'mine' })
   const sessions = await sessionCount()
-  await session.fails(`/rewind ${id}`, /obstacle.*--exact.*\n {2}src \(a link where a folder was\)/, approve)
+  await session.fails(`/rewind ${id}`, /obstacle.*--exact.*\n {2}src \(link, was folder\)/, approve)
   assert.deepEqual([session.read('a.txt'), await sessionCount()], ['two', sessions])
 
   await rig.configure({ workspaceRestore: 'reset-hard' })
   const { text, questions } = await session.ok(`/rewind workspace ${id}`, approve)
-  assert.match(questions[0].detail, /would be moved.*\n {2}new\.txt/)
+  assert.match(questions[0].detail, /would be moved.*: new\.txt/)
   assert.deepEqual(['a.txt', 'src/b.txt', 'new.txt'].map(session.read), ['one', 'one', undefined])
   assert.equal(readFileSync(join(/moved to (.*):/.exec(text)[1], 'new.txt'), 'utf8'), 'mine')
   assert.deepEqual(readdirSync(elsewhere), [])
 
   await rig.configure({})
-  await session.ok(/"(\/rewind undo.*?)"/.exec(text)[1], approve)
+  await session.ok(/take this back: (.*)\)/.exec(text)[1], approve)
   assert.deepEqual([session.read('new.txt'), readlinkSync(join(session.cwd, 'src'))], ['mine', elsewhere])
 })
 
@@ -169,7 +170,7 @@ test('the question flags what others changed, and the guard holds what changes w
     session.edit({ late: 'typed meanwhile' })
     return approve(question)
   })
-  assert.match(questions[0].detail, /2 file\(s\) changed outside this agent's tool calls.*:\n {2}chat2\n {2}user\n/)
+  assert.match(questions[0].detail, /2 file\(s\) changed outside this agent's tool calls.*: chat2, user\n/)
   assert.equal(session.read('late'), '1')
   await session.ok('/rewind undo', approve)
   assert.deepEqual(['agent', 'chat2', 'user', 'late'].map(session.read), ['2\n', '2\n', '2', 'typed meanwhile'])
@@ -240,7 +241,7 @@ test('names and notes stay text in the question and in the result', async () => 
   const id = await session.checkpoint('red \u001b[31m\n#deadbeef')
   session.edit({ [name]: '2' })
   const { questions } = await session.ok(`/rewind workspace ${id}`, approve)
-  assert.match(questions[0].detail, /^````text\n.* {2}```\\u\{000a\}# \[x\]\(y\) \\u\{001b\}\[2J\n.*\n````$/s)
+  assert.match(questions[0].detail, /^````text\n.*: ```\\u\{000a\}# \[x\]\(y\) \\u\{001b\}\[2J\n.*\n````$/s)
   const rows = await session.rows()
   assert.ok(
     rows.some(row => row.includes('red \\u{001b}[31m\\u{000a}#deadbeef')),

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { tempDir, writeFiles } from '../support/files.ts'
 import { startHeadless } from '../support/headless-driver.ts'
 import { createHost } from '../support/host.ts'
+import { openStore } from '../support/store.mjs'
 import { call } from '../support/scripted-model.ts'
 
 export const write = (path, content) => call('write', { file_path: path, content })
@@ -53,6 +54,15 @@ export async function startRig(start = startHeadless, options = {}, release = un
           return outcome
         },
         rows: async () => rowsOf(await session.ok('/rewind')),
+        /** The session's stored checkpoints, once its queued work has ended. */
+        async records() {
+          await session.rows()
+          const store = openStore({
+            root: cwd,
+            snapshotDir: (await rig.config()).snapshotDir || join(host.home, 'dsh-checkpoint-rewind'),
+          })
+          return store.list({ sessionId: id }).finally(() => store.close())
+        },
         checkpoint: async (note = 'mark') => idOf((await session.ok(`/checkpoint note ${note}`)).text),
         history: () => rig.driver.history(id),
         read: path => (existsSync(join(cwd, path)) ? readFileSync(join(cwd, path), 'utf8') : undefined),

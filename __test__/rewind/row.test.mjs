@@ -3,11 +3,14 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import { approve } from '../support/driver.ts'
 import { tempDir } from '../support/files.ts'
 import { startHeadless } from '../support/headless-driver.ts'
 import { createHost } from '../support/host.ts'
+import { OLDEST, CURRENT } from '../support/releases.ts'
 import { call } from '../support/scripted-model.ts'
+import { startWeb } from '../support/web-driver.ts'
 import { bash, idOf, startRig, write } from './rig.mjs'
 
 const row = config => ({ id: 'checkpoint-rewind', config })
@@ -75,7 +78,8 @@ test('run_code counts as a mutation; with no settings service the config is rest
   const code = `(await import('node:fs')).writeFileSync(${JSON.stringify(join(session.cwd, 'a'))}, 'two')`
   await session.turn('Run it', call('run_code', { code, description: 'Write past the hooks' }))
   assert.equal(session.read('a'), 'two')
-  assert.match((await session.rows())[0], /\[mutation\].*trigger: run_code/)
+  const [{ kind, triggerTool }] = await session.records()
+  assert.deepEqual([kind, triggerTool], ['mutation', 'run_code'])
 
   await rig.restart({ patch })
   const id = idOf((await session.rows())[0])
@@ -103,3 +107,39 @@ test('with nobody to answer, nothing changes, and the log gets no event that the
     [],
   )
 })
+
+/** A row that registers `/name`. A late one does so after ours has loaded. */
+function rival(name, isLate) {
+  const source = `
+    export const inject = ['commands', ...${JSON.stringify(isLate ? ['retakeRewind'] : [])}]
+    export function apply(ctx) {
+      ctx.commands.register({ name: '${name}', description: 'Theirs', handler: () => ({ kind: 'success', text: 'theirs' }) })
+    }`
+  return { id: `rival-${name}`, name: pathToFileURL(join(tempDir({ 'rival.mjs': source }), 'rival.mjs')).href }
+}
+
+for (const release of [CURRENT, OLDEST]) {
+  test(`on DSH ${release.version}, another plugin keeps its /undo and /rewind, and ours get a prefix`, async t => {
+    const rig = await startRig(
+      startWeb,
+      { patch: [{ insert: [rival('undo', false), rival('rewind', true)] }] },
+      release,
+    )
+    t.after(rig.close)
+    const session = await rig.open({ 'a /undo b': '1' })
+    await session.turn('Edit', bash('printf 2 > "a /undo b"'))
+    for (const line of ['/undo', '/rewind']) assert.equal((await session.ok(line)).text, 'theirs')
+
+    assert.match(
+      (await session.ok('/checkpoint try /undo first')).text,
+      /note: try \/undo first\n[^]*"\/retake-rewind /,
+    )
+    assert.match((await session.ok('/retake-rewind')).text, /~a \/undo b[^]*"\/retake-undo" takes back/)
+    assert.match((await session.ok('/retake-rewind bisect grep -q 1 "a /undo b"')).text, /in DSH: \/retake-rewind /)
+    await session.fails('/retake-rewind step', /usage: \/retake-rewind /)
+    await session.ok('/retake-undo', approve)
+    assert.equal(session.read('a /undo b'), '1')
+    assert.match((await session.ok('/redo', approve)).text, /to take this back: \/retake-rewind undo/)
+    assert.match((await rig.driver.stop()).stderr, /another plugin has \/undo, so ours is \/retake-undo/)
+  })
+}

@@ -6,6 +6,7 @@ import { after, before, test } from 'node:test'
 import { approve, cancel } from '../support/driver.ts'
 import { git, retake } from '../support/programs.ts'
 import { bash, childOf, startRig, write } from './rig.mjs'
+import { call } from '../support/scripted-model.ts'
 
 const lines = (...changed) =>
   Array.from({ length: 12 }, (_, at) => `${changed.find(([line]) => line === at)?.[1] ?? `line ${at}`}\n`).join('')
@@ -188,4 +189,43 @@ test('help and the list each fit a screen', async () => {
     const rows = (await session.ok(line)).text.split('\n')
     assert.ok(rows.length <= 16 && rows.every(row => row.length <= 120), rows.join('\n'))
   }
+})
+
+test("what a parent does after the fork is someone else's in the child", async () => {
+  const parent = await rig.open({ a: '0', b: '0' })
+  await parent.turn('First')
+  await parent.turn('Second')
+  const child = rig.attach(childOf(await parent.ok('/rewind session turn 2', approve)), parent.cwd)
+  await child.turn('Mine', bash('printf 1 > a'))
+  await parent.turn('Theirs', bash('printf 1 > b'))
+  assert.match((await child.ok('/rewind preview turn 1')).text, /1 file\(s\) changed outside.*\n +b\n/)
+  await child.ok('/undo', approve)
+  assert.deepEqual(['a', 'b'].map(child.read), ['0', '1'])
+})
+
+test('an edit made while the question is open stays, and so does a turn that ends meanwhile', async () => {
+  const session = await rig.open({ 'a.txt': lines(), b: '0' })
+  await session.turn('Edit', bash("sed -i 's/line 1$/agent/' a.txt"))
+  await session.ok('/undo', async question => {
+    await session.turn('Later', bash('printf 1 > b'))
+    session.edit({ 'a.txt': lines([1, 'agent'], [10, 'mine']) })
+    return approve(question)
+  })
+  assert.deepEqual(['a.txt', 'b'].map(session.read), [lines([10, 'mine']), '1'])
+})
+
+test('an ignored file that the agent wrote comes back, and is not said to stay', async () => {
+  const session = await rig.open({ '.gitignore': 'build/\n', a: '0', 'build/config.js': 'by hand' })
+  const read = call('read', { file_path: 'build/config.js' })
+  await session.turn('Edit', bash('printf 1 > a'), read, write('build/config.js', 'agent'))
+  assert.doesNotMatch((await session.ok('/undo', approve)).text, /WARNING/)
+  assert.deepEqual(['a', 'build/config.js'].map(session.read), ['0', 'by hand'])
+})
+
+test('a prompt that changed no file is listed by its words, and can be returned to', async () => {
+  const session = await rig.open({ a: '0' })
+  for (const prompt of ['Ask one', 'Ask two', 'Ask three']) await session.turn(prompt)
+  assert.match((await session.ok('/rewind')).text, /turn 1: Ask one\n#.*\nturn 2: Ask two\n#.*\nturn 3: Ask three\n#/)
+  await rig.attach(childOf(await session.ok('/rewind turn 2', approve)), session.cwd).turn('Go on')
+  assert.deepEqual(lastUserTexts().match(/Ask \w+/g), ['Ask one'])
 })

@@ -14,12 +14,12 @@ const rig = await startRig()
 after(rig.close)
 beforeEach(() => rig.configure({}))
 
-test('an excluded folder that a rewind leaves alone is named in the question and in the result', async () => {
+test('an excluded folder that a rewind leaves alone is named in the preview and in the result', async () => {
   await rig.configure({ excludeGlobs: ['bin'] })
   const session = await rig.open({ a: '1', 'bin/tool': '1' })
   await session.turn('Edit', bash('printf 2 > a; printf 2 > bin/tool'))
-  const { questions, text } = await session.ok('/rewind workspace step 1', approve)
-  for (const said of [questions[0].detail, text]) assert.match(said, /leaves them alone:\n {2}bin \(excluded\)/)
+  for (const line of ['/rewind preview step 1', '/rewind workspace step 1'])
+    assert.match((await session.ok(line, approve)).text, /leaves them alone:\n {2}bin \(excluded\)/)
   assert.deepEqual(['a', 'bin/tool'].map(session.read), ['1', '2'])
 })
 
@@ -30,7 +30,7 @@ test('an excluded folder that was deleted is flagged as lost, in the question an
   await session.turn('Tidy up', bash('rm -r bin'))
   const { text, questions } = await session.ok(`/rewind workspace ${id}`, approve)
   for (const said of [questions[0].detail, text])
-    assert.match(said, /WARNING: 1 path\(s\) are gone.*\n {2}bin \(excluded\)/)
+    assert.match(said, /WARNING: 1 path\(s\) are gone.*:\s+bin \(excluded\)/)
 })
 
 test('an edit made after a rewind that wrote no file is flagged as coming from outside', async () => {
@@ -47,7 +47,7 @@ test('step N shows the prompt of that step, and says when it falls back on an ea
   await session.turn('First', bash('printf 1 > a'), 'edited')
   await session.turn('Second', 'no edit')
   const { text } = await session.ok('/rewind preview step 2')
-  assert.match(text, /turn 1 step 2 .*\nprompt: "First"\n/)
+  assert.match(text, / · turn 1 · "First"\n/)
   assert.doesNotMatch(text, /WARNING/)
 
   session.edit({ b: 'by hand' })
@@ -55,7 +55,7 @@ test('step N shows the prompt of that step, and says when it falls back on an ea
   await session.turn('Third', bash('printf 2 > a'))
   await rig.configure({})
   const { questions } = await session.fails('/rewind step 1', /cancelled/)
-  assert.match(questions[0].detail, /turn 2 step 1 .*WARNING: that step has no checkpoint of its own/s)
+  assert.match(questions[0].detail, /WARNING: that step has no checkpoint of its own.* · turn 2 · /s)
 })
 
 test('the question warns of another session that is at work in the same folder', async () => {
@@ -91,8 +91,8 @@ test('the files of a checkpoint from another session or the library come back by
   const session = rig.attach(await rig.driver.openSession(other.cwd), other.cwd)
 
   await session.fails(`/rewind ${theirs}`, new RegExp(`"/rewind workspace ${theirs}"`), approve)
-  await session.fails(`/rewind workspace ${theirs.slice(0, 7)}`, /unknown checkpoint id/, approve)
-  await (await rig.open()).fails(`/rewind workspace ${theirs}`, /unknown checkpoint id/, approve)
+  await session.fails(`/rewind workspace ${theirs.slice(0, 7)}`, /unknown checkpoint/, approve)
+  await (await rig.open()).fails(`/rewind workspace ${theirs}`, /unknown checkpoint/, approve)
   assert.match(
     (await session.ok(`/rewind preview ${theirs}`)).text,
     /WARNING: this checkpoint was not taken in this session/,
@@ -110,7 +110,7 @@ test('undo names the rewind that it takes back, and says so when its guard is go
   const child = rig.attach(childOf(await session.ok(`/rewind ${id}`, approve)), session.cwd)
   assert.match(
     (await child.fails('/rewind undo', /cancelled/)).questions[0].detail,
-    new RegExp(`taken before the rewind to #${id}`),
+    new RegExp(`takes back the rewind to #${id}`),
   )
   await session.ok('/rewind clear', approve)
   await child.fails('/rewind undo', /nothing to undo: the guard .* pruned or cleared/, approve)
@@ -150,7 +150,7 @@ test(
     const { questions } = await session.fails('/rewind workspace step 1', /cancelled/, () => ({ selected: [] }))
     assert.match(
       questions[0].detail,
-      /open in a running program.*\n {2}log \(\w+, process \d+\)[^]*a background job is still running/,
+      /a background job is still running[^]*open in a running program.*: log \(\w+, process \d+\)/,
     )
   },
 )
@@ -159,7 +159,7 @@ test('the list shows where checkpoints were pruned', async () => {
   await rig.configure({ maxSnapshots: 1 })
   const session = await rig.open({ a: '0' })
   await session.turn('Edit', ...[1, 2, 3, 4].map(step => bash(`printf ${step} > a`)))
-  assert.match((await session.ok('/rewind')).text, /turn 1 step 1 .*\n… 2 checkpoints pruned here\n#.* turn 1 step 4 /)
+  assert.match((await session.ok('/rewind')).text, /printf 1 .*\n… 2 checkpoint\(s\) pruned here\n#.*printf 4 /)
 })
 
 test('only "/rewind config" restores settings, and it brings back no former default', async () => {
@@ -167,6 +167,7 @@ test('only "/rewind config" restores settings, and it brings back no former defa
   const session = await rig.open({ a: '1' })
   const id = await session.checkpoint()
   await rig.configure({})
+  session.edit({ a: '2' })
   const count = async () => (await rig.config()).maxSnapshots
   for (const line of [`/rewind ${id}`, '/rewind undo'])
     assert.equal((await session.ok(line, approve), await count()), 'unlimited')

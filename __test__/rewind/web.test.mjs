@@ -11,8 +11,8 @@ test('in the web profile a write is listed and rewound, and the child can be pro
   const session = await rig.open({ 'a.txt': 'one\n' })
   await session.turn('Write a file', write('b.txt', 'b\n'))
   await session.turn('Spoil it', bash('echo two > a.txt'))
-  const rows = await session.rows()
-  assert.match(rows[0], /prompt: "Write a file" · then: write b\.txt/)
+  const rows = (await session.rows()).filter(row => / · (write|bash)/.test(row))
+  assert.match(rows[0], / · write b\.txt · \+b\.txt$/)
 
   await session.fails(`/rewind ${idOf(rows[1])}`, /cancelled/)
   assert.equal(session.read('a.txt'), 'two\n')

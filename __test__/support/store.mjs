@@ -29,3 +29,10 @@ export function openStore(options) {
     close: () => store.close(),
   }
 }
+
+/** Records `work` as one tool call of an agent's turn. */
+export async function agentStep(store, work) {
+  const { id } = await store.capture({ sessionId: 'agent', kind: 'mutation', turn: 1, calls: [{ name: 'bash' }] })
+  work()
+  await store.settle(id)
+}

@@ -92,7 +92,7 @@ export async function openTab(page: Page, release: Release = CURRENT): Promise<L
     await page.getByRole('button', { name: /^(Plugins|插件)$/ }).click()
   }
   await page.getByRole('tab', { name: /^(Checkpoints|检查点)$/ }).click()
-  return page.locator('.rt-tab')
+  return page.locator('.rt-tab:not(.rt-answer, .rt-card, .rt-dock, .rt-view)')
 }
 
 /** Keeps a picture of the page in the folder that RETAKE_SCREENSHOTS names, for a person to look at. */

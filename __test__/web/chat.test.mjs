@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach, before, describe, test } from 'node:test'
 import { tempDir } from '../support/files.ts'
-import { CURRENT, OLDEST } from '../support/releases.ts'
+import { CURRENT, OLDEST, PREVIOUS } from '../support/releases.ts'
 import { eventually, needsBrowser, picture, startSite, texts } from './browser.ts'
 import { PROMPTS, SHOP, shopAgent } from './shop.ts'
 
@@ -21,7 +21,7 @@ async function answer(page, name) {
   await page.getByRole('button', { name: /^(Submit|提交)$/ }).click()
 }
 
-for (const [name, release] of Object.entries({ current: CURRENT, oldest: OLDEST })) {
+for (const [name, release] of Object.entries({ current: CURRENT, previous: PREVIOUS, oldest: OLDEST })) {
   describe(`a conversation on the ${name} host`, needsBrowser, () => {
     let site, page
     let opened = 0
@@ -79,7 +79,10 @@ for (const [name, release] of Object.entries({ current: CURRENT, oldest: OLDEST 
         async () => (await texts(view.locator('.rt-step code'))).join(),
         'node scripts/to-cents.js && node --test',
       )
+      const undo = view.getByRole('button', { name: 'Undo last turn' })
+      await undo.waitFor()
       await view.locator('.rt-step').click()
+      await undo.waitFor({ state: 'detached' })
       await view.getByLabel('Restore', { exact: true }).check()
       writeFileSync(join(root, 'README.md'), 'mine')
       await view.getByRole('button', { name: 'Take back this step only' }).click()

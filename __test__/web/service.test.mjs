@@ -37,7 +37,7 @@ test('the service reads only workspaces that have checkpoints', async t => {
   writeFiles(root, { 'src/a.txt': 'b\n' })
   symlinkSync(elsewhere, join(root, 'link'), 'junction')
 
-  assert.deepEqual(await ask('workspaces', {}), { enabled: true, roots: [root] })
+  assert.deepEqual(await ask('workspaces', {}), { enabled: true, roots: [root], own: [] })
   assert.deepEqual((await ask('diff', { root, from: id, file: 'src/a.txt' })).files[0].hunks[0].lines, ['-a', '+b'])
 
   for (const other of [elsewhere, join(root, 'src'), `${root}/../${basename(elsewhere)}`, join(root, 'link'), '.']) {
@@ -68,7 +68,7 @@ test('the service reads nothing while checkpoints are turned off', async t => {
   const { host, ask } = await startService(t, [{ id: 'checkpoint-rewind', config: { enabled: false } }])
   const root = tempDir({ 'a.txt': 'a\n' })
   await capture(host, root)
-  assert.deepEqual(await ask('workspaces', {}), { enabled: false, roots: [] })
+  assert.deepEqual(await ask('workspaces', {}), { enabled: false, roots: [], own: [] })
   await assert.rejects(ask('timeline', { root }), /NOT_FOUND/)
 })
 

@@ -57,10 +57,13 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   test('groups tool calls by session and prompt, each with what it changed', async () => {
     await eventually(steps, [
       'all in cents',
+      'End of the turn',
       'bash node scripts/to-cents.js && node --test 3 files +6 −5',
       'write scripts/to-cents.js 1 file +11',
       'write src/money.js 1 file +3',
+      'End of the turn',
       'edit src/cart.js 1 file +1 −1',
+      'End of the turn',
       'write test/cart.test.js 1 file +8',
       'edit src/cart.js 1 file +3 −1',
       'write src/discounts.js 1 file +8',
@@ -70,8 +73,8 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
       `Turn 2 ${PROMPTS.quantities}`,
       `Turn 1 ${PROMPTS.discounts}`,
     ])
-    assert.match((await texts(tab.locator('.rt-session h3')))[0], /^Checkout Current 8 checkpoints/)
-    assert.match(await tab.getByRole('meter').getAttribute('aria-valuetext'), /^[\d.]+ KiB of 512 MiB$/)
+    assert.match((await texts(tab.locator('.rt-session h3')))[0], /^Checkout Current 11 checkpoints/)
+    assert.match(await tab.getByRole('meter').getAttribute('aria-valuetext'), /^[\d.]+ kB of 536\.9 MB$/)
   })
 
   test('shows what a step changed, unified and side by side', async () => {
@@ -120,7 +123,8 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     assert.match(await focused(), /all in cents/)
     for (const key of ['Shift+Tab', 'Enter']) await page.keyboard.press(key)
     assert.deepEqual(await steps(), [])
-    for (const key of ['Enter', 'Tab', 'End', 'Home', 'ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key)
+    for (const key of ['Enter', 'Tab', 'End', 'Home', 'ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter'])
+      await page.keyboard.press(key)
     await eventually(changedFiles, ['scripts/to-cents.js added +11'])
     await page.keyboard.press('ArrowDown')
     await eventually(changedFiles, ['src/money.js added +3'])
@@ -133,7 +137,7 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
   test('yields a command that restores the ticked files once it is approved, and marks the guard', async () => {
     await step('node --test').click()
     const ticks = async () =>
-      (await texts(tab.locator('.rt-ticks label'))).map(text => text.replace(/ [\d.]+ (B|KiB)$/, ''))
+      (await texts(tab.locator('.rt-ticks label'))).map(text => text.replace(/ [\d.]+ (B|kB)$/, ''))
     await eventually(ticks, [
       '4 of 4 files 4 unchanged',
       'README.md overwrite changed outside the agent',
@@ -181,10 +185,16 @@ describe('the Checkpoints tab after an agent run', needsBrowser, () => {
     await closeSettings()
     await send(line)
     await answer('Restore')
-    await page.getByText(/open the new session/).waitFor()
+    await eventually(
+      () =>
+        page
+          .locator('[contenteditable=true]')
+          .innerText()
+          .then(text => text.trim()),
+      PROMPTS.cents,
+    )
     await picture(page, 'forked')
-    await page.getByRole('treeitem', { name: `Rewound #${line.split(' ')[1]}` }).click()
-    await page.getByText(PROMPTS.cents, { exact: true }).waitFor({ state: 'detached' })
+    await page.getByRole('treeitem', { name: `Rewound #${line.split(' ')[1]}` }).waitFor()
     await page.getByText(PROMPTS.quantities, { exact: true }).waitFor()
     assert.match(read('src/cart.js'), /item\.price \* item\.quantity/)
     assert.equal(existsSync(join(root, 'src/money.js')), false)

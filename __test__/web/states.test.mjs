@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto'
 import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, afterEach, before, describe, test } from 'node:test'
-import { openStore } from '../support/store.mjs'
+import { agentStep, openStore } from '../support/store.mjs'
 import { approve } from '../support/driver.ts'
 import { projectRoot, tempDir, writeFiles } from '../support/files.ts'
 import { run } from '../support/programs.ts'
@@ -109,8 +109,8 @@ describe('the Checkpoints tab', needsBrowser, () => {
       rmSync(join(root, 'current'))
       symlinkSync('run.sh', join(root, 'current'))
     })
-    assert.deepEqual(await texts(file('logo.png')), ['logo.png Binary file · 2 KiB → 3 KiB'])
-    assert.deepEqual(await texts(file('dump.sql')), ['dump.sql Too large to compare line by line · 2 B → 21 MiB'])
+    assert.deepEqual(await texts(file('logo.png')), ['logo.png Binary file · 2.0 kB → 3.1 kB'])
+    assert.deepEqual(await texts(file('dump.sql')), ['dump.sql Too large to compare line by line · 2 B → 22.0 MB'])
     assert.match((await texts(file('run.sh')))[0], /^run\.sh mode 6\d\d → 700$/)
     assert.match((await texts(file('current')))[0], /^current file → link/)
     assert.match((await texts(file('.env')))[0], /Only secrets differ/)
@@ -246,9 +246,8 @@ describe('the Checkpoints tab', needsBrowser, () => {
   test('does not call the deletion of an ignored folder "no change"', async () => {
     const root = tempDir({ '.gitignore': 'bin/\ndist/\n', 'bin/tool': 'x', 'dist/out': 'x' })
     const store = openStore({ root, snapshotDir })
-    await store.capture({ note: 'with bin' })
-    rmSync(join(root, 'bin'), { recursive: true })
-    await store.capture().finally(() => store.close())
+    await agentStep(store, () => rmSync(join(root, 'bin'), { recursive: true }))
+    await store.close()
     await show(root)
     await tab.locator('.rt-step', { hasText: '1 path not compared' }).click()
     await tab.getByText('No differences in the files that checkpoints hold').waitFor()

@@ -76,11 +76,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
       return store.call('diff', { from, to, options: { files } }, { signal })
     },
     async preview(id, given) {
-      const { signal, ...selection } = only(given, ['files', 'exact', 'signal'])
+      const { signal, ...selection } = only(given, ['files', 'exact', 'moveNew', 'signal'])
       return store.call('preview', { id, selection }, { signal })
     },
     async restore(id, given) {
-      const { signal, ...selection } = only(given, ['files', 'exact', 'signal'])
+      const { signal, ...selection } = only(given, ['files', 'exact', 'moveNew', 'signal'])
       return store.call('restore', { id, selection, options: {} }, { signal })
     },
     recover: async (how, given) => store.call('recover', { how, options: {} }, only(given, ['signal'])),

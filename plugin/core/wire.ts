@@ -91,7 +91,7 @@ export type AskedIn = { sessionId: string; turn: number }
  */
 export type Audience = 'terminal' | 'session' | 'tool' | 'library'
 
-export type BisectCall = { search: BisectRequest; audience: Audience }
+export type BisectCall = { search: BisectRequest; reader: Reader }
 
 export type BisectRequest = Defaulted<{
   command: Array<string>
@@ -429,6 +429,11 @@ export type CheckpointSettings = Defaulted<{
 export type CloseReport = { lines: Array<string>; failed: boolean }
 
 export type CommandKind = 'setup' | 'test' | 'regression'
+
+/**
+ * The name under which each slash command is registered. It is not its own if another plugin has that.
+ */
+export type CommandNames = Record<string, string>
 
 export type Conclusion = 'found' | 'never_fails' | 'never_passes' | 'untestable'
 
@@ -980,7 +985,7 @@ export type Question = {
 /**
  * Who reads a text.
  */
-export type Reader = { audience: Audience; language: Language }
+export type Reader = { audience: Audience; language: Language; commandNames?: CommandNames }
 
 export type Reason =
   | 'no_tests'
@@ -1244,6 +1249,10 @@ export type Reversal = {
    * They are a restore or an undo.
    */
   ofRestore: boolean
+  /**
+   * If they are a restore: the checkpoint that it went to.
+   */
+  restoredTo: string | null
   /**
    * Files in which later edits are kept.
    */

@@ -20,7 +20,9 @@ export class Activities {
   }
 
   update(sessionId: string, fields: Activity): void {
-    this.activities.set(sessionId, { ...this.of(sessionId), ...fields })
+    // The oldest host refuses to send a member that is undefined.
+    const present = Object.entries({ ...this.of(sessionId), ...fields }).filter(([, value]) => value !== undefined)
+    this.activities.set(sessionId, Object.fromEntries(present))
   }
 
   /** That of the browser which last showed the session. */

@@ -12,7 +12,7 @@ import { invoke } from './locate.js'
 import { shown } from './text.js'
 
 async function search(
-  { ctx, agent, signal, checkpointer, activities }: Invocation,
+  { ctx, agent, signal, checkpointer, activities, reader }: Invocation,
   options: BisectRequest,
   audience: Audience,
 ): Promise<Bisected> {
@@ -23,7 +23,10 @@ async function search(
   const isBelow = directory !== checkpointer.root && isWithin(checkpointer.root, directory)
   const fromAgent = (path: string): string => (isBelow ? resolve(directory, path) : path)
   const paths = { cwd: fromAgent(options.cwd || '.'), include: options.include?.map(fromAgent) }
-  const request = { search: { ...options, ...paths, sessionId: checkpointer.session.id }, audience }
+  const request = {
+    search: { ...options, ...paths, sessionId: checkpointer.session.id },
+    reader: { ...reader, audience },
+  }
   // Not in the store's queue, where it would hold up the next checkpoint.
   return activities.watched(checkpointer.session.id, (stopped, onProgress) =>
     callCheckpoints('bisect', checkpointer.store.location, request, {

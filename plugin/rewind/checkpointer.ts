@@ -153,7 +153,9 @@ export class Checkpointer {
       if (caller !== this.session) return
       const ids = [...this.unbound]
       this.unbound.clear()
-      for (const id of ids) await this.store.call('update', { id, fields: { stepEndSeq } })
+      // A turn's first checkpoint is taken before the host has logged the prompt.
+      const fields = { stepEndSeq, prompt: promptOf(this.session, stepEndSeq) }
+      for (const id of ids) await this.store.call('update', { id, fields })
     })
   }
 

@@ -5,7 +5,7 @@ import { native } from '../core/native.js'
 import { bisect } from './bisect.js'
 import { clear } from './clear.js'
 import { CHECKPOINT_HINT, parseCheckpoint, parseRewind, parseTakeBack, REWIND_HINT, type Command } from './grammar.js'
-import { failure, success, type Invocation, type Outcome, type Row } from './invocation.js'
+import { failure, spelled, success, type Invocation, type Outcome, type Row } from './invocation.js'
 import { capture, diff, list } from './listing.js'
 import { invoke } from './locate.js'
 import { planFinish, planRestore, planUndo } from './plans.js'
@@ -83,15 +83,15 @@ export async function respond(
     const command = parse()
     outcome = await execute(await invoke(row, agent, signal, command), command)
   } catch (error) {
-    outcome = failure(native.escapeLines(hasCode(error, 'USAGE') ? error.message : describeError(error)))
+    outcome = failure(native.escapeLines(hasCode(error, 'USAGE') ? usageOf(row, error.message) : describeError(error)))
   }
-  const text = outcome.lines.join('\n')
-  // A suggested command must reach us, and not the plugin that has its name.
-  const spelled = text.replace(
-    /(?<=^|[\s"“：])\/(rewind|checkpoint|undo|redo)(?![\w./-])/g,
-    (_, own: string) => `/${row.commandNames[own] ?? own}`,
-  )
-  return { kind: outcome.kind, text: `${name}: ${spelled}` }
+  return { kind: outcome.kind, text: `${name}: ${outcome.lines.join('\n')}` }
+}
+
+/** What the user typed may be quoted before the word "usage". */
+function usageOf(row: Row, message: string): string {
+  const start = Math.max(0, message.lastIndexOf('usage: '))
+  return message.slice(0, start) + spelled(row, message.slice(start))
 }
 
 async function execute(invocation: Invocation, command: Command): Promise<Outcome> {
@@ -123,7 +123,7 @@ async function execute(invocation: Invocation, command: Command): Promise<Outcom
       )
     }
     case 'help':
-      return success(...invocation.say.help)
+      return success(...invocation.say.help.map(line => spelled(invocation, line)))
     case 'finish':
       return rewind(invocation, await planFinish(invocation))
   }

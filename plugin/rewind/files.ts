@@ -4,7 +4,7 @@ import { describeError, isCodedError } from '../core/errors.js'
 import type { FileChange, GuardOptions, Skipped, ToldRestore } from '../core/wire.js'
 import { directoryOf } from '../host/directory.js'
 import { hasRunningJob } from '../host/jobs.js'
-import { ask, failure, type Invocation, type Outcome } from './invocation.js'
+import { ask, failure, spelled, type Invocation, type Outcome } from './invocation.js'
 import { section, shown, withReason } from './text.js'
 
 export const detailsOf = <T>(error: unknown): Partial<T> =>
@@ -47,8 +47,8 @@ export async function changeFiles(
     return failure(
       say.writeFailed(shown(describeError(error))),
       ...names,
-      details.interrupted ? say.halfWritten : say.unchanged,
-      ...(details.guard ? [say.guard(details.guard)] : []),
+      details.interrupted ? spelled(invocation, say.halfWritten) : say.unchanged,
+      ...(details.guard ? [spelled(invocation, say.guard(details.guard))] : []),
     )
   }
 }

@@ -41,6 +41,11 @@ export interface Outcome {
 export const success = (...lines: string[]): Outcome => ({ kind: 'success', lines })
 export const failure = (...lines: string[]): Outcome => ({ kind: 'error', lines })
 
+/** A suggested command must reach us, and not a plugin that has its name. `ownText` holds no path, note or prompt. */
+export function spelled({ commandNames }: Row, ownText: string): string {
+  return ownText.replace(/\/(rewind|checkpoint|undo|redo)\b/g, (_, name: string) => `/${commandNames[name] ?? name}`)
+}
+
 export interface Question {
   question: string
   approveLabels: string[]

@@ -4,7 +4,7 @@ import { describeError } from '../core/errors.js'
 import { callText } from '../core/call.js'
 import { configAt, configChanges, isConfigKey } from './config.js'
 import type { Target } from './grammar.js'
-import { failure, success, type Invocation, type Outcome } from './invocation.js'
+import { failure, spelled, success, type Invocation, type Outcome } from './invocation.js'
 import { viewpointOf } from './position.js'
 import { resolveTarget } from './targets.js'
 import { isSurprise, turnAndStep, plural, section, shortId, shown, withReason } from './text.js'
@@ -13,13 +13,13 @@ import type { Checkpointer } from './checkpointer.js'
 export async function list(invocation: Invocation): Promise<Outcome> {
   const { checkpointer, elsewhere, say } = invocation
   const lines = await listOf(invocation, checkpointer)
-  if (elsewhere.length === 0) return success(...lines, say.howToRestore)
+  if (elsewhere.length === 0) return success(...lines, spelled(invocation, say.howToRestore))
   const parts = [`in ${shown(checkpointer.root)}: ${lines.join('\n')}`]
   for (const other of elsewhere) {
     const otherLines = await listOf(invocation, other).catch((error: unknown) => [shown(describeError(error))])
     parts.push(`in ${shown(other.root)}: ${otherLines.join('\n')}`)
   }
-  return success(...parts, say.howToRestore)
+  return success(...parts, spelled(invocation, say.howToRestore))
 }
 
 async function listOf({ settings, reader, signal }: Invocation, checkpointer: Checkpointer): Promise<string[]> {
@@ -67,7 +67,8 @@ export function changedFiles({ files, skipped, skippedByBoth }: Diff): string[] 
   return [...(files.length > 0 ? section(heading, names) : [heading]), ...uncompared]
 }
 
-export async function capture({ checkpointer, signal }: Invocation, text: string | undefined): Promise<Outcome> {
+export async function capture(invocation: Invocation, text: string | undefined): Promise<Outcome> {
+  const { checkpointer, signal } = invocation
   const note = text?.trim() || undefined
   let captured
   try {
@@ -88,6 +89,6 @@ export async function capture({ checkpointer, signal }: Invocation, text: string
       `${skipped.length} path(s) are not in the checkpoint`,
       skipped.toSorted((a, b) => Number(isSurprise(b)) - Number(isSurprise(a))).map(withReason),
     ),
-    `run "/rewind ${shortId(id)}" to return here`,
+    spelled(invocation, `run "/rewind ${shortId(id)}" to return here`),
   )
 }

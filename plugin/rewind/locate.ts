@@ -35,7 +35,7 @@ export async function invoke(
     ...(await innerHolders(row, current, command, signal)),
   ])
   const language = row.activities.languageOf(session.id)
-  const reader: Reader = { audience: 'session', language }
+  const reader: Reader = { audience: 'session', language, commandNames: row.commandNames }
   const invocation = { ...row, agent: agent!, signal, reader, say: MESSAGES[language] }
   if (visited.length === 1) return { ...invocation, checkpointer: current, elsewhere: [] }
 

@@ -3,7 +3,7 @@ import type { Checkpoint, RevertTarget, Selection } from '../core/wire.js'
 import { codedError, isMissing } from '../core/errors.js'
 import { lastNotice } from '../host/forks.js'
 import type { Flags, Scope, Target } from './grammar.js'
-import type { Invocation } from './invocation.js'
+import { spelled, type Invocation } from './invocation.js'
 import { NOTICE_KIND } from './notice.js'
 import { isInConversation, missesTarget, resolveTarget } from './targets.js'
 import { shortId } from './text.js'
@@ -36,7 +36,10 @@ export async function planRestore(
   const id = shortId(record.id)
   throw codedError(
     'NOT_FOUND',
-    `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`,
+    spelled(
+      invocation,
+      `unknown checkpoint id "${id}" in this session; its files alone come back with "/rewind workspace ${id}"`,
+    ),
   )
 }
 
@@ -47,7 +50,10 @@ export async function planUndo(invocation: Invocation, flags: Flags): Promise<Pl
   const { interrupted } = await checkpointer.store.call('status', null, { signal })
   if (interrupted?.guard) return recovery(invocation, interrupted.guard, { exact: interrupted.exact, recover: 'undo' })
   if (interrupted)
-    throw codedError('NOT_FOUND', 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"')
+    throw codedError(
+      'NOT_FOUND',
+      spelled(invocation, 'the interrupted restore had no guard, so it cannot be undone; run "/rewind finish"'),
+    )
 
   // A forked child has no checkpoints of its own at first, but its notice names the guard of the rewind that made it.
   const id =

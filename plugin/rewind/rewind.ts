@@ -7,7 +7,7 @@ import { directoryOf } from '../host/directory.js'
 import { addNotice, forkAgent, retitle } from '../host/forks.js'
 import { configAt, configChanges } from './config.js'
 import { changeFiles, hostWarnings, linesOf } from './files.js'
-import { ask, failure, success, type Invocation, type Outcome } from './invocation.js'
+import { ask, failure, spelled, success, type Invocation, type Outcome } from './invocation.js'
 import { noticeOf, type Rewound } from './notice.js'
 import { CONFIG_REWIND, type Plan } from './plans.js'
 import { promptAfter, viewpointOf } from './position.js'
@@ -69,7 +69,7 @@ class Rewind {
     if (fork) await this.fork()
 
     const id = shortId(record.id)
-    if (!workspace && this.done.guard) this.lines.push(say.guard(this.done.guard))
+    if (!workspace && this.done.guard) this.lines.push(spelled(this.invocation, say.guard(this.done.guard)))
     if (this.hasPhaseFailed) return failure(say.partlyRestored(id), ...this.lines)
     if (!workspace) return success(say.restored(id), ...this.lines)
     return (this.done.workspace?.partial ? failure : success)(...this.lines)

@@ -3,23 +3,24 @@ import type { Session } from '@deepseek-ai/dsh-session'
 import { codedError, isMissing } from '../core/errors.js'
 import type { Checkpoint } from '../core/wire.js'
 import type { Target } from './grammar.js'
-import type { Invocation } from './invocation.js'
+import { spelled, type Invocation, type Row } from './invocation.js'
 import { endOfStep, positionOf, promptOf, turnOfAnswer, viewpointOf } from './position.js'
 import { shown } from './text.js'
 
-const notFound = (what: string): Error => codedError('NOT_FOUND', `${what} (run /rewind to list checkpoints)`)
+const notFound = (row: Row, what: string): Error =>
+  codedError('NOT_FOUND', `${what} ${spelled(row, '(run /rewind to list checkpoints)')}`)
 
 export async function resolveTarget(invocation: Invocation, target: Target): Promise<Checkpoint> {
   const { checkpointer, signal } = invocation
   const { session } = checkpointer
-  if (target.by === 'step') return beforeStep(target.step, await checkpointer.list(signal), session)
+  if (target.by === 'step') return beforeStep(invocation, target.step, await checkpointer.list(signal))
   const request = { name: await nameOf(invocation, target), viewpoint: viewpointOf(session) }
   try {
     return await checkpointer.enqueue(() => checkpointer.store.call('resolve', request, { signal }))
   } catch (error) {
     if (!isMissing(error, 'checkpoint')) throw error
     if (/^(latest|last)$/i.test(request.name)) throw codedError('NOT_FOUND', 'no checkpoints yet')
-    throw notFound(`unknown checkpoint "${shown(request.name)}"`)
+    throw notFound(invocation, `unknown checkpoint "${shown(request.name)}"`)
   }
 }
 
@@ -28,20 +29,22 @@ export async function nameOf(invocation: Invocation, target: Target): Promise<st
   if (target.by === 'name') return target.name
   if (target.by === 'step') return (await resolveTarget(invocation, target)).id
   const turn = turnOfAnswer(invocation.checkpointer.session, target.messageId)
-  if (turn === undefined) throw notFound('that answer is not in this session')
+  if (turn === undefined) throw notFound(invocation, 'that answer is not in this session')
   return `turn ${turn}`
 }
 
 /** The first checkpoint of that step, or else the nearest one before it. `records` are the session's, oldest first. */
-function beforeStep(step: number, records: readonly Checkpoint[], session: Session): Checkpoint {
+function beforeStep(invocation: Invocation, step: number, records: readonly Checkpoint[]): Checkpoint {
+  const { session } = invocation.checkpointer
   const end = endOfStep(session, step)
-  if (end === undefined) throw notFound(`step ${step} has not ended or does not exist; steps restart at each turn`)
+  if (end === undefined)
+    throw notFound(invocation, `step ${step} has not ended or does not exist; steps restart at each turn`)
   // A record that later captures were merged into stands for every step from `since` to its own.
   const reach = ({ seq = 0, stepEndSeq = 0 }: Checkpoint): number => Math.min(Math.max(seq, stepEndSeq), end)
   const [found] = records
     .filter(record => record.kind !== 'guard' && ((record.since ?? record).seq ?? 0) <= end)
     .toSorted((a, b) => reach(b) - reach(a))
-  if (!found) throw notFound(`this folder has no checkpoint at or before step ${step}`)
+  if (!found) throw notFound(invocation, `this folder has no checkpoint at or before step ${step}`)
   if ((found.seq ?? 0) <= end) return found
   return { ...found, ...positionOf(session, end), prompt: promptOf(session, end), calls: undefined }
 }

@@ -22,19 +22,15 @@ export async function showRewind(say: Say): Promise<void> {
     assert.deepEqual([read(cwd, 'total.js'), existsSync(join(cwd, 'notes'))], [shop['total.js'], false])
     say(`The agent ran "${CLEAN_UP}": an edit to total.js and the untracked notes/想法.md are gone.`)
 
-    const { text: list } = await driver.command(session, '/rewind')
-    const id = /^#([0-9a-f]{8})/m.exec(list.split(/^(?=#)/m).find(entry => entry.includes(CLEAN_UP)) ?? '')?.[1]
-    assert.ok(id, list)
-    const { kind, text, questions } = await driver.command(session, `/rewind ${id}`, approve)
+    const { kind, text, questions } = await driver.command(session, '/undo', approve)
     assert.deepEqual([kind, questions.length], ['success', 1], text)
     for (const [path, content] of Object.entries(uncommitted)) assert.equal(read(cwd, path), content)
-    say(
-      `/rewind ${id} asked first, then restored ${Object.keys(uncommitted).length} files byte for byte: ${Object.keys(uncommitted).join(', ')}.`,
-    )
+    const paths = Object.keys(uncommitted)
+    say(`/undo asked first, then restored ${paths.length} files byte for byte: ${paths.join(', ')}.`)
 
-    const [guard, fork] = [/rewind guard: (\S+)/.exec(text)?.[1], /child session (\S+)/.exec(text)?.[1]]
-    assert.ok(guard && fork, text)
-    say(`It forked the conversation, and kept the guard checkpoint ${guard.slice(0, 8)} for /rewind undo.`)
+    const guard = /rewind guard: (\S+)/.exec(text)?.[1]
+    assert.ok(guard, text)
+    say(`It kept the guard checkpoint ${guard.slice(0, 8)}, so /redo can take that back.`)
   } finally {
     await driver.stop()
     await host.close()

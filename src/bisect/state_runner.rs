@@ -117,9 +117,11 @@ impl<'a> StateRunner<'a> {
         let rewritten = self.populate(tree)?;
         if self.trials.is_empty() {
             self.needed = self.needed_files();
-        } else if !self.needed.iter().all(|path| is_there(path)) {
+        } else if !self.needed.iter().all(|path| path.is_file()) {
             return Ok(Verdict::Untestable);
         }
+        // A command that fails in a folder which holds nothing yet has not been broken.
+        let is_unborn = !self.trials.is_empty() && is_empty(&self.scratch.tree.join(self.cwd.native()));
         let id = self.states[index].id().to_owned();
         let mut missing = self.mirror.skipped().to_vec();
         missing.retain(|skipped| !self.scratch.tree.join(skipped.path.native()).exists());
@@ -127,6 +129,7 @@ impl<'a> StateRunner<'a> {
             Ok(Ran { outcome, tail, .. }) => match outcome.exit_code.filter(|_| !outcome.timed_out) {
                 Some(0) => (Verdict::Good, outcome, tail),
                 Some(CANNOT_TEST) => (Verdict::Untestable, outcome, tail),
+                _ if is_unborn => (Verdict::Untestable, outcome, tail),
                 _ => (Verdict::Bad, outcome, tail),
             },
             // As a shell's 126 would be.
@@ -178,12 +181,9 @@ impl<'a> StateRunner<'a> {
             cwd.ancestors()
                 .take_while(|folder| folder.starts_with(&self.scratch.tree))
         };
-        let mut needed: Vec<_> = manifests
+        manifests
             .filter_map(|name| folders().map(|folder| folder.join(name)).find(|file| file.is_file()))
-            .collect();
-        // Whatever the command is, it cannot be tested in a folder that holds nothing yet.
-        needed.push(cwd);
-        needed
+            .collect()
     }
 
     /// Whether the command names its program by a path, at which this state has a file.
@@ -253,6 +253,6 @@ impl<'a> StateRunner<'a> {
     }
 }
 
-fn is_there(path: &Path) -> bool {
-    path.is_file() || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
+fn is_empty(folder: &Path) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }

@@ -52,7 +52,11 @@ impl Workspace {
                 (None, None) => now.insert(self.scan(store, None)?.tree).clone(),
             };
             let grafted = graft(store, &*store.tree(tree)?, &source, &names)?;
-            if let Some(record) = store.record(&head.id)? {
+            if let Some(mut record) = store.record(&head.id)? {
+                // Otherwise its step would seem to have hidden the file.
+                if let Some(after) = record.after {
+                    record.after = Some(graft(store, &*store.tree(after)?, &source, &names)?.digest);
+                }
                 let added_bytes = record.added_bytes;
                 store.put_record(&record.holding(&grafted, added_bytes))?;
             }

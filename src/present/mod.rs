@@ -7,6 +7,8 @@ pub mod history;
 pub mod restore;
 mod text;
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -21,6 +23,24 @@ pub struct Reader {
     /// On the command line: the flags that a suggested command needs in order to reach the same checkpoints.
     #[serde(skip)]
     pub place: String,
+    #[serde(default, rename = "commandNames")]
+    #[ts(as = "Option<_>", optional)]
+    pub command_names: CommandNames,
+}
+
+/// The name under which each slash command is registered. It is not its own if another plugin has that.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct CommandNames(#[ts(type = "Record<string, string>")] HashMap<String, String>);
+
+impl CommandNames {
+    /// `line` is a slash command and its arguments.
+    pub fn spell(&self, line: &str) -> String {
+        let (command, arguments) = line.split_at(line.find(' ').unwrap_or(line.len()));
+        match self.0.get(command.trim_start_matches('/')) {
+            Some(name) => format!("/{name}{arguments}"),
+            None => line.into(),
+        }
+    }
 }
 
 impl Reader {
@@ -28,7 +48,7 @@ impl Reader {
     fn command(&self, in_terminal: &str, in_session: &str) -> String {
         match self.audience {
             Audience::Terminal => format!("retake {in_terminal}{}", self.place),
-            _ => in_session.into(),
+            _ => self.command_names.spell(in_session),
         }
     }
 }

@@ -59,8 +59,11 @@ pub fn checkpoint_line(checkpoint: &Checkpoint, reader: &Reader) -> String {
 
 fn reversal_line(reversal: &Reversal, reader: &Reader) -> String {
     let id = short_id(&reversal.steps[0]);
+    if let Some(target) = reversal.restored_to.as_deref().map(short_id) {
+        return say!(reader, "the rewind to #{target}", "到 #{target} 的回退");
+    }
     match reversal.turn {
-        _ if reversal.of_restore => say!(reader, "the rewind or undo after #{id}", "#{id} 之后的回退或撤销"),
+        _ if reversal.of_restore => say!(reader, "the undo or redo after #{id}", "#{id} 之后的撤销或重做"),
         Some(turn) => say!(
             reader,
             "the changes of turn {turn} from #{id}: \"{prompt}\"",
@@ -156,15 +159,19 @@ fn reversal_warnings(reversal: Option<&Reversal>, reader: &Reader) -> Vec<Option
 
 fn warning_lines(preview: &Preview, reader: &Reader) -> Vec<String> {
     let mut lines = Vec::from_iter(preview.interrupted.as_ref().map(|it| interrupted(it, reader)));
-    if preview.reversal.as_ref().is_some_and(|reversal| reversal.is_unsettled) {
-        lines.push(say!(
+    lines.extend(unsettled_warning(preview.reversal.as_ref(), reader));
+    lines.extend(consequences(&preview.consequences, reader));
+    lines
+}
+
+fn unsettled_warning(reversal: Option<&Reversal>, reader: &Reader) -> Option<String> {
+    reversal?.is_unsettled.then(|| {
+        say!(
             reader,
             "WARNING: the end of a step was not recorded, so later edits may be taken back with it",
             "警告：某个步骤的结束未被记录，之后的编辑可能会一并撤销"
-        ));
-    }
-    lines.extend(consequences(&preview.consequences, reader));
-    lines
+        )
+    })
 }
 
 fn consequences(consequences: &Consequences, reader: &Reader) -> Vec<String> {
@@ -366,6 +373,7 @@ pub fn restored(restored: &Restored, reader: &Reader) -> String {
     Text::new(headline)
         .sections([gone_section(&restored.gone, reader)])
         .sections(reversal_warnings(restored.reversal.as_ref(), reader))
+        .line(unsettled_warning(restored.reversal.as_ref(), reader))
         .line(consequences(&restored.consequences, reader))
         .sections([
             section(restored.reversal.iter().flat_map(|it| &it.merged), |n| {

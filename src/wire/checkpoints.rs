@@ -180,7 +180,7 @@ struct PruneRequest {
 #[derive(Deserialize, TS)]
 struct BisectCall {
     search: bisect::Request,
-    audience: Audience,
+    reader: Reader,
 }
 
 #[derive(Serialize, TS)]
@@ -274,21 +274,22 @@ fn capture(call: &mut Context, request: CaptureRequest) -> Result<Captured> {
     workspace.capture(&request)
 }
 
-fn run_bisect(call: &mut Context, BisectCall { search, audience }: BisectCall) -> Result<Bisected> {
-    let report = bisect::bisect(
+fn run_bisect(call: &mut Context, BisectCall { search, reader }: BisectCall) -> Result<Bisected> {
+    let mut report = bisect::bisect(
         &call.workspace()?,
         &search,
         call.confine.as_deref(),
         &call.progress,
         &call.cancel,
     )?;
+    report.rewind = report.rewind.map(|line| reader.command_names.spell(&line));
     // A command's result joins the session's log, which the host may send to the model's provider.
-    let contents = match audience {
+    let contents = match reader.audience {
         Audience::Session => Contents::Withheld,
         _ => Contents::DiffLines(BISECT_DIFF_LINES),
     };
     Ok(Bisected {
-        text: describe_bisect(&report, contents, audience),
+        text: describe_bisect(&report, contents, reader.audience),
         verdict: report.verdict,
         first_bad: report.first_bad,
         last_good: report.last_good,

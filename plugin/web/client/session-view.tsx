@@ -19,6 +19,16 @@ export function SessionView({ sessionId }: SessionProps) {
   const root = own.find(folder => folder === chosen) ?? own[0] ?? workspaces.value?.roots.find(folder => folder === cwd)
   const revision = usePoll(async signal => root && api.revision({ root }, signal), POLL_MS, [root])
   const send = (line: string) => () => void commands.run(sessionId, line, true)
+  const actions = (
+    <>
+      <button type="button" className="rt-button" onClick={send('/undo')}>
+        {t.undoLastTurn}
+      </button>
+      <button type="button" className="rt-button" onClick={send('/redo')}>
+        {t.redo}
+      </button>
+    </>
+  )
 
   return (
     <div className="rt-tab rt-view">
@@ -29,7 +39,7 @@ export function SessionView({ sessionId }: SessionProps) {
               {enabled ? t.noCheckpointsHint : t.turnedOffHint}
             </Empty>
           ) : (
-            <Workspace key={sessionId} root={root} revision={revision}>
+            <Workspace key={sessionId} root={root} revision={revision} actions={actions}>
               {own.length > 1 && (
                 <Select label={t.workspace} value={root} onChange={setChosen}>
                   {own.map(folder => (
@@ -39,12 +49,6 @@ export function SessionView({ sessionId }: SessionProps) {
                   ))}
                 </Select>
               )}
-              <button type="button" className="rt-button" onClick={send('/undo')}>
-                {t.undoLastTurn}
-              </button>
-              <button type="button" className="rt-button" onClick={send('/redo')}>
-                {t.redo}
-              </button>
             </Workspace>
           )
         }

@@ -54,7 +54,10 @@ export function captionOf(step: Step, t: Messages): string {
   if (step.kind === 'mutation' && step.triggerTool) return t.beforeTool(oneLine(step.triggerTool))
   if (isOpening(step)) return t.sessionOpened
   if (step.legacy) return t.automatic
-  return step.nextId ? t.noToolCall : t.latestState
+  if (!step.nextId) return t.latestState
+  const lastWithCalls = step.of.steps.findLastIndex(({ calls }) => calls?.length)
+  const followsLastCall = lastWithCalls >= 0 && step.of.steps[lastWithCalls + 1]?.id === step.id
+  return followsLastCall ? t.endOfTurn : t.noToolCall
 }
 
 export function titleOf(step: Step, t: Messages): string {

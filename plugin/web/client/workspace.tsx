@@ -16,9 +16,11 @@ interface Props {
   revision: unknown
   /** The toolbar. */
   children: ReactNode
+  /** Buttons that lead to a question, which an open diff would cover. They are there only while none is open. */
+  actions?: ReactNode
 }
 
-export function Workspace({ root, revision, children }: Props) {
+export function Workspace({ root, revision, children, actions }: Props) {
   const { api, t, sessionId } = useEnvironment()
   const load = useLoad(
     async signal => ({ root, ...(await api.timeline({ root, sessionId }, signal)) }),
@@ -43,6 +45,7 @@ export function Workspace({ root, revision, children }: Props) {
     >
       <div className="rt-toolbar" aria-busy={load.pending}>
         {children}
+        {!selected && actions}
       </div>
       <Loaded load={{ ...load, value: timeline }} failure={t.cannotRead}>
         {({ status }) => (

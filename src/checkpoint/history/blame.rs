@@ -30,8 +30,8 @@ struct Versions {
 }
 
 impl History<'_> {
-    /// Of all that has changed since the checkpoint with the index `since`. `is_agent` tells its sessions.
-    pub fn blame(&self, since: usize, is_agent: impl Fn(Option<&str>) -> bool) -> Result<Blame> {
+    /// Of all that has changed since the checkpoint with the index `since`. `is_agent` tells its steps by their index.
+    pub fn blame(&self, since: usize, is_agent: impl Fn(usize) -> bool) -> Result<Blame> {
         let mut paths: HashMap<RelPath, Versions> = HashMap::new();
         for span in self.spans_since(since) {
             for change in self.changes(span.from, span.to)?.iter() {
@@ -52,7 +52,7 @@ impl History<'_> {
                         let is_merge = self.checkpoints[index].takes_back.is_some();
                         earlier.unwrap_or(if is_merge { versions.current } else { Origin::default() })
                     }
-                    Author::Step(index) if is_agent(self.checkpoints[index].label.session_id.as_deref()) => Origin {
+                    Author::Step(index) if is_agent(index) => Origin {
                         is_agents_creation: versions.current.is_agents_creation
                             || (was_absent_at_first && change.status == Change::Added),
                         ..versions.current

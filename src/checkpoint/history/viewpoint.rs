@@ -22,8 +22,16 @@ pub struct Viewpoint {
     pub inherited_turns: Option<i64>,
 }
 
-/// A session and those that it was forked from, each with the last of its turns that the session has.
-pub struct Lineage(Option<Vec<(String, i64)>>);
+/// A session and those that it was forked from.
+pub struct Lineage(Option<Vec<Member>>);
+
+struct Member {
+    id: String,
+    /// The last of its turns that the asking session has.
+    last_turn: i64,
+    /// The index of its fork's first checkpoint. From there on the two work side by side.
+    forked_at: usize,
+}
 
 impl Viewpoint {
     pub fn of(checkpoint: &Checkpoint) -> Self {
@@ -49,10 +57,22 @@ impl Viewpoint {
             .clone()
             .zip(self.inherited_turns)
             .or_else(|| recorded_parent(&own));
-        let mut sessions = vec![(own, i64::MAX)];
-        while let Some((parent, turns)) = next.filter(|(parent, _)| sessions.iter().all(|(known, _)| known != parent)) {
+        let mut sessions = vec![Member {
+            id: own,
+            last_turn: i64::MAX,
+            forked_at: usize::MAX,
+        }];
+        while let Some((parent, turns)) = next.filter(|(parent, _)| sessions.iter().all(|known| known.id != *parent)) {
             next = recorded_parent(&parent);
-            sessions.push((parent, turns.min(sessions[sessions.len() - 1].1)));
+            let fork = &sessions[sessions.len() - 1];
+            let first_of_fork = checkpoints
+                .iter()
+                .position(|it| it.label.session_id.as_ref() == Some(&fork.id));
+            sessions.push(Member {
+                id: parent,
+                last_turn: turns.min(fork.last_turn),
+                forked_at: first_of_fork.unwrap_or(usize::MAX).min(fork.forked_at),
+            });
         }
         Lineage(Some(sessions))
     }
@@ -62,7 +82,16 @@ impl Lineage {
     pub fn has_session(&self, session: Option<&str>) -> bool {
         self.0
             .as_ref()
-            .is_none_or(|sessions| sessions.iter().any(|(id, _)| Some(id.as_str()) == session))
+            .is_none_or(|sessions| sessions.iter().any(|it| Some(it.id.as_str()) == session))
+    }
+
+    /// Whether the step with this index is the session's own work, or a parent's from before the fork.
+    pub fn has_work(&self, index: usize, checkpoint: &Checkpoint) -> bool {
+        let Some(sessions) = &self.0 else { return true };
+        let session = checkpoint.label.session_id.as_ref();
+        sessions
+            .iter()
+            .any(|it| session == Some(&it.id) && index < it.forked_at)
     }
 
     /// Whether it lies in the conversation, and not in a turn that a fork has left behind.
@@ -71,7 +100,7 @@ impl Lineage {
         let label = &checkpoint.label;
         sessions
             .iter()
-            .any(|(id, last)| label.session_id.as_ref() == Some(id) && label.turn.unwrap_or(0) <= *last)
+            .any(|it| label.session_id.as_ref() == Some(&it.id) && label.turn.unwrap_or(0) <= it.last_turn)
     }
 }
 
@@ -94,7 +123,7 @@ impl Named {
                 .filter(|(_, it)| lineage.has_in_conversation(it))
         };
         let missing = || Missing::Checkpoint { id: name.into() };
-        let folded = name.trim().to_lowercase();
+        let folded = fold(name);
         if matches!(folded.as_str(), "latest" | "last") {
             return Ok(Self::Checkpoint(visible().next().ok_or_else(missing)?.0));
         }
@@ -106,8 +135,30 @@ impl Named {
             };
             return Ok(Self::Turn((0..checkpoints.len()).filter(is_part).collect()));
         }
-        // Another session's checkpoint takes an id as long as lists show, so that a slip reaches none.
+        let notes = || {
+            checkpoints
+                .iter()
+                .enumerate()
+                .rev()
+                .filter_map(|(index, it)| Some((index, fold(it.label.note.as_ref()?))))
+        };
+        let exact: Vec<_> = notes()
+            .filter(|(_, note)| *note == folded)
+            .map(|(index, _)| index)
+            .collect();
+        let own = exact
+            .iter()
+            .find(|&&index| lineage.has_in_conversation(&checkpoints[index]));
+        // A note such as "1" or "bad" may also be the start of some id. An id as long as lists show means itself.
         let is_whole = folded.trim_start_matches('#').len() >= 8;
+        let is_id = is_whole
+            && checkpoints
+                .iter()
+                .any(|it| it.id.starts_with(folded.trim_start_matches('#')));
+        if !is_id && let Some(&index) = own.or(exact.first()) {
+            return Ok(Self::Checkpoint(index));
+        }
+        // Another session's checkpoint takes an id as long as lists show, so that a slip reaches none.
         let reachable = checkpoints
             .iter()
             .filter(|it| is_whole || lineage.has_session(it.label.session_id.as_deref()));
@@ -119,23 +170,6 @@ impl Named {
                     checkpoints.iter().position(|it| it.id == id).ok_or_else(missing)?,
                 ));
             }
-        }
-        let notes = || {
-            checkpoints
-                .iter()
-                .enumerate()
-                .rev()
-                .filter_map(|(index, it)| Some((index, it.label.note.as_ref()?.to_lowercase())))
-        };
-        let exact: Vec<_> = notes()
-            .filter(|(_, note)| *note == folded)
-            .map(|(index, _)| index)
-            .collect();
-        let own = exact
-            .iter()
-            .find(|&&index| lineage.has_in_conversation(&checkpoints[index]));
-        if let Some(&index) = own.or(exact.first()) {
-            return Ok(Self::Checkpoint(index));
         }
         let is_long_enough = folded.chars().count() >= SHORTEST_PIECE_OF_NOTE || !folded.is_ascii();
         let partial: Vec<_> = notes()
@@ -159,6 +193,11 @@ impl Named {
             Self::Turn(indexes) => indexes,
         }
     }
+}
+
+/// Names match in any case and spacing.
+fn fold(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 impl Workspace {

@@ -106,7 +106,11 @@ impl<'a> Writer<'a> {
         if guarded.is_some() {
             swapped = match place.exchange(self.temp_name, folder, name) {
                 Err(cause) if cause.kind() == ErrorKind::NotFound => false,
-                exchanged => exchanged.map_err(&failed)?,
+                Err(cause) => {
+                    let _ = place.remove_file(self.temp_name);
+                    return Err(failed(cause));
+                }
+                Ok(swapped) => swapped,
             };
         }
         if swapped && let Some(guarded) = guarded {

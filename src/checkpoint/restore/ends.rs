@@ -148,13 +148,21 @@ fn blame_since(
     let Some(index) = history.index_of(&record.id).filter(|_| !record.legacy) else {
         return Ok(Blame::default());
     };
-    let viewpoints = [asker.clone(), Viewpoint::of(record)];
-    let with_session = viewpoints.iter().filter(|viewpoint| viewpoint.session_id.is_some());
-    let lineages: Vec<_> = with_session
-        .map(|viewpoint| viewpoint.lineage(&history.checkpoints))
-        .collect();
-    history.blame(index, |session| {
-        lineages.is_empty() || lineages.iter().any(|lineage| lineage.has_session(session))
+    let checkpoints = &history.checkpoints;
+    let mut lineages = Vec::new();
+    if asker.session_id.is_some() {
+        lineages.push(asker.lineage(checkpoints));
+    }
+    // A fork's lineage has its parent already, without what that has done since the fork.
+    let owner = record.label.session_id.as_deref();
+    if owner.is_some() && !lineages.iter().any(|lineage| lineage.has_session(owner)) {
+        lineages.push(Viewpoint::of(record).lineage(checkpoints));
+    }
+    history.blame(index, |step| {
+        lineages.is_empty()
+            || lineages
+                .iter()
+                .any(|lineage| lineage.has_work(step, &checkpoints[step]))
     })
 }
 

@@ -1,17 +1,20 @@
 //! Takes one change out of the present files, and keeps all else.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::cancel::Cancel;
 use crate::checkpoint::database;
 use crate::checkpoint::store::Store;
-use crate::checkpoint::tree::{Node, ObjectId, SkipReason, Skipped, Tree};
+use crate::checkpoint::tree::{Node, ObjectId, SkipReason, Tree};
 use crate::error::{IoContext, Result};
 use crate::fs::RelPath;
 
 /// A merge holds three versions in memory. A larger file that both have changed is a conflict.
 const MAX_MERGED_BYTES: u64 = 8 << 20;
+
+/// A merge's time grows with the square of the changed lines. A file rewritten beyond this is a conflict.
+const MAX_MERGED_LINES: usize = 20_000;
 
 pub struct Reverter<'a> {
     store: &'a Store<'a>,
@@ -21,7 +24,7 @@ pub struct Reverter<'a> {
     /// Files in which later edits were kept.
     pub merged: BTreeSet<RelPath>,
     /// Changed, but not held before or after, so they stay as they are.
-    pub not_held: Vec<Skipped>,
+    pub not_held: BTreeMap<RelPath, SkipReason>,
 }
 
 /// One entry: before the change, after it, and now.
@@ -34,14 +37,28 @@ impl<'a> Reverter<'a> {
             cancel,
             conflicts: BTreeSet::new(),
             merged: BTreeSet::new(),
-            not_held: Vec::new(),
+            not_held: BTreeMap::new(),
         }
     }
 
-    /// `now`, without the change from `before` to `after`.
-    pub fn revert(&mut self, before: ObjectId, after: ObjectId, now: &Tree) -> Result<Arc<Tree>> {
-        let (before, after) = (self.store.tree(before)?, self.store.tree(after)?);
-        self.folder([Some(&before), Some(&after), Some(now)], &RelPath::default())
+    /// `now` without `changes`, which are pairs of trees, oldest first.
+    pub fn revert(&mut self, changes: &[(ObjectId, ObjectId)], now: &Arc<Tree>) -> Result<Arc<Tree>> {
+        let target = self.revert_each(changes, now)?;
+        if self.conflicts.is_empty() || changes.len() == 1 {
+            return Ok(target);
+        }
+        // A file that conflicts with one change must not lose the others, so start again with the conflicts known.
+        self.merged.clear();
+        self.revert_each(changes, now)
+    }
+
+    fn revert_each(&mut self, changes: &[(ObjectId, ObjectId)], now: &Arc<Tree>) -> Result<Arc<Tree>> {
+        let mut target = Arc::clone(now);
+        for &(before, after) in changes.iter().rev() {
+            let (before, after) = (self.store.tree(before)?, self.store.tree(after)?);
+            target = self.folder([Some(&before), Some(&after), Some(&target)], &RelPath::default())?;
+        }
+        Ok(target)
     }
 
     fn folder(&mut self, trees: Versions<Tree>, folder: &RelPath) -> Result<Arc<Tree>> {
@@ -55,10 +72,13 @@ impl<'a> Reverter<'a> {
         let mut entries = Vec::new();
         for name in names {
             let versions @ [before, after, now] = versions_of(trees, name);
-            let node = if before == after {
+            let node = if before == after || self.conflicts.contains(&folder.join(name)) {
                 now.cloned()
             } else if is_in_changed_database(trees, name) {
                 self.conflict(folder.join(name), now)
+            } else if is_index_of_database(trees, name) && skip_reason(before).or(skip_reason(after)).is_none() {
+                // Readers write to it, and SQLite rebuilds it.
+                before.cloned()
             } else {
                 self.entry(versions, folder.join(name))?
             };
@@ -69,14 +89,13 @@ impl<'a> Reverter<'a> {
 
     fn entry(&mut self, versions @ [before, after, now]: Versions<Node>, path: RelPath) -> Result<Option<Node>> {
         if let Some(reason) = skip_reason(before).or(skip_reason(after)) {
-            self.not_held.push(Skipped { path, reason });
+            self.not_held.entry(path).or_insert(reason);
             return Ok(now.cloned());
         }
         if versions.iter().flatten().all(|node| node.tree().is_some()) {
             return self.subfolder(versions, &path);
         }
-        // Readers write to a database's index, and SQLite rebuilds it.
-        if now == after || now == before || database::is_index(path.split().1) {
+        if now == after || now == before {
             return Ok(before.cloned());
         }
         match self.merge_files(versions)? {
@@ -131,6 +150,9 @@ impl<'a> Reverter<'a> {
             return Ok(None);
         }
         let [before, after, now] = &texts;
+        if unshared_lines(after, before).max(unshared_lines(after, now)) > MAX_MERGED_LINES {
+            return Ok(None);
+        }
         let Ok(merged) = diffy::merge_bytes(after, now, before) else {
             return Ok(None);
         };
@@ -167,4 +189,20 @@ fn is_in_changed_database(trees: Versions<Tree>, name: &[u8]) -> bool {
     let has_log = versions[1..].iter().flatten().any(Option::is_some);
     let differs_from = |side: usize| versions.iter().any(|member| member[side] != member[2]);
     has_log && differs_from(0) && differs_from(1)
+}
+
+fn is_index_of_database(trees: Versions<Tree>, name: &[u8]) -> bool {
+    database::is_index(name)
+        && database::main_of(name).is_some_and(|main| versions_of(trees, main).iter().any(Option::is_some))
+}
+
+/// How many lines a diff of the two must add or remove, at the least.
+fn unshared_lines(one: &[u8], other: &[u8]) -> usize {
+    let mut surplus: HashMap<&[u8], isize> = HashMap::new();
+    for (text, weight) in [(one, 1), (other, -1)] {
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            *surplus.entry(line).or_default() += weight;
+        }
+    }
+    surplus.values().map(|count| count.unsigned_abs()).sum()
 }

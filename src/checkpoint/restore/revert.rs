@@ -1,7 +1,6 @@
 //! Undo, redo and revert: takes back what some steps did, and keeps what anyone did since.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -52,6 +51,8 @@ pub struct Reversal {
     pub prompt: Option<String>,
     /// They are a restore or an undo.
     pub of_restore: bool,
+    /// If they are a restore: the checkpoint that it went to.
+    pub restored_to: Option<String>,
     /// Files in which later edits are kept.
     pub merged: Vec<RelPath>,
     /// These stay as they are.
@@ -116,10 +117,7 @@ impl Workspace {
         for steps in candidates(&history, request)? {
             check_no_gap(&history, &steps)?;
             let mut reverter = Reverter::new(store, &self.cancel);
-            let mut target = Arc::clone(&now.tree);
-            for (before, after) in history.work_of(&steps).into_iter().rev() {
-                target = reverter.revert(before, after, &target)?;
-            }
+            let target = reverter.revert(&history.work_of(&steps), &now.tree)?;
             if !reverter.conflicts.is_empty() && !request.keep_conflicts {
                 return Err(RestoreFailure::Conflicts {
                     conflicts: reverter.conflicts.into_iter().collect(),
@@ -127,7 +125,7 @@ impl Workspace {
                 .into());
             }
             // Someone has taken all of it back by hand. A file that is too large to hold is not passed over.
-            let is_lost = reverter.not_held.iter().any(|skipped| !skipped.reason.is_rule());
+            let is_lost = reverter.not_held.values().any(|reason| !reason.is_rule());
             if target == now.tree && reverter.conflicts.is_empty() && !is_lost {
                 continue;
             }
@@ -138,9 +136,14 @@ impl Workspace {
                 turn: first.label.turn.filter(|_| !first.guards_files()),
                 prompt: first.label.prompt.clone().filter(|_| !first.guards_files()),
                 of_restore: first.guards_files(),
+                restored_to: first.guard_for.clone().filter(|_| first.takes_back.is_none()),
                 merged: reverter.merged.into_iter().collect(),
                 conflicts: reverter.conflicts.into_iter().collect(),
-                not_held: reverter.not_held,
+                not_held: reverter
+                    .not_held
+                    .into_iter()
+                    .map(|(path, reason)| Skipped { path, reason })
+                    .collect(),
                 is_unsettled: checkpoints.iter().any(|checkpoint| checkpoint.is_unsettled()),
             };
             let mut touched = Vec::new();
@@ -157,9 +160,7 @@ fn candidates(history: &History, request: &RevertRequest) -> Result<Vec<Vec<usiz
     let checkpoints = &history.checkpoints;
     let taken_back = history.taken_back();
     let lineage = request.viewpoint.lineage(checkpoints);
-    let is_candidate = |index: &usize| {
-        !taken_back.contains(index) && lineage.has_session(checkpoints[*index].label.session_id.as_deref())
-    };
+    let is_candidate = |index: &usize| !taken_back.contains(index) && lineage.has_work(*index, &checkpoints[*index]);
     let standing = || (0..checkpoints.len()).filter(is_candidate);
     Ok(match &request.target {
         RevertTarget::Undo => {
@@ -199,7 +200,7 @@ fn candidates(history: &History, request: &RevertRequest) -> Result<Vec<Vec<usiz
                     .unwrap_or(*index);
                 [*index, undone]
                     .iter()
-                    .any(|&it| lineage.has_session(checkpoints[it].label.session_id.as_deref()))
+                    .any(|&it| lineage.has_work(it, &checkpoints[it]))
             };
             (0..checkpoints.len())
                 .rev()

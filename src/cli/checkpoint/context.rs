@@ -164,6 +164,7 @@ impl Context {
             audience: Audience::Terminal,
             language: Language::En,
             place,
+            command_names: Default::default(),
         };
         let context = Self {
             workspace,

@@ -39,6 +39,7 @@ export const en = {
   automatic: 'Automatic checkpoint',
   sessionOpened: 'Session opened',
   noToolCall: 'No tool call',
+  endOfTurn: 'End of the turn',
   latestState: 'Latest checkpoint',
   moreCalls: (n: number) => `and ${count(n, 'more call')}`,
   byOthers: (paths: string) => `Then changed by someone else: ${paths}`,

@@ -39,6 +39,7 @@ export const zh: Messages = {
   automatic: '自动检查点',
   sessionOpened: '会话开始',
   noToolCall: '无工具调用',
+  endOfTurn: '本轮结束',
   latestState: '最新检查点',
   moreCalls: n => `另有 ${number(n)} 次调用`,
   byOthers: paths => `之后由他人改动：${paths}`,
