@@ -142,3 +142,28 @@ test('after kill -9 of the host, the next session recovers the lock and the work
   assert.match(host.model.requests.at(-1).toolResults[0], /^proven/)
   assert.deepEqual([worktrees(cwd), read(cwd, 'state')], [[], 'fixed\n'])
 })
+
+test('requireProof sends an agent back once, and a run that ends unproven says so', async t => {
+  const fix = call('bash', { command: 'sed -i "s/a - b/a + b/" calc.js', description: 'Fix it' })
+  const scripts = [
+    { replies: ['done'], isAsked: false, isUnproven: false },
+    {
+      replies: [fix, 'done', call('repro_run', { command: ['npm', 'test'], repeat: 1 }), 'done'],
+      isAsked: true,
+      isUnproven: false,
+    },
+    { replies: [fix, 'done', 'It is no bug fix.'], isAsked: true, isUnproven: true },
+  ]
+  for (const { replies, isAsked, isUnproven } of scripts) {
+    const host = await createHost(() => replies.shift() ?? 'one reply too many')
+    t.after(host.close)
+    const patch = [{ id: 'retake-repro', config: { requireProof: true } }]
+    const { code, stdout, stderr } = await host.headless('Fix the bug.', { cwd: calc({ 'calc.js': BUG }), patch })
+    const asks = host.model.requests.at(-1).userTexts.filter(text => text.includes('no proof covers'))
+    assert.deepEqual(
+      [code, replies, asks.length, /ended with no proof/.test(stderr)],
+      [0, [], Number(isAsked), isUnproven],
+    )
+    assert.doesNotMatch(stdout, /too many/)
+  }
+})

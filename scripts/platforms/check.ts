@@ -2,10 +2,23 @@
 import { delimiter, join } from 'node:path'
 import { root, run } from '../steps.mjs'
 import { actionlint, crossRust } from './tools.ts'
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 
 const withPath = (folder: string): NodeJS.ProcessEnv => ({ PATH: [folder, process.env.PATH].join(delimiter) })
 
 run('actionlint', [], withPath(actionlint()))
+// actionlint reads an action's own file only through a workflow that uses it from the same repository.
+const example = readFileSync(join(root, 'examples/prove-a-fix.yml'), 'utf8')
+for (const input of [example, example.replace('OWNER/dsh-retake@main', './')]) {
+  const flags = ['-stdin-filename', join(root, '.github/workflows/ci.yml'), '-']
+  execFileSync('actionlint', flags, {
+    cwd: root,
+    input,
+    stdio: ['pipe', 'inherit', 'inherit'],
+    env: { ...process.env, ...withPath(actionlint()) },
+  })
+}
 
 const triples = ['x86_64-pc-windows-msvc', 'aarch64-apple-darwin']
 // Nothing is linked, so SQLite and zstd need no C compiler for these systems.
