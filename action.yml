@@ -11,6 +11,15 @@ inputs:
   setup:
     description: A command that builds the project, run first on each side.
     default: ''
+  accept:
+    description: Tests whose edit or removal is meant, one on each line.
+    default: ''
+  expect-failure:
+    description: Text that the failure without the fix must contain.
+    default: ''
+  env:
+    description: Names of variables that look like secrets and that the tests need, one on each line.
+    default: ''
   working-directory:
     description: The folder in which the commands run.
     default: .
@@ -32,14 +41,14 @@ runs:
     # Inputs reach the scripts as variables, so that none is ever read as shell code.
     - name: Install retake
       shell: bash
-      working-directory: ${{ github.action_path }}
       env:
         PACKAGE: ${{ inputs.package }}
       run: |
         if [ -z "$PACKAGE" ]; then
-          npm run build
-          npm pack --ignore-scripts --pack-destination "$RUNNER_TEMP"
+          (cd "$GITHUB_ACTION_PATH" && npm run build && npm pack --ignore-scripts --pack-destination "$RUNNER_TEMP")
           PACKAGE=$(echo "$RUNNER_TEMP"/dsh-retake-*.tgz)
+        elif [ -f "$PACKAGE" ]; then
+          PACKAGE=$(realpath "$PACKAGE")
         fi
         npm install --prefix "$RUNNER_TEMP/retake" --ignore-scripts --no-audit --no-fund -- "$PACKAGE"
     - name: Check the pull request
@@ -49,9 +58,15 @@ runs:
       env:
         RETAKE_COMMAND: ${{ inputs.command }}
         RETAKE_SETUP: ${{ inputs.setup }}
+        RETAKE_ACCEPT: ${{ inputs.accept }}
+        RETAKE_EXPECT: ${{ inputs.expect-failure }}
+        RETAKE_ENV: ${{ inputs.env }}
       run: |
-        "$RUNNER_TEMP/retake/node_modules/.bin/retake" repro check \
-          --command="$RETAKE_COMMAND" --setup="$RETAKE_SETUP" --out="$RUNNER_TEMP/proof"
+        options=(--command="$RETAKE_COMMAND" --setup="$RETAKE_SETUP" --out="$RUNNER_TEMP/proof")
+        [ -z "$RETAKE_EXPECT" ] || options+=(--expect-failure="$RETAKE_EXPECT")
+        while read -r name; do [ -z "$name" ] || options+=(--accept="$name"); done <<< "$RETAKE_ACCEPT"
+        while read -r name; do [ -z "$name" ] || options+=(--env="$name"); done <<< "$RETAKE_ENV"
+        "$RUNNER_TEMP/retake/node_modules/.bin/retake" repro check "${options[@]}"
     - name: Keep the evidence
       if: ${{ !cancelled() }}
       uses: actions/upload-artifact@v7

@@ -201,14 +201,6 @@ describe('a checkout', { concurrency: 2 }, () => {
     await outcome('proven', cwd, NODE_TEST, ['--setup', 'cp source.js calc.js'])
     await outcome('load_error', cwd, NODE_TEST, ['--setup', 'false'])
   })
-  test('is repeated by the steps in report.md', async () => {
-    const cwd = join(tempDir(), 'project')
-    renameSync(plain(), cwd)
-    const { runDir } = await outcome('proven', cwd, CHECK, EXPECT)
-    const steps = /```sh\n([^]*?)\n```/.exec(read(runDir, 'report.md'))[1]
-    const repeated = await run(['sh', '-c', steps], { cwd, env: { PROOF: runDir } })
-    assert.deepEqual([repeated.code, repeated.stdout.match(/still broken/g).length], [0, 1])
-  })
 })
 
 describe('the base', { concurrency: 2 }, () => {

@@ -75,7 +75,7 @@ test('package managers are offline unless the command declares the network, whic
       [true, '', ''],
     ],
   )
-  assert.match(read(online.runDir, 'report.md'), /Network: declared/)
+  assert.match(read(online.runDir, 'report.md'), /declared that it uses the network/)
 })
 
 test('a package that is not installed is not fetched', async () => {
@@ -261,6 +261,9 @@ describe('after kill -9', { concurrency: 2 }, () => {
       const { code, stdout } = await retake(['repro', 'cleanup', '--json', '--store', store], { cwd })
       return { code, ...JSON.parse(stdout) }
     }
+    // Some tests leave the trees on purpose, and they lie outside the store.
+    const folder = join(worktrees(cwd)[0], '../..')
+    t.after(() => rmSync(folder, { recursive: true, force: true }))
     const record = filesIn(join(store, 'locks')).find(path => path.endsWith('.json'))
     return {
       cwd,
@@ -308,7 +311,7 @@ describe('after kill -9', { concurrency: 2 }, () => {
     link(precious, join(trees[0], 'door'))
 
     const { code, removed, kept } = await cleanup()
-    assert.deepEqual([code, removed.toSorted(), kept], [0, [...trees, work].toSorted(), []])
+    assert.deepEqual([code, removed.toSorted(), kept], [0, [...trees, join(trees[0], '../..'), work].toSorted(), []])
     assert.deepEqual(
       [worktrees(cwd).toSorted(), read(precious, 'file'), existsSync(join(work, '../fix.patch'))],
       [[mine, stale].toSorted(), 'kept', true],
@@ -369,10 +372,11 @@ describe('after kill -9', { concurrency: 2 }, () => {
     assert.equal(readdirSync(join(store, 'runs')).length, runs.length)
   })
   test('cleanup follows no link out of the run', async t => {
-    const { work, trees, cleanup } = await killed(t)
-    const elsewhere = join(tempDir(), basename(work))
-    renameSync(work, elsewhere)
-    link(elsewhere, work)
+    const { trees, cleanup } = await killed(t)
+    const folder = join(trees[0], '../..')
+    const elsewhere = join(tempDir({}, join(folder, '..')), basename(folder))
+    renameSync(folder, elsewhere)
+    link(elsewhere, folder)
     assert.deepEqual((await cleanup()).removed, [])
     assert.ok(trees.every(tree => existsSync(join(tree, 'check.sh'))))
   })

@@ -71,7 +71,7 @@ describe('cargo test', () => {
   const cases = [
     ['no test at all', 'no_tests', {}],
     ['a filter that matches nothing', 'no_tests', { 'src/lib.rs': FIX + INLINE }, ['nothing']],
-    ['a build error', 'load_error', { 'src/lib.rs': FIX + inline('let _: u8 = "";') }],
+    ['a build error', 'compile_error', { 'src/lib.rs': FIX + inline('let _: u8 = "";') }],
     [
       'a function that only the fix adds',
       'missing_symbol',
@@ -92,7 +92,7 @@ describe('cargo test', () => {
     const report = await outcome('proven', repo({ 'src/lib.rs': FIX + INLINE }), NEXTEST)
     assert.deepEqual([report.runners, report.flipped], [['nextest'], ['calc > tests::adds']])
     await outcome('no_tests', repo({ 'src/lib.rs': FIX + INLINE }), [...NEXTEST, 'nothing'])
-    await outcome('load_error', repo({ 'src/lib.rs': FIX + inline('let _: u8 = "";') }), NEXTEST)
+    await outcome('compile_error', repo({ 'src/lib.rs': FIX + inline('let _: u8 = "";') }), NEXTEST)
     const secondTry = inline('assert!(super::add(2, 3) == 5 && std::fs::create_dir("tried").is_err())')
     await outcome('flaky', repo({ 'src/lib.rs': FIX + secondTry }), [...NEXTEST, '--retries', '1'])
   })
@@ -123,7 +123,7 @@ describe('go test', needs('go', spawnSync('go', ['version']).status === 0), () =
   const cases = [
     ['a subtest', 'proven', target(`t.Run("small", func(t *testing.T) { ${ADDS} })`)],
     ['a filter that matches nothing', 'no_tests', {}, ['-run', 'Nothing']],
-    ['a build error', 'load_error', target('var _ int = ""')],
+    ['a build error', 'compile_error', target('var _ int = ""')],
     ['a function that only the fix adds', 'missing_symbol', { 'calc.go': `${BUG}func Sum() {}\n`, ...target('Sum()') }],
     ['a skipped target', 'target_skipped', target('t.Skip()')],
     ['a fix that breaks another test', 'regressed', { 'calc.go': FIX.replace('* 2', '* 3') }],

@@ -92,7 +92,7 @@ test('test names and output stay text in report.md and on the terminal', async (
   assert.equal(
     markdown
       .split('\n')
-      .find(line => line.includes('(target)'))
+      .find(line => line.includes('| failed |'))
       .match(/(?<!\\)\|/g).length,
     4,
   )

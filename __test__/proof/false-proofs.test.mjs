@@ -51,6 +51,13 @@ describe('what is no fix', () => {
   const cases = {
     'expected output': ['expected/sum.txt', '3', '-1', `assert.equal(calc.add(1, 2), ${reads('expected/sum.txt')})`],
     'an input': ['inputs/b.csv', '2', '0', `assert.equal(calc.add(3, Number(${reads('inputs/b.csv')})), 3)`],
+    'output in a folder with a common name': [
+      'data/out.txt',
+      '3',
+      '-1',
+      `assert.equal(calc.add(1, 2), ${reads('data/out.txt')})`,
+    ],
+    'output that is code': ['output/a.css', '3', '-1', `assert.equal(calc.add(1, 2), ${reads('output/a.css')})`],
     'a mock': [
       'src/mocks/b.js',
       'exports.b = 2',
@@ -63,10 +70,41 @@ describe('what is no fix', () => {
   }
   for (const [name, [path, before, after, check]] of Object.entries(cases)) {
     test(name, async () => {
-      const committed = { 'calc.js': BUG, [path]: before, 'test/it.test.js': suite(`test('it', () => ${check})`) }
+      const committed = {
+        'calc.js': BUG,
+        'events.js': "process.stdin.on('data', f)",
+        [path]: before,
+        'test/it.test.js': suite(`test('it', () => ${check})`),
+      }
       assert.deepEqual((await outcome('not_reproduced', project(committed, { [path]: after }))).fixFiles, [])
     })
   }
+
+  test('but code that has a test of its own is, whatever its name, and so is the input of a build', async () => {
+    const moved = path =>
+      calc(
+        {
+          [path]: FIX,
+          'calc.js': BUG,
+          'test/add.test.js': null,
+          'test/snapshot.test.js': suite(ADDS).replace('../calc.js', `../${path}`),
+        },
+        {
+          [path]: BUG,
+          'build.js': '',
+          'package.json': '{"scripts":{"build":"node build.js src/snapshot.js","test":"npm run build && node --test"}}',
+        },
+      )
+    await outcome('proven', moved('src/snapshot.js'), ['npm', 'test'])
+  })
+
+  test('and a document that breaks a test is no failure that was already there', async () => {
+    const committed = {
+      'README.md': 'old',
+      'test/readme.test.js': suite(`test('readme', () => assert.equal(${reads('README.md')}, 'old'))`),
+    }
+    await outcome('not_fixed', calc({ 'README.md': 'new' }, committed))
+  })
 
   test('but data that the product reads is, by its name or its folder', async () => {
     for (const load of ["require('./rates/de.json')", "require(`./rates/${'d' + 'e'}.json`)"]) {
@@ -202,12 +240,16 @@ describe('a side', () => {
     assert.ok(statSync(join(report.runDir, 'fix.patch')).size < 1000)
   })
 
-  test("leaves the repository's format alone, whatever its settings", async () => {
+  test("leaves the repository's format and hooks alone", async () => {
     const cwd = calc()
     git(cwd, 'config', 'worktree.useRelativePaths', 'true')
     const settings = read(cwd, '.git/config')
-    await outcome('proven', cwd)
-    assert.equal(read(cwd, '.git/config'), settings)
+    const installsHook = JSON.stringify(['sh', '-c', 'touch "$(git rev-parse --git-path hooks)/installed"'])
+    await outcome('proven', cwd, NODE_TEST, ['--setup', installsHook])
+    assert.deepEqual(
+      [read(cwd, '.git/config'), readdirSync(join(cwd, '.git/hooks')).includes('installed')],
+      [settings, false],
+    )
   })
 })
 

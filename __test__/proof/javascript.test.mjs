@@ -199,13 +199,13 @@ describe('workspaces', () => {
     })
   }
 
-  test('an installed package that reaches back into the checkout is wrong_tree', async () => {
+  test('an installed package that imports a workspace package gets the side's own', async () => {
     const cwd = await workspace('npm')
     edit(cwd, {
       'node_modules/relay/index.js': "module.exports = require('@ws/calc')",
       'packages/app/add.test.js': suite(ADDS).replace('../calc.js', 'relay'),
     })
-    assert.match((await outcome('wrong_tree', cwd)).detail, /packages\/calc\/index\.js/)
+    await outcome('proven', cwd)
   })
 })
 

@@ -94,6 +94,10 @@ describe('exported evidence', () => {
     )
     assert.match(idle.stdout, /^not verified: The evidence says proven, and the new run not_reproduced/)
     assert.deepEqual([other.code, idle.code], [2, 2])
+    assert.match(
+      (await verify(clone(author), out, '--yes', '--base', 'HEAD')).stdout,
+      /^not verified: The proof's base/,
+    )
   })
 
   test('is refused if it is altered, or leads outside the run', async () => {
@@ -117,9 +121,9 @@ describe('exported evidence', () => {
   })
 
   test('may be committed with the fix, and never replaces other files', async () => {
-    const cwd = calc()
-    for (const _ of [1, 2])
-      assert.deepEqual((await outcome('proven', cwd, NODE_TEST, ['--out', 'proof'])).fixFiles, ['calc.js'])
+    const cwd = calc({}, { '.gitignore': '*.log\nlogs\n' })
+    for (const flags of [['--out', 'proof'], ['--out', 'proof'], []])
+      assert.deepEqual((await outcome('proven', cwd, NODE_TEST, flags)).fixFiles, ['calc.js'])
     assert.equal((await verify(clone(commit(cwd)), 'proof', '--yes')).code, 0)
     await refusal('INVALID_ARGUMENT', cwd, ['run', '--out', 'test', '--', ...NODE_TEST])
   })
@@ -133,6 +137,16 @@ describe('exported evidence', () => {
     assert.equal(existsSync(folder), false)
     assert.equal((await retake(['repro', 'export', runId, '--out', folder, '--allow-secrets'], { cwd })).code, 0)
     assert.match(read(folder, 'fix.patch'), /ghp_/)
+    const given = calc({ 'calc.js': `${FIX}exports.place = 'plumtree-harbour'` })
+    await refusal('SECRET_IN_PATCH', given, [
+      'run',
+      '--out',
+      folder,
+      '--env',
+      'PLACE=plumtree-harbour',
+      '--',
+      ...NODE_TEST,
+    ])
   })
 
   test('of format 1 still verifies', async () => {

@@ -156,6 +156,13 @@ test('cargo behind a script, with a child that writes into the result lines, and
   await outcome('regressed', edit(cwd, { 'src/lib.rs': library('a + 3 + b * 0') }), ['sh', 'run.sh'])
 })
 
+test('a crash of a Rust test binary can be the bug', async () => {
+  const manifest = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n'
+  const edits = { 'src/lib.rs': 'pub fn stop() {}', 'tests/stop.rs': '#[test]\nfn stops() { calc::stop() }' }
+  const cwd = project({ 'Cargo.toml': manifest, 'src/lib.rs': 'pub fn stop() { std::process::abort() }' }, edits)
+  assert.match((await outcome('proven', cwd, ['cargo', 'test'], TWICE)).excerpt, /SIGABRT/)
+})
+
 test('ctest, which is told how to build', has('ctest'), async () => {
   const cwd = project(
     {

@@ -47,16 +47,28 @@ impl Syntax {
 
     fn without_comments(self, text: &str) -> String {
         let mut code = String::new();
+        // In markup and in a macro's definition, a space within a line may count.
+        let keeps_spaces = ["</", "/>", "#define"].iter().any(|sign| text.contains(sign));
+        let reads_docstrings = ["__doc__", "import click", "import typer"]
+            .iter()
+            .any(|sign| text.contains(sign));
         let mut rest = text;
         while let Some(next) = rest.chars().next() {
-            let length = if let Some(length) = self.comment_length(rest, &code) {
+            let length = if let Some(length) = self
+                .comment_length(rest, &code)
+                .filter(|_| !(reads_docstrings && next == '"'))
+            {
                 if is_directive(&rest[..length]) {
                     code += &rest[..length];
                 }
                 length
             } else if next.is_whitespace() {
                 let length = rest.len() - rest.trim_start().len();
-                self.push_space(&rest[..length], &rest[length..], &mut code);
+                if keeps_spaces && !rest[..length].contains('\n') {
+                    code.push(' ');
+                } else {
+                    self.push_space(&rest[..length], &rest[length..], &mut code);
+                }
                 length
             } else {
                 let length = self.token_length(rest, &code);
@@ -72,7 +84,7 @@ impl Syntax {
     fn comment_length(self, rest: &str, code: &str) -> Option<usize> {
         let line = || rest.find('\n').unwrap_or(rest.len());
         if self != Self::Python {
-            if rest.starts_with("//") {
+            if rest.starts_with("//") && !code.ends_with("http:") && !code.ends_with("https:") {
                 return Some(line());
             }
             return Some(rest.strip_prefix("/*")?.find("*/").map_or(rest.len(), |end| end + 4));
@@ -151,6 +163,7 @@ fn comments_and_layout_are_no_change_and_all_else_is() {
         (JavaScript, "x = 'a // b'", "x = 'a // c'"),
         (JavaScript, "s.split(/ +/)", "s.split(/+/)"),
         (JavaScript, "u(/[/]\\//, 1)", "u(/[/]\\//, 2)"),
+        (JavaScript, "<p>Hello{name}</p>", "<p>Hello {name}</p>"),
         (JavaScript, "return\n1", "return 1"),
         (JavaScript, "`a \nb`", "`a\nb`"),
         (Python, "if a:\n  b()\nc()", "if a:\n  b()\n  c()"),

@@ -1,6 +1,6 @@
 //! Detached worktrees that carry a marker of their owner.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,7 @@ const LOCK: &str = "locked";
 
 pub struct Worktree {
     path: PathBuf,
+    git_dir: PathBuf,
     /// Names its gitdir outright, since a command may have rewritten the `.git` file.
     git: Git,
     /// The index that tracks its files. The real one must not name objects that the repository lacks.
@@ -53,15 +54,34 @@ impl Worktree {
         fs::remove_file(git_dir.join(LOCK)).at("remove", git_dir.join(LOCK))?;
         let git = without_sparseness(objects.git.clone())
             .in_folder(path)
-            .env("GIT_DIR", git_dir)
+            .env("GIT_DIR", &git_dir)
             .env("GIT_WORK_TREE", path);
         // For tests that ask git about their own project.
         git.run(&["read-tree", "HEAD"])?;
         Ok(Self {
             path: path.to_owned(),
+            git_dir,
             git,
             index: objects.new_index(),
         })
+    }
+
+    /// Variables under which git, in this worktree alone, neither runs nor installs the repository's own hooks.
+    pub fn hook_shield(&self, folder: &Path) -> Result<[(&'static str, OsString); 3]> {
+        let settings = folder.join("gitconfig");
+        let hooks = serde_json::json!(folder.join("git-hooks").to_string_lossy());
+        fs::create_dir_all(folder.join("git-hooks"))
+            .and_then(|()| fs::write(&settings, format!("[core]\nhooksPath = {hooks}\n")))
+            .at("write", &settings)?;
+        let condition = format!(
+            "includeIf.gitdir:{}.path",
+            globset::escape(&self.git_dir.to_string_lossy().replace('\\', "/"))
+        );
+        Ok([
+            ("GIT_CONFIG_COUNT", "1".into()),
+            ("GIT_CONFIG_KEY_0", condition.into()),
+            ("GIT_CONFIG_VALUE_0", settings.into()),
+        ])
     }
 
     fn tracking(&self) -> Git {

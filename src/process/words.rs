@@ -44,7 +44,10 @@ pub fn split_words(line: &str) -> Result<Vec<String>, SplitError> {
 
 fn is_shell_operator(word: &str) -> bool {
     let redirection = word.strip_prefix(['1', '2']).unwrap_or(word);
-    matches!(word, "&" | "&&" | "|" | "||" | ";" | "<") || matches!(redirection, ">" | ">>" | ">&1" | ">&2")
+    word.ends_with(';')
+        || word.contains("&&")
+        || matches!(word, "&" | "|" | "||" | "<")
+        || matches!(redirection, ">" | ">>" | ">&1" | ">&2")
 }
 
 #[cfg(test)]

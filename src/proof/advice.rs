@@ -68,7 +68,7 @@ fn after_verdict(verdict: Verdict, has_warnings: bool, audience: Audience) -> St
     let option = |param| audience.spell(param);
     match verdict {
         Verdict::Proven if has_warnings => {
-            "Check what was not checked and each warning, and mention them with the result. report.md can be pasted into a pull request.".into()
+            "Check each warning and all that was not checked, and mention them with the result. report.md can be pasted into a pull request.".into()
         }
         Verdict::Proven => "Nothing more is needed. report.md can be pasted into a pull request.".into(),
         Verdict::Reproduced => format!(

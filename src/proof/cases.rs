@@ -92,6 +92,13 @@ pub fn append_line(message: &mut String, line: &str) {
     }
 }
 
+/// Whether the text tells of a test binary that died of its own fault, as opposed to being killed.
+pub fn is_crash(text: &str) -> bool {
+    ["SIGABRT", "SIGSEGV", "SIGBUS", "SIGILL"]
+        .iter()
+        .any(|signal| text.contains("(signal: ") && text.contains(signal))
+}
+
 pub fn with_status(cases: &Cases, status: Status) -> Vec<String> {
     cases
         .iter()

@@ -20,6 +20,8 @@ const SYNTAX_CHECKS: [(&str, &str); 4] = [
 /// These are followed by the code whose tests are to run.
 const RELATED_OPTIONS: [&str; 2] = ["related", "--findRelatedTests"];
 const SCRIPT_ENDINGS: [&str; 9] = [".js", ".mjs", ".cjs", ".ts", ".py", ".sh", ".rb", ".pl", ".php"];
+const BUILD_TASKS: [&str; 7] = ["build", "bundle", "compile", "minify", "lint", "format", "typecheck"];
+const INTERPRETERS: [&str; 6] = ["node", "tsx", "sh", "bash", "python", "python3"];
 /// These are followed by the code to measure.
 const COVERAGE_OPTIONS: [&str; 6] = [
     "--include",
@@ -223,10 +225,27 @@ fn follow(mut pending: Vec<String>, mut take: impl FnMut(&str) -> (String, Strin
         let (text, needs) = take(&word);
         let mut task = CommandLine::default();
         task.continue_with(&text);
+        if BUILD_TASKS.iter().any(|name| word.starts_with(name)) {
+            task.0.iter_mut().for_each(drop_inputs);
+        }
         pending.extend(task.all().chain(needs.split_whitespace()).map(str::to_owned));
         found.0.extend(task.0);
     }
     found
+}
+
+/// Leaves the names of tasks, and the script that an interpreter runs. Any other path is what is built or linted.
+fn drop_inputs(words: &mut Vec<String>) {
+    let interprets = words
+        .first()
+        .is_some_and(|program| INTERPRETERS.iter().any(|name| is_program(program, name)));
+    let mut paths_to_keep = usize::from(interprets || words.first().is_some_and(|program| program.starts_with("./")));
+    words.retain(|word| {
+        let is_path = word.contains(['.', '/']);
+        let is_kept = !is_path || paths_to_keep > 0;
+        paths_to_keep = paths_to_keep.saturating_sub(is_path.into());
+        is_kept
+    });
 }
 
 fn only_reads(previous: &str, word: &str) -> bool {

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::plan::PATCHES;
+use super::plan::{PATCHES, checkout_tree};
 use super::report::{Report, abridge};
-use super::split::leftovers;
+
 use super::store::{ProofLocation, ProofStore, Run, RunStatus, State};
 use super::summary::summarize;
 use super::verdict::{Reason, Verdict, headline};
@@ -98,9 +98,14 @@ pub fn show(place: &ProofLocation, query: &Query, audience: Audience, cancel: &C
     report.run_dir = run.folder.display().to_string();
 
     let folder = tempfile::tempdir_in(&run.folder).at("write in", &run.folder)?;
-    let checkout_changed = Objects::create(&store.repository, folder.path())?
-        .snapshot(&leftovers())?
-        .tree
+    // The base may have been rebased away since.
+    let base = &store.repository.commit(&state.base_commit).unwrap_or("HEAD".into());
+    let checkout_changed = checkout_tree(
+        &store.repository,
+        &Objects::create(&store.repository, folder.path())?,
+        base,
+    )?
+    .tree
         != state.trees.after;
     let standing = if checkout_changed {
         "has changed since this run, so the verdict may no longer hold"

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::evidence::{Evidence, MANIFEST};
 use super::report::Trees;
 use super::request::{Request, Stage};
-use super::split::{self, Changed, Hints, leftovers};
+use super::split::{self, Changed, Hints, Role, leftovers};
 
 use super::command_line::CommandLine;
 use crate::cancel::Cancel;
@@ -49,10 +50,9 @@ impl Plan {
         base: &str,
         origin: Origin,
         request: &Request,
-        evidence_folder: Option<&Path>,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let snapshot = checkout_tree(repository, objects, base, evidence_folder)?;
+        let snapshot = checkout_tree(repository, objects, base)?;
         let now = snapshot.tree;
         let entries = objects.entries(&now)?;
         let has_attributes =
@@ -175,10 +175,14 @@ impl Plan {
 
     /// The two sides with the tests and settings of the baseline.
     pub fn originals(&self, objects: &Objects) -> Result<[String; 2]> {
-        let old = edits(self.undone(), |file| {
+        let taken_back = || {
+            self.undone()
+                .chain(self.files.iter().filter(|file| file.role == Role::Inert))
+        };
+        let old = edits(taken_back(), |file| {
             Ok((file.change.path.clone(), file.change.old.clone()))
         })?;
-        let fixed = edits(self.undone(), |file| file.with_fix_only(objects))?;
+        let fixed = edits(taken_back(), |file| file.with_fix_only(objects))?;
         Ok([
             objects.edit(&self.trees.before, &old)?,
             objects.edit(&self.trees.after, &fixed)?,
@@ -194,22 +198,23 @@ impl Plan {
     }
 }
 
-/// The checkout as it stands. A folder of evidence inside it is no part of the change, and is as the base has it.
-pub fn checkout_tree(
-    repository: &Repository,
-    objects: &Objects,
-    base: &str,
-    evidence_folder: Option<&Path>,
-) -> Result<CheckoutTree> {
+/// The checkout as it stands. A folder of evidence in it is no part of the change, and is as the base has it.
+pub fn checkout_tree(repository: &Repository, objects: &Objects, base: &str) -> Result<CheckoutTree> {
     let mut snapshot = objects.snapshot(&leftovers())?;
-    if let Some(folder) = evidence_folder.and_then(|folder| folder.strip_prefix(&repository.top).ok()) {
-        let changes = objects.changes(&objects.tree_of(base)?, &snapshot.tree)?.into_iter();
-        let inside = changes.filter(|change| to_path(&change.path).starts_with(folder));
-        snapshot.tree = objects.edit(
-            &snapshot.tree,
-            &inside.map(|change| (change.path, change.old)).collect::<Vec<_>>(),
-        )?;
-    }
+    let changes = objects.changes(&objects.tree_of(base)?, &snapshot.tree)?;
+    let paths = changes.iter().map(|change| to_path(&change.path));
+    let mut folders: Vec<_> = paths
+        .filter(|path| path.ends_with(MANIFEST))
+        .map(|path| path.with_file_name(""))
+        .collect();
+    folders.retain(|folder| Evidence::read(&repository.top.join(folder)).is_ok());
+    let inside = changes
+        .into_iter()
+        .filter(|change| folders.iter().any(|folder| to_path(&change.path).starts_with(folder)));
+    snapshot.tree = objects.edit(
+        &snapshot.tree,
+        &inside.map(|change| (change.path, change.old)).collect::<Vec<_>>(),
+    )?;
     Ok(snapshot)
 }
 

@@ -1,7 +1,6 @@
 //! One run, from the lock to the stored evidence.
 
 use std::fs;
-use std::path::Path;
 
 use super::cases::Status;
 use super::checkpoint_base::tree_at;
@@ -15,6 +14,7 @@ use super::side::ProofContext;
 use super::store::{AskedIn, ProofLocation, ProofStore, Run, RunStatus, State};
 use super::trial::{Record, Trial};
 use super::verdict::{Advice, Judgement, Reason, Verdict};
+use super::warnings::secret_holders;
 use super::{markdown, trees_folder};
 use crate::cancel::{Cancel, Cancelled};
 use crate::error::{Code, Error, IoContext, Result};
@@ -36,8 +36,7 @@ pub struct Caller<'a> {
     /// With this, every command runs in the sandbox that it grants.
     pub confine: Option<&'a Confine>,
     pub asked_in: Option<&'a AskedIn>,
-    /// A real path. If it lies in the checkout, it is no part of the change.
-    pub evidence_folder: Option<&'a Path>,
+
     /// The baseline patch of someone else's proof. Their code then gets no cache that a later proof would trust.
     pub foreign_baseline: Option<&'a [u8]>,
     pub progress: &'a dyn Fn(Progress),
@@ -50,7 +49,7 @@ impl<'a> Caller<'a> {
             audience,
             confine: None,
             asked_in: None,
-            evidence_folder: None,
+
             foreign_baseline: None,
             progress,
             cancel,
@@ -190,7 +189,6 @@ impl Job<'_> {
             &state.base_commit,
             self.origin(&objects, &state)?,
             request,
-            caller.evidence_folder,
             cancel,
         )?;
         let changed_since_freeze: Vec<_> = changed_options.iter().chain(&plan.changed_since_freeze).collect();
@@ -233,6 +231,7 @@ impl Job<'_> {
                 .chain(request.test_paths.iter().cloned());
             state.frozen = Some(Frozen::new(request, tests.collect(), &findings, &redactor));
         }
+        state.holds_secret = !secret_holders(&plan, &redactor).is_empty();
         let report = Report::new(
             Sources {
                 repository,

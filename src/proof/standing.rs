@@ -6,7 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::markdown;
-use super::split::{is_test, leftovers};
+use super::plan::checkout_tree;
+use super::split::is_test;
 use super::store::{ProofLocation, ProofStore, RunStatus, root_of, runs_in};
 use super::verdict::{Reason, Verdict};
 use crate::cancel::Cancel;
@@ -28,7 +29,7 @@ pub fn standing(place: &ProofLocation, cancel: &Cancel) -> Result<Standing> {
     let store = ProofStore::open(place, cancel)?;
     let scratch = tempfile::tempdir().at("write in", std::env::temp_dir())?;
     let objects = Objects::create(&store.repository, scratch.path())?;
-    let tree = objects.snapshot(&leftovers())?.tree;
+    let tree = checkout_tree(&store.repository, &objects, &store.repository.commit("HEAD")?)?.tree;
     let mut source = String::new();
     for (path, entry) in objects.entries(&tree)? {
         let name = String::from_utf8_lossy(&path);

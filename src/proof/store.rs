@@ -264,6 +264,9 @@ pub struct State {
     /// The id of each earlier run on the same trees, with each test that was flaky in it.
     #[serde(default)]
     pub flaky_before: Vec<(String, String)>,
+    /// A patch seems to hold a secret. Only the run itself knows the values that it was given.
+    #[serde(default)]
+    pub holds_secret: bool,
 }
 
 /// The turn in which an agent asked for a proof.

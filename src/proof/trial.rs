@@ -293,6 +293,14 @@ impl<'a> Trial<'a> {
         let (scratch, cwd) = (&self.sides[side].scratch, request.folder());
         let mut argv = self.argv(kind).to_vec();
         let mut env = scratch.environment(&cwd, &request.env, request.network == Some(true));
+        if !request.env.contains_key("GIT_CONFIG_COUNT") {
+            env.extend(
+                self.sides[side]
+                    .git_variables
+                    .clone()
+                    .map(|(name, value)| (name.into(), value)),
+            );
+        }
         let redirected: Vec<_> = argv
             .iter()
             .map(|word| scratch.redirect(word).to_string_lossy().into_owned())

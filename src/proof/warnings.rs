@@ -71,30 +71,7 @@ pub fn warnings(
     evidence: Basis,
     redactor: &Redactor,
 ) -> Vec<String> {
-    let holds_secret = |file: &&Changed| !redactor.find(file.added_text().as_bytes()).is_empty();
-    let mut secrets: Vec<_> = plan
-        .files
-        .iter()
-        .filter(holds_secret)
-        .map(|file| file.name.as_str())
-        .collect();
-    if secrets.is_empty() {
-        let is_flagged = |patch: &[u8]| {
-            let text_lines = patch
-                .split(|&byte| byte == b'\n')
-                .filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
-            !redactor
-                .find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n'))
-                .is_empty()
-        };
-        secrets.extend(
-            PATCHES
-                .iter()
-                .zip(&plan.patches)
-                .filter(|(_, patch)| is_flagged(patch))
-                .map(|(&name, _)| name),
-        );
-    }
+    let secrets = secret_holders(plan, redactor);
     let settings = plan
         .tests()
         .filter(|file| file.role == Role::Settings && !file.is_incidental());
@@ -155,4 +132,31 @@ pub fn warnings(
         .chain(notes.into_iter().flatten())
         .chain(plan.warnings.iter().cloned());
     all.filter(|warning| seen.insert(warning.clone())).collect()
+}
+
+/// The changed files that seem to hold a secret, or else the patches that do.
+pub fn secret_holders<'a>(plan: &'a Plan, redactor: &Redactor) -> Vec<&'a str> {
+    let files = plan
+        .files
+        .iter()
+        .filter(|file| !redactor.find(file.added_text().as_bytes()).is_empty());
+    let files: Vec<_> = files.map(|file| file.name.as_str()).collect();
+    if !files.is_empty() {
+        return files;
+    }
+    PATCHES
+        .into_iter()
+        .zip(&plan.patches)
+        .filter(|(_, patch)| seems_secret(patch, redactor))
+        .map(|(name, _)| name)
+        .collect()
+}
+
+pub fn seems_secret(patch: &[u8], redactor: &Redactor) -> bool {
+    let text_lines = patch
+        .split(|&byte| byte == b'\n')
+        .filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
+    !redactor
+        .find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n'))
+        .is_empty()
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::options::{RunArgs, argv};
-use super::{Export, with_progress};
+use super::{ExportArgs, with_progress};
 use crate::cancel::Cancel;
 use crate::cli::console;
 use crate::error::{Code, Error, IoContext, Result};
@@ -21,7 +21,7 @@ pub struct CheckArgs {
     #[arg(long = "command", id = "line", value_name = "WORDS")]
     line: Option<String>,
     #[command(flatten)]
-    export: Export,
+    export: ExportArgs,
     #[command(flatten)]
     options: RunArgs,
 }
@@ -61,9 +61,7 @@ fn run_check(
     }
     let folder = export.out.as_deref().map(Evidence::destination).transpose()?;
     let pull_request = PullRequest::read(&event)?;
-    let checked = with_progress(folder.as_deref(), cancel, |caller| {
-        pull_request.check(place, request, caller)
-    })?;
+    let checked = with_progress(cancel, |caller| pull_request.check(place, request, caller))?;
 
     // The runner obeys some lines of a log, and a test's name or output could be one.
     let pause = std::env::var_os("GITHUB_ACTIONS")

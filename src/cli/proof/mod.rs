@@ -34,7 +34,7 @@ enum Command {
     /// Run a test without and with the checkout's fix; exit 0 if that proves it, and 2 if not
     Run {
         #[command(flatten)]
-        export: Export,
+        export: ExportArgs,
         #[command(flatten)]
         options: Box<RunArgs>,
     },
@@ -42,19 +42,10 @@ enum Command {
     Export {
         run_id: String,
         #[command(flatten)]
-        export: Export,
+        export: ExportArgs,
     },
     /// Check a folder of evidence against this checkout, and run its proof again; exit 0 only if all agrees
-    Verify {
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-        /// Run its commands without asking
-        #[arg(long, short)]
-        yes: bool,
-        /// Give the commands a variable; NAME alone passes on its present value (repeatable)
-        #[arg(long, value_name = "NAME[=VALUE]")]
-        env: Vec<String>,
-    },
+    Verify(VerifyArgs),
     /// Check the pull request of a GitHub job; exit 2 if it claims a fix that is not proven
     Check(Box<github::CheckArgs>),
     /// List the runs, or check one against its hashes and show it
@@ -80,13 +71,28 @@ struct RunId {
 }
 
 #[derive(clap::Args)]
-struct Export {
+struct ExportArgs {
     /// Write the evidence to this folder, for anyone to verify
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Export patches even if they seem to hold a secret
     #[arg(long, requires = "out")]
     allow_secrets: bool,
+}
+
+#[derive(clap::Args)]
+struct VerifyArgs {
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The branch that the change is for; the proof must be of exactly what this checkout adds to it
+    #[arg(long, value_name = "BRANCH")]
+    base: Option<String>,
+    /// Run its commands without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Give the commands a variable; NAME alone passes on its present value (repeatable)
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    env: Vec<String>,
 }
 
 pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
@@ -111,7 +117,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             console::report(json, &serde_json::json!({ "out": out }), |_| exported_text(out))?;
             true
         }
-        Command::Verify { folder, yes, env } => verify(&place, &folder, yes, &env, json, cancel)?,
+        Command::Verify(options) => verify(&place, options, json, cancel)?,
         Command::Check(check) => github::check(&place, *check, json, cancel)?,
         Command::Report { run, section } => {
             let query = Query {
@@ -136,12 +142,9 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
 }
 
 /// Runs `work` with a line of progress, which is gone when it returns.
-fn with_progress<T>(evidence_folder: Option<&Path>, cancel: &Cancel, work: impl FnOnce(Caller) -> T) -> T {
+fn with_progress<T>(cancel: &Cancel, work: impl FnOnce(Caller) -> T) -> T {
     let status = console::StatusLine::start();
-    work(Caller {
-        evidence_folder,
-        ..Caller::new(Audience::Terminal, &|update| status.report(update), cancel)
-    })
+    work(Caller::new(Audience::Terminal, &|update| status.report(update), cancel))
 }
 
 fn exported_text(folder: &Path) -> String {
@@ -152,15 +155,16 @@ fn exported_text(folder: &Path) -> String {
     .into_owned()
 }
 
-fn prove(place: &ProofLocation, options: RunArgs, export: &Export, json: bool, cancel: &Cancel) -> Result<bool> {
+fn prove(place: &ProofLocation, options: RunArgs, export: &ExportArgs, json: bool, cancel: &Cancel) -> Result<bool> {
     let request = options.into_request()?;
     let wanted = if request.stage == Some(Stage::Reproduce) {
         Verdict::Reproduced
     } else {
         Verdict::Proven
     };
-    let folder = export.out.as_deref().map(Evidence::destination).transpose()?;
-    let report = with_progress(folder.as_deref(), cancel, |caller| proof::prove(place, request, caller))?;
+    // A folder that will not do is refused before the tests run.
+    export.out.as_deref().map(Evidence::destination).transpose()?;
+    let report = with_progress(cancel, |caller| proof::prove(place, request, caller))?;
     console::report(json, &report, proof::summarize)?;
     if let Some(out) = export.out.as_ref().filter(|_| cancel.check().is_ok()) {
         proof::export(place, &report.run_id, out, export.allow_secrets, cancel)?;
@@ -171,9 +175,7 @@ fn prove(place: &ProofLocation, options: RunArgs, export: &Export, json: bool, c
 
 fn verify(
     place: &ProofLocation,
-    folder: &Path,
-    yes: bool,
-    env: &[String],
+    VerifyArgs { folder, base, yes, env }: VerifyArgs,
     json: bool,
     cancel: &Cancel,
 ) -> Result<bool> {
@@ -181,10 +183,10 @@ fn verify(
         .iter()
         .map(|setting| parse_variable(setting))
         .collect::<Result<_>>()?;
-    let evidence = Evidence::read(folder)?;
-    let disagreements = evidence.compare_with_checkout(place, cancel)?;
+    let evidence = Evidence::read(&folder)?;
+    let disagreements = evidence.compare_with_checkout(place, base.as_deref(), cancel)?;
     let verification = if disagreements.is_empty() {
-        console::warn(&evidence.describe());
+        console::warn(&evidence.describe(place, cancel)?);
         let consent = if yes {
             Some(true)
         } else {
@@ -198,7 +200,7 @@ fn verify(
                 ));
             }
             Some(false) => Verification::refuted(vec!["Nothing was run.".into()]),
-            Some(true) => with_progress(None, cancel, |caller| evidence.prove_again(place, env, caller))?,
+            Some(true) => with_progress(cancel, |caller| evidence.prove_again(place, env, caller))?,
         }
     } else {
         Verification::refuted(disagreements)

@@ -6,7 +6,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::verify::Evidence;
-use super::{MANIFEST, Manifest, STATEMENT, VERSION, statement};
+use super::{GIT_FILES, MANIFEST, Manifest, STATEMENT, VERSION, statement};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::real_path;
@@ -15,10 +15,10 @@ use crate::proof::markdown;
 use crate::proof::plan::PATCHES;
 use crate::proof::report::Report;
 use crate::proof::store::{ProofLocation, ProofStore, Run, RunStatus, State};
+use crate::proof::warnings::seems_secret;
 use crate::redact::Redactor;
 use crate::scratch::remove_tree;
 use crate::terminal;
-use crate::wording::some_of;
 
 impl Evidence {
     /// The real path of a folder that is absent, is empty, or holds nothing but earlier evidence.
@@ -52,15 +52,9 @@ pub fn export(place: &ProofLocation, run_id: &str, folder: &Path, allow_secrets:
     for name in PATCHES {
         files.insert(name.to_owned(), run.read(&state, name)?);
     }
-    let suspects: Vec<_> = files
-        .iter()
-        .filter(|(_, patch)| seems_secret(patch))
-        .map(|(name, _)| name)
-        .collect();
-    if !allow_secrets && !suspects.is_empty() {
+    if !allow_secrets && (state.holds_secret || files.values().any(|patch| seems_secret(patch, &Redactor::default()))) {
         let message = format!(
-            "{} seems to hold a secret, so nothing was exported. If it does not: retake repro export {run_id} --out DIR --allow-secrets",
-            some_of(suspects)
+            "a patch seems to hold a secret, so nothing was exported. If it does not: retake repro export {run_id} --out DIR --allow-secrets"
         );
         return Err(Error::new(Code::SecretInPatch, message));
     }
@@ -86,18 +80,8 @@ pub fn export(place: &ProofLocation, run_id: &str, folder: &Path, allow_secrets:
             files: digests(&files),
         }),
     );
-    // Committed, the files must keep their bytes whatever the repository does to line endings.
-    files.insert(".gitattributes".into(), super::verify::ATTRIBUTES.into());
+    files.extend(GIT_FILES.map(|(name, text)| (name.into(), text.into())));
     write_whole(&folder, &files)
-}
-
-fn seems_secret(patch: &[u8]) -> bool {
-    let text_lines = patch
-        .split(|&byte| byte == b'\n')
-        .filter(|line| matches!(line, [b'+' | b'-' | b' ', ..]));
-    !Redactor::default()
-        .find_in_diff(&text_lines.collect::<Vec<_>>().join(&b'\n'))
-        .is_empty()
 }
 
 fn json_file(value: &impl serde::Serialize) -> Vec<u8> {

@@ -14,8 +14,11 @@ use super::report::Report;
 use super::verdict::Verdict;
 
 const VERSION: u32 = 1;
-const MANIFEST: &str = "evidence.json";
+pub const MANIFEST: &str = "evidence.json";
 const STATEMENT: &str = "statement.json";
+
+/// Committed, the files must keep their bytes, and the logs must not be ignored.
+const GIT_FILES: [(&str, &str); 2] = [(".gitattributes", "* -text\n"), (".gitignore", "!*\n")];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

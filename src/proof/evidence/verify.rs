@@ -7,23 +7,23 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{MANIFEST, Manifest, STATEMENT, VERSION, statement};
+use super::{GIT_FILES, MANIFEST, Manifest, STATEMENT, VERSION, statement};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::real_path;
-use crate::git::{Objects, is_object_id};
+use crate::git::{Objects, Repository, is_object_id};
 use crate::json::Digest;
+use crate::proof::markdown::prose;
 use crate::proof::plan::{PATCHES, checkout_tree};
 use crate::proof::prove::{Caller, prove};
 use crate::proof::report::Report;
-use crate::proof::request::Request;
+use crate::proof::request::{DEFAULT_REPEATS, Request};
 use crate::proof::store::{ProofLocation, ProofStore};
 use crate::proof::summary::summarize;
 use crate::proof::verdict::{Verdict, headline};
 use crate::terminal::escape;
-use crate::wording::{shell_line, some_of};
+use crate::wording::{count, shell_line, short_id, some_of};
 
-pub const ATTRIBUTES: &str = "* -text\n";
 const MOST_BYTES: u64 = 512 << 20;
 const MOST_FILES: usize = 2000;
 /// What a signing tool leaves beside the statement.
@@ -75,7 +75,11 @@ impl Evidence {
         files.retain(|name, _| {
             !(name.starts_with("statement") && SIGNATURE_ENDINGS.iter().any(|end| name.ends_with(end)))
         });
-        files.retain(|name, bytes| name != ".gitattributes" || bytes.trim_ascii() != ATTRIBUTES.trim().as_bytes());
+        files.retain(|name, bytes| {
+            !GIT_FILES
+                .iter()
+                .any(|(own, text)| name == own && bytes.trim_ascii() == text.trim().as_bytes())
+        });
         for name in files.keys().chain(manifest.files.keys()) {
             let is_known = PATCHES.contains(&name.as_str())
                 || ["report.json", "report.md", STATEMENT].contains(&name.as_str())
@@ -108,6 +112,18 @@ impl Evidence {
         if serde_json::from_slice::<Value>(&take(STATEMENT)?).ok() != Some(statement(&report, &manifest.files)) {
             return Err(invalid(&folder, "has a statement that is not about its report"));
         }
+        let page = String::from_utf8_lossy(&take("report.md")?).into_owned();
+        let says_all = [&report.detail]
+            .into_iter()
+            .chain(&report.unchecked)
+            .chain(&report.warnings)
+            .all(|text| page.contains(&prose(text)));
+        if !page.starts_with(&format!("## Proof: {}\n", headline(report.verdict, report.reason))) || !says_all {
+            return Err(invalid(
+                &folder,
+                "has a report.md that does not say what its report.json does",
+            ));
+        }
         if ![&report.base_commit, &report.trees.after]
             .into_iter()
             .all(|id| is_object_id(id))
@@ -126,12 +142,21 @@ impl Evidence {
     }
 
     /// What a verification would run, and what it would be given. Safe to print.
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, place: &ProofLocation, cancel: &Cancel) -> Result<String> {
         let report = &self.report;
-        let mut lines = vec![format!(
-            "The evidence says {}. Checking it runs this checkout's code, with no sandbox:",
-            headline(report.verdict, report.reason)
-        )];
+        let Repository { git, top, .. } = ProofStore::open(place, cancel)?.repository;
+        let commits = git.run(&["rev-list", "--count", &format!("{}..HEAD", report.base_commit)])?;
+        let commits = count(String::from_utf8_lossy(&commits).trim(), "commit");
+        let mut lines = vec![
+            format!(
+                "The proof is of all that changed since {}, which is {commits} before HEAD.",
+                short_id(&report.base_commit)
+            ),
+            format!(
+                "The evidence says {}. Checking it runs this checkout's code, with no sandbox:",
+                headline(report.verdict, report.reason)
+            ),
+        ];
         let commands = [
             ("setup", &report.setup_command),
             ("test", &report.command),
@@ -141,9 +166,18 @@ impl Evidence {
             lines.push(format!("  {name}: {}", shell_line(argv)));
         }
         lines.push(format!(
-            "  in {}, up to {} times on each side",
-            report.cwd, report.repeat
+            "  in {}, repeating the tests {} times on each side",
+            report.cwd,
+            self.repeats()
         ));
+        for (name, values) in [
+            ("counted as the test", &report.test_paths),
+            ("accepted as changed", &report.accept),
+        ] {
+            if !values.is_empty() {
+                lines.push(format!("  {name}: {}", shell_line(values)));
+            }
+        }
         if !report.include.is_empty() {
             lines.push(format!(
                 "  with copies of your ignored files: {}",
@@ -156,6 +190,9 @@ impl Evidence {
                 shell_line(&report.env)
             ));
         }
+        if top.join(".worktreeinclude").exists() {
+            lines.push("  with copies of your ignored files that .worktreeinclude lists".into());
+        }
         if report.network {
             lines.push("  Package managers may go online.".into());
         }
@@ -163,11 +200,21 @@ impl Evidence {
             lines
                 .push("  The side without the fix also runs the code in baseline.patch, which is in no commit.".into());
         }
-        lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n")
+        Ok(lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// An author who ran each side once must not decide that for the reviewer.
+    fn repeats(&self) -> u32 {
+        self.report.repeat.max(DEFAULT_REPEATS)
     }
 
     /// Whether the patches lead from a commit in this history to the files that are checked out. It runs nothing.
-    pub fn compare_with_checkout(&self, place: &ProofLocation, cancel: &Cancel) -> Result<Vec<String>> {
+    pub fn compare_with_checkout(
+        &self,
+        place: &ProofLocation,
+        target: Option<&str>,
+        cancel: &Cancel,
+    ) -> Result<Vec<String>> {
         let repository = ProofStore::open(place, cancel)?.repository;
         let Report { base_commit, trees, .. } = &self.report;
         if repository.top.starts_with(&self.folder) {
@@ -181,6 +228,13 @@ impl Evidence {
         {
             return Ok(vec![format!(
                 "The proof's base, {base_commit}, is not in the history of HEAD."
+            )]);
+        }
+        if let Some(target) = target
+            && repository.fork_point(target)? != *base_commit
+        {
+            return Ok(vec![format!(
+                "The proof's base, {base_commit}, is not where HEAD leaves {target}."
             )]);
         }
         repository.require_files_of(base_commit)?;
@@ -201,7 +255,7 @@ impl Evidence {
                 ));
             }
         }
-        let now = checkout_tree(&repository, &objects, base_commit, Some(&self.folder))?.tree;
+        let now = checkout_tree(&repository, &objects, base_commit)?.tree;
         let differing: Vec<_> = objects
             .changes(&tree, &now)?
             .iter()
@@ -240,15 +294,13 @@ impl Evidence {
             setup_command: claimed.setup_command.clone(),
             cwd: Some(claimed.cwd.clone()),
             include: claimed.include.clone(),
-            // An author who ran each side once must not decide that for the reviewer.
-            repeat: Some(claimed.repeat.max(crate::proof::DEFAULT_REPEATS)),
+            repeat: Some(self.repeats()),
             timeout_ms: claimed.timeout_ms,
             network: Some(claimed.network),
             env,
             ..Request::default()
         };
         let caller = Caller {
-            evidence_folder: Some(&self.folder),
             foreign_baseline: Some(&self.patches[0]),
             ..caller
         };
@@ -269,19 +321,17 @@ impl Evidence {
         if report.trees.after != claimed.trees.after {
             disagreements.push("The checkout changed before the new run began.".into());
         }
-        let [there, here] = [claimed, &report].map(|report| {
-            report
-                .tests
-                .iter()
-                .filter(|test| test.target)
-                .map(|test| &test.name)
-                .collect::<BTreeSet<_>>()
-        });
-        if disagreements.is_empty() && there != here {
-            disagreements.push(format!(
-                "The two runs rest on different tests: {}.",
-                some_of(there.symmetric_difference(&here))
-            ));
+        for (what, there, here) in [
+            ("tests that flip", &claimed.flipped, &report.flipped),
+            ("files of the fix", &claimed.fix_files, &report.fix_files),
+        ] {
+            let [there, here] = [there, here].map(BTreeSet::from_iter);
+            if disagreements.is_empty() && there != here {
+                disagreements.push(format!(
+                    "The two runs differ in the {what}: {}.",
+                    some_of(there.symmetric_difference(&here))
+                ));
+            }
         }
         Ok(Verification {
             verified: disagreements.is_empty() && report.verdict == Verdict::Proven,

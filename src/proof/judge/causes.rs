@@ -1,5 +1,6 @@
 //! Why a test fails, so that a failure which was already there cannot hide a new one.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -33,41 +34,39 @@ pub fn cause_of(case: &Case) -> String {
             is_traceback && line.starts_with("    ")
         };
         if is_in_own_file {
-            cause += line;
+            cause.extend([line, "\n"]);
         } else if !is_source && !FRAME.is_match(line) {
-            cause += &INCIDENTAL.replace_all(line, "$1");
+            cause.extend([&INCIDENTAL.replace_all(line, "$1"), "\n"]);
         }
     }
     cause
 }
 
-fn first_words(case: &Case) -> String {
-    let first = case
-        .message
-        .lines()
-        .find(|line| !line.trim().is_empty() && !line.starts_with([' ', '\t']) && !line.starts_with("Traceback"));
-    NUMBER.replace_all(first.unwrap_or_default(), "0").into_owned()
+pub fn without_numbers(text: &str) -> String {
+    NUMBER.replace_all(text, "0").into_owned()
 }
 
-/// It is judged by the closest reading on which each side agrees with itself.
+/// Whatever differs between the runs of one side, such as a port or a temporary name, does not count.
 pub fn fails_differently(id: &str, sides: &[Sampled; 2]) -> bool {
-    let without_numbers = |case: &Case| NUMBER.replace_all(&cause_of(case), "0").into_owned();
-    let readings: [&dyn Fn(&Case) -> String; 3] = [&cause_of, &without_numbers, &first_words];
-    // With no repeat, a number that differs may do so in every run.
-    let is_repeated = sides.iter().all(|side| !side.repeats.is_empty());
-    for reading in &readings[usize::from(!is_repeated)..] {
-        let causes = sides.each_ref().map(|side| {
-            let first = reading(&side.first.cases[id]);
-            let is_steady = side
-                .repeats
-                .iter()
-                .filter_map(|cases| cases.get(id))
-                .all(|case| reading(case) == first);
-            is_steady.then_some(first)
-        });
-        if let [Some(before), Some(after)] = causes {
-            return before != after;
-        }
+    let causes = sides.each_ref().map(|side| {
+        let runs = [&side.first.cases].into_iter().chain(&side.repeats);
+        runs.filter_map(|cases| cases.get(id)).map(cause_of).collect::<Vec<_>>()
+    });
+    if causes
+        .iter()
+        .all(|runs| runs.len() > 1 && runs.iter().all(|cause| *cause == runs[0]))
+    {
+        return causes[0][0] != causes[1][0];
     }
-    false
+    let [before, after] = causes.map(|runs| {
+        let words = |cause: &String| -> BTreeSet<String> {
+            let words = cause.split(|character: char| !character.is_alphanumeric());
+            words
+                .filter(|word| !word.contains(char::is_numeric))
+                .map(str::to_owned)
+                .collect()
+        };
+        runs.iter().map(words).reduce(|steady, next| &steady & &next)
+    });
+    before != after
 }

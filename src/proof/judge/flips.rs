@@ -32,7 +32,7 @@ pub fn genuine(ids: &[String], object: impl Fn(&String) -> Option<Judgement>) ->
 /// The targets whose change from failing to passing counts as evidence.
 pub fn flips(facts: &Facts, before: &Observed, after: &Observed, targets: &Targets) -> Result<Vec<String>, Judgement> {
     let (plan, request) = (facts.plan, facts.request);
-    if targets.is_build {
+    if targets.is_whole {
         return build_flips(after, targets);
     }
     let status = |id: &String| after.cases.get(id).map(|case| case.status);
@@ -111,7 +111,7 @@ pub fn flips(facts: &Facts, before: &Observed, after: &Observed, targets: &Targe
     })
 }
 
-/// The bug is that the test does not compile, so with the fix it must, and something must pass.
+/// The tests did not compile or crashed, so with the fix they must run, and something must pass.
 fn build_flips(after: &Observed, targets: &Targets) -> Result<Vec<String>, Judgement> {
     let still_broken = after
         .cases

@@ -102,7 +102,7 @@ impl Judge<'_> {
             .collect();
         self.repeat_both(&mut sides, &watched)?;
         let flipped = flips(self.facts, &sides[BEFORE].first, &sides[AFTER].first, &targets)?;
-        if targets.is_build {
+        if targets.is_whole {
             let built = flipped
                 .iter()
                 .map(|id| (id.clone(), Case::new(id, Vec::new(), Status::Passed)));
@@ -118,6 +118,7 @@ impl Judge<'_> {
             self.check_regression()?;
         }
         self.check_originals(&sides[BEFORE].renamed)?;
+        self.check_old_failures(&sides)?;
         let before = &sides[BEFORE].first;
         self.check_the_fix(before)?;
         self.check_earlier_runs(&sides)?;
@@ -161,18 +162,17 @@ impl Judge<'_> {
             .extend(ids.extract_if(.., |id| accept.iter().any(|part| id.contains(part.as_str()))));
     }
 
-    fn check_unbroken(&mut self, sides: &[Sampled; 2]) -> Result<(), Judgement> {
+    fn check_unbroken(&self, sides: &[Sampled; 2]) -> Result<(), Judgement> {
         let [before, after] = sides.each_ref().map(|side| &side.first.cases);
-        let (mut already_bad, broken): (Vec<_>, Vec<_>) = after
+        let broken: Vec<_> = after
             .keys()
-            .filter(|id| fails(after, id))
-            .cloned()
-            .partition(|id| fails(before, id));
-        if let Some(first) = broken.first() {
+            .filter(|id| fails(after, id) && !fails(before, id))
+            .collect();
+        if let Some(&first) = broken.first() {
             let names = some_of(&broken);
             let detail = if broken
                 .iter()
-                .any(|id| before.contains_key(id) || after[id].titles.is_empty())
+                .any(|&id| before.contains_key(id) || after[id].titles.is_empty())
             {
                 format!("The fix breaks {names}.")
             } else {
@@ -186,6 +186,16 @@ impl Judge<'_> {
             let detail = format!("Passed without the fix, and did not run with it: {}.", some_of(gone));
             return Err(Judgement::new(Verdict::Regressed, detail));
         }
+        Ok(())
+    }
+
+    fn check_old_failures(&mut self, sides: &[Sampled; 2]) -> Result<(), Judgement> {
+        let [before, after] = sides.each_ref().map(|side| &side.first.cases);
+        let mut already_bad: Vec<_> = after
+            .keys()
+            .filter(|id| fails(after, id) && fails(before, id))
+            .cloned()
+            .collect();
         already_bad.retain(|id| sides[AFTER].first.is_named && fails_differently(id, sides));
         self.drop_accepted(&mut already_bad);
         let Some(first) = already_bad.first() else {
@@ -205,11 +215,12 @@ impl Judge<'_> {
             self.first_run(BEFORE, Kind::Regression)?,
             self.first_run(AFTER, Kind::Regression)?,
         ];
-        if self.check_unbroken(&sides).is_err() {
+        if self.check_unbroken(&sides).is_err() || self.check_old_failures(&sides).is_err() {
             // A suite is slow, so it is repeated only to confirm an accusation.
             let watched = differences(&sides);
             self.repeat_both(&mut sides, &watched)?;
             self.check_unbroken(&sides)?;
+            self.check_old_failures(&sides)?;
         }
         let after = &sides[AFTER].first;
         if !with_status(&after.cases, Status::Passed).is_empty() {

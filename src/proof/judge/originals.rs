@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Judge;
+use super::causes::without_numbers;
 use super::repeats::{pair_leftovers, rename, selection_of_files};
 use super::runs::{AFTER, BEFORE, Observed, Step, Stop};
 use super::suspicion::is_absent_command;
@@ -39,16 +40,24 @@ impl Judge<'_> {
         renamed: &BTreeSet<String>,
     ) -> Result<(), Stop> {
         let (plan, runs) = (self.facts.plan, self.runs);
-        let selection = edited_test_files(plan, &after.cases);
+        let mut selection = edited_test_files(plan, &after.cases);
+        let has_inert = plan.files.iter().any(|file| file.role == Role::Inert);
         // An expected failure singles out the targets by itself.
-        let may_hide_target =
-            kind == Kind::Test && self.facts.request.expect_failure.is_none() && plan.undone().next().is_some();
+        let may_hide_target = kind == Kind::Test
+            && self.facts.request.expect_failure.is_none()
+            && (has_inert || plan.undone().next().is_some());
         let mut failing = if may_hide_target {
             with_status(&after.cases, Status::Failed)
         } else {
             Vec::new()
         };
-        if let Some(selection) = &selection {
+        if has_inert && !failing.is_empty() {
+            // Any test may read a document.
+            let files: Option<Vec<_>> = failing.iter().map(|id| after.cases[id].file.clone()).collect();
+            selection = selection.zip(files).map(|(edited, files)| {
+                selection_of_files(edited.files.into_iter().chain(files).collect(), &[&after.cases])
+            });
+        } else if let Some(selection) = &selection {
             failing.retain(|id| {
                 after.cases[id]
                     .file
@@ -88,7 +97,12 @@ impl Judge<'_> {
         };
         failed_at_base(failing, &old_before.cases, &after.cases)?;
         if let Some(old_after) = old_after {
-            self.compare_originals([&old_before.cases, &old_after?.cases], [&before.cases, &after.cases])?;
+            let mut old_after = old_after?.cases;
+            // A test that only the originals have may be named after the clock too.
+            let mut renames = pair_leftovers(&old_before.cases, &old_after, |_| true);
+            renames.retain(|new, old| without_numbers(new) == without_numbers(old));
+            rename(&mut old_after, &renames);
+            self.compare_originals([&old_before.cases, &old_after], [&before.cases, &after.cases])?;
         }
         Ok(())
     }
@@ -167,6 +181,14 @@ impl Judge<'_> {
             .iter()
             .filter(|(id, case)| case.status == Status::Passed && !old_before.contains_key(*id))
             .collect();
+        // A row of a table is often named after what it expects, and so changes its name with that.
+        let has_new_row = |old: &Case| {
+            let is_same_table =
+                |case: &Case| case.group == old.group && table_of(old).is_some() && table_of(case) == table_of(old);
+            newcomers
+                .iter()
+                .any(|(id, case)| is_same_table(case) && fails(before, id))
+        };
         let (mut lost, mut reversed, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
         for id in with_status(old_before, Status::Passed) {
             let old = &old_before[&id];
@@ -178,6 +200,7 @@ impl Judge<'_> {
             match (passes(old_after, &id), passes(after, &id)) {
                 (true, true) => {}
                 (false, true) if fails(before, &id) => reversed.push(id),
+                (false, false) if !after.contains_key(&id) && has_new_row(old) => reversed.push(id),
                 (true, false) if !after.contains_key(&id) && has_heir() => replaced.push(id),
                 _ => lost.push(id),
             }
@@ -207,4 +230,10 @@ impl Judge<'_> {
         }
         Ok(())
     }
+}
+
+/// The function of a parametrised test of pytest's, such as `test_size[1-one byte]`.
+fn table_of(case: &Case) -> Option<&str> {
+    let (function, _) = case.titles.last()?.strip_suffix(']')?.split_once('[')?;
+    Some(function).filter(|function| !function.contains(' '))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::runs::Observed;
 use super::suspicion::{is_compile_error, missing_module, missing_symbol};
-use crate::proof::cases::{Case, Cases, Status, with_status};
+use crate::proof::cases::{Case, Cases, Status, is_crash, with_status};
 use crate::proof::plan::Plan;
 use crate::proof::request::{Request, Stage};
 use crate::proof::split::Changed;
@@ -27,8 +27,8 @@ pub struct Targets {
     pub idle: Vec<String>,
     /// Those of `ids` that may have been there before, since their names are made at run time.
     pub unplaced: Vec<String>,
-    /// The bug is an error of the compiler, and `ids` are the builds that failed.
-    pub is_build: bool,
+    /// The bug is an error of the compiler or a crash, and `ids` are the builds or binaries that failed as a whole.
+    pub is_whole: bool,
 }
 
 /// The tests that the test patch adds or edits.
@@ -134,7 +134,7 @@ impl Targets {
         let mut unplaced = own.clone();
         unplaced.retain(|id| !edits.placed.contains(id) && request.expect_failure.is_none());
         // With no runner's report on this side, the compiler came before the runner.
-        let is_build = !before.is_named && is_compile_error(&before.tail);
+        let is_whole = !before.is_named && is_compile_error(&before.tail);
         let (ids, idle) = if own.is_empty() {
             (matching, among_written(&passing))
         } else {
@@ -145,28 +145,34 @@ impl Targets {
             are_required,
             idle,
             unplaced,
-            is_build,
+            is_whole,
         })
     }
 
-    /// A file that does not load shows no bug, unless the caller says that the compiler's error is one.
+    /// A file that does not load shows no bug, unless its tests crashed, or the caller says that the compiler's error is one.
     fn of_error(id: &str, case: &Case, plan: &Plan, request: &Request) -> Result<Self, Judgement> {
         if let Some(judgement) = lacks_symbol(case, plan) {
             return Err(judgement);
+        }
+        let whole = || Self {
+            ids: vec![id.to_owned()],
+            are_required: true,
+            is_whole: true,
+            ..Self::default()
+        };
+        let is_expected = request
+            .expect_failure
+            .as_ref()
+            .is_none_or(|text| case.message.contains(text));
+        if is_crash(&case.message) && is_expected {
+            return Ok(whole());
         }
         let (reason, detail) = match &request.expect_failure {
             _ if !is_compile_error(&case.message) => (
                 Reason::LoadError,
                 format!("{id} could not be loaded or set up without the fix."),
             ),
-            Some(text) if case.message.contains(text) => {
-                return Ok(Self {
-                    ids: vec![id.to_owned()],
-                    are_required: true,
-                    is_build: true,
-                    ..Self::default()
-                });
-            }
+            Some(_) if is_expected => return Ok(whole()),
             _ => (
                 Reason::CompileError,
                 format!("The tests do not compile without the fix: {id}."),

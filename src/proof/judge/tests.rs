@@ -133,6 +133,11 @@ fn each_pattern_of_results_has_its_verdict() {
             "new=failed kept=passed old=failed:port1 / new=failed kept=passed old=failed:port2",
             "new=passed kept=passed old=failed:port3 / new=passed kept=passed old=failed:port4",
         ),
+        (
+            "regressed",
+            "new=failed old=failed:no-abc / new=failed old=failed:no-xyz",
+            "new=passed old=failed:TypeError",
+        ),
         // A name that changes in every run.
         (
             "proven",

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::launch::{Amendment, Launch};
 use super::{Ending, Parsed, Runner};
 use crate::error::Result;
-use crate::proof::cases::{Case, Status, append_line};
+use crate::proof::cases::{Case, Status, append_line, is_crash};
 use crate::proof::command_line::is_program;
 
 /// They would hide or break the result lines.
@@ -36,6 +36,8 @@ pub struct Cargo {
     /// What the compiler has said since its first error.
     errors: String,
     build_failed: bool,
+    /// What the running binary has printed besides its results, which tells of a crash.
+    other_lines: String,
 }
 
 impl Runner for Cargo {
@@ -85,6 +87,16 @@ impl Runner for Cargo {
             self.read_within(line, first, announced);
         } else if let Some(count) = announcement(line).filter(|_| !self.group.is_empty()) {
             (self.open, self.has_run) = (Some((self.parsed.cases.len(), count)), true);
+        } else if line.starts_with("error: test failed")
+            && !self
+                .parsed
+                .cases
+                .iter()
+                .any(|case| case.group == self.group && case.status.is_bad())
+        {
+            // A target with a harness of its own, or one that failed after its tests had passed.
+            self.parsed.cases.push(Case::error(&self.group, line));
+            self.has_run = true;
         } else if !self.errors.is_empty() || line.starts_with("error") {
             self.build_failed |= line.starts_with("error: could not compile");
             append_line(&mut self.errors, line);
@@ -116,6 +128,7 @@ impl Cargo {
     fn enter(&mut self, group: String) {
         self.abandon();
         self.group = group;
+        self.other_lines.clear();
     }
 
     /// A binary that stops before its summary has exited or crashed in the middle of a test.
@@ -128,6 +141,23 @@ impl Cargo {
 
     /// A child process can write into a result line, so failures are taken from the list, and checked by the summary.
     fn read_within(&mut self, line: &str, first: usize, announced: usize) {
+        if line.contains("process didn't exit successfully") && is_crash(line) && !self.is_listing_failures {
+            // Which other tests had ended by then is chance.
+            self.parsed.cases.truncate(first);
+            let signal = line.rfind("(signal: ").map_or(line, |at| &line[at..]);
+            self.parsed.cases.push(Case::error(
+                &self.group,
+                format!(
+                    "{}The test binary crashed {signal}",
+                    std::mem::take(&mut self.other_lines)
+                ),
+            ));
+            self.open = None;
+            return;
+        }
+        if !line.is_empty() && !line.starts_with("test ") && !line.starts_with("error: ") && line != "Caused by:" {
+            append_line(&mut self.other_lines, line);
+        }
         let cases = &mut self.parsed.cases[first..];
         let named = |name: &str| {
             let (title, place) = title_and_line(name);

@@ -13,6 +13,7 @@ use super::launch::Launch;
 use super::lines::OutputLines;
 use super::tidy::{tidy, without_colour};
 use super::{Ending, Parsed, Runner, all, junit_files};
+use crate::ecosystem::is_javascript;
 use crate::error::{IoContext, Result};
 use crate::fs::real_path;
 use crate::process::Environment;
@@ -193,7 +194,13 @@ fn is_echo(parsed: &Parsed, known: &[Parsed]) -> bool {
         let mut endings = title.match_indices([' ', '/', '.']).map(|(at, _)| &title[at + 1..]);
         known_titles.contains(title.trim()) || endings.any(|ending| known_titles.contains(ending))
     };
-    let named: Vec<_> = parsed.cases.iter().filter_map(|case| case.titles.last()).collect();
+    // node:test lists a file that ran no test as if it were one.
+    let named: Vec<_> = parsed
+        .cases
+        .iter()
+        .filter_map(|case| case.titles.last())
+        .filter(|title| !is_javascript(title))
+        .collect();
     2 * named.iter().filter(|title| is_known(title)).count() >= named.len()
 }
 

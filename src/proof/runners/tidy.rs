@@ -7,8 +7,9 @@ use regex::Regex;
 
 use crate::scratch::{OWN_FOLDER, Scratch};
 
+/// In XML, pytest spells the escape character `#x1B`.
 static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b(\[[0-9;]*[mK]|\(B)").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"(\x1b|#x1B)(\[[0-9;]*[mK]|\(B)").expect("the pattern is valid"));
 
 pub fn without_colour(text: &str) -> Cow<'_, str> {
     COLOUR.replace_all(text, "")

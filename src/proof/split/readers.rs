@@ -11,6 +11,9 @@ use crate::ecosystem;
 use crate::error::Result;
 use crate::git::Objects;
 
+/// How far after a folder's name the extension of a path that is put together may stand.
+const PATH_EXPRESSION_BYTES: usize = 60;
+
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
@@ -35,6 +38,9 @@ static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
 static TOOLING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?x-u) ^ (scripts|tools|bench|benches|benchmarks?|examples?|docs?|\.github) /"));
 
+static SOURCE_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^/]*$|(^|/)(src|lib|app|bin)/"));
+static READING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)read|open\(|include_(str|bytes)|snapshot"));
+
 pub fn is_documentation(name: &str) -> bool {
     let is_plain = PROSE.is_match(name) || name.ends_with(".txt") || !file_name(name).contains('.');
     (is_plain && ABOUT_THE_PROJECT.is_match(name)) || (PROSE.is_match(name) && DOCS_FOLDER.is_match(name))
@@ -48,8 +54,9 @@ struct Reader {
 }
 
 pub fn refine_roles(files: &mut [Changed], hints: &Hints, objects: &Objects, tree: &str) -> Result<()> {
+    let read_as_data = read_as_data(files, hints, objects, tree)?;
     let is_open = |file: &Changed| match file.role {
-        Role::Fix => !is_code(&file.name) || is_test_like(&file.name),
+        Role::Fix => !is_code(&file.name) || is_test_like(&file.name) || read_as_data.contains(&file.name),
         role => role == Role::Test && file.change.old.is_some(),
     };
     let open = files.iter().filter(|file| is_open(file));
@@ -71,10 +78,36 @@ pub fn refine_roles(files: &mut [Changed], hints: &Hints, objects: &Objects, tre
         } else if is_code(&file.name) {
             file.role = role_of_stand_in(&file.name, &others);
         } else {
-            file.role = role_of_data(&file.name, &others);
+            file.role = role_of_data(file, &others);
         }
     }
     Ok(())
+}
+
+/// The changed code outside the usual source folders that a test opens as a file, such as expected CSS or SQL.
+fn read_as_data(files: &[Changed], hints: &Hints, objects: &Objects, tree: &str) -> Result<Vec<String>> {
+    let is_candidate = |file: &&Changed| {
+        file.role == Role::Fix
+            && is_code(&file.name)
+            && !SOURCE_FOLDER.is_match(&file.name)
+            && !file.name.contains('\n')
+    };
+    let mut names: Vec<_> = files
+        .iter()
+        .filter(is_candidate)
+        .map(|file| file.name.clone())
+        .collect();
+    if !names.is_empty() {
+        let words: Vec<_> = names.iter().map(|name| file_name(name).to_owned()).collect();
+        let readers = readers_of(&words, hints, objects, tree)?;
+        let reading: Vec<_> = readers
+            .iter()
+            .flat_map(|reader| reader.tests.lines())
+            .filter(|line| READING.is_match(line))
+            .collect();
+        names.retain(|name| reading.iter().any(|line| names_path(line, file_name(name))));
+    }
+    Ok(names)
 }
 
 fn readers_of(words: &[String], hints: &Hints, objects: &Objects, tree: &str) -> Result<Vec<Reader>> {
@@ -127,16 +160,26 @@ fn role_of_stand_in(name: &str, readers: &[&Reader]) -> Role {
             .trim_end_matches("_test")
             .trim_end_matches(".test")
             .trim_end_matches(".spec");
-        is_test(&reader.name, "") && tested == stem(name) && !EXPECTATION.is_match(name)
+        is_test(&reader.name, "")
+            && tested == stem(name)
+            && (ecosystem::is_compiled(name) || loads(&reader.tests, stem(name)))
     });
-    if is_shipped || has_own_test {
+    // The files of one package in Go or Java use each other with no import.
+    let is_in_package = ecosystem::is_compiled(name)
+        && !STAND_IN.is_match(name)
+        && readers
+            .iter()
+            .any(|reader| folder(&reader.name) == folder(name) && !reader.product.is_empty());
+    let is_loaded = !is_test_like(name) && readers.iter().any(|reader| loads(&reader.tests, stem(name)));
+    if is_shipped || has_own_test || is_in_package || is_loaded {
         Role::Fix
     } else {
         Role::Test
     }
 }
 
-fn role_of_data(name: &str, readers: &[&Reader]) -> Role {
+fn role_of_data(file: &Changed, readers: &[&Reader]) -> Role {
+    let name = file.name.as_str();
     let names_file =
         |text: &str| names_path(text, file_name(name)) || (name.ends_with(".json") && imports(text, stem(name)));
     let names_folder = |text: &str| names_path(text, folder(name));
@@ -156,14 +199,36 @@ fn role_of_data(name: &str, readers: &[&Reader]) -> Role {
         || file_name(name).starts_with('.')
         || name.ends_with(".lock")
         || name.ends_with(".sum");
-    let is_program = !file_name(name).contains('.') && !is_test_like(name);
-    if is_tools || is_program || by_product(&names_file) || (by_product(&names_folder) && !EXPECTATION.is_match(name)) {
+    let is_executable =
+        file.new.starts_with("#!") || file.change.new.as_ref().is_some_and(|entry| entry.mode == "100755");
+    // As in `rates/${country}.json`. The folder's name alone may be any word, such as `data`.
+    let extension = &file_name(name)[stem(name).len()..];
+    let picks_from_folder = |text: &str| {
+        let is_pick = |(at, _): (usize, &str)| {
+            let rest = &text[at..];
+            rest[..rest.floor_char_boundary(PATH_EXPRESSION_BYTES)].contains(extension)
+        };
+        names_folder(text) && !extension.is_empty() && text.match_indices(folder(name)).any(is_pick)
+    };
+    let may_be_shipped = !EXPECTATION.is_match(name);
+    if is_tools || is_executable || by_product(&names_file) || (may_be_shipped && by_product(&picks_from_folder)) {
         Role::Fix
-    } else if by_tests(&names_file) || by_tests(&names_folder) || is_test_like(name) {
+    } else if by_tests(&names_file) {
+        Role::Test
+    } else if may_be_shipped && by_product(&names_folder) {
+        Role::Fix
+    } else if by_tests(&names_folder) || is_test_like(name) {
         Role::Test
     } else {
         Role::Fix
     }
+}
+
+/// Whether a test imports the module, as opposed to reading its file.
+fn loads(tests: &str, module: &str) -> bool {
+    tests
+        .lines()
+        .any(|line| !READING.is_match(line) && imports(line, module))
 }
 
 fn is_code(name: &str) -> bool {
