@@ -581,6 +581,10 @@ type RedactOptions = Defaulted<{
    * Values to mask in any spelling. Very short ones are ignored. The host's model key is always added.
    */
   knownValues: Array<string>
+  /**
+   * Leaves stock dummies such as `password123` as they are, unless they are known values or match a pattern.
+   */
+  keepDummies: boolean
 }>
 /**
  * Names joined by `/`; empty for the root. In JSON, a byte that is not UTF-8 is NUL and two hex digits.

@@ -412,6 +412,18 @@ test('an allow pattern keeps a finding, but never a known value', () => {
   })
 })
 
+test('stock dummies are masked unless the caller keeps them', () => {
+  const dummies = [
+    'password: "«password123»"',
+    'postgres://postgres:«postgres»@localhost/app',
+    'DB_PASSWORD=«testpass»',
+  ]
+  assertRedacts(dummies)
+  const kept = dummies.map(line => line.replaceAll(/[«»]/g, ''))
+  assertRedacts([...kept, 'password: "«Winter2931!»"', 'DB_PASSWORD=«admin8841»'], { keepDummies: true })
+  assertRedacts(['password: "«password123»"'], { keepDummies: true, knownValues: ['password123'] })
+})
+
 test('bad patterns and arguments are errors up front', () => {
   assert.throws(() => redact('', { patterns: ['('] }), { code: 'INVALID_CONFIG', message: /pattern 1 of 1/ })
   assert.throws(() => redact('', { allow: ['[z-a]'] }), { code: 'INVALID_CONFIG' })

@@ -1024,6 +1024,10 @@ export type RedactOptions = Defaulted<{
    * Values to mask in any spelling. Very short ones are ignored. The host's model key is always added.
    */
   knownValues: Array<string>
+  /**
+   * Leaves stock dummies such as `password123` as they are, unless they are known values or match a pattern.
+   */
+  keepDummies: boolean
 }>
 
 /**

@@ -23,6 +23,9 @@ pub struct Args {
     /// Mask the value of this environment variable: plain, escaped, percent-encoded or in base64 (repeatable)
     #[arg(long = "env", value_name = "NAME")]
     variables: Vec<String>,
+    /// Leave stock dummies such as password123 as they are
+    #[arg(long)]
+    keep_dummies: bool,
     /// Print the count of each rule on standard error
     #[arg(long)]
     counts: bool,
@@ -51,6 +54,7 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
         patterns: args.patterns,
         allow: args.allow,
         known_values,
+        keep_dummies: args.keep_dummies,
     })?
     .stream();
     let input = read_in_background();

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::dummies::is_stock_dummy;
 use super::randomness::is_listed;
 use super::stream::{Lines, SHARE, Scope};
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
@@ -77,6 +78,9 @@ impl Redactor {
                 if !is_secret_member(&name.to_str_lossy()) {
                     let label = label.take_if(|_| is_listed("value", name.as_bytes()));
                     pending.push((label.or(Some(name)), member));
+                } else if member.as_text().is_some_and(|text| self.keeps(text.as_bytes())) {
+                    // A known value or a pattern may still match it.
+                    pending.push((None, member));
                 } else if !member.is(MARK) {
                     edits.replace_with_text(member, &MARK.into());
                     counts.add(RULE, 1);
@@ -94,6 +98,10 @@ impl Redactor {
             counts.merge(&redacted.counts);
         }
         counts
+    }
+
+    fn keeps(&self, value: &[u8]) -> bool {
+        self.0.keeps_dummies && is_stock_dummy(value)
     }
 
     /// `None` if the string stays as it is.
@@ -115,7 +123,7 @@ impl Redactor {
         {
             findings.clear();
         }
-        if assignments::is_secret_string(name, text) {
+        if assignments::is_secret_string(name, text) && !self.keeps(text) {
             let mut whole = vec![Finding::new(assignments::RULE, 0..text.len())];
             self.0.patterns.drop_allowed(text, &mut whole);
             findings.extend(whole);

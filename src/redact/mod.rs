@@ -8,6 +8,7 @@ mod blobs;
 mod collections;
 mod cookies;
 mod decode;
+mod dummies;
 mod finding;
 mod json;
 mod known;
@@ -52,6 +53,8 @@ pub struct Options {
     pub allow: Vec<String>,
     /// Values to mask in any spelling. Very short ones are ignored. The host's model key is always added.
     pub known_values: Vec<String>,
+    /// Leaves stock dummies such as `password123` as they are, unless they are known values or match a pattern.
+    pub keep_dummies: bool,
 }
 
 pub struct Redacted<T> {
@@ -66,6 +69,7 @@ pub struct Redactor(Arc<Rules>);
 struct Rules {
     patterns: Patterns,
     known_values: Option<KnownValues>,
+    keeps_dummies: bool,
 }
 
 impl Default for Redactor {
@@ -86,6 +90,7 @@ impl Redactor {
         let patterns = Patterns::new(&options.patterns, &options.allow)?;
         Ok(Self(Arc::new(Rules {
             patterns,
+            keeps_dummies: options.keep_dummies,
             known_values: KnownValues::new(&Vec::from_iter(values))?,
         })))
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::assignments::{self, Awaited};
 use super::collections::Manifest;
 use super::decode::{Decoded, Layer};
+use super::dummies::is_stock_dummy;
 use super::finding::{self, Finding};
 use super::known::{self, KnownValues};
 use super::randomness::{is_generated, is_wordy, trailing};
@@ -66,6 +67,9 @@ impl Scanner {
             let (mut fresh, mut guessed): (Vec<_>, Vec<_>) =
                 found.into_iter().partition(|found| found.rule == known::RULE);
             rules.patterns.drop_allowed(&marked, &mut guessed);
+            if rules.keeps_dummies {
+                guessed.retain(|found| !is_stock_dummy(&marked[found.span.clone()]));
+            }
             fresh.append(&mut guessed);
             prefer_exact(&mut fresh);
             if fresh.is_empty() {
