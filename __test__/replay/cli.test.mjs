@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { fingerprint } from 'dsh-retake'
 import { fixtures, tempDir } from '../support/files.ts'
-import { retake, start } from '../support/programs.ts'
+import { git, retake, retakeBin, start, tempRepo } from '../support/programs.ts'
 import { OLDEST } from '../support/releases.ts'
 import { assertFailed, machine, newCassette, recordsOf, released } from './rig.mjs'
 
@@ -104,6 +104,48 @@ test('verify refuses a cut, an edit, a reordering, a duplicate member and an unk
     [forged(({ records }) => (records[0].normaliser = 3)), /normaliser is unknown here; upgrade/],
   ]
   for (const [file, cause] of damaged) assertFailed(await cassette('verify', file), 1, /CASSETTE_FORMAT/, cause)
+})
+
+test('a stored tool call with a redacted argument is never executed, and verify says so', async t => {
+  const dead = forged(({ step }) => (step(2).redacted = { arguments: ['bash'] }))
+  const { code, stdout } = await cassette('verify', dead)
+  assert.equal(code, 2)
+  assert.match(stdout, /cannot be replayed: agent main, step 2: an argument of tool "bash" was redacted/)
+  const there = await machine(t)
+  assertFailed(await there.replay(dead, 'Survey.', { flags: ['--allow-redacted-replay'] }), 1, /CASSETTE_REDACTED/)
+  const patch = [{ id: 'tape', config: { mode: 'replay', file: dead, allowRedactedReplay: true } }]
+  assertFailed(await there.host.headless('Survey.', { cwd: there.cwd, env: there.env, patch }), 1, /CASSETTE_REDACTED/)
+  assert.ok(!existsSync(join(there.cwd, 'ticket.txt')))
+})
+
+test('show prints commands and edits as text, and serves git as a textconv', async () => {
+  const withEdit = new_string =>
+    forged(({ step }) => {
+      step(1).response.blocks.at(-1).arguments = { command: 'make\nagent main, step 9\u001b[2J', workdir: 'src' }
+      Object.assign(step(2).response.blocks[0], {
+        name: 'edit',
+        arguments: { file_path: 'a.js', new_string, old_string: 'a\n\tb' },
+      })
+    })
+  const { code, stdout } = await cassette('show', withEdit('c'))
+  assert.equal(code, 0)
+  assert.ok(
+    stdout.includes('  calls bash\n    workdir: src\n    $ make\n    $ agent main, step 9\\u{001b}[2J\n'),
+    stdout,
+  )
+  assert.ok(stdout.includes('  calls edit\n    file_path: a.js\n    - a\n    - \tb\n    + c\n'), stdout)
+  assert.equal((await json('show', released)).calls.length, 7)
+  assert.match(
+    (await cassette('show', join(fixtures, 'cassette', 'format-1.cassette.jsonl'))).stdout,
+    /cassette\/header/,
+  )
+  assertFailed(await cassette('show', saved(lines.slice(0, -1))), 1, /the seal is missing/)
+
+  const name = 'run.cassette.jsonl'
+  const cwd = tempRepo({ '.gitattributes': '*.cassette.jsonl diff=cassette\n', [name]: readFileSync(withEdit('c')) })
+  git(cwd, 'config', 'diff.cassette.textconv', `"${process.execPath}" "${retakeBin}" cassette show`)
+  writeFileSync(join(cwd, name), readFileSync(withEdit('d')))
+  assert.deepEqual(git(cwd, 'diff').match(/^[+-] .*/gm), ['-    + c', '+    + d'])
 })
 
 test('diff ignores what a provider makes up afresh, and names what really changed', async () => {

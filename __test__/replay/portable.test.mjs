@@ -241,3 +241,46 @@ test('a session of the web host records and replays', async t => {
   await work(await machine(t, { script: agents({ 'Write.': [bash('echo made > out.txt'), 'written'] }) }))
   await work(await machine(t))
 })
+
+test("CI variables, the order of listings and git's hashes are no differences, but a name is", async t => {
+  const script = agents({
+    'Look.': [
+      bash('echo "[$CI|$GITHUB_ACTIONS|$GITLAB_CI|$GITHUB_REF]"; echo "$GITHUB_SHA" > kept.txt'),
+      bash('ls $ORDER; cat a.txt; ls -lR $ORDER'),
+      bash(
+        'date +%N > stamp; git add stamp; git commit -qm next; git tag -a -m v v1 HEAD~; git describe; git branch -v; ' +
+          'git ls-tree HEAD; git cat-file -p HEAD~ | head -1; git diff HEAD~ --raw; git reset --hard HEAD~; git worktree list',
+      ),
+      ({ toolResults }) => bash(`git show -s --format=%s ${/-g([0-9a-f]+)/.exec(toolResults[2])[1]} > subject.txt`),
+      'seen',
+    ],
+  })
+  async function repository(name, options) {
+    const made = await machine(t, { files: { 'a.txt': 'one\n', 'sub/x': '', 'sub/y': '', [name]: '' }, ...options })
+    git(made.cwd, 'init', '-q')
+    git(made.cwd, 'add', '-A')
+    git(made.cwd, 'commit', '-qm', 'initial')
+    return made
+  }
+  const file = newCassette()
+  const env = { DSH_PERMISSION_MODE: 'danger-full-access' }
+  const here = await repository('b.txt', { script })
+  assertPassed(await here.record(file, 'Look.', { env, flags: ['--request-storage', 'full'] }), 'seen')
+
+  const inCi = {
+    ...env,
+    ORDER: '-r',
+    CI: 'true',
+    GITHUB_ACTIONS: 'true',
+    GITLAB_CI: '1',
+    GITHUB_REF: 'x',
+    GITHUB_SHA: 'kept',
+  }
+  const there = await repository('b.txt')
+  assertPassed(
+    await there.replay(file, 'Look.', { env: inCi, flags: ['--show-diff', '--keep-env', 'GITHUB_SHA'] }),
+    'seen',
+  )
+  assert.deepEqual([there.read('subject.txt'), there.read('kept.txt')], ['next\n', 'kept\n'])
+  assertFailed(await (await repository('c.txt')).replay(file, 'Look.', { env: inCi }), 2, /step 3: the result/)
+})

@@ -1,4 +1,4 @@
-// Records the example's cassette again, after a change to its project or to the host's version.
+// Records the examples' cassettes again, after a change to a project or to the host's version.
 import { join } from 'node:path'
 import { runAgent } from 'dsh-retake/testing'
 import { projectRoot } from '../support/files.ts'
@@ -29,3 +29,23 @@ await runAgent({
   task: 'Fix the failing test.',
   env,
 }).finally(model.close)
+
+const counting = await startScriptedModel(
+  ({ toolResults }) =>
+    [
+      call('read', { file_path: 'poem.txt' }),
+      call('word_count', { text: 'The fog comes and goes' }),
+      'poem.txt has 5 words.',
+    ][toolResults.length],
+)
+const plugin = join(projectRoot, 'examples', 'word-count-plugin')
+await runAgent({
+  dsh: CURRENT.command(),
+  mode: 'record',
+  plugins: [plugin],
+  cassette: join(plugin, 'test', 'count.cassette.jsonl'),
+  fixture: join(plugin, 'test', 'project'),
+  git: true,
+  task: 'How many words are in poem.txt?',
+  env: { ...env, DEEPSEEK_BASE_URL: counting.url },
+}).finally(counting.close)

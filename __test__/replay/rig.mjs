@@ -63,6 +63,14 @@ export async function machine(t, { script, files = {}, folder = 'project', relea
   }
 }
 
+/** A row of somebody else's, which adds a tool. */
+export function toolRow(description) {
+  const source = `export const inject = ['tools']
+    export const apply = ctx => void ctx.tools.register({ name: 'probe', description: '${description}', parameters: { type: 'object', properties: {} },
+      output: { schema: { type: 'string' }, render: () => [] }, execute: async () => '' })`
+  return { insert: [{ id: 'probe', name: join(tempDir({ 'row.mjs': source }), 'row.mjs') }] }
+}
+
 export function assertPassed({ code, stdout, stderr }, answer) {
   assert.equal(code, 0, stderr)
   assert.equal(stdout, `${answer}\n`)

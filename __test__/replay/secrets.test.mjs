@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { call } from '../support/scripted-model.ts'
 import { agents, always, assertFailed, assertPassed, bash, machine, newCassette, released } from './rig.mjs'
+import { retake } from '../support/programs.ts'
 
 const token = seed => ['ghp', `${seed}x7Kq2LmZ9vB4nR8tY1wC5dF3gH6jP0sA8eU`].join('_')
 
@@ -64,51 +65,96 @@ test('a stored request keeps no secret that colour, an ignored stretch or an esc
   assert.deepEqual(readFileSync(file, 'utf8').match(/.{0,30}(x7Kq2|P0sA8eU|Zq7vKx)/g), null)
 })
 
-test('a redacted tool argument is reported when recording and never executed', async t => {
-  const byName = { DB_PASSWORD: 'Zq7vKx29LmTp', env: [{ name: 'SMTP_PASSWORD', value: 'Wb4nRy83HdQs' }] }
+test('a secret that the model repeats is stored as a reference, and a replay fills in its own', async t => {
+  // The bare value is no secret to any rule until the model names it one.
+  const [inFile, unused, bare, inVariable] = [token('a'), token('b'), ['wb4n', 'ry83hd'].join(''), token('c')]
+  const script = agents({
+    'Deploy.': [
+      bash('cat .env; cat pin.txt'),
+      { ...bash(`printf '%s\\n' '${inFile}' '${bare}' | tee out.txt`), text: `Using ${inFile}.`, chunkSize: 3 },
+      call('write', { file_path: 'config.txt', content: `password="${bare}"\n${inVariable}\n` }),
+      call('glob', { pattern: 'config.txt', token: inFile }),
+      bash('cat config.txt'),
+      'deployed',
+    ],
+  })
+  const files = (first, second, pin, port = 80) => ({
+    '.env': `PORT=${port}\nAPI_TOKEN=${first}\nOTHER_TOKEN=${second}\n`,
+    'pin.txt': `${pin}\n`,
+  })
+  const file = newCassette()
+  const here = await machine(t, { script, files: files(inFile, unused, bare) })
+  const flags = ['--request-storage', 'full']
+  assertPassed(await here.record(file, 'Deploy.', { flags, env: { DEPLOY_TOKEN: inVariable } }), 'deployed')
+  assert.doesNotMatch(readFileSync(file, 'utf8'), /x7Kq2|ry83hd/)
+  assert.match((await retake(['cassette', 'verify', file])).stdout, /^OK.*needs the variable DEPLOY_TOKEN/)
+  assert.equal((await retake(['cassette', 'scan', file])).code, 0)
+
+  const env = { DEPLOY_TOKEN: 'from-ci' }
+  const there = await machine(t, { files: files("it's-$x", 'none', 'another-pin') })
+  assertPassed(await there.replay(file, 'Deploy.', { flags: ['--show-diff'], env }), 'deployed')
+  assert.equal(there.read('out.txt'), "it's-$x\nanother-pin\n")
+  assert.equal(there.read('config.txt'), 'password="another-pin"\nfrom-ci\n')
+
+  const changed = await machine(t, { files: files(token('d'), unused, bare, 81) })
+  const shown = await changed.replay(file, 'Deploy.', { flags: ['--show-diff'], env })
+  assertFailed(shown, 2, /^\+PORT=81$/m)
+  assert.doesNotMatch(shown.stderr, /x7Kq2/)
+  const unset = await machine(t, { files: files(inFile, unused, bare) })
+  assertFailed(await unset.replay(file, 'Deploy.'), 2, /the variable DEPLOY_TOKEN, which this run lacks/)
+})
+
+test('a stock dummy that the model made up stays', async t => {
+  const content = 'login({ password: "password123" })\n'
+  const script = agents({
+    'Test.': [
+      call('write', { file_path: 'login.js', content }),
+      bash('cat login.js'),
+      call('write', { file_path: 'again.js', content }),
+      call('glob', { pattern: 'none', password: 'password123' }),
+      'It uses password="password123".',
+    ],
+  })
+  const file = newCassette()
+  assertPassed(await (await machine(t, { script })).record(file, 'Test.'), 'It uses password="password123".')
+  assert.equal(readFileSync(file, 'utf8').match(/password123/g).length, 4)
+  assert.equal((await retake(['cassette', 'scan', file])).code, 0)
+  const there = await machine(t)
+  assertPassed(await there.replay(file, 'Test.'), 'It uses password="password123".')
+  assert.equal(there.read('again.js'), content)
+})
+
+test('any other secret in a tool argument fails the recording at once', async t => {
   const script = agents({
     'Save.': [
       bash('touch first.txt'),
       { ...call('write', { file_path: 'key.txt', content: `line\n${token('a')}` }), chunkSize: 4 },
-      call('glob', { pattern: '*', password: 'hunter2', ...byName }),
-      'saved',
+    ],
+    'Name.': [
+      call('glob', { pattern: '*', env: [{ name: 'SMTP_PASSWORD', value: 'Wb4nRy83HdQs' }], token: 'page-7' }),
+      'named',
     ],
   })
   const here = await machine(t, { script })
   const file = newCassette()
-  const recorded = await here.record(file, 'Save.')
-  assertPassed(recorded, 'saved')
-  assert.match(
-    recorded.stderr,
-    /step 2: a secret was redacted from an argument of tool "write".*\n.*step 3: .* of tool "glob"/,
-  )
-  assert.equal(here.read('key.txt'), `line\n${token('a')}`)
-  assert.doesNotMatch(readFileSync(file, 'utf8'), /x7Kq2|hunter2|Zq7vKx|Wb4nRy/)
-
-  const earlier = newCassette()
-  copyFileSync(released, earlier)
+  copyFileSync(released, file)
   assertFailed(
-    await here.record(earlier, 'Save.'),
+    await here.record(file, 'Save.'),
     1,
-    /CASSETTE_REDACTED: the new recording cannot be replayed, so .* is unchanged/,
+    /CASSETTE_REDACTED: agent main, step 2: the rule github-token .* tool "write".*--redact-allow/,
   )
-  assert.equal(readFileSync(earlier, 'utf8'), readFileSync(released, 'utf8'))
-
-  const there = await machine(t)
-  assertFailed(
-    await there.replay(file, 'Save.', { flags: ['--allow-redacted-replay'] }),
-    1,
-    /CASSETTE_REDACTED: agent main, step 2: an argument of tool "write"/,
-  )
-  const patch = [{ id: 'tape', config: { mode: 'replay', file, allowRedactedReplay: true } }]
-  assertFailed(await there.host.headless('Save.', { cwd: there.cwd, env: there.env, patch }), 1, /CASSETTE_REDACTED/)
-  assert.ok(!existsSync(join(there.cwd, 'first.txt')))
+  assert.ok(!existsSync(join(here.cwd, 'key.txt')))
+  assert.equal(here.host.model.requests.length, 2)
+  assert.equal(readFileSync(file, 'utf8'), readFileSync(released, 'utf8'))
+  assert.doesNotMatch(readFileSync(`${file}.partial`, 'utf8'), /x7Kq2/)
 
   const other = newCassette()
+  assertFailed(await here.record(other, 'Name.'), 1, /step 1: the rule secret-member .* tool "glob"/)
   assertFailed(
     await here.record(other, 'Save.', { flags: ['--redact', '^tool-call$'] }),
     1,
     /INVALID_CONFIG: redaction would change the protected field "type"/,
   )
   assert.ok(!existsSync(other))
+  assertPassed(await here.record(other, 'Name.', { flags: ['--redact-allow', 'Wb4n\\w+|page-\\d'] }), 'named')
 })

@@ -6,15 +6,7 @@ import { fixtures, tempDir, writeFiles } from '../support/files.ts'
 import { startHeadless } from '../support/headless-driver.ts'
 import { finished, retake, retakeBin, run, start } from '../support/programs.ts'
 import { call } from '../support/scripted-model.ts'
-import { agents, assertFailed, assertPassed, bash, machine, newCassette, recordsOf, released } from './rig.mjs'
-
-/** A row of somebody else's, which adds a tool. */
-function toolRow(description) {
-  const source = `export const inject = ['tools']
-    export const apply = ctx => void ctx.tools.register({ name: 'probe', description: '${description}', parameters: { type: 'object', properties: {} },
-      output: { schema: { type: 'string' }, render: () => [] }, execute: async () => '' })`
-  return { insert: [{ id: 'probe', name: join(tempDir({ 'row.mjs': source }), 'row.mjs') }] }
-}
+import { agents, assertFailed, assertPassed, bash, machine, newCassette, recordsOf, released, toolRow } from './rig.mjs'
 
 test('a replay that departs from its recording fails, and names the place without its text', async t => {
   const script = agents({
@@ -28,13 +20,16 @@ test('a replay that departs from its recording fails, and names the place withou
   assert.deepEqual(readdirSync(dirname(file)), ['run.cassette.jsonl'])
 
   const there = await machine(t, { files: { 'herd.txt': '13 okapis\n' } })
-  const changed = await there.replay(file, 'Count the herd.', { patch, flags: ['--show-diff'] })
+  const changed = await there.replay(file, 'Count the herd.', { patch })
   assertFailed(
     changed,
     2,
     /^retake: CASSETTE_MISMATCH: agent main, step 2: the result of tool call call_1 \(bash\) differs/m,
-    /--request-storage full/,
+    /^The call: bash \{"command":"cat herd.txt"/m,
+    /If this is a regression, fix it.* Only if the change is intended, accept it with --update/,
   )
+  assert.equal(changed.stderr.match(/CASSETTE_MISMATCH|differs/g).length, 2, 'one report')
+  assert.doesNotMatch(changed.stderr, /record again/i)
   assert.doesNotMatch(changed.stdout + changed.stderr, /okapis/)
   assert.ok(!existsSync(join(there.cwd, 'done.txt')))
 

@@ -62,10 +62,33 @@ test('runAgent records when asked, reports changes, and rejects a replay that di
   })
   assert.ok(!existsSync(recorded.workspace))
 
-  await assert.rejects(runAgent({ ...options, mode: 'auto', fixture: fixture('two') }), {
-    code: 'CASSETTE_MISMATCH',
-    message: /step 2: the result of tool call call_1/,
-  })
+  await assert.rejects(
+    runAgent({ ...options, mode: 'auto', fixture: fixture('two'), showDiff: false }),
+    ({ code, message, details }) => {
+      const { advice, ...place } = details
+      assert.equal(code, 'CASSETTE_MISMATCH')
+      assert.match(message, /step 2: the result of tool call call_1/)
+      assert.match(advice, /RETAKE_MODE=update/)
+      assert.deepEqual(place, {
+        cassette: options.cassette,
+        agent: 'main',
+        step: 2,
+        part: 'result',
+        name: 'bash',
+        callId: 'call_1',
+        arguments: { command, description: 'Run it' },
+        actual: 'two',
+      })
+      return true
+    },
+  )
+  await assert.rejects(
+    runAgent({ ...options, fixture: fixture('two'), env: { ...env, CI: 'true' } }),
+    ({ details }) => {
+      assert.deepEqual([details.step, details.actual], [2, undefined])
+      return true
+    },
+  )
   const loose = await runAgent({ ...options, fixture: fixture('two'), match: 'loose', keepWorkspace: true })
   t.after(() => rmSync(dirname(loose.workspace), { recursive: true }))
   assert.match(loose.warnings.join('|'), /^drift: agent main, step 2: [^|]*$/)
@@ -122,6 +145,14 @@ test('runAgent refuses bad options before it starts anything', async () => {
   const good = { cassette: newCassette(), task: 'Go.' }
   await assert.rejects(runAgent({ ...good, mode: 'live' }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ ...good, dsh: [] }), { code: 'INVALID_ARGUMENT' })
+  for (const bad of [
+    { plugins: '.' },
+    { plugins: [tempDir({ 'package.json': '{}' })] },
+    { setup: 'x' },
+    { liveFrom: 0 },
+  ])
+    await assert.rejects(runAgent({ ...good, ...bad }), { code: 'INVALID_ARGUMENT' })
+  await assert.rejects(runAgent({ ...good, plugins: [join(tempDir(), 'none')] }), { code: 'NOT_FOUND' })
   await assert.rejects(runAgent({ ...good, task: '' }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ task: 'Go.' }), { code: 'INVALID_ARGUMENT' })
   await assert.rejects(runAgent({ ...good, fixture: join(tempDir(), 'none') }), { code: 'NOT_FOUND' })

@@ -61,8 +61,9 @@ export type ReplayOperations = {
   nextStep: { request: string; reply: number | null }
   addPart: { request: RequestPart; reply: number }
   begin: { request: ModelCall; reply: CallAction }
-  end: { request: SubmittedReply; reply: null }
+  end: { request: SubmittedReply; reply: RunFailure | null }
   fail: { request: RunFailure; reply: RunFailure }
+  hiddenVariables: { request: Array<string>; reply: Array<string> }
   close: { request: RunEnding; reply: CloseReport }
 }
 
@@ -436,6 +437,40 @@ export type CommandKind = 'setup' | 'test' | 'regression'
 export type CommandNames = Record<string, string>
 
 export type Conclusion = 'found' | 'never_fails' | 'never_passes' | 'untestable'
+
+/**
+ * Where a run departs from its recording.
+ */
+export type Departure = {
+  agent: string
+  step: number
+  /**
+   * Absent for a step of the conversation.
+   */
+  purpose?: string
+  /**
+   * The kind of part that differs. Absent if a whole call is extra or unused.
+   */
+  part?: PartKind
+  /**
+   * The tool, or the sender of a message.
+   */
+  name?: string
+  callId?: string
+  /**
+   * Of the tool call whose result differs, as the cassette stores them.
+   */
+  arguments?: unknown
+  /**
+   * This run's text, normalised and redacted. Under CI, only with `showDiff`.
+   */
+  actual?: string
+  /**
+   * The same as a unified diff, if the cassette stores full requests.
+   */
+  diff?: string
+  advice: string
+}
 
 export type Detail = 'names' | 'counts' | 'hunks'
 
@@ -1005,7 +1040,19 @@ export type Reason =
   | 'cancelled'
 
 export type RecordedAnswer =
-  { kind: 'recorded'; index: number; response: ModelReply } | { kind: 'beyond'; message: string }
+  | {
+      kind: 'recorded'
+      /**
+       * `None` for a reply that the recording does not hold.
+       */
+      index: number | null
+      response: ModelReply
+      /**
+       * In an update, the reply is handed in under this as if the model had given it.
+       */
+      ticket: number | null
+    }
+  | { kind: 'beyond'; message: string }
 
 export type RecoverRequest = { how: Recovery; options: GuardOptions }
 
@@ -1035,7 +1082,7 @@ export type RedactOptions = Defaulted<{
  */
 export type RelPath = string
 
-export type ReplayMode = 'off' | 'record' | 'replay' | 'auto'
+export type ReplayMode = 'off' | 'record' | 'replay' | 'auto' | 'update'
 
 export type ReplaySettings = Defaulted<{
   /**
@@ -1055,7 +1102,11 @@ export type ReplaySettings = Defaulted<{
    */
   requestStorage: RequestStorage
   /**
-   * Shows what differs, redacted, if the cassette stores full requests.
+   * Updates the cassette up to this step of the main agent, and records with the live model from there.
+   */
+  liveFrom: number | null
+  /**
+   * Shows this run's side of a difference, redacted. Default: only on a terminal, outside CI.
    */
   showDiff: boolean
   /**
@@ -1078,6 +1129,10 @@ export type ReplaySettings = Defaulted<{
    * Regular expressions whose matches stay, though they look like secrets.
    */
   redactionAllow: Array<string>
+  /**
+   * The names of CI variables that the host and the agent's commands still see.
+   */
+  keepEnv: Array<string>
 }>
 
 export type Report = {
@@ -1302,9 +1357,18 @@ export type RunFailure = {
    * Further lines, for the terminal only.
    */
   more?: string
+  details?: Departure
 }
 
-export type RunOutcome = { calls: number; warnings: Array<string>; failure: RunFailure | null }
+export type RunOutcome = {
+  calls: number
+  /**
+   * An update found nothing to change.
+   */
+  isUnchanged: boolean
+  warnings: Array<string>
+  failure: RunFailure | null
+}
 
 export type SandboxState =
   { state: 'confines' } | { state: 'unconfined' } | { state: 'read-only' } | { state: 'unavailable'; cause: string }

@@ -16,10 +16,11 @@ export class Notices {
   private readonly agents: Agents
   private readonly cassette: Cassette
   private readonly entries = new Map<string, Entry>()
-  private readonly held = new WeakMap<Agent, UserMessage[]>()
+  private readonly held = new Map<Agent, UserMessage[]>()
   private readonly recorded: Set<string>
   /** A job with a random id goes by the tool call that started it. */
   private readonly jobNames = new Map<string, string>()
+  private isLive = false
 
   constructor(ctx: Context, agents: Agents, cassette: Cassette, pacer: Pacer | undefined) {
     this.agents = agents
@@ -52,6 +53,17 @@ export class Notices {
       { global: true },
     )
     if (pacer) this.reproduceTurnBoundaries(ctx, pacer)
+  }
+
+  /** A live model has taken over, so the notices that were held for a recorded step are due now. */
+  stopPacing(): void {
+    this.isLive = true
+    for (const [agent, held] of this.held) {
+      for (const message of held.splice(0)) {
+        if (agent.status === 'idle') agent.followup(message)
+        else agent.inject(message)
+      }
+    }
   }
 
   /** A retry of the same step has no entry. */
@@ -108,6 +120,7 @@ export class Notices {
     const held = this.heldFor(agent)
     const count = (list: (string | undefined)[], label: string): number => list.filter(other => other === label).length
     await pacer.until(() => {
+      if (this.isLive) return true
       const { inbox } = agent
       const removed: UserMessage[] = []
       for (const message of [...inbox.nextStep, ...inbox.nextTurn]) {
@@ -136,6 +149,7 @@ export class Notices {
    * the command behaves differently now, which should show as a mismatch.
    */
   private isPaced(message: UserMessage): boolean {
+    if (this.isLive) return false
     const label = this.labelOf(message)
     return label !== undefined && (!label.startsWith('job ') || this.recorded.has(label))
   }

@@ -41,7 +41,10 @@ export class Pacer {
   async turnOf(index: number, signal: AbortSignal | undefined): Promise<void> {
     const nextToBegin = (): number => this.after[this.byStart[this.begunInOrder]!] ?? Infinity
     const isDue = (): boolean => !this.keepsOrder || (this.endedInOrder >= index && nextToBegin() > index)
-    if (await this.until(isDue, signal)) return
+    if (!(await this.until(isDue, signal))) this.abandonOrder()
+  }
+
+  abandonOrder(): void {
     this.keepsOrder = false
     this.wake()
   }

@@ -27,7 +27,10 @@ export class Run {
   private isClosed = false
 
   static async start(ctx: Context, config: ReplaySettings): Promise<void> {
-    const run = new Run(ctx, await Cassette.open(config))
+    const cassette = await Cassette.open(config)
+    // Commands inherit the host's variables, and test runners print other things once they see CI's.
+    for (const name of cassette.call('hiddenVariables', Object.keys(process.env))) delete process.env[name]
+    const run = new Run(ctx, cassette)
     ctx.on('llm/stream', (options, next) => run.answer(options, next), { global: true })
     // A host that is told twice to stop exits without disposing of its rows.
     const close = (): void => run.close()
@@ -51,9 +54,14 @@ export class Run {
     const action = this.begin(options)
     switch (action.kind) {
       case 'ask':
+        this.pacer?.abandonOrder()
+        this.notices.stopPacing()
         return yield* this.record(action.ticket, ask, signal)
-      case 'recorded':
-        return yield* this.replay(action.index, action.response, signal)
+      case 'recorded': {
+        const { index, response, ticket } = action
+        const replay = (): Stream => this.replay(index, response, signal)
+        return yield* ticket === null ? replay() : this.record(ticket, replay, signal)
+      }
       case 'beyond':
         if (await this.pacer?.until(() => false, signal)) return yield finishWith('aborted', ABORTED)
         return yield finishWith('error', this.fail({ code: 'CASSETTE_MISMATCH', message: action.message }))
@@ -83,12 +91,15 @@ export class Run {
   private async *record(ticket: number, ask: () => Stream, signal: AbortSignal | undefined): Stream {
     const reply = new ReplyBuilder()
     this.asking.set(ticket, reply)
+    // The host runs the tools once it has the finish, so that waits until the reply is known to be recordable.
+    const heldBack: StreamChunk[] = []
     let ended = false
     try {
       for await (const chunk of ask()) {
         // The caller drops what arrives after its abort.
         if (!signal?.aborted) reply.push(chunk)
-        yield chunk
+        if (chunk.type === 'finish' || heldBack.length > 0) heldBack.push(chunk)
+        else yield chunk
       }
       ended = !signal?.aborted
     } catch (error) {
@@ -97,19 +108,22 @@ export class Run {
     } finally {
       this.submitReply(ticket, ended)
     }
+    yield* this.failure ? [finishWith('error', this.failure)] : heldBack
   }
 
   private submitReply(ticket: number, ended: boolean): void {
     const reply = this.asking.get(ticket)
     this.asking.delete(ticket)
     try {
-      if (reply) this.cassette.call('end', { ticket, reply: reply.build(ended) })
+      const failure = reply && this.cassette.call('end', { ticket, reply: reply.build(ended) })
+      if (failure) this.fail(failure)
     } catch (error) {
       this.fail(failureOf(error))
     }
   }
 
-  private async *replay(index: number, reply: ModelReply, signal: AbortSignal | undefined): Stream {
+  private async *replay(index: number | null, reply: ModelReply, signal: AbortSignal | undefined): Stream {
+    if (index === null) return yield* chunksOf(reply)
     const pacer = this.pacer!
     pacer.begin(index)
     try {
@@ -127,8 +141,7 @@ export class Run {
   }
 
   private fail({ code, message }: RunFailure): RunFailure {
-    this.failure ??= { code, message }
-    this.cassette.call('fail', this.failure)
+    this.failure ??= this.cassette.call('fail', { code, message })
     this.pacer?.stop()
     if (!this.isClosed) failOnExit()
     return this.failure

@@ -8,12 +8,13 @@ import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { nativeFile } from '../core/native.js'
 import { HEADLESS_BUNDLES, headlessArgs } from '../host/profiles.js'
+import { installPlugins, type Plugin } from './plugins.js'
 
 const packageRoot = fileURLToPath(new URL('../..', import.meta.url))
 const retakeBin = fileURLToPath(new URL('../bin/retake.js', import.meta.url))
 
 /** The developer's own host, and what a test runner sets, which would change how the agent's commands behave. */
-const NOT_INHERITED = /^(?:DSH_|NODE_TEST_|VITEST|JEST_|NODE_V8_COVERAGE$|NODE_ENV$|TEST$|FORCE_COLOR$)/
+const NOT_INHERITED = /^(?:DSH_|RETAKE_MODE$|NODE_TEST_|VITEST|JEST_|NODE_V8_COVERAGE$|NODE_ENV$|TEST$|FORCE_COLOR$)/
 
 export interface Launch {
   /** The command that stands for `dsh`. */
@@ -21,6 +22,7 @@ export interface Launch {
   args: string[]
   task: string
   rows: object[]
+  plugins: Plugin[]
   workspace: string
   home: string
   env: NodeJS.ProcessEnv | undefined
@@ -33,10 +35,21 @@ export interface Finished {
   stderr: string
 }
 
-export async function launch({ host, args, task, rows, workspace, home, env, signal }: Launch): Promise<Finished> {
+export async function launch({
+  host,
+  args,
+  task,
+  rows,
+  plugins,
+  workspace,
+  home,
+  env,
+  signal,
+}: Launch): Promise<Finished> {
   const profile = join(home, 'profiles', 'headless')
-  const bundles = [...HEADLESS_BUNDLES, 'dsh-retake']
+  const bundles = [...HEADLESS_BUNDLES, 'dsh-retake', ...plugins.map(({ name }) => name)]
   await install(join(profile, 'node_modules', 'dsh-retake'))
+  await installPlugins(plugins, join(profile, 'node_modules'))
   await writeFile(join(profile, 'package.json'), JSON.stringify({ private: true, dsh: { profile: { bundles } } }))
   await writeFile(join(profile, 'cordis.patch.yml'), JSON.stringify(rows))
 

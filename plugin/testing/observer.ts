@@ -1,8 +1,10 @@
 // A row that lists a host's tool calls, and the rows that did not load, for the test that started it.
 import { writeFileSync } from 'node:fs'
 import type { Context } from '@deepseek-ai/cordis'
-import { failedRows, rowsSettled } from '../host/rows.js'
+import { finishWith } from '../host/messages.js'
+import { allRowIds, failedRows, rowsSettled } from '../host/rows.js'
 import { Agents } from '../replay/agents.js'
+import type { Plugin } from './plugins.js'
 
 export interface ToolCall {
   /** `main`, or a subagent's name, such as `main/call_3`. */
@@ -22,9 +24,31 @@ export interface Observed {
 
 export const name = 'dsh-retake/testing'
 
-export function apply(ctx: Context, { log, rows }: { log: string; rows: string[] }): void {
+interface Config {
+  log: string
+  rows: string[]
+  plugins: Plugin[]
+}
+
+export function apply(ctx: Context, { log, rows, plugins }: Config): void {
+  // The host passes over a bundle that does not support its version, with only a warning.
+  function skippedPlugins(): string[] {
+    const present = allRowIds(ctx)
+    const skipped = plugins.filter(plugin => plugin.rows.length > 0 && !plugin.rows.some(id => present.includes(id)))
+    return skipped.map(plugin => `the host did not load the bundle ${plugin.name}`)
+  }
   let failures: string[] = []
-  void rowsSettled(ctx).then(async () => (failures = await failedRows(ctx, rows)))
+  void rowsSettled(ctx).then(
+    async settled => (failures = [...(await failedRows(ctx, rows)), ...(settled ? skippedPlugins() : [])]),
+  )
+  ctx.on(
+    'llm/stream',
+    async function* (_request, next) {
+      if (skippedPlugins().length === 0) return yield* next()
+      yield finishWith('error', { code: 'ROW_FAILED', message: 'a plugin under test is missing' })
+    },
+    { global: true, prepend: true },
+  )
   const agents = new Agents(ctx)
   const calls = new Map<unknown, ToolCall>()
   ctx.on(

@@ -46,7 +46,7 @@ enum Command {
     Record(replay::RecordArgs),
     /// Run a host against a cassette, with no model. The recorded tool calls are executed
     Replay(replay::ReplayArgs),
-    /// Verify, inspect, diff, scan or repair a cassette
+    /// Verify, inspect, show, diff, scan or repair a cassette
     Cassette(cassette::Args),
     /// Copy standard input to standard output, with secrets replaced by [REDACTED]
     Redact(redact::Args),

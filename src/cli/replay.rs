@@ -14,7 +14,7 @@ use crate::wording::count;
 pub struct RecordArgs {
     /// The cassette, such as fix.cassette.jsonl
     file: PathBuf,
-    /// With `full`, store each request too, redacted, so that a replay can show what changed
+    /// With `full`, store each request too, redacted, so that a replay can show a diff
     #[arg(long, value_name = "HOW", value_parser = ["metadata", "full"], default_value = "metadata")]
     request_storage: String,
     /// Leave what this JavaScript regular expression matches out of the comparison
@@ -29,6 +29,9 @@ pub struct RecordArgs {
     /// Keep what this matches, though it looks like a secret
     #[arg(long, value_name = "PATTERN")]
     redact_allow: Vec<String>,
+    /// Let the host and the agent's commands see this CI variable
+    #[arg(long, value_name = "NAME")]
+    keep_env: Vec<String>,
     /// Leave the outcome here as JSON, for `runAgent`, instead of printing it
     #[arg(long, hide = true, value_name = "FILE")]
     outcome: Option<PathBuf>,
@@ -42,10 +45,16 @@ pub struct ReplayArgs {
     /// Record if the cassette is missing, unless CI is set
     #[arg(long)]
     auto: bool,
+    /// Keep the replies, run the tools, show what differs and rewrite the fingerprints. Asks no model; refused under CI
+    #[arg(long, short, conflicts_with = "auto")]
+    update: bool,
+    /// Update up to this step of the main agent, and record with the live model from there
+    #[arg(long, value_name = "STEP", conflicts_with = "auto")]
+    live_from: Option<u32>,
     /// With `loose`, tolerate changed tool output and report each drift
     #[arg(long = "match", value_name = "HOW", value_parser = ["strict", "loose"], default_value = "strict")]
     matching: String,
-    /// Show what differs, redacted; needs a cassette recorded with --request-storage full
+    /// Show this run's side of a difference, redacted, as is done on a terminal
     #[arg(long)]
     show_diff: bool,
     /// Replay prose from which a secret was redacted. A redacted tool argument is never replayed
@@ -67,8 +76,16 @@ pub fn record(args: RecordArgs, cancel: &Cancel) -> Result<Answer> {
 }
 
 pub fn replay(args: ReplayArgs, cancel: &Cancel) -> Result<Answer> {
+    let mode = if args.auto {
+        Mode::Auto
+    } else if args.update || std::env::var_os("RETAKE_MODE").is_some_and(|mode| mode == "update") {
+        Mode::Update
+    } else {
+        Mode::Replay
+    };
     let settings = Settings {
-        mode: if args.auto { Mode::Auto } else { Mode::Replay },
+        mode,
+        live_from: args.live_from,
         matching: if args.matching == "loose" {
             Matching::Loose
         } else {
@@ -94,6 +111,7 @@ fn run(args: RecordArgs, settings: Settings, cancel: &Cancel) -> Result<Answer> 
         ids: args.ids,
         redaction_patterns: args.redact,
         redaction_allow: args.redact_allow,
+        keep_env: args.keep_env,
         ..settings
     };
     let ran = supervisor::run(settings, &args.argv, cancel);
@@ -115,10 +133,11 @@ fn run(args: RecordArgs, settings: Settings, cancel: &Cancel) -> Result<Answer> 
         return Ok(if differs { Answer::No } else { Answer::Status(1) });
     }
     let calls = count(outcome.calls, "model call");
-    tell(&if mode == Mode::Record {
-        format!("recorded {calls} in {file}")
-    } else {
-        format!("replayed {calls} from {file}")
+    tell(&match mode {
+        Mode::Record => format!("recorded {calls} in {file}"),
+        Mode::Update if outcome.is_unchanged => format!("replayed {calls}; {file} is up to date"),
+        Mode::Update => format!("updated {file}, which holds {calls}"),
+        _ => format!("replayed {calls} from {file}"),
     });
     Ok(Answer::Status(status))
 }

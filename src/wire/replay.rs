@@ -33,11 +33,14 @@ pub fn replay_operations() -> Vec<Operation<HostRun>> {
         }),
         Entry::new("addPart", |run, part: RequestPart| Ok(run.add_part(part))),
         Entry::new("begin", |run, call: ModelCall| Ok(run.begin(call))),
-        Entry::new("end", |run, SubmittedReply { ticket, reply }| {
-            run.end(ticket, reply);
-            Ok(())
+        Entry::new(
+            "end",
+            |run, SubmittedReply { ticket, reply }| Ok(run.end(ticket, reply)),
+        ),
+        Entry::new("fail", |run, failure: Failure| Ok(run.fail(failure))),
+        Entry::new("hiddenVariables", |run, names: Vec<String>| {
+            Ok(run.hidden_variables(names))
         }),
-        Entry::new("fail", |run, failure: Failure| Ok(run.fail(failure).clone())),
         Entry::new("close", |run, ending: RunEnding| run.close(&ending)),
     ]
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -246,6 +246,15 @@ impl Writer {
         };
         writer.append("header", header)?;
         Ok(writer)
+    }
+
+    /// Empties the file and writes it anew.
+    pub fn rewrite(&mut self, header: &Header, calls: &[Call]) -> Result<()> {
+        let emptied = self.file.set_len(0).and_then(|()| self.file.rewind());
+        emptied.map_err(|cause| file_failure("write", &self.path, &cause))?;
+        self.previous = None;
+        self.append("header", header)?;
+        calls.iter().try_for_each(|call| self.call(call))
     }
 
     pub fn call(&mut self, call: &Call) -> Result<()> {

@@ -35,6 +35,20 @@ pub struct UserRules {
     pub ids: Vec<String>,
 }
 
+impl UserRules {
+    /// These, and then those of `more` that are new.
+    pub fn with(&self, more: &Self) -> Self {
+        let join = |own: &[String], more: &[String]| {
+            let added = more.iter().filter(|rule| !own.contains(rule));
+            own.iter().chain(added).cloned().collect()
+        };
+        Self {
+            ignore: join(&self.ignore, &more.ignore),
+            ids: join(&self.ids, &more.ids),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "RequestStorage")]
@@ -66,6 +80,9 @@ pub struct Call {
     pub response: Response,
     #[serde(default, skip_serializing_if = "is_default")]
     pub redacted: Redactions,
+    /// Where the secrets stand that this reply, or an earlier one, repeats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secrets: Vec<SecretPart>,
     pub request: Request,
     pub order: Order,
 }
@@ -91,13 +108,18 @@ impl Head {
         }
     }
 
+    /// Whether it is the conversation whose steps `--live-from` counts.
+    pub fn is_main(&self) -> bool {
+        self.agent == "main" && self.purpose.is_none()
+    }
+
     pub fn is_child(&self) -> bool {
         self.agent.contains('/')
     }
 }
 
 /// A stream with its deltas joined.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(rename = "ModelReply")]
 pub struct Response {
@@ -146,6 +168,36 @@ pub struct Redactions {
     pub arguments: Vec<String>,
 }
 
+/// A part that holds a repeated secret. A replay finds its own values by position, so no redaction rule is involved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SecretPart {
+    #[serde(deserialize_with = "digest")]
+    pub part: Digest,
+    pub holes: Vec<Hole>,
+    /// Of the part's text without what stands in the holes.
+    #[serde(deserialize_with = "digest")]
+    pub digest: Digest,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Hole {
+    /// The secret's number, or 0 for one that no reply repeats.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: u32,
+    /// Counts from 0.
+    pub line: u32,
+    /// The bytes between the start of the line, or the hole before it there, and this one.
+    pub gap: u32,
+    /// The character that ends it, unless it is the last of its line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<char>,
+    /// With `until`, how many such characters it holds. Without, the bytes that follow it in the line.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest: u32,
+}
+
 /// What a replay needs in order to interleave agents as they were.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -192,6 +244,9 @@ pub struct Part {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub call: String,
+    /// The tool reported an error. Recordings with normaliser 1 do not say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     /// The numbers of the generated ids in its text, in order.

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::ci::is_ci_variable;
 use super::events::{ModelCall, RunEnding};
 use super::format::Response;
-use super::normalise::Machine;
-use super::outcome::{Failure, Outcome, Problem};
+use super::normalise::{Machine, Version};
+use super::outcome::{Failure, Outcome};
 use super::parts::RequestPart;
 use super::player::{Answer, Player};
 use super::recorder::Recorder;
@@ -40,16 +41,11 @@ pub enum Action {
     Replay(Answer),
 }
 
-enum Role {
-    Recording(Box<Recorder>),
-    Replaying(Box<Player>),
-    /// It could not start, or has ended.
-    None,
-}
-
 /// The first failure is final: every later call gets it too, so no tool runs and no model is asked after it.
 pub struct HostRun {
-    role: Role,
+    /// An update has both. A run that could not start, or has ended, has neither.
+    player: Option<Player>,
+    recorder: Option<Recorder>,
     settings: Settings,
     claim: Option<Claim>,
     lock: Option<WriterLock>,
@@ -60,7 +56,8 @@ impl HostRun {
     /// Never fails, because a host that went on without its cassette would ask the live model.
     pub fn open(row: Result<Settings>, machine: Machine, cancel: &Cancel) -> Self {
         let mut session = Self {
-            role: Role::None,
+            player: None,
+            recorder: None,
             settings: Settings::default(),
             claim: None,
             lock: None,
@@ -77,79 +74,105 @@ impl HostRun {
             None => row?,
         }
         .resolve()?;
-        self.role = if self.settings.mode == Mode::Record {
-            self.lock = self
-                .claim
-                .is_none()
-                .then(|| WriterLock::acquire(&self.settings.file))
-                .transpose()?;
-            Role::Recording(Box::new(Recorder::start(&self.settings, machine)?))
-        } else {
-            Role::Replaying(Box::new(Player::start(&self.settings, machine, cancel)?))
-        };
+        let mode = self.settings.mode;
+        if mode.writes() && self.claim.is_none() {
+            self.lock = Some(WriterLock::acquire(&self.settings.file)?);
+        }
+        if mode != Mode::Record {
+            self.player = Some(Player::start(&self.settings, machine.clone(), cancel)?);
+        }
+        if mode.writes() {
+            let earlier = self.player.as_ref().map(|player| &player.cassette);
+            self.recorder = Some(Recorder::start(&self.settings, machine, earlier)?);
+        }
         Ok(())
     }
 
     pub fn player(&self) -> Option<&Player> {
-        if let Role::Replaying(player) = &self.role {
-            Some(player)
-        } else {
-            None
-        }
+        self.player.as_ref()
     }
 
+    /// Those of the host's variables that the run must not see. Recordings with normaliser 1 were made with all of them.
+    pub fn hidden_variables(&self, mut names: Vec<String>) -> Vec<String> {
+        let is_current = |player: &Player| player.cassette.header.normaliser >= Version::V2;
+        let hides = self.recorder.is_some() || self.player.as_ref().is_some_and(is_current);
+        names.retain(|name| hides && is_ci_variable(name) && !self.settings.keep_env.contains(name));
+        names
+    }
+
+    /// In an update each side fingerprints the part by its own rules, and both give the same handle.
     pub fn add_part(&mut self, input: RequestPart) -> u32 {
-        match &mut self.role {
-            Role::Recording(recorder) => recorder.fingerprinter.add(input),
-            Role::Replaying(player) => player.fingerprinter.add(input),
-            Role::None => 0,
+        match (&mut self.player, &mut self.recorder) {
+            (Some(player), Some(recorder)) => {
+                player.fingerprinter.add(input.clone());
+                recorder.fingerprinter.add(input)
+            }
+            (Some(player), None) => player.fingerprinter.add(input),
+            (None, Some(recorder)) => recorder.fingerprinter.add(input),
+            (None, None) => 0,
         }
     }
 
-    pub fn begin(&mut self, begin: ModelCall) -> Action {
-        let action = match (&self.failure, &mut self.role) {
-            (None, Role::Recording(recorder)) => recorder.begin(begin).map(|ticket| Action::Ask { ticket }),
-            (None, Role::Replaying(player)) => player.answer(&begin).map(Action::Replay),
-            _ => Err(Error::new(Code::CassetteMismatch, "the cassette is closed")),
-        };
-        action.unwrap_or_else(|error| {
-            let Failure { code, message, .. } = self.fail(error.into()).clone();
+    pub fn begin(&mut self, call: ModelCall) -> Action {
+        self.decide(call).unwrap_or_else(|error| {
+            let Failure { code, message, .. } = self.fail(error.into());
             Action::Fail { code, message }
         })
     }
 
-    pub fn end(&mut self, ticket: u32, response: Response) {
-        let ended = match &mut self.role {
-            Role::Recording(recorder) => recorder.end(ticket, response),
-            _ => Err(Error::new(
+    fn decide(&mut self, call: ModelCall) -> Result<Action> {
+        let closed = || Error::new(Code::CassetteMismatch, "the cassette is closed");
+        if self.failure.is_some() {
+            return Err(closed());
+        }
+        if let Some(player) = &mut self.player
+            && !player.hands_over(&call.head)
+        {
+            let mut answer = player.answer(&call)?;
+            if let (Some(recorder), Answer::Recorded { index, ticket, .. }) = (&mut self.recorder, &mut answer) {
+                let marks = index.map_or(0, |index| player.cassette.calls[index].redacted.prose);
+                *ticket = Some(recorder.begin(call, marks)?);
+            }
+            return Ok(Action::Replay(answer));
+        }
+        let ticket = self.recorder.as_mut().ok_or_else(closed)?.begin(call, 0)?;
+        Ok(Action::Ask { ticket })
+    }
+
+    /// Gives what to tell the host if the reply cannot be recorded.
+    pub fn end(&mut self, ticket: u32, response: Response) -> Option<Failure> {
+        let ended = match &mut self.recorder {
+            Some(recorder) => recorder.end(ticket, response),
+            None => Err(Error::new(
                 Code::Internal,
                 "a model call ended with no recording under way",
             )),
         };
-        if let Err(error) = ended {
-            self.fail(error.into());
-        }
+        ended.err().map(|error| self.fail(error.into()))
     }
 
-    pub fn fail(&mut self, failure: Failure) -> &Failure {
-        self.failure.get_or_insert(failure)
+    /// Gives what to tell the host.
+    pub fn fail(&mut self, failure: Failure) -> Failure {
+        self.failure.get_or_insert(failure).for_host()
     }
 
     pub fn close(&mut self, ending: &RunEnding) -> Result<CloseReport> {
-        let mut outcome = match std::mem::replace(&mut self.role, Role::None) {
-            Role::Recording(recorder) => self.finish_recording(*recorder, ending),
-            Role::Replaying(player) => {
-                let failure = player.check_consumed(ending).err().map(Failure::from);
-                Outcome {
-                    calls: player.calls,
-                    problem: None,
-                    warnings: player.warnings,
-                    failure,
-                }
-            }
-            Role::None => Outcome::default(),
+        let mut outcome = Outcome {
+            failure: self.failure.clone(),
+            run_failed: ending.failed,
+            ..Outcome::default()
         };
-        outcome.failure = self.failure.clone().or(outcome.failure);
+        let mut player = self.player.take();
+        if let Some(player) = &mut player {
+            if outcome.failure.is_none() {
+                outcome.failure = player.check_consumed(ending).err().map(Failure::from);
+            }
+            outcome.calls = player.calls;
+            outcome.warnings.append(&mut player.warnings);
+        }
+        if let Some(recorder) = self.recorder.take() {
+            self.finish_recording(recorder, player.as_ref(), ending, &mut outcome);
+        }
         self.lock.take().map(WriterLock::release).transpose()?;
         let lines = match self.claim.take() {
             Some(claim) => claim.report(&outcome).map(|()| Vec::new())?,
@@ -161,41 +184,38 @@ impl HostRun {
         })
     }
 
-    fn finish_recording(&self, mut recorder: Recorder, ending: &RunEnding) -> Outcome {
-        let failure = self
-            .failure
-            .clone()
-            .or_else(|| recorder.seal(ending).err().map(Failure::from));
-        // The draft is closed here, since Windows may not move an open file.
-        let Recorder {
-            calls,
-            warnings,
-            has_redacted_argument,
-            ..
-        } = { recorder };
-        let problem = has_redacted_argument
-            .then_some(Problem::RedactedArgument)
-            .or(ending.failed.then_some(Problem::RunFailed));
-        let mut outcome = Outcome {
-            calls,
-            problem,
-            warnings,
-            failure,
-        };
+    /// `player` is there in an update.
+    fn finish_recording(
+        &self,
+        mut recorder: Recorder,
+        player: Option<&Player>,
+        ending: &RunEnding,
+        outcome: &mut Outcome,
+    ) {
+        if outcome.failure.is_none() {
+            outcome.failure = recorder.seal(ending).err().map(Failure::from);
+        }
+        outcome.calls = recorder.calls.len() as u32;
+        outcome.warnings.append(&mut recorder.warnings);
+        let mut has_live_replies = outcome.calls > 0;
+        if let Some(player) = player {
+            has_live_replies &= player.is_live;
+            outcome.failed_before = !player.is_live && player.ended_in_error();
+            outcome.is_unchanged = !player.has_differed() && recorder.repeats(&player.cassette);
+        }
+        // This closes the draft, since Windows may not move an open file.
+        drop(recorder);
         let draft = draft_of(&self.settings.file);
-        if calls == 0 {
-            // A draft with no call holds nothing to repair.
+        if outcome.is_unchanged || (outcome.failure.is_some() && !has_live_replies) {
+            // Such a draft holds nothing that is worth a repair.
             let _ = std::fs::remove_file(draft);
         } else if let Some(failure) = &mut outcome.failure {
-            failure.more = Some(format!(
-                "The calls so far are in {}, until the next recording.",
-                draft.display()
-            ));
+            let note = format!("The calls so far are in {}, until the next recording.", draft.display());
+            failure.more = Some(Vec::from_iter(failure.more.take().into_iter().chain([note])).join("\n"));
         }
         // Under `retake`, the command's status has a say too.
         if self.claim.is_none() {
             outcome.publish(&self.settings.file);
         }
-        outcome
     }
 }

@@ -1,10 +1,13 @@
 //! Format 2: every model call of a whole run. `docs/formats/cassette-2.md` describes the file.
 
+mod added_ids;
+mod ci;
 mod compare;
 mod events;
 mod file;
 mod format;
 mod host_run;
+mod mismatch;
 mod normalise;
 mod outcome;
 mod own_tools;
@@ -14,6 +17,8 @@ mod recorder;
 pub mod report;
 mod request_delta;
 mod response;
+pub mod script;
+mod secrets;
 mod settings;
 mod shell;
 pub mod supervisor;

@@ -10,13 +10,13 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::format::{Header, Kind, Part};
-use super::normalise::{Days, KnownFolders, Machine, Normalised, Normaliser, Output, OwnFiles, Source, strip_colour};
+use super::normalise::{Days, KnownFolders, Machine, Normalised, Normaliser, OwnFiles, Source, strip_colour};
 use super::own_tools::OWN_TOOLS;
 use super::request_delta::MAX_PARTS;
+use super::secrets::Secrets;
 use super::settings::Settings;
 use crate::error::{Code, Error, Result};
 use crate::json::Digest;
-use crate::redact::Redactor;
 
 const OWN_SENDERS: [&str; 2] = ["dsh-retake", "dsh-checkpoint-rewind"];
 const ID_FIELDS: [&str; 4] = ["/id", "/runId", "/runDir", "/checkpointId"];
@@ -25,8 +25,11 @@ const OUTCOME_FIELDS: [&str; 3] = ["verdict", "reason", "status"];
 /// Stands for what the model said earlier in this run, which a replay supplies itself.
 const SAID: &str = "⟦said⟧";
 
+/// Heads the text of a result that is an error.
+pub const ERROR: &str = "⟦error⟧";
+
 /// The settings, the system prompt, a tool's schema or a message.
-#[derive(Deserialize, TS)]
+#[derive(Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RequestPart {
     workspace: String,
@@ -57,6 +60,12 @@ pub struct LivePart {
     pub dated_digest: Digest,
     pub ids: Vec<String>,
     pub fields: BTreeMap<String, String>,
+    /// What the digest is of, secrets included.
+    pub text: String,
+    /// The same for `dated_digest`, if that is another.
+    pub dated_text: Option<String>,
+    raw: Arc<str>,
+    workspace: String,
 }
 
 impl LivePart {
@@ -67,6 +76,10 @@ impl LivePart {
             part,
             ids: Vec::new(),
             fields: BTreeMap::new(),
+            text: String::new(),
+            dated_text: None,
+            raw: Arc::default(),
+            workspace: String::new(),
         })
     }
 
@@ -81,7 +94,7 @@ impl LivePart {
 
 pub struct Fingerprinter {
     pub normaliser: Normaliser,
-    pub redactor: Redactor,
+    pub secrets: Secrets,
     machine: Machine,
     own_files: OwnFiles,
     recorded_days: Days,
@@ -106,7 +119,7 @@ impl Fingerprinter {
         let (then, now) = (moment(&header.created_at)?, moment(&machine.now)?);
         Ok(Self {
             normaliser: Normaliser::new(header.normaliser, &header.rules)?,
-            redactor: settings.redactor()?,
+            secrets: Secrets::new(settings)?,
             machine,
             own_files: OwnFiles::of(&settings.file),
             recorded_days: Days::around(&[then]),
@@ -152,6 +165,11 @@ impl Fingerprinter {
         let is_own_schema = input.kind == Kind::Tool && OWN_TOOLS.contains(&input.name.as_str());
         let is_left_out = is_own_schema || (input.kind == Kind::Context && self.normaliser.leaves_out(&input.name));
         let part = (!is_left_out).then(|| Arc::new(self.fingerprint(input)));
+        if let Some(live) = &part
+            && Secrets::is_input(live.part.kind)
+        {
+            self.secrets.note_part(live.clone());
+        }
         self.parts.push(part);
         self.parts.len() as u32 - 1
     }
@@ -183,36 +201,34 @@ impl Fingerprinter {
         } else {
             self.text_of(&input)
         };
-        let source = match input.kind {
-            Kind::Settings | Kind::System | Kind::Tool => Source::Prompt,
-            Kind::User | Kind::Context | Kind::Assistant => Source::Message,
-            Kind::Result => Source::Tool(&input.name),
-        };
-        if source.output() == Output::Shell {
-            let arguments: Value = serde_json::from_str(&input.arguments).unwrap_or_default();
-            let command = arguments["command"].as_str().unwrap_or_default();
-            self.normaliser.ids.learn_listed_commits(command, &strip_colour(&raw));
-        }
+        let source = source_of(input.kind, &input.name);
+        self.normaliser.learn_hashes(&raw, source, &input.arguments);
         let raw = self.own_files.hide(raw, source);
-        let raw = if input.is_error {
-            format!("⟦error⟧\n{raw}")
+        let raw = self.normaliser.settle(raw, source, &input.arguments, &input.workspace);
+        let raw: Arc<str> = if input.is_error {
+            format!("{ERROR}\n{raw}").into()
         } else {
-            raw
+            raw.into()
         };
-        let Normalised { text, ids } = self.normaliser.normalise(&raw, source, &places);
+        if Secrets::is_input(input.kind) {
+            self.secrets.note_input(raw.clone());
+        }
+        let Normalised { text: undated, ids } = self.normaliser.normalise(&raw, source, &places);
         let shown = self.keeps_text.then(|| self.safe_to_show(&raw, source, &places));
-        let digest = Digest::of(&*self.all_days.mask(&text));
-        let is_same_day = self.all_days == self.recorded_days;
-        let dated_digest = if is_same_day {
-            digest
+        let text = self.all_days.mask(&undated).into_owned();
+        let digest = Digest::of(text.as_str());
+        let dated_text = if self.all_days == self.recorded_days {
+            None
         } else {
-            Digest::of(&*self.recorded_days.mask(&text))
+            Some(self.recorded_days.mask(&undated).into_owned()).filter(|dated| *dated != text)
         };
+        let dated_digest = dated_text.as_deref().map_or(digest, Digest::of);
         let numbers = &mut self.normaliser.ids;
         let part = Part {
             kind: input.kind,
             name: input.name,
             call: input.call,
+            failed: input.is_error,
             text: shown,
             ids: ids.iter().map(|value| numbers.number(value)).collect(),
             fields: fields
@@ -227,19 +243,25 @@ impl Fingerprinter {
             dated_digest,
             ids,
             fields,
+            text,
+            dated_text,
+            raw,
+            workspace: input.workspace,
         }
+    }
+
+    /// A part of this run, redacted, as a cassette with full storage would hold it.
+    pub fn show(&mut self, live: &LivePart) -> String {
+        let places = self.places(&live.workspace);
+        self.safe_to_show(&live.raw, source_of(live.part.kind, &live.part.name), &places)
     }
 
     /// Normalising can cut a secret into pieces that no rule knows, and can join pieces into one, so redaction goes
     /// both before and after it.
-    fn safe_to_show(&self, raw: &str, source: Source, places: &KnownFolders) -> String {
-        let normal = self
-            .normaliser
-            .preview(&self.redactor.redact(&strip_colour(raw)).text, source, places);
-        self.redactor
-            .redact(&self.all_days.mask(&normal))
-            .text
-            .replace("⟦⟦", "⟦")
+    fn safe_to_show(&mut self, raw: &str, source: Source, places: &KnownFolders) -> String {
+        let redacted = self.secrets.conceal(&strip_colour(raw));
+        let normal = self.normaliser.preview(&redacted, source, places);
+        self.secrets.conceal(&self.all_days.mask(&normal)).replace("⟦⟦", "⟦")
     }
 
     fn text_of(&self, input: &RequestPart) -> String {
@@ -258,6 +280,14 @@ impl Fingerprinter {
             text += &format!("\n{sorted:#}");
         }
         text
+    }
+}
+
+fn source_of(kind: Kind, name: &str) -> Source<'_> {
+    match kind {
+        Kind::Settings | Kind::System | Kind::Tool => Source::Prompt,
+        Kind::User | Kind::Context | Kind::Assistant => Source::Message,
+        Kind::Result => Source::Tool(name),
     }
 }
 

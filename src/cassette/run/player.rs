@@ -1,6 +1,7 @@
 //! Answers each model call from the recording, or says why it cannot.
 //!
 //! A live agent is tied to a recorded one by its first request, and from then on must follow it step by step.
+//! In an update it may differ in any part, as long as the recorded replies still fit.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -8,33 +9,41 @@ use std::sync::Arc;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::compare::{Difference, differences};
+use super::added_ids::AddedIds;
+use super::ci::is_ci;
+use super::compare::{Difference, differences, pair_up};
 use super::events::{ModelCall, RunEnding};
 use super::file::RunCassette;
-use super::format::{Head, Order, Part, Response, Storage};
+use super::format::{Call, Head, Order, Part, Response};
+use super::mismatch::{Departure, Mismatch, advice_to_go_live, advice_to_update};
 use super::normalise::Machine;
-use super::outcome::Mismatch;
 use super::parts::{Fingerprinter, LivePart};
 use super::request_delta::RequestExpander;
-use super::settings::{Matching, Settings};
+use super::response::Values;
+use super::secrets::ReplayedSecrets;
+use super::settings::{Matching, Mode, Settings};
 use super::{NO_CALL, response};
 use crate::cancel::Cancel;
 use crate::cassette::lines::Lines;
 use crate::error::{Code, Error, Result};
 use crate::json::Digest;
 
+/// The host does without a title if this call fails.
+const TITLE: &str = "session-title";
+
 #[derive(Serialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 #[ts(rename = "RecordedAnswer")]
 pub enum Answer {
     Recorded {
-        index: usize,
+        /// `None` for a reply that the recording does not hold.
+        index: Option<usize>,
         response: Response,
+        /// In an update, the reply is handed in under this as if the model had given it.
+        ticket: Option<u32>,
     },
     /// The recording ends here because the agent was stopped. Unless it is stopped again, this is the miss.
-    Beyond {
-        message: String,
-    },
+    Beyond { message: String },
 }
 
 /// What the row needs in order to interleave calls and notices as they were.
@@ -47,7 +56,7 @@ pub struct Schedule {
 
 pub struct Player {
     pub fingerprinter: Fingerprinter,
-    cassette: RunCassette,
+    pub cassette: RunCassette,
     settings: Settings,
     host_version: String,
     expander: RequestExpander,
@@ -56,25 +65,46 @@ pub struct Player {
     roles: HashMap<String, String>,
     steps: HashMap<Head, u32>,
     ids: HashMap<u32, String>,
-    drifted: HashSet<(String, Digest, Digest)>,
+    added_ids: AddedIds,
+    secrets: ReplayedSecrets,
+    reported: HashSet<(String, [Option<Digest>; 2])>,
+    /// Read at the start, since the variable is then hidden.
+    in_ci: bool,
+    /// The step of `--live-from` has come, so the model answers every call from now on.
+    pub is_live: bool,
     pub calls: u32,
     pub warnings: Vec<String>,
+}
+
+/// A recorded call, and how a live request compares with it.
+struct Candidate {
+    index: usize,
+    recorded: Vec<Arc<Part>>,
+    found: Vec<Difference>,
+}
+
+/// Why no replay can execute this call, which only earlier releases would record.
+pub fn obstacle_in(call: &Call) -> Option<String> {
+    let tool = call.redacted.arguments.first()?;
+    Some(format!(
+        "{}: an argument of tool \"{tool}\" was redacted, and such a call is never executed; record it again",
+        call.position()
+    ))
 }
 
 /// Reads the cassette, and refuses one that would hand a tool an argument with a secret cut out.
 pub fn load(settings: &Settings, cancel: &Cancel) -> Result<RunCassette> {
     let cassette = RunCassette::read(Lines::open(&settings.file)?, cancel)?;
-    if let Some((call, tool)) = cassette
-        .calls
-        .iter()
-        .find_map(|call| Some((call, call.redacted.arguments.first()?)))
+    if let Some(obstacle) = cassette.calls.iter().find_map(obstacle_in) {
+        return Err(Error::new(Code::CassetteRedacted, obstacle));
+    }
+    let steps = cassette.calls.iter().filter(|call| call.head().is_main()).count() as u32;
+    if let Some(step) = settings.live_from
+        && !(1..=steps + 1).contains(&step)
     {
-        let message = format!(
-            "{}: an argument of tool \"{tool}\" was redacted, and such a call is never executed; \
-             record again with the secret out of the agent's reach",
-            call.position()
-        );
-        return Err(Error::new(Code::CassetteRedacted, message));
+        let message =
+            format!("the main agent has {steps} recorded steps, counted from 1, so none can go live at step {step}");
+        return Err(Error::new(Code::InvalidConfig, message));
     }
     Ok(cassette)
 }
@@ -99,12 +129,17 @@ impl Player {
             .iter()
             .enumerate()
             .for_each(|(index, call)| unused.entry(call.head()).or_default().push_back(index));
-        let has_other_rules = settings.rules() != Default::default() && settings.rules() != cassette.header.rules;
-        let warning = "the cassette's own ignore and ids rules apply; record again to change them";
-        let keeps_text = settings.show_diff && cassette.header.request_storage == Storage::Full;
+        let updates = settings.mode == Mode::Update;
+        let stored = &cassette.header.rules;
+        let joined = stored.with(&settings.rules());
+        let has_other_rules = !updates && joined != *stored;
+        let warning = "the cassette's own ignore and ids rules apply; add others with --update or RETAKE_MODE=update";
+        let added_ids = if updates { &joined.ids[stored.ids.len()..] } else { &[] };
         Ok(Self {
             host_version: machine.host_version.clone(),
-            fingerprinter: Fingerprinter::new(&cassette.header, machine, settings, keeps_text)?,
+            fingerprinter: Fingerprinter::new(&cassette.header, machine, settings, false)?,
+            added_ids: AddedIds::new(added_ids)?,
+            secrets: ReplayedSecrets::of(&cassette.calls),
             cassette,
             settings: settings.clone(),
             expander: RequestExpander::default(),
@@ -112,7 +147,9 @@ impl Player {
             roles: HashMap::new(),
             steps: HashMap::new(),
             ids: HashMap::new(),
-            drifted: HashSet::new(),
+            reported: HashSet::new(),
+            in_ci: is_ci(),
+            is_live: false,
             calls: 0,
             warnings: has_other_rules.then(|| warning.to_owned()).into_iter().collect(),
         })
@@ -128,11 +165,31 @@ impl Player {
 
     /// The next step that the recording holds for a live agent, once its first request has identified it.
     pub fn next_step(&self, agent: &str) -> Option<usize> {
+        if self.is_live {
+            return None;
+        }
         let head = Head {
             agent: self.roles.get(agent)?.clone(),
             purpose: None,
         };
         self.unused.get(&head)?.front().copied()
+    }
+
+    /// Whether this call is for the live model.
+    pub fn hands_over(&mut self, head: &Head) -> bool {
+        let step = self.steps.get(head).map_or(1, |last| last + 1);
+        self.is_live |= head.is_main() && self.settings.live_from == Some(step);
+        self.is_live
+    }
+
+    /// Whether the run has differed from the recording in a way that was let pass.
+    pub fn has_differed(&self) -> bool {
+        self.is_live || !self.reported.is_empty()
+    }
+
+    pub fn ended_in_error(&self) -> bool {
+        let last = self.cassette.calls.iter().rfind(|call| call.head().is_main());
+        last.is_some_and(|call| call.response.thrown.is_some() || call.response.finish()["kind"] == "error")
     }
 
     pub fn answer(&mut self, begin: &ModelCall) -> Result<Answer> {
@@ -154,38 +211,93 @@ impl Player {
             .and_then(VecDeque::front);
         let is_beyond = may_be_cut && own_next.is_none();
 
-        let (index, recorded, found) = match self.closest(&begin.head, &live) {
-            Some(closest) if !is_beyond || closest.2.is_empty() => closest,
+        let Candidate { index, recorded, found } = match self.closest(&begin.head, &live) {
+            Some(closest) if !is_beyond || closest.found.is_empty() => closest,
+            _ if self.updates() && begin.head.purpose.as_deref() == Some(TITLE) => return Ok(self.no_title(&at)),
             _ => {
                 let message = format!("{at}: this call is not in the recording{}", self.hint());
                 return if is_beyond {
                     Ok(Answer::Beyond { message })
                 } else {
-                    Err(Error::new(Code::CassetteMismatch, message))
+                    Err(self
+                        .mismatch(Code::CassetteMismatch, message, Departure::at(&begin.head, step))
+                        .into())
                 };
             }
         };
+        let departure = Departure::at(&begin.head, step);
         if let Some(difference) = found.iter().find(|difference| !self.tolerates(difference)) {
-            return Err(self.miss(&at, difference));
+            return Err(self.miss(&at, departure, difference, index));
         }
-        for difference in found {
-            self.report_drift(&at, &difference);
+        for difference in &found {
+            self.let_pass(&at, difference, index);
+        }
+        if found.is_empty() {
+            for (recorded, live) in recorded.iter().zip(&live) {
+                bind_ids(&mut self.ids, recorded, live);
+            }
+        } else {
+            for (recorded, live) in pair_up(&recorded, &live).iter().filter_map(Difference::both) {
+                bind_ids(&mut self.ids, recorded, live);
+            }
         }
         let call = &self.cassette.calls[index];
         self.unused.get_mut(&call.head()).and_then(VecDeque::pop_front);
         self.roles.insert(begin.head.agent.clone(), call.agent.clone());
         self.calls += 1;
-        recorded
-            .iter()
-            .zip(&live)
-            .for_each(|(recorded, live)| bind_ids(&mut self.ids, recorded, live));
-        let response = response::for_this_run(&call.response, &self.fingerprinter.places(&begin.workspace), &self.ids)
-            .map_err(|lack| Error::new(Code::CassetteMismatch, format!("{at}: the recorded reply holds {lack}")))?;
+        let values = Values {
+            places: &self.fingerprinter.places(&begin.workspace),
+            ids: &self.ids,
+            secrets: &self.secrets.values,
+            renamed: &self.added_ids.renamed,
+        };
+        let response = if self.added_ids.is_in_doubt(call) {
+            Err("a value of an added id rule, and it is unclear which of this run's takes its place".into())
+        } else {
+            response::for_this_run(&call.response, &values)
+        };
+        let response = response.map_err(|lack| {
+            self.mismatch(
+                Code::CassetteMismatch,
+                format!("{at}: the recorded reply holds {lack}"),
+                departure,
+            )
+        })?;
         self.fingerprinter.note_said(&response.blocks);
-        Ok(Answer::Recorded { index, response })
+        Ok(Answer::Recorded {
+            index: Some(index),
+            response,
+            ticket: None,
+        })
     }
 
-    pub fn check_consumed(&self, ending: &RunEnding) -> Result<()> {
+    /// An update has no model to ask, and a missing title costs the run nothing.
+    fn no_title(&mut self, at: &str) -> Answer {
+        self.warnings
+            .push(format!("changed: {at}: this call is new, and is recorded as failed"));
+        let failure = serde_json::json!({ "code": "NOT_RECORDED", "message": "the cassette holds no title" });
+        let finish = serde_json::json!({ "type": "finish", "reason": { "kind": "error", "failure": failure } });
+        Answer::Recorded {
+            index: None,
+            response: Response {
+                chunks: vec![finish],
+                ..Response::default()
+            },
+            ticket: None,
+        }
+    }
+
+    pub fn check_consumed(&mut self, ending: &RunEnding) -> Result<()> {
+        if self.is_live {
+            return Ok(());
+        }
+        if self.updates() {
+            self.drop_side_calls();
+        }
+        if let Some(step) = self.settings.live_from {
+            self.warnings
+                .push(format!("the run ended before step {step}, so the model was not asked"));
+        }
         if self.calls == 0 {
             return Err(Error::new(
                 Code::CassetteIncomplete,
@@ -215,11 +327,27 @@ impl Player {
             "{count} of {total} recorded calls went unused, the first being {at}{}",
             self.hint()
         );
-        Err(Error::new(Code::CassetteUnused, message))
+        let call = &self.cassette.calls[first];
+        let mut mismatch = self.mismatch(Code::CassetteUnused, message, Departure::at(&call.head(), call.step));
+        if left().all(|&index| self.cassette.calls[index].purpose.is_some()) {
+            mismatch.departure.advice = advice_to_update();
+        }
+        Err(mismatch.into())
+    }
+
+    /// The conversation does not depend on a title or a compaction that the host no longer asks for.
+    fn drop_side_calls(&mut self) {
+        for (_, unused) in self.unused.iter_mut().filter(|(head, _)| head.purpose.is_some()) {
+            for index in unused.drain(..) {
+                let at = self.cassette.calls[index].position();
+                self.warnings
+                    .push(format!("changed: {at}: this call is no longer made"));
+            }
+        }
     }
 
     /// The call that this one should be. Of equal candidates, the agent's namesake wins, and then the earliest.
-    fn closest(&mut self, head: &Head, live: &[Arc<LivePart>]) -> Option<(usize, Vec<Arc<Part>>, Vec<Difference>)> {
+    fn closest(&mut self, head: &Head, live: &[Arc<LivePart>]) -> Option<Candidate> {
         let mut candidates: Vec<usize> = match self.roles.get(&head.agent) {
             Some(role) => Vec::from_iter(
                 self.unused
@@ -245,60 +373,103 @@ impl Player {
             }
         };
         candidates.sort_by_key(|&index| (self.cassette.calls[index].agent != head.agent, index));
-        let mut closest = None;
+        let mut closest: Option<Candidate> = None;
         for index in candidates {
-            let recorded = self.expander.parts(&self.cassette.calls, index);
-            let found = differences(&recorded, live);
-            if found.iter().all(|difference| self.tolerates(difference)) {
-                return Some((index, recorded, found));
+            let candidate = self.compare(index, live);
+            let fits = candidate.found.iter().all(|difference| self.tolerates(difference));
+            if candidate.found.is_empty() || (fits && !self.updates()) {
+                return Some(candidate);
             }
-            closest.get_or_insert((index, recorded, found));
+            let is_closer = |other: &Candidate| self.updates() && candidate.found.len() < other.found.len();
+            if closest.as_ref().is_none_or(is_closer) {
+                closest = Some(candidate);
+            }
         }
         closest
     }
 
-    fn tolerates(&self, difference: &Difference) -> bool {
-        self.settings.matching == Matching::Loose && difference.is_tool_output()
-    }
-
-    /// Every later request repeats a drift, which is news only once.
-    fn report_drift(&mut self, at: &str, difference: &Difference) {
-        let (Some(recorded), Some(live)) = (&difference.recorded, &difference.live) else {
-            return;
+    fn compare(&mut self, index: usize, live: &[Arc<LivePart>]) -> Candidate {
+        let updates = self.updates();
+        let recorded = self.expander.parts(&self.cassette.calls, index);
+        let mut is_same = |then: &Part, now: &LivePart| {
+            self.secrets.accepts(then, now, &mut self.fingerprinter.secrets) || now.matches(then)
         };
-        if self
-            .drifted
-            .insert((recorded.call.clone(), recorded.digest, live.digest))
-        {
-            let shown = self
-                .shown(difference)
-                .map(|diff| format!("\n{diff}"))
-                .unwrap_or_default();
-            self.warnings
-                .push(format!("drift: {at}: {}{shown}", difference.describe()));
-        }
-    }
-
-    fn miss(&self, at: &str, difference: &Difference) -> Error {
-        let message = format!("{at}: {}{}", difference.describe(), self.hint());
-        let advice = match self.cassette.header.request_storage {
-            Storage::Full => "To see the difference, redacted, pass --show-diff or set showDiff.",
-            Storage::Metadata => {
-                "This cassette stores no requests. To see such differences, record again with --request-storage full \
-                 and replay with --show-diff, or set requestStorage and showDiff."
+        let mut found = differences(&recorded, live, &mut is_same);
+        if updates && !found.is_empty() {
+            let mut all = pair_up(&recorded, live);
+            all.retain(|pair| pair.both().is_none_or(|(then, now)| !is_same(then, now)));
+            // With none, the parts have only moved.
+            if !all.is_empty() {
+                found = all;
             }
-        };
-        Mismatch {
-            message,
-            more: self.shown(difference).unwrap_or(advice.into()),
         }
-        .into()
+        Candidate { index, recorded, found }
     }
 
-    fn shown(&self, difference: &Difference) -> Option<String> {
-        let is_asked = self.settings.show_diff && self.cassette.header.request_storage == Storage::Full;
-        // The recorded side may have been redacted with fewer patterns than this run has.
-        is_asked.then(|| self.fingerprinter.redactor.redact(&difference.show()).text.into_owned())
+    fn updates(&self) -> bool {
+        self.settings.mode == Mode::Update
+    }
+
+    fn tolerates(&self, difference: &Difference) -> bool {
+        let is_drift = self.settings.matching == Matching::Loose && difference.is_tool_output();
+        is_drift || (self.updates() && !difference.is_new_failure())
+    }
+
+    /// Reports a tolerated difference and learns what the replies need of it. Every later request repeats it.
+    fn let_pass(&mut self, at: &str, difference: &Difference, index: usize) {
+        let description = difference.describe();
+        if !self.reported.insert((description.clone(), difference.digests())) {
+            return;
+        }
+        if let Some((recorded, live)) = difference.both() {
+            self.secrets
+                .learn_despite_change(recorded, live, &self.fingerprinter.secrets);
+            self.added_ids
+                .learn(recorded, &live.text, &self.cassette.calls[index..]);
+        }
+        let mut departure = Departure::default();
+        departure.name_part(difference, &self.cassette.calls[..index], &self.fingerprinter);
+        if self.settings.show_diff {
+            departure.add_texts(difference, &mut self.fingerprinter);
+        }
+        let label = if self.updates() { "changed" } else { "drift" };
+        let mut lines = vec![format!("{label}: {at}: {description}")];
+        lines.extend(departure.lines(self.settings.show_diff));
+        self.warnings.push(lines.join("\n"));
+    }
+
+    fn miss(&mut self, at: &str, mut departure: Departure, difference: &Difference, index: usize) -> Error {
+        departure.name_part(difference, &self.cassette.calls[..index], &self.fingerprinter);
+        if self.settings.show_diff || !self.in_ci {
+            departure.add_texts(difference, &mut self.fingerprinter);
+        }
+        let consequence = if difference.is_new_failure() {
+            ", and is an error, so the recorded replies no longer fit"
+        } else {
+            ""
+        };
+        let message = format!("{at}: {}{consequence}{}", difference.describe(), self.hint());
+        let mut mismatch = self.mismatch(Code::CassetteMismatch, message, departure);
+        if !difference.is_new_failure() {
+            mismatch.departure.advice = advice_to_update();
+        }
+        mismatch.into()
+    }
+
+    /// Its advice is for a run that no update can follow.
+    fn mismatch(&self, code: Code, message: String, mut departure: Departure) -> Mismatch {
+        let main_step = self
+            .steps
+            .iter()
+            .find(|(head, _)| head.is_main())
+            .map(|(_, &step)| step);
+        departure.advice = advice_to_go_live(main_step.unwrap_or(1));
+        Mismatch {
+            code,
+            message,
+            departure,
+            shows_texts: self.settings.show_diff,
+        }
     }
 
     fn hint(&self) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::events::{ModelCall, RunEnding};
-use super::file::Writer;
+use super::file::{RunCassette, Writer};
 use super::format::{Call, FORMAT, Head, Header, Order, Part, Request, Response, Seal, Storage, VERSION};
 use super::normalise::{self, KnownFolders, Machine};
 use super::parts::Fingerprinter;
@@ -20,26 +20,35 @@ struct Started {
     places: Arc<KnownFolders>,
     order: Order,
     at_rest: bool,
+    earlier_marks: u64,
 }
 
 pub struct Recorder {
     pub fingerprinter: Fingerprinter,
+    header: Header,
     writer: Writer,
     started: Vec<Option<Started>>,
     steps: HashMap<Head, u32>,
     /// Each agent's latest step: its number in the file, and its parts.
     latest: HashMap<String, (u32, Vec<Arc<Part>>)>,
-    pub calls: u32,
+    /// Kept because a later reply can show that an earlier call holds a secret.
+    pub calls: Vec<Call>,
     last_event: Instant,
     longest_wait: Duration,
     had_no_key: bool,
-    pub has_redacted_argument: bool,
     pub warnings: Vec<String>,
 }
 
 impl Recorder {
-    /// The caller holds the cassette's lock.
-    pub fn start(settings: &Settings, machine: Machine) -> Result<Self> {
+    /// The caller holds the cassette's lock. An update keeps the rules and the storage of the `earlier` recording.
+    pub fn start(settings: &Settings, machine: Machine, earlier: Option<&RunCassette>) -> Result<Self> {
+        let (mut rules, mut request_storage) = (settings.rules(), settings.request_storage);
+        let mut longest_wait = Duration::ZERO;
+        if let Some(RunCassette { header, seal, .. }) = earlier {
+            rules = header.rules.with(&rules);
+            request_storage = request_storage.max(header.request_storage);
+            longest_wait = Duration::from_secs(seal.longest_wait.into());
+        }
         let header = Header {
             format: FORMAT.into(),
             version: VERSION,
@@ -47,8 +56,8 @@ impl Recorder {
             retake_version: env!("CARGO_PKG_VERSION").into(),
             host_version: machine.host_version.clone(),
             normaliser: normalise::Version::LATEST,
-            rules: settings.rules(),
-            request_storage: settings.request_storage,
+            rules,
+            request_storage,
         };
         let fingerprinter = Fingerprinter::new(&header, machine, settings, header.request_storage == Storage::Full)?;
         let draft = draft_of(&settings.file);
@@ -58,20 +67,20 @@ impl Recorder {
         Ok(Self {
             fingerprinter,
             writer: Writer::create(&draft, &header)?,
+            header,
             started: Vec::new(),
             steps: HashMap::new(),
             latest: HashMap::new(),
-            calls: 0,
+            calls: Vec::new(),
             last_event: Instant::now(),
-            longest_wait: Duration::ZERO,
+            longest_wait,
             had_no_key: false,
-            has_redacted_argument: false,
             warnings: Vec::new(),
         })
     }
 
-    /// Gives the ticket that [`Self::end`] takes.
-    pub fn begin(&mut self, begin: ModelCall) -> Result<u32> {
+    /// Gives the ticket that [`Self::end`] takes. A reply that an update keeps may have `earlier_marks` in its prose.
+    pub fn begin(&mut self, begin: ModelCall, earlier_marks: u64) -> Result<u32> {
         self.note_event();
         let parts = self
             .fingerprinter
@@ -80,7 +89,7 @@ impl Recorder {
             .map(|live| live.part.clone())
             .collect();
         let order = Order {
-            after: self.calls,
+            after: self.calls.len() as u32,
             notices: begin.notices,
             opens_turn: begin.opens_turn,
             optional: false,
@@ -92,6 +101,7 @@ impl Recorder {
             places,
             order,
             at_rest: begin.at_rest,
+            earlier_marks,
         }));
         Ok(self.started.len() as u32 - 1)
     }
@@ -105,10 +115,25 @@ impl Recorder {
             places,
             mut order,
             at_rest,
+            earlier_marks,
         } = started.ok_or_else(|| Error::new(Code::Internal, "a model call ended twice"))?;
         self.had_no_key |= live.finish()["failure"]["code"] == "MISSING_CREDENTIAL";
         order.optional = at_rest && (live.abandoned || head.is_child());
-        let (response, redacted) = response::store(live, &mut self.fingerprinter, &places)?;
+        let step = *self
+            .steps
+            .entry(head.clone())
+            .and_modify(|step| *step += 1)
+            .or_insert(1);
+        let known_secrets = self.fingerprinter.secrets.repeated.len();
+        let (response, mut redacted) = response::store(live, &head.at(step), &mut self.fingerprinter, &places)?;
+        if redacted.prose > 0 {
+            let need = "a replay needs --allow-redacted-replay or allowRedactedReplay";
+            self.warnings.push(format!(
+                "{}: a secret was redacted from the reply, so {need}",
+                head.at(step)
+            ));
+        }
+        redacted.prose += earlier_marks;
 
         // A child starts from its parent's tools and, if forked, from its history.
         let parent = head.agent.rsplit_once('/').map(|(parent, _)| parent);
@@ -118,35 +143,57 @@ impl Recorder {
             base: base.map(|&(number, _)| number),
             parts: pieces,
         };
-        let step = *self
-            .steps
-            .entry(head.clone())
-            .and_modify(|step| *step += 1)
-            .or_insert(1);
-        let call = Call {
+        let mut call = Call {
             agent: head.agent,
             purpose: head.purpose,
             step,
             response,
             redacted,
+            secrets: self.fingerprinter.secrets.newly_located(),
             request,
             order,
         };
-        self.writer.call(&call)?;
-        self.calls += 1;
-        self.has_redacted_argument |= !call.redacted.arguments.is_empty();
-        self.warn_of_redactions(&call);
-        if call.purpose.is_none() {
-            self.latest.insert(call.agent, (self.calls, parts));
+        let repeated = &self.fingerprinter.secrets.repeated;
+        let mut must_rewrite = false;
+        if repeated.len() > known_secrets {
+            for earlier in &mut self.calls {
+                must_rewrite |= response::hide_repeated(earlier, &repeated[known_secrets..]);
+            }
         }
+        if must_rewrite {
+            self.writer.rewrite(&self.header, &self.calls)?;
+        }
+        response::hide_repeated(&mut call, repeated);
+        self.writer.call(&call)?;
+        if call.purpose.is_none() {
+            self.latest
+                .insert(call.agent.clone(), (self.calls.len() as u32 + 1, parts));
+        }
+        self.calls.push(call);
         Ok(())
+    }
+
+    /// Whether it holds the same replies as `earlier`, for the same host and under the same rules.
+    pub fn repeats(&self, earlier: &RunCassette) -> bool {
+        let (then, now) = (&earlier.header, &self.header);
+        let replies = |calls: &[Call]| -> HashMap<(Head, u32), Response> {
+            calls
+                .iter()
+                .map(|call| ((call.head(), call.step), call.response.clone()))
+                .collect()
+        };
+        then.host_version == now.host_version
+            && (then.normaliser, then.request_storage) == (now.normaliser, now.request_storage)
+            && then.rules == now.rules
+            && !earlier.seal.repaired
+            && replies(&earlier.calls) == replies(&self.calls)
     }
 
     /// Makes the draft whole, if the run was.
     pub fn seal(&mut self, ending: &RunEnding) -> Result<()> {
         let gaps = [
             (ending.cut_short, "the host was stopped in the middle of a turn"),
-            (self.calls == 0, NO_CALL),
+            (self.calls.is_empty(), NO_CALL),
             (self.had_no_key, "the model could not be asked, for want of an API key"),
         ];
         if let Some((_, gap)) = gaps.iter().find(|(is_so, _)| *is_so) {
@@ -157,7 +204,7 @@ impl Recorder {
         }
         let longest_wait = self.longest_wait.as_secs() as u32;
         let seal = Seal {
-            calls: self.calls,
+            calls: self.calls.len() as u32,
             unfinished: ending.unfinished.clone(),
             longest_wait,
             repaired: false,
@@ -170,21 +217,6 @@ impl Recorder {
         // The wait for the first call is the host's start, or a person's.
         if !self.started.is_empty() {
             self.longest_wait = self.longest_wait.max(waited);
-        }
-    }
-
-    fn warn_of_redactions(&mut self, call: &Call) {
-        let at = call.position();
-        self.warnings.extend(call.redacted.arguments.iter().map(|tool| {
-            format!(
-                "{at}: a secret was redacted from an argument of tool \"{tool}\", so this cassette cannot be replayed; \
-                 keep the secret from the agent or, if it is none, pass --redact-allow or set redactionAllow"
-            )
-        }));
-        if call.redacted.prose > 0 {
-            let need = "a replay needs --allow-redacted-replay or allowRedactedReplay";
-            self.warnings
-                .push(format!("{at}: a secret was redacted from the reply, so {need}"));
         }
     }
 }

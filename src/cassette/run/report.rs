@@ -13,14 +13,15 @@ use super::compare::differences;
 use super::file::{Entry, Reader, RunCassette, Writer, with_remedy};
 use super::format::{Call, Head, Header, Piece, Seal, Storage};
 use super::parts::LivePart;
+use super::player::obstacle_in;
 use super::request_delta::RequestExpander;
-use super::response::redact_members;
+use super::response::{MEMBER_RULE, redact_members, texts_in, variables_in};
 use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
 use crate::error::Result;
 use crate::json::Digest;
-use crate::redact::{MARK, Redactor};
+use crate::redact::{self, MARK, Redactor};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,6 +39,12 @@ pub struct Summary {
     pub tool_calls: usize,
     pub redacted_replies: usize,
     pub redacted_arguments: usize,
+    /// Why the cassette cannot be replayed, if that is so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unreplayable: Option<String>,
+    /// The variables from which a replay takes secrets.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub variables: BTreeSet<String>,
     pub repaired: bool,
     pub last_hash: Digest,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +69,7 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
     let mut agents = BTreeSet::new();
     let mut listed = Vec::new();
     let (mut tool_calls, mut redacted_replies, mut redacted_arguments) = (0, 0, 0);
+    let (mut unreplayable, mut variables) = (None, BTreeSet::new());
     let seal = loop {
         cancel.check()?;
         let call = match reader.next_record().map_err(with_remedy)? {
@@ -71,6 +79,8 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
         tool_calls += call.response.tool_names().count();
         redacted_replies += usize::from(call.redacted.prose > 0);
         redacted_arguments += call.redacted.arguments.len();
+        unreplayable = unreplayable.or_else(|| obstacle_in(&call));
+        variables.extend(variables_in(&call.response));
         listed.extend(lists_calls.then(|| list(&call)));
         agents.insert(call.agent);
     };
@@ -98,6 +108,8 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
         tool_calls,
         redacted_replies,
         redacted_arguments,
+        unreplayable,
+        variables,
         repaired: seal.repaired,
         last_hash: reader.hash,
         calls: lists_calls.then_some(listed),
@@ -161,7 +173,9 @@ pub fn diff(expected: Lines, actual: Lines, cancel: &Cancel) -> Result<Diff> {
             .into_iter()
             .map(LivePart::recorded)
             .collect();
-        let found = differences(&expanders.0.parts(&before.calls, index), &live);
+        let found = differences(&expanders.0.parts(&before.calls, index), &live, &mut |then, now| {
+            now.matches(then)
+        });
         let mut news = found.iter().filter(|difference| known.insert(difference.digests()));
         let request = news.next().map(|difference| difference.describe());
         news.for_each(drop);
@@ -257,7 +271,10 @@ pub struct Secret {
 
 /// Looks for what today's rules would redact, and for what redaction cannot change: secrets used as member names.
 pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
-    let redactor = Redactor::default();
+    let redactor = Redactor::new(&redact::Options {
+        keep_dummies: true,
+        ..Default::default()
+    })?;
     let mut findings = Vec::new();
     let mut search = |line: usize, field: &'static str, mut value: Value| {
         let mut counts = BTreeMap::new();
@@ -268,7 +285,7 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
                 .for_each(|found| *counts.entry(found.rule).or_default() += 1);
         }
         let members = redact_members(&mut value, &redactor);
-        counts.extend((members > 0).then_some(("secret-member", members)));
+        counts.extend((members > 0).then_some((MEMBER_RULE, members)));
         findings.extend(counts.into_iter().map(|(rule, count)| Secret {
             line,
             field,
@@ -300,24 +317,11 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
     Ok(Scan { model_calls, findings })
 }
 
-/// Every string and member name.
-fn texts_in(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) => vec![text],
-        Value::Array(items) => items.iter().flat_map(texts_in).collect(),
-        Value::Object(members) => members
-            .keys()
-            .map(String::as_str)
-            .chain(members.values().flat_map(texts_in))
-            .collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// A placeholder after `password=` hides its value as well as a mark does.
 fn without_placeholders(text: &str) -> Cow<'_, str> {
-    static PLACEHOLDER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("⟦[a-z-]{2,9}(?::[0-9]{1,6}){0,2}⟧").expect("the pattern is valid"));
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("⟦(?:[a-z-]{2,9}(?::[0-9]{1,6}){0,2}|env:[0-9A-Za-z_]+)⟧").expect("the pattern is valid")
+    });
     PLACEHOLDER.replace_all(text, MARK)
 }
 

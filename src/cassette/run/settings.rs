@@ -1,10 +1,12 @@
 //! What the user asked for, on the command line or in the row's config.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::ci::is_ci;
 use super::file::is_run_cassette;
 use super::format::{Storage, UserRules};
 use super::normalise::{Normaliser, Version};
@@ -23,6 +25,7 @@ pub enum Mode {
     Record,
     Replay,
     Auto,
+    Update,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -31,6 +34,13 @@ pub enum Matching {
     #[default]
     Strict,
     Loose,
+}
+
+impl Mode {
+    /// Whether a run in this resolved mode writes the cassette.
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Record | Self::Update)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
@@ -46,7 +56,9 @@ pub struct Settings {
     pub matching: Matching,
     /// `full` stores each request too, redacted. Default: metadata.
     pub request_storage: Storage,
-    /// Shows what differs, redacted, if the cassette stores full requests.
+    /// Updates the cassette up to this step of the main agent, and records with the live model from there.
+    pub live_from: Option<u32>,
+    /// Shows this run's side of a difference, redacted. Default: only on a terminal, outside CI.
     pub show_diff: bool,
     /// Replays prose from which a secret was redacted. A redacted tool argument is never replayed.
     pub allow_redacted_replay: bool,
@@ -58,6 +70,8 @@ pub struct Settings {
     pub redaction_patterns: Vec<String>,
     /// Regular expressions whose matches stay, though they look like secrets.
     pub redaction_allow: Vec<String>,
+    /// The names of CI variables that the host and the agent's commands still see.
+    pub keep_env: Vec<String>,
 }
 
 impl Settings {
@@ -78,7 +92,7 @@ impl Settings {
             ));
         }
         Normaliser::new(Version::LATEST, &self.rules())?;
-        let redactor = self.redactor()?;
+        let redactor = self.redactor(true)?;
         if self
             .ignore
             .iter()
@@ -90,8 +104,18 @@ impl Settings {
             return Err(Error::new(Code::InvalidConfig, advice));
         }
         let exists = self.file.try_exists().at("read", &self.file)?;
-        let in_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty());
+        let in_ci = is_ci();
+        self.show_diff |= !in_ci && std::io::stderr().is_terminal();
+        if self.live_from.is_some() && self.mode != Mode::Record {
+            self.mode = Mode::Update;
+        }
         self.mode = match self.mode {
+            Mode::Update if in_ci => {
+                let message =
+                    format!("nothing is updated while CI is set; update {given} on your own machine, and commit it");
+                return Err(Error::new(Code::InvalidConfig, message));
+            }
+            Mode::Update if exists => Mode::Update,
             Mode::Record if exists && !may_be_replaced(&self.file)? => {
                 let message = format!("{given} exists, and is not a recording of a whole run; name another file");
                 return Err(Error::new(Code::InvalidConfig, message));
@@ -126,6 +150,7 @@ impl Settings {
             ids: [row.ids, self.ids].concat(),
             redaction_patterns: [row.redaction_patterns, self.redaction_patterns].concat(),
             redaction_allow: [row.redaction_allow, self.redaction_allow].concat(),
+            keep_env: [row.keep_env, self.keep_env].concat(),
             ..self
         }
     }
@@ -137,11 +162,12 @@ impl Settings {
         }
     }
 
-    pub(super) fn redactor(&self) -> Result<Redactor> {
+    pub(super) fn redactor(&self, keep_dummies: bool) -> Result<Redactor> {
         let (patterns, allow) = (self.redaction_patterns.clone(), self.redaction_allow.clone());
         Redactor::new(&redact::Options {
             patterns,
             allow,
+            keep_dummies,
             ..Default::default()
         })
     }

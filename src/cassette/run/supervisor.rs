@@ -12,7 +12,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::outcome::{Outcome, Problem};
+use super::outcome::Outcome;
 use super::player;
 use super::settings::{Mode, Settings, draft_of};
 use crate::cancel::Cancel;
@@ -45,21 +45,23 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
     write_json(&folder.path().join(SETTINGS), &settings)?;
     let mut command = Command::new(program(&argv[0]));
     command.args(&argv[1..]).env(FOLDER_VARIABLE, folder.path());
-    let _lock = if *mode == Mode::Record {
+    let _lock = if mode.writes() {
         Some(WriterLock::acquire(file)?)
     } else {
-        player::load(&settings, cancel)?;
-        // A host without our bundle would otherwise run the task against the live model.
-        command.env(NO_MODEL.0, NO_MODEL.1);
         None
     };
+    if *mode != Mode::Record {
+        player::load(&settings, cancel)?;
+        if settings.live_from.is_none() {
+            // A host without our bundle would otherwise run the task against the live model.
+            command.env(NO_MODEL.0, NO_MODEL.1);
+        }
+    }
     let status = run_attached(command, GRACE, cancel)?.code().unwrap_or(1);
     let mut outcome = collect(folder.path(), &settings)?;
-    if *mode == Mode::Record {
+    if mode.writes() {
         // Ctrl-C is how a web host ends, and the host has vouched that no turn was cut short.
-        outcome.problem = outcome
-            .problem
-            .or((status != 0 && !cancel.is_cancelled()).then_some(Problem::RunFailed));
+        outcome.run_failed |= status != 0 && !cancel.is_cancelled();
         outcome.publish(file);
     }
     Ok(Run {
@@ -97,11 +99,7 @@ fn collect(folder: &Path, settings: &Settings) -> Result<Outcome> {
             "; {file} is unchanged, and \"retake cassette repair\" can save what is in {}",
             draft.display()
         );
-        let kept = if settings.mode == Mode::Record {
-            kept.as_str()
-        } else {
-            ""
-        };
+        let kept = if settings.mode.writes() { kept.as_str() } else { "" };
         return Err(Error::new(
             Code::CassetteIncomplete,
             format!("the host did not finish with the cassette{kept}"),

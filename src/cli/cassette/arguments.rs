@@ -7,6 +7,7 @@ pub const USAGE: &str = "\
 Usage:
   dsh-cassette verify <file> [--json] [--expect <digest>]
   dsh-cassette inspect <file> [--json] [--show-calls]
+  dsh-cassette show <file> [--json]
   dsh-cassette diff <expected> <actual> [--json] [--show-calls]
   dsh-cassette scan <file> [--json]
   dsh-cassette repair <file> [--json] [--out <new file>]
@@ -15,11 +16,12 @@ Usage:
 
   verify   Check every record and the hash chain; --expect pins the last record's hash
   inspect  Summarise a cassette, without its prompts, results or error text
+  show     Print what a cassette holds, commands and edits included; works as a git textconv
   diff     Compare two cassettes call by call
   scan     List the secrets left in a cassette by record and rule, never by value
   repair   Copy the good records to a new file, and clear the lock of a writer that has died
 
-Exit status: 0 for yes; 2 for no (different, not as expected, secrets found, lock kept); 1 if it could not run.";
+Exit status: 0 for yes; 2 for no (different, not as expected, cannot be replayed, secrets found, lock kept); 1 if it could not run.";
 
 pub enum Request {
     Print(&'static str, i32),
@@ -30,6 +32,7 @@ pub enum Request {
 pub enum Command {
     Verify,
     Inspect,
+    Show,
     Diff,
     Scan,
     Repair,
@@ -65,6 +68,7 @@ pub fn parse(words: &[String]) -> Result<Request, String> {
         "--version" if rest.is_empty() => return Ok(Request::Print(env!("CARGO_PKG_VERSION"), 0)),
         "verify" => Command::Verify,
         "inspect" => Command::Inspect,
+        "show" => Command::Show,
         "diff" => Command::Diff,
         "scan" => Command::Scan,
         "repair" => Command::Repair,

@@ -108,10 +108,12 @@ fn execute(request: Request, cancel: &Cancel) -> Result<Report> {
     match command {
         Command::Verify if is_run_cassette => run_cassette::verify(lines, &options, cancel),
         Command::Inspect if is_run_cassette => run_cassette::inspect(lines, &options, cancel),
+        Command::Show if is_run_cassette => run_cassette::show(lines, &options, cancel),
         Command::Scan if is_run_cassette => run_cassette::scan(lines, &options, cancel),
         Command::Diff if is_run_cassette => run_cassette::diff(lines, &files, &options, cancel),
         Command::Verify => subagent::verify(lines, &options, cancel),
         Command::Inspect => subagent::inspect(lines, &options, cancel),
+        Command::Show => subagent::show(lines, &options, cancel),
         Command::Scan => subagent::scan(lines, &options, cancel),
         Command::Diff => subagent::diff(lines, &files, &options, cancel),
         Command::Repair => unreachable!("a repair has returned"),

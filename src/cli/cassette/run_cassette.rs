@@ -5,25 +5,51 @@ use std::path::{Path, PathBuf};
 use super::{Copied, Options, Report};
 use crate::cancel::Cancel;
 use crate::cassette::lines::Lines;
-use crate::cassette::run::Storage;
 use crate::cassette::run::report::{self, Diff, ListedCall, Repair, Scan, Summary};
+use crate::cassette::run::{Storage, script};
+use crate::cli::Answer;
 use crate::error::Result;
 
 pub fn verify(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
     let summary = report::summarize(lines, false, cancel)?;
     options.check_expected(summary.last_hash)?;
-    if options.json {
-        return Ok(Report::json(&summary));
-    }
-    let caveat = if summary.repaired {
-        "; it was repaired, and may lack calls"
+    let report = if options.json {
+        Report::json(&summary)
     } else {
-        ""
+        Report::text([describe_verdict(&summary)])
     };
-    Ok(Report::text([format!(
-        "OK: {} model call(s), hash chain and seal verified{caveat}",
+    Ok(report.answering(summary.unreplayable.is_none()))
+}
+
+fn describe_verdict(summary: &Summary) -> String {
+    if let Some(obstacle) = &summary.unreplayable {
+        return format!("The cassette is whole, but cannot be replayed: {obstacle}");
+    }
+    let mut verdict = format!(
+        "OK: {} model call(s), hash chain and seal verified",
         summary.model_calls
-    )]))
+    );
+    if summary.repaired {
+        verdict += "; it was repaired, and may lack calls";
+    }
+    if summary.redacted_replies > 0 {
+        verdict += "; a reply was redacted, so it cannot be replayed without --allow-redacted-replay";
+    }
+    for variable in &summary.variables {
+        verdict += &format!("; a replay needs the variable {variable}");
+    }
+    verdict
+}
+
+pub fn show(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
+    let script = script::read(lines, cancel)?;
+    if options.json {
+        return Ok(Report::json(&script));
+    }
+    Ok(Report {
+        lines: script.lines(),
+        answer: Answer::Yes,
+    })
 }
 
 pub fn inspect(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {

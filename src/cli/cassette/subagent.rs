@@ -209,6 +209,26 @@ fn describe_diff(diff: &Diff, files: &[PathBuf], options: &Options) -> Vec<Strin
     lines
 }
 
+pub fn show(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
+    let file = lines.path().to_owned();
+    verify(lines, options, cancel)?;
+    let mut records = Vec::new();
+    for line in Lines::open(&file)? {
+        records.push(crate::terminal::escape_json(
+            String::from_utf8_lossy(&line?.bytes).trim(),
+        ));
+    }
+    let lines = if options.json {
+        vec![format!("[{}]", records.join(",\n"))]
+    } else {
+        records
+    };
+    Ok(Report {
+        lines,
+        answer: crate::cli::Answer::Yes,
+    })
+}
+
 pub fn scan(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> {
     let scan = subagent::scan(lines, cancel)?;
     let report = if options.json {

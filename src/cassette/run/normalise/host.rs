@@ -104,7 +104,7 @@ pub fn without_noise(mut text: String, source: Source, version: Version) -> Stri
         (_, Output::FileContent) => return text,
         (_, Output::Paths) => return sorted(text.lines(), "\n"),
         (_, Output::Matches) => return sorted(text.split("\n\n"), "\n\n"),
-        (_, Output::Program) => text = apply_all(&UNQUOTE, version, text),
+        (_, Output::Program) => text = unquoted(text, version),
         (_, Output::Shell | Output::Other) => {}
     }
     let text = apply_all(&RULES, version, noise::remove(text, version));
@@ -113,6 +113,24 @@ pub fn without_noise(mut text: String, source: Source, version: Version) -> Stri
     } else {
         text
     }
+}
+
+/// What a program in code mode printed, with the lines of its strings as lines.
+pub fn unquoted(text: String, version: Version) -> String {
+    apply_all(&UNQUOTE, version, text)
+}
+
+/// Whether the shell tool wrote this line, and not the command.
+pub fn is_shell_remark(line: &str) -> bool {
+    let starts = [
+        "[stderr]",
+        "[exit code: ",
+        "[status: ",
+        "[output truncated",
+        "[timed out",
+        "[killed by ",
+    ];
+    starts.iter().any(|start| line.starts_with(start))
 }
 
 /// Whether messages from `sender` come by the clock, so that a slow run has more of them than a fast one.

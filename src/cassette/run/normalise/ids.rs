@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{matches_of, pattern};
+use super::{Version, matches_of, pattern};
 
 const UUID_LENGTH: usize = 36;
 /// Below this, a value turns up by chance, so it counts only where a rule selects it.
@@ -17,7 +17,11 @@ static UUID_OR_HEX: LazyLock<Regex> =
 static COMMIT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^\[[^ \]]+ (?:\(root-commit\) |HEAD )?([0-9a-f]{7,})\] |^commit ([0-9a-f]{40,64})\b"));
 
+/// A hash that a letter precedes: in what `git describe` prints, and after an escape in a printed string.
+static JOINED_HEX: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:-g|\\[nt])([0-9a-f]{7,})\b"));
+
 pub struct Ids {
+    version: Version,
     rules: Vec<regress::Regex>,
     /// Every value met so far, numbered in that order.
     numbers: BTreeMap<String, u32>,
@@ -26,8 +30,9 @@ pub struct Ids {
 }
 
 impl Ids {
-    pub(super) fn new(rules: Vec<regress::Regex>) -> Self {
+    pub(super) fn new(version: Version, rules: Vec<regress::Regex>) -> Self {
         Self {
+            version,
             rules,
             numbers: BTreeMap::new(),
             words: BTreeSet::new(),
@@ -55,6 +60,15 @@ impl Ids {
         let selected = self.rules.iter().flat_map(|rule| matches_of(rule, text));
         for range in commits.map(|found| found.range()).chain(selected).collect::<Vec<_>>() {
             self.learn(&text[range]);
+        }
+    }
+
+    /// Git writes zeros where there is no object.
+    pub(super) fn learn_hashes(&mut self, hashes: Vec<&str>) {
+        for hash in hashes {
+            if hash.bytes().any(|byte| byte != b'0') {
+                self.learn(hash);
+            }
         }
     }
 
@@ -109,7 +123,13 @@ impl Ids {
                     .flatten()
                     .any(|character| character.is_ascii_alphanumeric())
             });
+        let searched = if self.version >= Version::V2 { text } else { "" };
+        let joined = (JOINED_HEX.captures_iter(searched))
+            .filter_map(|found| found.get(1))
+            .filter(|found| self.look_up(found.as_str()).is_some())
+            .map(|found| found.range());
         shaped
+            .chain(joined)
             .chain(words)
             .chain(self.rules.iter().flat_map(|rule| matches_of(rule, text)))
     }

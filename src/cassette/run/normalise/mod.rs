@@ -3,25 +3,30 @@
 //! Recordings hold digests of this module's output. Any change to that output needs a new [`Version`], and applies
 //! only from that version on.
 
+mod commands;
 mod dates;
+mod git;
 mod host;
 mod ids;
+mod listings;
 mod noise;
 mod own_files;
 mod places;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 pub use self::dates::Days;
-pub use self::host::Output;
+use self::host::Output;
 pub use self::ids::Ids;
 pub use self::noise::strip_colour;
 pub use self::own_files::OwnFiles;
@@ -34,7 +39,7 @@ use crate::error::{Code, Error, Result};
 #[serde(into = "u32", try_from = "u32")]
 pub enum Version {
     V1 = 1,
-    /// Knows the job ids, addresses and clock of DSH 0.2.
+    /// Knows DSH 0.2, directory listings, all of git's hashes and version banners. Its runs see no CI variable.
     V2 = 2,
 }
 
@@ -70,7 +75,7 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn output(self) -> Output {
+    fn output(self) -> Output {
         match self {
             Self::Tool(name) => Output::of(name),
             Self::Prompt | Self::Message => Output::Other,
@@ -107,13 +112,47 @@ impl Normaliser {
         Ok(Self {
             version,
             ignored: compile("ignore", &rules.ignore)?,
-            ids: Ids::new(compile("ids", &rules.ids)?),
+            ids: Ids::new(version, compile("ids", &rules.ids)?),
         })
     }
 
     /// Whether context from `sender` is left out of requests.
     pub fn leaves_out(&self, sender: &str) -> bool {
         host::is_timed(sender, self.version)
+    }
+
+    /// Learns the hashes that git printed, if the tool's `arguments` say that it ran.
+    pub fn learn_hashes(&mut self, output: &str, source: Source, arguments: &str) {
+        let is_current = self.version >= Version::V2;
+        let command = match source.output() {
+            Output::Shell => argument(arguments, "command"),
+            Output::Program if is_current => argument(arguments, "code"),
+            _ => return,
+        };
+        if !command.contains("git") {
+            return;
+        }
+        let mut output = strip_colour(output).into_owned();
+        if source.output() == Output::Program {
+            output = host::unquoted(output, self.version);
+        }
+        self.ids.learn_listed_commits(&command, &output);
+        if is_current && command.contains("git ") {
+            self.ids.learn_hashes(git::hashes_in_known_lines(&output));
+            self.ids
+                .learn_hashes(git::other_hashes(&commands::invocations(&command), &output));
+        }
+    }
+
+    /// Takes out of a command's output what only the command shows to be noise.
+    pub fn settle(&self, output: String, source: Source, arguments: &str, workspace: &str) -> String {
+        if source.output() != Output::Shell || self.version < Version::V2 {
+            return output;
+        }
+        let commands = commands::invocations(&argument(arguments, "command"));
+        let output = versions::without_versions(strip_colour(&output).into_owned(), &commands);
+        let folder = Path::new(workspace).join(argument(arguments, "workdir"));
+        listings::in_one_order(output, &commands, &folder)
     }
 
     /// Everything but dates, which [`Days`] masks afterwards.
@@ -183,6 +222,12 @@ impl Normaliser {
     }
 }
 
+/// A string among the arguments of a tool call, or else an empty one.
+fn argument(arguments: &str, name: &str) -> String {
+    let arguments: serde_json::Value = serde_json::from_str(arguments).unwrap_or_default();
+    arguments[name].as_str().unwrap_or_default().to_owned()
+}
+
 /// Replaces ranges, which are in order and apart. `keep` copies the text between them.
 pub fn splice<S: AsRef<str>>(
     text: &str,
@@ -204,7 +249,7 @@ pub fn push_escaped(out: &mut String, text: &str) {
     out.push_str(&text.replace(OPEN, "⟦⟦"));
 }
 
-fn compile(setting: &str, patterns: &[String]) -> Result<Vec<regress::Regex>> {
+pub fn compile(setting: &str, patterns: &[String]) -> Result<Vec<regress::Regex>> {
     let compile_one = |(index, source): (usize, &String)| {
         regress::Regex::with_flags(source, "m").map_err(|cause| {
             Error::new(
@@ -217,7 +262,7 @@ fn compile(setting: &str, patterns: &[String]) -> Result<Vec<regress::Regex>> {
 }
 
 /// What a user's rule selects: its first group if it has one, and otherwise the whole match.
-fn matches_of<'a>(rule: &'a regress::Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+pub fn matches_of<'a>(rule: &'a regress::Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
     // A group in a lookaround can reach back into the match before it.
     let mut end = 0;
     rule.find_iter(text)

@@ -8,7 +8,7 @@ use super::rule::{Rule, apply_all, replace, sort};
 
 static COLOUR: Rule = replace("\x1b", r"\x1b\[[0-9;?]*[A-Za-z]", "");
 
-static RULES: [Rule; 41] = [
+static RULES: [Rule; 46] = [
     // node:test, jest, mocha and bun print a time after a test's name, some of them only when it is slow.
     replace(
         "s)",
@@ -109,6 +109,12 @@ static RULES: [Rule; 41] = [
         "## branch",
     ),
     replace(" GMT", r"( GMT)[+-]\d{4} \([A-Za-z ]+\)", "$1"),
+    // The banners of vitest, bun, yarn, pnpm, TAP and pytest.
+    replace(" v", r"^( *(?:RUN|DEV) +)v\d+\.\d+\.\d+[\w.-]*", "$1").since(Version::V2),
+    replace(" v", r"^(bun test|yarn (?:run|test)) v\d+\.\d+\.\d+.*$", "$1").since(Version::V2),
+    replace(" using pnpm v", r"^(Done using pnpm) v[\d.]+$", "$1").since(Version::V2),
+    replace("TAP version ", r"^TAP version \d+$", "TAP").since(Version::V2),
+    replace("test session starts", r"^plugins: [\w.-]+-\d.*\n", "").since(Version::V2),
 ];
 
 pub fn strip_colour(text: &str) -> Cow<'_, str> {

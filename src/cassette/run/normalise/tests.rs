@@ -236,3 +236,106 @@ fn each_version_keeps_its_own_rules() {
     // A hash in a file's name is no job.
     assert_eq!(normal("app-0123456789abcdef"), "app-0123456789abcdef");
 }
+
+/// As a result of `command`, in a folder that holds `a.txt`, `B c.txt` and `src/x.js`.
+fn printed_by(version: Version, command: &str, output: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("src")).unwrap();
+    for name in ["a.txt", "B c.txt", "src/x.js", "src/y.js"] {
+        std::fs::write(folder.path().join(name), "").unwrap();
+    }
+    let (source, arguments) = (
+        Source::Tool("bash"),
+        serde_json::json!({ "command": command }).to_string(),
+    );
+    let mut normaliser = Normaliser::new(version, &UserRules::default()).unwrap();
+    normaliser.learn_hashes(output, source, &arguments);
+    let settled = normaliser.settle(output.into(), source, &arguments, folder.path().to_str().unwrap());
+    normaliser.normalise(&settled, source, &places("/a")).text
+}
+
+#[test]
+fn order_hashes_and_banners_are_the_same_from_normaliser_2() {
+    for (command, text) in [
+        ("ls", "«B c\na|a\nB c»\n"),
+        (
+            "cd /x && find . -type f 2>&1 | head -50",
+            "«./b/z\n./a|./a\n./b/z»\n[exit code: 1]",
+        ),
+        ("ls src; cat a.txt", "«x.js\ny.js|y.js\nx.js»\ntwo\none\n"),
+        ("echo \"a; b\" && ls", "a; b\n«B c.txt\na.txt|a.txt\nB c.txt»\nsrc\n"),
+        (
+            "ls -l; npm test",
+            "total 8\n«-rw-r--r-- 1 a a 1 Dec 26 07:15 B\n|»-rw-r--r-- 1 a a 2 Dec 26 07:15 a\n«|-rw-r--r-- 1 b b 1 Jan  2  2025 B\n»",
+        ),
+        ("ls -R", ".:\n«B\na|a\nB»\n\n«./B:\nx\n\n./a:\ny|./a:\ny\n\n./B:\nx»\n"),
+        (
+            "grep -rn x .",
+            "«./src/x.js:1:x\n|»./a.txt:9:x\n./a.txt:10:x\n«|./src/x.js:1:x\n»",
+        ),
+        ("tree", ".\n«├── B\n│   └── x\n└── a|├── a\n└── B\n    └── x»\n"),
+        (
+            "git diff; npm test",
+            "index «1234567..89abcde|7654321..edcba98» 100644\n@@ -1 +1 @@\n-a\n",
+        ),
+        (
+            "git stash && npm test",
+            "Saved working directory and index state WIP on main: «1234567|abcdef1» fix\n",
+        ),
+        ("git branch -vv; make", "* main «1234567|abcdef1» fix\n"),
+        ("git reset --hard; make", "HEAD is now at «1234567|abcdef1» fix\n"),
+        ("git merge x; make", "Updating «1234567..89abcde|7654321..edcba98»\n"),
+        (
+            "git push; make",
+            "   «1234567..89abcde|7654321..edcba98»  main -> main\n",
+        ),
+        ("git describe", "v1.0-3-g«1234567|abcdef1»\n"),
+        ("git worktree list", "/x  «1234567|abcdef12» [main]\n"),
+        ("git show -s --format='%s | %h'", "fix | «1234567|abcdef1»\n"),
+        ("echo \"at $(git write-tree)\"", "at «123456a|abcdef1»\n"),
+        ("git ls-tree --abbrev HEAD", "100644 blob «1234567|abcdef1»\ta.txt\n"),
+        (
+            "npm test",
+            " RUN  v«3.2.4|4.0.0-beta.1» /a/me/app\nbun test v«1.1.0 (a)|1.2.0 (b)»\n",
+        ),
+        (
+            "pytest",
+            "== test session starts ==\n«plugins: cov-4.1.0\n|»collected 1 item\n",
+        ),
+        ("node -v && npx jest --version", "v«22.1.0|24.3.0»\n«29.7.0|30.0.1»\n"),
+        ("python3 -m pytest --version", "pytest «8.0.0|9.2.0»\n"),
+    ] {
+        let [one, other] = both(text);
+        let with = |version| [&one, &other].map(|output| printed_by(version, command, output));
+        let [one, other] = with(Version::V2);
+        assert_eq!(one, other, "{command}");
+        let [one, other] = with(Version::V1);
+        assert_ne!(one, other, "normaliser 1 has changed: {command}");
+    }
+}
+
+#[test]
+fn names_counts_and_content_beside_that_noise_still_differ() {
+    for (command, text) in [
+        ("ls", "a\n«b|c»\n"),
+        ("ls", "a\n«a\n|»"),
+        ("ls -R", "./a:\n«x|y»\n\n./b:\n«y|x»\n"),
+        ("ls -S", "«a\nb|b\na»\n"),
+        ("ls; cat order", "a.txt\n«one\ntwo|two\none»\n"),
+        ("cat order", "«a.txt\nsrc|src\na.txt»\n"),
+        ("grep -r x .", "«./a.txt:x1\n./a.txt:x2|./a.txt:x2\n./a.txt:x1»\n"),
+        ("git diff; git log -p", "@@ -1 +1 @@\n+sum «123456a|abcdef1»\n"),
+        ("git status", "\t«123456a|abcdef1»\n"),
+        ("git log --stat", " app.«123456a|abcdef1».js | 1 +\n"),
+        ("git show -s", "    Fix order «1234567|7654321»\n"),
+        ("git show HEAD:sums", "«123456a|abcdef1»\n"),
+        ("git stash; sha1sum a", "«123456a|abcdef1»  a\n"),
+        ("git cat-file -s HEAD", "«1234567|7654321»\n"),
+        ("node -v; cat VERSION", "v22.1.0\nv1.0.«0|1»\n"),
+        ("node cli.js --version", "v1.0.«0|1»\n"),
+        ("npm test", "> app@1.0.«0|1» test\n"),
+    ] {
+        let [one, other] = both(text).map(|output| printed_by(Version::V2, command, &output));
+        assert_ne!(one, other, "{command}");
+    }
+}
