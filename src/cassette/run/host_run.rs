@@ -10,7 +10,7 @@ use super::normalise::{Machine, Version};
 use super::outcome::{Failure, Outcome};
 use super::parts::RequestPart;
 use super::player::{Answer, Player};
-use super::recorder::Recorder;
+use super::recorder::{Kept, Recorder};
 use super::settings::{Mode, Settings, draft_of};
 use super::supervisor::Claim;
 use crate::cancel::Cancel;
@@ -130,12 +130,16 @@ impl HostRun {
         {
             let mut answer = player.answer(&call)?;
             if let (Some(recorder), Answer::Recorded { index, ticket, .. }) = (&mut self.recorder, &mut answer) {
-                let marks = index.map_or(0, |index| player.cassette.calls[index].redacted.prose);
-                *ticket = Some(recorder.begin(call, marks)?);
+                let kept = index.map(|index| player.kept_of(index, &call.workspace));
+                *ticket = Some(recorder.begin(call, kept.unwrap_or_default())?);
             }
             return Ok(Action::Replay(answer));
         }
-        let ticket = self.recorder.as_mut().ok_or_else(closed)?.begin(call, 0)?;
+        let ticket = self
+            .recorder
+            .as_mut()
+            .ok_or_else(closed)?
+            .begin(call, Kept::default())?;
         Ok(Action::Ask { ticket })
     }
 

@@ -18,6 +18,7 @@ use super::format::{Call, Head, Order, Part, Response};
 use super::mismatch::{Departure, Mismatch, advice_to_go_live, advice_to_update};
 use super::normalise::Machine;
 use super::parts::{Fingerprinter, LivePart};
+use super::recorder::Kept;
 use super::request_delta::RequestExpander;
 use super::response::Values;
 use super::secrets::ReplayedSecrets;
@@ -180,6 +181,22 @@ impl Player {
         let step = self.steps.get(head).map_or(1, |last| last + 1);
         self.is_live |= head.is_main() && self.settings.live_from == Some(step);
         self.is_live
+    }
+
+    /// What an update must carry over from a call that has just been answered.
+    pub fn kept_of(&mut self, index: usize, workspace: &str) -> Kept {
+        let call = &self.cassette.calls[index];
+        let values = Values {
+            places: &self.fingerprinter.places(workspace),
+            ids: &self.ids,
+            secrets: &self.secrets.values,
+            renamed: &self.added_ids.renamed,
+        };
+        let names = response::references_in(&call.response).into_iter();
+        Kept {
+            marks: call.redacted.prose,
+            references: names.filter_map(|name| Some((values.get(&name).ok()?, name))).collect(),
+        }
     }
 
     /// Whether the run has differed from the recording in a way that was let pass.

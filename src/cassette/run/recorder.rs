@@ -14,13 +14,22 @@ use super::settings::{Settings, draft_of};
 use super::{NO_CALL, request_delta, response};
 use crate::error::{Code, Error, IoContext, Result};
 
+/// What a reply that an update keeps no longer shows, once it is filled in for this run.
+#[derive(Default)]
+pub struct Kept {
+    /// In its prose.
+    pub marks: u64,
+    /// This run's value and the placeholder's name, for each reference to a secret.
+    pub references: Vec<(String, String)>,
+}
+
 struct Started {
     head: Head,
     parts: Vec<Arc<Part>>,
     places: Arc<KnownFolders>,
     order: Order,
     at_rest: bool,
-    earlier_marks: u64,
+    kept: Kept,
 }
 
 pub struct Recorder {
@@ -33,6 +42,8 @@ pub struct Recorder {
     latest: HashMap<String, (u32, Vec<Arc<Part>>)>,
     /// Kept because a later reply can show that an earlier call holds a secret.
     pub calls: Vec<Call>,
+    /// How many of the repeated secrets those calls have been searched for.
+    hidden_secrets: usize,
     last_event: Instant,
     longest_wait: Duration,
     had_no_key: bool,
@@ -72,6 +83,7 @@ impl Recorder {
             steps: HashMap::new(),
             latest: HashMap::new(),
             calls: Vec::new(),
+            hidden_secrets: 0,
             last_event: Instant::now(),
             longest_wait,
             had_no_key: false,
@@ -79,9 +91,14 @@ impl Recorder {
         })
     }
 
-    /// Gives the ticket that [`Self::end`] takes. A reply that an update keeps may have `earlier_marks` in its prose.
-    pub fn begin(&mut self, begin: ModelCall, earlier_marks: u64) -> Result<u32> {
+    /// Gives the ticket that [`Self::end`] takes.
+    pub fn begin(&mut self, begin: ModelCall, kept: Kept) -> Result<u32> {
         self.note_event();
+        for (value, name) in &kept.references {
+            self.fingerprinter
+                .secrets
+                .keep_reference(value, name.strip_prefix("env:"));
+        }
         let parts = self
             .fingerprinter
             .request(&begin.parts)?
@@ -101,7 +118,7 @@ impl Recorder {
             places,
             order,
             at_rest: begin.at_rest,
-            earlier_marks,
+            kept,
         }));
         Ok(self.started.len() as u32 - 1)
     }
@@ -115,7 +132,7 @@ impl Recorder {
             places,
             mut order,
             at_rest,
-            earlier_marks,
+            kept,
         } = started.ok_or_else(|| Error::new(Code::Internal, "a model call ended twice"))?;
         self.had_no_key |= live.finish()["failure"]["code"] == "MISSING_CREDENTIAL";
         order.optional = at_rest && (live.abandoned || head.is_child());
@@ -124,7 +141,6 @@ impl Recorder {
             .entry(head.clone())
             .and_modify(|step| *step += 1)
             .or_insert(1);
-        let known_secrets = self.fingerprinter.secrets.repeated.len();
         let (response, mut redacted) = response::store(live, &head.at(step), &mut self.fingerprinter, &places)?;
         if redacted.prose > 0 {
             let need = "a replay needs --allow-redacted-replay or allowRedactedReplay";
@@ -133,7 +149,18 @@ impl Recorder {
                 head.at(step)
             ));
         }
-        redacted.prose += earlier_marks;
+        redacted.prose += kept.marks;
+        if !kept.references.is_empty()
+            && !response.abandoned
+            && response::references_in(&response).len() < kept.references.len()
+        {
+            let message = format!(
+                "{}: the reply repeats a secret whose value in this run is too plain to be told from other text; \
+                 update with a random value of 8 characters or more",
+                head.at(step)
+            );
+            return Err(Error::new(Code::CassetteRedacted, message));
+        }
 
         // A child starts from its parent's tools and, if forked, from its history.
         let parent = head.agent.rsplit_once('/').map(|(parent, _)| parent);
@@ -155,11 +182,12 @@ impl Recorder {
         };
         let repeated = &self.fingerprinter.secrets.repeated;
         let mut must_rewrite = false;
-        if repeated.len() > known_secrets {
+        if repeated.len() > self.hidden_secrets {
             for earlier in &mut self.calls {
-                must_rewrite |= response::hide_repeated(earlier, &repeated[known_secrets..]);
+                must_rewrite |= response::hide_repeated(earlier, &repeated[self.hidden_secrets..]);
             }
         }
+        self.hidden_secrets = repeated.len();
         if must_rewrite {
             self.writer.rewrite(&self.header, &self.calls)?;
         }

@@ -12,10 +12,11 @@ use serde_json::Value;
 use super::compare::differences;
 use super::file::{Entry, Reader, RunCassette, Writer, with_remedy};
 use super::format::{Call, Head, Header, Piece, Seal, Storage};
+use super::normalise::Version;
 use super::parts::LivePart;
 use super::player::obstacle_in;
 use super::request_delta::RequestExpander;
-use super::response::{MEMBER_RULE, redact_members, texts_in, variables_in};
+use super::response::{MEMBER_RULE, redact_members, references_in, texts_in};
 use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
@@ -80,7 +81,9 @@ pub fn summarize(lines: Lines, lists_calls: bool, cancel: &Cancel) -> Result<Sum
         redacted_replies += usize::from(call.redacted.prose > 0);
         redacted_arguments += call.redacted.arguments.len();
         unreplayable = unreplayable.or_else(|| obstacle_in(&call));
-        variables.extend(variables_in(&call.response));
+        for name in references_in(&call.response) {
+            variables.extend(name.strip_prefix("env:").map(str::to_owned));
+        }
         listed.extend(lists_calls.then(|| list(&call)));
         agents.insert(call.agent);
     };
@@ -271,8 +274,10 @@ pub struct Secret {
 
 /// Looks for what today's rules would redact, and for what redaction cannot change: secrets used as member names.
 pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
+    let mut reader = Reader::new(lines)?;
     let redactor = Redactor::new(&redact::Options {
-        keep_dummies: true,
+        // Earlier recordings had stock dummies redacted like any secret.
+        keep_dummies: reader.header.normaliser >= Version::V2,
         ..Default::default()
     })?;
     let mut findings = Vec::new();
@@ -293,7 +298,6 @@ pub fn scan(lines: Lines, cancel: &Cancel) -> Result<Scan> {
             count,
         }));
     };
-    let mut reader = Reader::new(lines)?;
     search(1, "rules", serde_json::json!(reader.header.rules));
     let mut model_calls = 0;
     while let Entry::Call(mut call) = reader.next_record().map_err(with_remedy)? {

@@ -267,11 +267,8 @@ fn take_secret_members(value: &mut Value, redactor: &Redactor) -> Vec<Value> {
 
 fn copy_marks(marked: &Value, value: &mut Value, taken: &mut Vec<Value>) {
     match value {
-        _ if *marked == MARK => {
-            if !holds_no_secret(value) {
-                taken.push(std::mem::replace(value, MARK.into()));
-            }
-        }
+        _ if holds_no_secret(value) => {}
+        _ if *marked == MARK => taken.push(std::mem::replace(value, MARK.into())),
         Value::Array(items) => {
             for (at, item) in items.iter_mut().enumerate() {
                 copy_marks(&marked[at], item, taken);
@@ -310,7 +307,7 @@ pub struct Values<'a> {
 
 impl Values<'_> {
     /// Fails with what this run lacks.
-    fn get(&self, name: &str) -> Result<String, String> {
+    pub fn get(&self, name: &str) -> Result<String, String> {
         if let Some(place) = KnownFolder::named(name) {
             return Ok(self.places.path(place).to_owned());
         }
@@ -392,11 +389,12 @@ fn fill(template: &str, values: &Values, spell: impl Fn(&str, &str) -> String) -
     Ok(out + rest)
 }
 
-/// The variables from which a replay takes secrets for this response.
-pub fn variables_in(response: &Response) -> Vec<String> {
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new("⟦⟦|⟦env:([^⟧]*)⟧").expect("the pattern is valid"));
+/// The names of the placeholders for secrets, such as `secret:1` and `env:NAME`, in order.
+pub fn references_in(response: &Response) -> Vec<String> {
+    static REFERENCE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("⟦⟦|⟦((?:secret|env):[^⟧]*)⟧").expect("the pattern is valid"));
     let text = serde_json::json!(response).to_string();
-    let names = VARIABLE.captures_iter(&text).filter_map(|found| found.get(1));
+    let names = REFERENCE.captures_iter(&text).filter_map(|found| found.get(1));
     names.map(|name| name.as_str().to_owned()).collect()
 }
 

@@ -20,9 +20,8 @@ pub struct KnownSecrets {
 impl KnownSecrets {
     /// A short word is left out, since it would be found in any prose.
     pub fn add(&mut self, value: &str, rule: &'static str) {
-        let is_short_word = value.len() < UNMISTAKABLE && value.chars().all(char::is_alphabetic);
         if let Some(start) = value.as_bytes().first_chunk()
-            && !is_short_word
+            && !is_short_word(value)
         {
             self.starts.insert(*start);
             self.rules.entry(value.into()).or_insert(rule);
@@ -58,6 +57,10 @@ impl KnownSecrets {
         }
         None
     }
+}
+
+pub fn is_short_word(value: &str) -> bool {
+    value.len() < UNMISTAKABLE && value.chars().all(char::is_alphabetic)
 }
 
 pub fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {

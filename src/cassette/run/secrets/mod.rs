@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::known::occurrences;
-use self::known::{KnownSecrets, SHORTEST};
+use self::known::{KnownSecrets, SHORTEST, is_short_word};
 pub use self::replayed::ReplayedSecrets;
 use super::format::{Kind, SecretPart};
 use super::normalise::{CLOSE, OPEN, splice};
@@ -179,6 +179,16 @@ impl Secrets {
         if self.known.find(value).is_empty() {
             self.origin(value, is_dummy);
         }
+    }
+
+    /// For an update: what was a reference stays one, though no rule might find this run's value.
+    pub fn keep_reference(&mut self, value: &str, variable: Option<&str>) {
+        self.search();
+        if let Some(name) = variable {
+            self.variables.insert(value.to_owned(), name.to_owned());
+        }
+        let is_dummy = self.lenient.find(format!("password=\"{value}\"").as_bytes()).is_empty();
+        self.origin(value, is_dummy || is_short_word(value));
     }
 
     /// The parts with repeated secrets that no earlier call has described as they are now.
