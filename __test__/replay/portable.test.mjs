@@ -245,13 +245,14 @@ test('a session of the web host records and replays', async t => {
 test("CI variables, the order of listings and git's hashes are no differences, but a name is", async t => {
   const script = agents({
     'Look.': [
-      bash('echo "[$CI|$GITHUB_ACTIONS|$GITLAB_CI|$GITHUB_REF]"; echo "$GITHUB_SHA" > kept.txt'),
+      bash('echo "[$CI|$GITHUB_ACTIONS|$GITLAB_CI|$GITHUB_REF]"'),
       bash('ls $ORDER; cat a.txt; ls -lR $ORDER'),
       bash(
         'date +%N > stamp; git add stamp; git commit -qm next; git tag -a -m v v1 HEAD~; git describe; git branch -v; ' +
           'git ls-tree HEAD; git cat-file -p HEAD~ | head -1; git diff HEAD~ --raw; git reset --hard HEAD~; git worktree list',
       ),
       ({ toolResults }) => bash(`git show -s --format=%s ${/-g([0-9a-f]+)/.exec(toolResults[2])[1]} > subject.txt`),
+      bash('echo "$GITHUB_SHA" > kept.txt'),
       'seen',
     ],
   })
