@@ -99,9 +99,9 @@ test('a secret that the model repeats is stored as a reference, and a replay fil
   // An update keeps the references, though no rule finds its values, or else refuses.
   const plain = await machine(t, { files: files('test', 'none', 'another-pin') })
   assertFailed(await plain.replay(file, 'Deploy.', { flags: ['--update'], env }), 1, /too plain/)
-  const updating = await machine(t, { files: files('ax9-k2', unused, 'another-pin') })
+  const updating = await machine(t, { files: files('local-9', unused, 'another-pin') })
   assertFailed(await updating.replay(file, 'Deploy.', { flags: ['--update'], env }), 0, /retake: updated/)
-  assert.doesNotMatch(readFileSync(file, 'utf8'), /ax9-k2|another-pin|from-ci/)
+  assert.doesNotMatch(readFileSync(file, 'utf8'), /local-9|another-pin|from-ci/)
 
   const changed = await machine(t, { files: files(token('d'), unused, bare, 81) })
   const shown = await changed.replay(file, 'Deploy.', { flags: ['--show-diff'], env })

@@ -188,7 +188,8 @@ impl Secrets {
             self.variables.insert(value.to_owned(), name.to_owned());
         }
         let is_dummy = self.lenient.find(format!("password=\"{value}\"").as_bytes()).is_empty();
-        self.origin(value, is_dummy || is_short_word(value));
+        let is_word = value.chars().all(char::is_alphabetic);
+        self.origin(value, (is_dummy && is_word) || is_short_word(value));
     }
 
     /// The parts with repeated secrets that no earlier call has described as they are now.
