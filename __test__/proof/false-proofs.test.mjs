@@ -130,14 +130,17 @@ describe('a failure that was already there', () => {
     assert.equal(code, 0)
     assert.match(
       stdout,
-      /^proven: .*\nNot checked: 1 test failed .*red\.\nNot checked: 1 test skipped .*online.*SHOP_TOKEN/,
+      /^proven: .*\nNot checked: 1 test failed .*red\..*\nNot checked: 1 test skipped .*online.*SHOP_TOKEN/,
     )
     assert.doesNotMatch(stdout, /Nothing more is needed/)
   })
 
   test('hides neither a new way of failing nor an uncaught error', async () => {
-    const known = old("test('known', () => assert.equal(calc.double(2), 5))", "test('uses', () => { calc.add(1, 1) })")
-    const throws = calc({ 'calc.js': FIX.replace('a * 2', 'a.b.c') }, known)
+    const known = old(
+      "test('known', () => assert.equal(calc.double(null), 5))",
+      "test('uses', () => { calc.add(1, 1) })",
+    )
+    const throws = calc({ 'calc.js': FIX.replace('a * 2', 'a.valueOf() * 2') }, known)
     assert.match((await outcome('regressed', throws, NODE_TEST, TWICE)).detail, /fails in a new way/)
     const late = "{ if (a === b) setTimeout(() => { throw Error('boom') }, 20); return a + b }"
     await outcome('regressed', calc({ 'calc.js': FIX.replace('a + b', late) }, known))

@@ -199,7 +199,7 @@ describe('workspaces', () => {
     })
   }
 
-  test('an installed package that imports a workspace package gets the side's own', async () => {
+  test('an installed package that imports a workspace package gets that of its side', async () => {
     const cwd = await workspace('npm')
     edit(cwd, {
       'node_modules/relay/index.js': "module.exports = require('@ws/calc')",
