@@ -76,7 +76,8 @@ export declare function escapeLines(text: string): string
 export declare function escapeText(text: string): string
 
 /**
- * The start and the end of each secret, in code units. Copying the text back would cost more than searching it.
+ * Three numbers for each secret: its start and its end in code units, and the `Encoding` of its mark.
+ * Copying the text back would cost more than searching it.
  * It comes in slices that split no pair, since a whole copy in UTF-16 would too.
  */
 export declare function findSecrets(slices: string[], options: string): Uint32Array

@@ -5,6 +5,10 @@ import type { RedactOptions } from './core/wire.js'
 /** Small enough for the core's copy to stay in the processor's cache. */
 const SLICE_UNITS = 1 << 14
 
+const MARK = '[REDACTED]'
+/** By the core's `Encoding`: the mark itself, and as it stands in UTF-16 that was read as 8-bit text. */
+const MARKS = [MARK, MARK.replace(/./g, '$&\0'), MARK.replace(/./g, '\0$&')]
+
 export interface RedactResult {
   /** The text with `[REDACTED]` in place of each secret. */
   text: string
@@ -17,8 +21,12 @@ export function redact(text: string, options: RedactOptions = {}): RedactResult 
   if (typeof text !== 'string') throw codedError('INVALID_ARGUMENT', 'redact takes a string; decode bytes first')
   const edges = native.findSecrets(slices(text), serialise(options))
   let redacted = ''
-  for (let at = 0; at < edges.length; at += 2) redacted += `${text.slice(edges[at - 1] ?? 0, edges[at])}[REDACTED]`
-  return { text: redacted + text.slice(edges.at(-1) ?? 0), count: edges.length / 2 }
+  let copied = 0
+  for (let at = 0; at < edges.length; at += 3) {
+    redacted += text.slice(copied, edges[at]) + MARKS[edges[at + 2]!]
+    copied = edges[at + 1]!
+  }
+  return { text: redacted + text.slice(copied), count: edges.length / 3 }
 }
 
 function serialise(options: RedactOptions): string {

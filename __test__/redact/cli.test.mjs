@@ -87,8 +87,24 @@ test('a byte order mark is not part of the first line', async () => {
   )
 })
 
-test('UTF-16 is refused, since its secrets would pass through', async () => {
-  const run = await retake(['redact'], { input: Buffer.from(`\ufeff${token}`, 'utf16le') })
-  assert.deepEqual([run.code, run.stdout], [1, ''])
-  assert.match(run.stderr, /UTF-16/)
+test('--explain gives the place and the rule of each finding, and none of its text', async () => {
+  const { stderr } = await retake(['redact', '--explain'], {
+    input: `ok\nuse ${token} or password=Winter24!\n\n${token}`,
+  })
+  assert.deepEqual(stderr.split('\n'), [
+    '2:5: github-token: it has the shape of this kind of token',
+    '2:58: named-secret/letters-and-symbols: it mixes letters and symbols as no identifier does',
+    '4:1: github-token: it has the shape of this kind of token',
+    '',
+  ])
+})
+
+test('--rules lists each rule with an example on each side', async () => {
+  const { stdout } = await retake(['redact', '--rules'])
+  assert.match(stdout, /^(?:(?:mask|keep) [a-z-]+: .+\n {2}masked: .+\n {2}kept: .+\n)+$/)
+})
+
+test('--keep-dummies lets a check pass on stock dummies alone', async () => {
+  const check = async input => (await retake(['redact', '--check', '--keep-dummies'], { input })).code
+  assert.deepEqual([await check('password=password123'), await check('password=Winter24!')], [0, 2])
 })

@@ -4,6 +4,7 @@ import { redact } from 'dsh-retake'
 import { ALPHANUMERIC, seeded } from '../support/random.ts'
 import { firstCorpus, groupOf, isWrong } from './corpus.ts'
 import { secondCorpus } from './second-corpus.ts'
+import { assertRedacts } from './marks.ts'
 
 const random = seeded(1)
 const alnum = length => random.text(ALPHANUMERIC, length)
@@ -12,14 +13,6 @@ const fence = (word, label = 'RSA PRIVATE KEY') => `-----${word} ${label}-----`
 const token = `ghp_${alnum(36)}`
 const ESC = '\u001b'
 const inPlaces = places => places.map(place => place.replaceAll('§', '«q7Zk39dXw2Pv8Rj4»'))
-
-/** Checks that what stands between « and » becomes a mark, and that nothing else changes. */
-function assertRedacts(lines, options) {
-  for (const line of lines) {
-    const expected = { text: line.replaceAll(/«.*?»/gs, '[REDACTED]'), count: line.split('«').length - 1 }
-    assert.deepEqual(redact(line.replaceAll(/[«»]/g, ''), options), expected)
-  }
-}
 
 for (const [name, corpus] of Object.entries({ first: firstCorpus, second: secondCorpus })) {
   test(`the ${name} corpus meets the targets, and no harmless line changes`, () => {

@@ -7,7 +7,8 @@ use retake_core::json::Text;
 use retake_core::redact::Redactor;
 use retake_core::wire::from_json;
 
-/// The start and the end of each secret, in code units. Copying the text back would cost more than searching it.
+/// Three numbers for each secret: its start and its end in code units, and the `Encoding` of its mark.
+/// Copying the text back would cost more than searching it.
 /// It comes in slices that split no pair, since a whole copy in UTF-16 would too.
 #[napi(ts_args_type = "slices: string[], options: string")]
 pub fn find_secrets(env: &Env, slices: Array, options: String) -> napi::Result<Uint32Array> {
@@ -20,16 +21,16 @@ pub fn find_secrets(env: &Env, slices: Array, options: String) -> napi::Result<U
     call(env, || {
         let redactor = Redactor::new(&from_json("redact options", &options)?)?;
         let (mut byte, mut unit) = (0, 0);
-        let edges = redactor
-            .find(&bytes)
-            .into_iter()
-            .flat_map(|found| [found.span.start, found.span.end])
-            .map(|edge| {
+        let mut edges = Vec::new();
+        for found in redactor.find(&bytes) {
+            for edge in [found.span.start, found.span.end] {
                 unit += count_units(&bytes[byte..edge]);
                 byte = edge;
-                unit
-            });
-        Ok(Uint32Array::new(edges.collect()))
+                edges.push(unit);
+            }
+            edges.push(found.encoding as u32);
+        }
+        Ok(Uint32Array::new(edges))
     })
 }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::{Answer, console};
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, IoContext, Result};
-use crate::redact::{Options, Redactor, is_too_short};
+use crate::redact::{Explanation, Options, RULES, Redactor, Verdict, is_too_short};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +29,12 @@ pub struct Args {
     /// Print the count of each rule on standard error
     #[arg(long)]
     counts: bool,
+    /// Print the line, column and rule of each finding on standard error, but never its text
+    #[arg(long)]
+    explain: bool,
+    /// Print the rules for named values, in order, and read nothing
+    #[arg(long, exclusive = true)]
+    rules: bool,
     /// Exit 2 if anything was redacted
     #[arg(long)]
     check: bool,
@@ -44,6 +50,10 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             "redact reads standard input alone; write `retake redact < FILE`",
         ));
     }
+    if args.rules {
+        print_rules()?;
+        return Ok(Answer::Yes);
+    }
     let known_values = args
         .variables
         .iter()
@@ -57,22 +67,18 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
         keep_dummies: args.keep_dummies,
     })?
     .stream();
+    if args.explain {
+        stream = stream.explaining();
+    }
     let input = read_in_background();
-    let (mut out, mut is_first) = (Vec::new(), true);
+    let mut out = Vec::new();
     loop {
         cancel.check()?;
         match input.recv_timeout(Duration::from_millis(50)) {
             Ok(chunk) => {
                 let chunk = chunk.at("read from", "standard input")?;
-                if std::mem::take(&mut is_first)
-                    && matches!(chunk[..], [0xff, 0xfe, 1..=0xff, 0, ..] | [0xfe, 0xff, 0, 1..=0xff, ..])
-                {
-                    return Err(Error::new(
-                        Code::InvalidArgument,
-                        "standard input is UTF-16, in which no secret would be found; convert it to UTF-8",
-                    ));
-                }
                 stream.push(&chunk, &mut out);
+                explain(&stream.take_explanations());
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
@@ -82,7 +88,8 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
             return Ok(Answer::Yes);
         }
     }
-    let counts = stream.finish(&mut out);
+    let (counts, explanations) = stream.finish_explained(&mut out);
+    explain(&explanations);
     flush(&mut out)?;
     if args.counts {
         counts
@@ -94,6 +101,23 @@ pub fn run(args: Args, cancel: &Cancel) -> Result<Answer> {
     } else {
         Answer::Yes
     })
+}
+
+fn explain(explanations: &[Explanation]) {
+    for explanation in explanations {
+        console::warn(&explanation.to_string());
+    }
+}
+
+fn print_rules() -> Result<()> {
+    for rule in RULES {
+        let verdict = if rule.verdict == Verdict::Mask { "mask" } else { "keep" };
+        console::print(&format!(
+            "{verdict} {}: {}\n  masked: {}\n  kept:   {}",
+            rule.name, rule.why, rule.masked, rule.kept
+        ))?;
+    }
+    Ok(())
 }
 
 fn variable(index: usize, name: &str) -> Result<String> {

@@ -2,18 +2,32 @@
 
 use std::ops::Range;
 
-use super::MARK;
+use super::candidate::{Candidate, Form};
 use super::finding::Finding;
-use super::names::{self, Name, is_constant};
-use super::randomness::{is_generated, is_listed, is_wordy, leading, pieces, trailing, words};
-use super::syntax::{self, Link, Literal, is_name_byte};
-use super::values::{self, Form};
-use super::{collections, cookies};
+use super::names::{self, LONGEST_NAME, Name, is_constant};
+use super::randomness::{is_generated, is_listed, is_wordy, leading, pieces, trailing};
+use super::syntax::{self, Link, Literal, SAMPLE, is_name_byte};
+use super::{MARK, cells, collections, cookies, extent, values};
 
 pub(super) const RULE: &str = "named-secret";
-pub(super) const LONGEST_NAME: usize = 96;
 const SCHEMES: &str =
     "bearer basic token bot apikey api-key key oauth negotiate ntlm ssws splunk jwt dpop klaviyo-api-key";
+/// Words around a flag that show it to be the subject of a sentence, and no part of a command.
+const ABOUT_FLAGS: &str = "use using pass specify provide add via option options flag flags argument parameter switch \
+    instead requires cannot can will may when unknown missing stdin";
+/// With so many names within one sample, each value is read only up to the next, lest the text be read over and over.
+const CROWD: usize = 8;
+/// How far a sentence may go from a name to the colon before its value.
+const LONGEST_CLAUSE: usize = 80;
+/// Shorter lower-case words after a name are more often a remark than a passphrase.
+const SHORTEST_PHRASE: usize = 19;
+
+/// What the names in a line mean for the text around them.
+#[derive(Default)]
+pub(super) struct Names {
+    pub awaited: Option<Awaited>,
+    pub may_fill_cell: bool,
+}
 
 /// A name whose value is due on the next line.
 #[derive(Clone, Copy)]
@@ -23,16 +37,28 @@ pub(super) struct Awaited {
 }
 
 /// `places` lie within candidate names, in order.
-pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Option<Awaited> {
-    let (mut done, mut listed, mut awaited) = (0, 0, None);
-    let mut cookies_end = 0;
-    for &place in places {
+pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Names {
+    let (mut done, mut listed, mut cookies_end) = (0, 0, 0);
+    let mut names = Names::default();
+    let mut last: (&[u8], _) = (b"", None);
+    for (index, &place) in places.iter().enumerate() {
         if place < done {
             continue;
         }
-        let (span, name) = name_at(line, place);
+        let (phrase, span) = name_at(line, place);
         done = span.end;
-        let Some(name) = name else { continue };
+        if last.0 != &line[phrase.clone()] {
+            last = (&line[phrase.clone()], classify(&line[phrase], &line[span.clone()]));
+        }
+        let Some(name) = last.1 else { continue };
+        names.may_fill_cell |= cells::may_end_cell(&line[span.end..]);
+        // A command that names a secret may print it.
+        if line.starts_with(b"$ ") || (line.ends_with(b":") && line.len() - span.end <= LONGEST_CLAUSE) {
+            names.awaited = names.awaited.or(Some(Awaited {
+                name,
+                link: Link::Loose,
+            }));
+        }
         let Some((link, at)) = syntax::link_after(line, &span) else {
             continue;
         };
@@ -40,17 +66,64 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
             listed = collections::find_inline(line, at, findings);
         }
         if syntax::is_line_end(&line[at..]) {
-            awaited = Some(Awaited { name, link });
-        } else if name == Name::Cookie {
+            names.awaited = Some(Awaited { name, link });
+            continue;
+        }
+        if name == Name::Cookie {
             if at >= cookies_end {
                 cookies_end = cookies::find(line, at, findings);
             }
-        } else if let Some(found) = value_at(line, &span, name, link, at) {
+            continue;
+        }
+        if let Some(end) = end_in_crowd(line, at, &places[index + 1..])
+            && value_at(&line[..end], &span, name, link, at).is_none()
+        {
+            continue;
+        }
+        if let Some(found) = value_at(line, &span, name, link, at).or_else(|| after_clause(line, &span, name)) {
             done = found.span.end;
+            findings.extend(syntax::changed_to(line, &found));
             findings.push(found);
         }
     }
-    awaited
+    names
+}
+
+/// Where the next assignment starts, if the unquoted value at `at` is crowded with names.
+fn end_in_crowd(line: &[u8], at: usize, later: &[usize]) -> Option<usize> {
+    if *later.get(CROWD)? >= at + SAMPLE || !is_name_byte(line[at]) {
+        return None;
+    }
+    let next = *later[..CROWD].iter().find(|&&place| place >= at)?;
+    let end = next + leading(&line[next..line.len().min(next + LONGEST_NAME)], is_name_byte);
+    matches!(line.get(end), Some(b'=' | b':')).then(|| next - trailing(&line[at..next], SAMPLE, is_name_byte))
+}
+
+/// The value in "the password for the admin user is: …".
+fn after_clause(line: &[u8], name_span: &Range<usize>, name: Name) -> Option<Finding> {
+    if !matches!(name, Name::Password | Name::Secret | Name::Token) {
+        return None;
+    }
+    let clause = line[name_span.end..line.len().min(name_span.end + LONGEST_CLAUSE)].strip_prefix(b" ")?;
+    if !is_listed(
+        "for of is has generated created",
+        &clause[..leading(clause, is_name_byte)],
+    ) {
+        return None;
+    }
+    let link_at = |at: usize| {
+        let link = [" is: ", ": ", " is ", " to ", " = "]
+            .into_iter()
+            .find(|link| clause[at..].starts_with(link.as_bytes()))?;
+        Some((at, link.len()))
+    };
+    let (end, length) = (0..clause.len()).rev().find_map(link_at)?;
+    let Literal { span, is_quoted } = syntax::literal_at(line, name_span.end + 1 + end + length, false)?;
+    let value = syntax::sample(line, &span);
+    if names::is_descriptor(&clause[..end]) || values::is_uuid(value) {
+        return None;
+    }
+    Candidate::new(name, Form::Beside, value).judge(RULE, || syntax::whole(line, span.clone(), is_quoted))
 }
 
 /// `auth: {…}` and its like hold users and hosts too.
@@ -66,9 +139,12 @@ fn holds_collection(line: &[u8], span: &Range<usize>, name: Name, link: Link, at
         }
 }
 
-/// Reads the line after a name. If it is an item of a list, the next may be one too, and is awaited in turn.
+/// Reads the first line after a name that is not blank. If it is an item of a list, the next may be one too, and is awaited in turn.
 pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Finding>) -> Option<Awaited> {
     let indent = leading(line, |byte| byte.is_ascii_whitespace());
+    if indent == line.len() {
+        return Some(awaited);
+    }
     let is_dashed = awaited.link == Link::Assign && line[indent..].starts_with(b"- ");
     find_below(line, indent + if is_dashed { 2 } else { 0 }, awaited, findings);
     (is_dashed || awaited.link == Link::List && matches!(line.get(indent), Some(b'"' | b'\''))).then_some(awaited)
@@ -78,60 +154,74 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
     if name == Name::Cookie && link == Link::List {
         cookies::find(line, start, findings);
     }
-    let member = syntax::value_member(line, 0);
-    let at = member.or((link != Link::Pair).then_some(start));
     let content = line[start..]
         .strip_prefix(b"<string>")
         .or(line[start..].strip_prefix(b"<value>"));
     let element = content.and_then(|text| syntax::element_text(line, line.len() - text.len()));
-    let link = if element.is_some() || member.is_some() {
-        Link::Pair
-    } else {
-        link
-    };
-    let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, at?, false)) else {
+    let is_element = element.is_some();
+    if matches!(name, Name::Password | Name::Phrase) && values::is_word_list(line[start..].trim_ascii_end()) {
+        let span = start..line.trim_ascii_end().len();
+        return findings
+            .extend(Candidate::new(name, Form::Line, syntax::sample(line, &span)).judge(RULE, || span.clone()));
+    }
+    let Some(Literal { span, is_quoted }) = element.or_else(|| syntax::literal_at(line, start, false)) else {
         return;
     };
     let is_alone = line[span.end..].iter().all(|byte| b"\"'`,;) \t".contains(byte));
     let form = match link {
-        Link::Pair if is_quoted => Form::Quoted,
-        Link::Pair | Link::Block => Form::Line,
+        _ if is_element => Form::Quoted,
+        Link::Block => Form::Line,
         _ if is_quoted => Form::Beside,
         _ => Form::Nearby,
     };
-    let is_due = (is_alone || link == Link::Pair) && link != Link::Space && name != Name::Parameter;
-    if is_due && values::is_secret(name, form, syntax::sample(line, &span)) {
-        findings.push(Finding::new(RULE, syntax::whole(line, span, is_quoted)));
+    if (is_alone || is_element) && link != Link::Space && name != Name::Parameter {
+        let candidate = Candidate::new(name, form, syntax::sample(line, &span));
+        findings.extend(candidate.judge(RULE, || syntax::whole(line, span.clone(), is_quoted)));
     }
 }
 
-fn name_at(line: &[u8], place: usize) -> (Range<usize>, Option<Name>) {
-    let is_there = |word: &str| {
+/// The name around a place, with the words that prose parts from it by a space, as in "API key"; and its last word.
+fn name_at(line: &[u8], place: usize) -> (Range<usize>, Range<usize>) {
+    let translated = names::TRANSLATED.iter().find(|(word, _)| {
         line[place..]
             .get(..word.len())
             .is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()))
-    };
-    if let Some((word, name)) = names::TRANSLATED.iter().find(|(word, _)| is_there(word)) {
-        return (place..place + word.len(), Some(*name));
+    });
+    if let Some((word, _)) = translated {
+        return (place..place + word.len(), place..place + word.len());
     }
     let span =
         place - trailing(&line[..place], LONGEST_NAME, is_name_byte)..place + leading(&line[place..], is_name_byte);
-    if span.len() > LONGEST_NAME {
-        return (span, None);
+    if let [b' ', after @ ..] = &line[span.end..] {
+        let next = span.end + 1..span.end + 1 + leading(after, |byte| byte.is_ascii_alphabetic());
+        if names::of_two_words(&line[span.clone()], &line[next.clone()]).is_some() {
+            return (span.start..next.end, next);
+        }
     }
-    // Prose parts a name with a space, as in "API key".
     let start = match line[..span.start].strip_suffix(b" ") {
-        Some(before) if is_listed("key token", &line[span.clone()]) => {
+        Some(before) if is_listed("key token seed answer", &line[span.clone()]) => {
             before.len() - trailing(before, LONGEST_NAME, |byte| byte.is_ascii_alphabetic())
         }
         _ => span.start,
     };
-    let alone = || names::classify(&line[span.clone()]);
-    let name = match names::classify(&line[start..span.end]) {
-        Some(Name::Doubtful) if start < span.start => alone(),
+    (start..span.end, span)
+}
+
+fn classify(phrase: &[u8], last_word: &[u8]) -> Option<Name> {
+    if last_word.len() > LONGEST_NAME {
+        return None;
+    }
+    if !phrase.is_ascii() {
+        return names::TRANSLATED
+            .iter()
+            .find(|(word, _)| phrase.eq_ignore_ascii_case(word.as_bytes()))
+            .map(|&(_, name)| name);
+    }
+    match names::classify(phrase) {
+        // Any word may stand before "key" in prose.
+        Some(Name::Doubtful) if phrase != last_word => names::classify(last_word),
         name => name,
-    };
-    (span, name)
+    }
 }
 
 fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: usize) -> Option<Finding> {
@@ -152,15 +242,18 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     if let Some(found) = after_scheme(line, name, literal.span.start) {
         return Some(found);
     }
-    if name == Name::Password
-        && !literal.is_quoted
-        && matches!(link, Link::Assign | Link::Equals)
-        && line.len() - at < 80
+    let kind = match name {
+        Name::Authorization => "authorization",
+        _ if is_parameter || is_signature => "url-parameter",
+        _ if link == Link::Equals && before.ends_with(b";") => "connection-string",
+        _ => RULE,
+    };
+    let is_chosen = matches!(name, Name::Password | Name::Phrase) && literal.span.start == at && !literal.is_quoted;
+    if is_chosen
+        && !is_parameter
+        && let Some(found) = several_words(line, name_span, name, link, &literal.span)
     {
-        let rest = line[at..].trim_ascii_end();
-        if rest.len() > literal.span.len() && starts_line(before) && is_unquoted_phrase(line[name_span.end], rest) {
-            return Some(Finding::new(RULE, at..at + rest.len()));
-        }
+        return Some(Finding { rule: kind, ..found });
     }
     let value = syntax::sample(line, &literal.span);
     // What another redactor left of a value.
@@ -173,35 +266,81 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
     } else {
         form_of(line, name_span, link, &literal)
     };
+    let whole = || {
+        let span = syntax::whole(line, literal.span.clone(), literal.is_quoted);
+        if !is_chosen || is_parameter || line.get(span.end).is_some_and(|byte| !byte.is_ascii()) {
+            return span;
+        }
+        if link == Link::Assign
+            && starts_line(before)
+            && let Some(rest) = extent::rest_of_line(line, at)
+        {
+            return rest;
+        }
+        let is_variable = link == Link::Equals && is_constant(spelled) && (starts_line(before) || before == b"export ");
+        syntax::with_strong_words(
+            line,
+            if is_variable {
+                extent::whole_word(line, span)
+            } else {
+                span
+            },
+        )
+    };
+    let judge = |form| Candidate::new(name, form, value).spelled(spelled).judge(kind, whole);
     let is_exported = link == Link::Equals && form == Form::Quoted && is_constant(spelled);
-    let is_secret =
-        values::is_secret(name, form, value) || is_exported && values::is_secret(name, Form::Setting, value);
-    // As in `API_KEY=api_key` and `RESET_PASSWORD = "reset"`.
-    let is_echo = || {
-        let (own, said) = (words(spelled), words(value));
-        value
-            .iter()
-            .all(|&byte| is_name_byte(byte) && (!byte.is_ascii_digit() || spelled.contains(&byte)))
-            && !said.is_empty()
-            && said.iter().all(|word| own.contains(word))
-    };
-    if !is_secret || is_echo() {
-        return None;
+    match judge(form) {
+        None if is_exported => judge(Form::Setting),
+        found => found,
     }
-    let rule = match name {
-        Name::Authorization => "authorization",
-        _ if is_parameter || is_signature => "url-parameter",
-        _ if link == Link::Equals && before.ends_with(b";") => "connection-string",
-        _ => RULE,
-    };
-    Some(Finding::new(rule, syntax::whole(line, literal.span, literal.is_quoted)))
 }
 
-/// YAML and env files need no quotes around a passphrase. After `=`, a few words may as well be a command.
-fn is_unquoted_phrase(link: u8, rest: &[u8]) -> bool {
-    let has_four_words =
-        pieces(rest).count() >= 4 && rest.iter().all(|&byte| byte.is_ascii_lowercase() || byte == b' ');
-    (link == b':' && rest.len() >= 20 || has_four_words && rest.len() >= 19) && values::is_phrase(Name::Password, rest)
+/// An unquoted password that its syntax lets go on past its `first` word.
+fn several_words(
+    line: &[u8],
+    name_span: &Range<usize>,
+    name: Name,
+    link: Link,
+    first: &Range<usize>,
+) -> Option<Finding> {
+    let judge =
+        |form, text: Range<usize>, span| Candidate::new(name, form, syntax::sample(line, &text)).judge(RULE, || span);
+    if link == Link::Equals
+        && let Some(span) = extent::in_connection_string(line, name_span, first.start)
+    {
+        let braces = usize::from(line[span.start] == b'{');
+        let text = span.start + braces..span.end - braces;
+        return judge(Form::Setting, text, span);
+    }
+    if link == Link::Space || line.get(first.end) != Some(&b' ') {
+        return None;
+    }
+    let words = first.start
+        ..first.start
+            + leading(&line[first.start..line.len().min(first.start + 2 * SAMPLE)], |byte| {
+                byte.is_ascii_lowercase() || byte == b' '
+            });
+    let words = words.start..words.start + line[words].trim_ascii_end().len();
+    if values::is_word_list(&line[words.clone()]) {
+        return judge(Form::Line, words.clone(), words);
+    }
+    let before = &line[..name_span.start];
+    let is_labelled =
+        starts_line(before) || name == Name::Phrase || is_listed("phrase passphrase", &line[name_span.clone()]);
+    if !is_labelled || link == Link::Loose {
+        return None;
+    }
+    let span = extent::rest_of_line(line, first.start).filter(|span| span.end > first.end)?;
+    let rest = &line[span.clone()];
+    let is_long = rest.len() >= SHORTEST_PHRASE;
+    let has_enough_words =
+        pieces(rest).count() >= values::FEWEST_PHRASE_WORDS && values::is_lower_case_words(rest, b' ');
+    // After `=`, a few words may as well be a command or an expression.
+    let is_yaml = line[name_span.end] == b':';
+    if (is_long && (is_yaml || has_enough_words)) || (is_yaml && values::has_strong_word(rest)) {
+        return judge(Form::Line, span.clone(), span);
+    }
+    None
 }
 
 fn starts_line(before: &[u8]) -> bool {
@@ -231,6 +370,8 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
     };
     match link {
         Link::Space if *is_quoted && (is_flag || is_constant(spelled)) => Form::Quoted,
+        Link::Space if is_flag && is_argument(line, name, span) => Form::Setting,
+        Link::Space if before.ends_with(b" set ") && syntax::is_line_end(after) && !*is_quoted => Form::Bare,
         Link::Space if is_flag || before.ends_with(b"ENV ") => Form::Bare,
         // A list of the names of fields.
         Link::Loose if !is_flag && !is_constant(spelled) && line[name.end..span.start].contains(&b',') => Form::Nearby,
@@ -244,6 +385,26 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
         _ if starts_line(before) && syntax::is_line_end(after) => Form::Line,
         _ => Form::Bare,
     }
+}
+
+/// Whether a word after a flag is its argument, and not part of a help text or of a sentence about the flag.
+fn is_argument(line: &[u8], flag: &Range<usize>, word: &Range<usize>) -> bool {
+    let before = line[flag.start.saturating_sub(SAMPLE)..flag.start].trim_ascii_end();
+    let previous = &before[before.len() - trailing(before, LONGEST_NAME, |byte| byte != b' ')..];
+    let (value, after) = (&line[word.clone()], &line[word.end..]);
+    let is_about_flag = |word: &[u8]| is_listed(ABOUT_FLAGS, word) || values::is_stop_word(word);
+    let is_help =
+        previous.ends_with(b",") || after.starts_with(b"  ") || (previous.is_empty() && !syntax::is_line_end(after));
+    word.start == flag.end + 1
+        && !is_help
+        && value.iter().any(u8::is_ascii_lowercase)
+        && !value.starts_with(b"-")
+        && !is_about_flag(previous)
+        && !is_about_flag(value)
+        && !values::names_a_secret(value)
+        && names::classify(&line[flag.clone()]) == Some(Name::Password)
+        && !line[flag.clone()].starts_with(b"--no-")
+        && !line[flag.clone()].starts_with(b"--ask-")
 }
 
 /// The credentials in `Bearer …` and its like.
@@ -271,14 +432,17 @@ fn after_scheme(line: &[u8], name: Name, at: usize) -> Option<Finding> {
                 .split(|&byte| byte == b'=')
                 .nth(1)
                 .is_some_and(|rest| !rest.is_empty());
-    (!is_word && !is_parameter && values::is_secret(Name::Secret, form, value))
-        .then(|| Finding::new("authorization", syntax::whole(line, span, is_quoted)))
+    if is_word || is_parameter {
+        return None;
+    }
+    Candidate::new(Name::Secret, form, value).judge("authorization", || syntax::whole(line, span.clone(), is_quoted))
 }
 
-/// Whether a member of a parsed document holds a secret, as it would be judged in the document's text.
-pub(super) fn is_secret_string(name: &[u8], value: &[u8]) -> bool {
-    let is_named = |name| {
-        name != Name::Parameter && values::is_secret(name, Form::Quoted, syntax::sample(value, &(0..value.len())))
-    };
-    name.len() <= LONGEST_NAME && !value.contains(&b'\n') && names::classify(name).is_some_and(is_named)
+/// Judges a member of a parsed document as it would be judged in the document's text.
+pub(super) fn find_in_string(name: &[u8], value: &[u8]) -> Option<Finding> {
+    if name.len() > LONGEST_NAME || value.contains(&b'\n') {
+        return None;
+    }
+    let name = names::classify(name).filter(|&name| name != Name::Parameter)?;
+    Candidate::new(name, Form::Quoted, syntax::sample(value, &(0..value.len()))).judge(RULE, || 0..value.len())
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::names;
+use super::finding::Encoding;
 use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
 use super::syntax::is_name_byte;
 use super::values::is_not_example;
+use super::{names, utf16};
 
 pub(super) const HIGH_ENTROPY: &str = "high-entropy";
 /// Base64 of the shortest secret worth decoding.
@@ -87,6 +88,12 @@ pub(super) fn texts_in(run: &[u8]) -> Vec<Vec<u8>> {
                 count -= 8;
                 bytes.push((bits >> count) as u8);
             }
+        }
+        // PowerShell encodes its commands in UTF-16.
+        if bytes.iter().filter(|&&byte| byte == 0).count() * 5 >= bytes.len() * 2
+            && let Some(narrowed) = utf16::narrow(&bytes, Encoding::Utf16Le)
+        {
+            bytes = narrowed.text;
         }
         // Random bytes hold short stretches of text by chance.
         let shortest = bytes.len().clamp(SHORTEST_TEXT, 20);

@@ -4,15 +4,14 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::assignments::{LONGEST_NAME, RULE};
+use super::assignments::RULE;
+use super::candidate::{Candidate, Form};
+use super::context::Context;
 use super::finding::Finding;
-use super::names::{self, Name};
-use super::randomness::leading;
+use super::names::{self, LONGEST_NAME, Name};
+use super::randomness::{is_generated, leading, pieces};
 use super::syntax::{self, Literal, is_name_byte};
-use super::values::{self, Form};
-
-/// How many lines may lie between a manifest's kind and its data.
-const PATIENCE: u8 = 40;
+use super::values;
 
 /// Redacts the generated strings of the array or object that opens at `at`, and returns where it ends.
 pub(super) fn find_inline(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> usize {
@@ -48,61 +47,66 @@ pub(super) fn find_inline(line: &[u8], mut at: usize, findings: &mut Vec<Finding
 fn is_secret_item(line: &[u8], member: &Range<usize>, string: &Range<usize>) -> bool {
     let value = syntax::sample(line, string);
     value.len() >= 10
-        && values::is_generated_token(value)
-        && values::is_secret(Name::Secret, Form::Quoted, value)
+        && values::is_one_token(value)
+        && is_generated(value)
+        && Candidate::new(Name::Secret, Form::Quoted, value).is_secret()
         && !(member.len() <= LONGEST_NAME && names::is_descriptor(&line[member.clone()]))
 }
 
-/// Where the text is in a Kubernetes `Secret`, all of whose data is secret.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Manifest {
-    #[default]
-    Outside,
-    Head {
-        indent: usize,
-        lines_left: u8,
-    },
-    Data {
-        indent: usize,
-    },
-}
+/// The indentation of the data of a Kubernetes `Secret`, all of which is secret, while the text is within it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Manifest(Option<usize>);
 
 impl Manifest {
-    pub fn read(&mut self, line: &[u8], findings: &mut Vec<Finding>) {
-        if *self == Self::Outside && !line.trim_ascii_end().ends_with(b"kind: Secret") {
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn read(&mut self, line: &[u8], context: &Context, findings: &mut Vec<Finding>) {
+        if let Some(indent) = self.0 {
+            if indentation(line) > indent {
+                return find_member(line, indentation(line), findings);
+            }
+            self.0 = None;
+        }
+        if !matches!(
+            line.trim_ascii(),
+            b"data:" | b"stringData:" | b"\"data\": {" | b"\"stringData\": {"
+        ) {
             return;
         }
-        let content = line.trim_ascii();
-        let column = || line.len() - line.trim_ascii_start().len();
-        *self = match *self {
-            _ if content == b"kind: Secret" => Self::Head {
-                indent: column(),
-                lines_left: PATIENCE,
-            },
-            Self::Outside => return,
-            Self::Data { indent } if column() > indent => return find_member(line, column(), findings),
-            _ if content.starts_with(b"---") => Self::Outside,
-            Self::Head { indent, .. } if column() < indent && !content.is_empty() => Self::Outside,
-            Self::Head { indent, .. } | Self::Data { indent }
-                if column() == indent && matches!(content, b"data:" | b"stringData:") =>
-            {
-                Self::Data { indent }
-            }
-            Self::Head {
-                indent,
-                lines_left: left @ 1..,
-            } => Self::Head {
-                indent,
-                lines_left: left - 1,
-            },
-            Self::Head { .. } => Self::Outside,
-            Self::Data { indent } => Self::Head { indent, lines_left: 1 },
-        };
+        // kubectl sorts the members, which puts `kind` after `data`.
+        let indent = indentation(line);
+        let kind = is_secret_kind(context.above(), indent).or_else(|| is_secret_kind(context.below(), indent));
+        if kind == Some(true) {
+            self.0 = Some(indent);
+        }
     }
 }
 
+fn indentation(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+/// `None` if these lines leave the object before they give its kind.
+fn is_secret_kind(lines: impl Iterator<Item = impl AsRef<[u8]>>, indent: usize) -> Option<bool> {
+    for line in lines {
+        let (line, content) = (line.as_ref(), line.as_ref().trim_ascii());
+        if content.is_empty() || indentation(line) > indent {
+            continue;
+        }
+        if indentation(line) < indent || content.starts_with(b"---") {
+            return None;
+        }
+        if let Some(kind) = content.strip_prefix(b"kind:").or(content.strip_prefix(b"\"kind\":")) {
+            return Some(pieces(kind).eq([b"Secret"]));
+        }
+    }
+    None
+}
+
 fn find_member(line: &[u8], at: usize, findings: &mut Vec<Finding>) {
-    let colon = at + leading(&line[at..], is_name_byte);
+    let colon = at + leading(&line[at..], |byte| is_name_byte(byte) || byte == b'"');
     if line[colon..].starts_with(b": ")
         && let Some(Literal { span, is_quoted }) = syntax::literal_at(line, colon + 2, false)
         && span.len() >= 4

@@ -1,10 +1,11 @@
 //! The lists in `Cookie` and `Set-Cookie` headers.
 
+use super::candidate::{Candidate, Form};
 use super::finding::Finding;
 use super::names::Name;
 use super::randomness::{holds, is_generated, is_listed, leading};
 use super::syntax::{self, is_name_byte};
-use super::values::{self, Form};
+use super::values;
 
 const RULE: &str = "cookie";
 const ATTRIBUTES: &str = "path domain expires max-age samesite priority";
@@ -25,7 +26,8 @@ pub(super) fn find(line: &[u8], mut at: usize, findings: &mut Vec<Finding>) -> u
             Some(b'=') if !name.is_empty() => start += 1 + usize::from(line.get(start + 1) == Some(&b'"')),
             Some(b';') => {}
             next => {
-                if name.len() >= 16 && next != Some(&b'(') && values::is_secret(Name::Cookie, Form::Bare, name) {
+                if name.len() >= 16 && next != Some(&b'(') && Candidate::new(Name::Cookie, Form::Bare, name).is_secret()
+                {
                     findings.push(Finding::new(RULE, at..at + name.len()));
                 }
                 return done;
@@ -51,7 +53,7 @@ fn is_secret(name: &[u8], value: &[u8]) -> bool {
     value.len() >= 6
         && !is_listed(ATTRIBUTES, name)
         && values::is_literal(value)
-        && (is_generated(value) || is_session() && values::is_secret(Name::Secret, Form::Setting, value))
+        && (is_generated(value) || (is_session() && Candidate::new(Name::Secret, Form::Setting, value).is_secret()))
 }
 
 /// Where the next cookie starts. Clients join `Set-Cookie` headers with commas.

@@ -9,6 +9,7 @@ use super::randomness::leading;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
+    Utf16,
     Colour,
     Backslashes,
     Entities,
@@ -43,6 +44,21 @@ pub(super) struct Decoded {
 }
 
 impl Decoded {
+    pub fn new(layer: Layer) -> Self {
+        Self {
+            layer,
+            text: Vec::new(),
+            escapes: Vec::new(),
+        }
+    }
+
+    /// Appends what a part of the source stands for.
+    pub fn put(&mut self, plain: &[u8], source: Range<usize>) {
+        self.escapes
+            .push((self.text.len()..self.text.len() + plain.len(), source));
+        self.text.extend_from_slice(plain);
+    }
+
     /// The source without one layer, for each layer that it has, outermost first.
     pub fn each(source: &[u8]) -> impl Iterator<Item = Self> {
         // Two searches rule out all of them on most lines.
@@ -86,12 +102,23 @@ impl Decoded {
         })
     }
 
-    /// Moves a finding, which is never empty, to the source. Colour at its edges stays outside.
-    pub fn in_source(&self, Finding { span, rule }: Finding) -> Finding {
-        Finding::new(
-            rule,
-            self.source_of_byte(span.start).start..self.source_of_byte(span.end - 1).end,
-        )
+    /// Moves a finding to the source. Colour at its edges stays outside.
+    pub fn in_source(&self, found: Finding) -> Finding {
+        let start = self.source_of_byte(found.span.start).start;
+        let end = if found.span.is_empty() {
+            start
+        } else {
+            self.source_of_byte(found.span.end - 1).end
+        };
+        Finding {
+            span: start..end,
+            ..found
+        }
+    }
+
+    /// Whether the source spells this byte in some other way.
+    pub fn is_disguised(&self, at: usize) -> bool {
+        self.source_of_byte(at).len() > 1
     }
 
     fn source_of_byte(&self, at: usize) -> Range<usize> {

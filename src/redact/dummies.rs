@@ -13,6 +13,12 @@ const RESPELLED: &str = "passw0rd p@ssword p@ssw0rd pa55word pa55w0rd pa$$word p
 const COUNTING: &[u8] = b"1234567890";
 const LONGEST: usize = 48;
 
+/// The passwords that images and installers start with.
+pub(super) fn is_stock_account(value: &[u8]) -> bool {
+    const ACCOUNTS: &str = "secret postgres mysql mariadb mongo redis rabbitmq minioadmin elastic root admin guest";
+    value.iter().all(u8::is_ascii_lowercase) && is_listed(ACCOUNTS, value)
+}
+
 /// Whether a value is stock words, with at most a count such as `123` and a closing `!`.
 pub(super) fn is_stock_dummy(value: &[u8]) -> bool {
     if value.is_empty() || value.len() > LONGEST {

@@ -13,15 +13,42 @@ use super::{MARK, Redacted};
 pub struct Finding {
     pub span: Range<usize>,
     pub rule: &'static str,
+    /// For a value found by its name, the entry of [`super::RULES`] that masks it.
+    pub value_rule: Option<&'static str>,
+    pub encoding: Encoding,
+}
+
+/// Of the text that a mark replaces, and so of the mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf16Le,
+    Utf16Be,
 }
 
 impl Finding {
     pub(super) fn new(rule: &'static str, span: Range<usize>) -> Self {
-        Self { span, rule }
+        Self {
+            span,
+            rule,
+            value_rule: None,
+            encoding: Encoding::Utf8,
+        }
     }
 
-    pub(super) fn shifted(self, by: usize) -> Self {
-        Self::new(self.rule, self.span.start + by..self.span.end + by)
+    pub(super) fn shifted(mut self, by: usize) -> Self {
+        self.span = self.span.start + by..self.span.end + by;
+        self
+    }
+
+    pub(super) fn mark(&self) -> &'static [u8] {
+        const WIDE: &[u8] = b"\0[\0R\0E\0D\0A\0C\0T\0E\0D\0]\0";
+        match self.encoding {
+            Encoding::Utf8 => MARK.as_bytes(),
+            Encoding::Utf16Le => &WIDE[1..],
+            Encoding::Utf16Be => &WIDE[..WIDE.len() - 1],
+        }
     }
 }
 
@@ -79,9 +106,9 @@ pub(super) fn with_marks<'a>(text: &'a [u8], findings: &[Finding]) -> Cow<'a, [u
     }
     let mut marked = Vec::with_capacity(text.len());
     let mut copied = 0;
-    for Finding { span, .. } in findings {
+    for found @ Finding { span, .. } in findings {
         marked.extend_from_slice(&text[copied..span.start]);
-        marked.extend_from_slice(MARK.as_bytes());
+        marked.extend_from_slice(found.mark());
         copied = span.end;
     }
     marked.extend_from_slice(&text[copied..]);
@@ -92,10 +119,10 @@ pub(super) fn with_marks<'a>(text: &'a [u8], findings: &[Finding]) -> Cow<'a, [u
 pub(super) fn add_later(findings: &mut Vec<Finding>, later: Vec<Finding>) {
     let (mut copied, mut length) = (0, 0);
     let mark_starts: Vec<usize> = (findings.iter())
-        .map(|Finding { span, .. }| {
-            length += span.start - copied + MARK.len();
-            copied = span.end;
-            length - MARK.len()
+        .map(|found| {
+            length += found.span.start - copied + found.mark().len();
+            copied = found.span.end;
+            length - found.mark().len()
         })
         .collect();
     let original = |at: usize, edge: fn(&Range<usize>) -> usize| {
@@ -103,12 +130,13 @@ pub(super) fn add_later(findings: &mut Vec<Finding>, later: Vec<Finding>) {
             return at;
         };
         let span = &findings[index].span;
-        at.checked_sub(mark_starts[index] + MARK.len())
+        at.checked_sub(mark_starts[index] + findings[index].mark().len())
             .map_or(edge(span), |past| span.end + past)
     };
     let moved: Vec<Finding> = (later.into_iter())
-        .map(|Finding { span, rule }| {
-            Finding::new(rule, original(span.start, |s| s.start)..original(span.end, |s| s.end))
+        .map(|found| Finding {
+            span: original(found.span.start, |s| s.start)..original(found.span.end, |s| s.end),
+            ..found
         })
         .collect();
     findings.extend(moved);

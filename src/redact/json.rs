@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::dummies::is_stock_dummy;
+use super::fields::{self, Role};
 use super::randomness::is_listed;
 use super::stream::{Lines, SHARE, Scope};
 use super::{Counts, Finding, MARK, Redacted, Redactor, assignments, blobs, finding, names};
@@ -71,12 +72,15 @@ impl Redactor {
                 strings.push((name, value));
                 continue;
             }
-            let name = name.filter(|name| name.as_bytes().len() <= assignments::LONGEST_NAME);
+            let name = name.filter(|name| name.as_bytes().len() <= names::LONGEST_NAME);
             pending.extend(value.items().map(|item| (name.clone(), item)));
             let mut label = secret_label(value);
             for (name, member) in value.members() {
                 if !is_secret_member(&name.to_str_lossy()) {
-                    let label = label.take_if(|_| is_listed("value", name.as_bytes()));
+                    let label = label.take_if(|_| {
+                        fields::role_of(name.as_bytes()) == Some(Role::Value)
+                            && !is_listed("content result", name.as_bytes())
+                    });
                     pending.push((label.or(Some(name)), member));
                 } else if member.as_text().is_some_and(|text| self.keeps(text.as_bytes())) {
                     // A known value or a pattern may still match it.
@@ -123,8 +127,10 @@ impl Redactor {
         {
             findings.clear();
         }
-        if assignments::is_secret_string(name, text) && !self.keeps(text) {
-            let mut whole = vec![Finding::new(assignments::RULE, 0..text.len())];
+        if let Some(found) = assignments::find_in_string(name, text)
+            && !self.keeps(text)
+        {
+            let mut whole = vec![found];
             self.0.patterns.drop_allowed(text, &mut whole);
             findings.extend(whole);
             finding::join_overlaps(&mut findings);
@@ -157,12 +163,10 @@ pub fn protected_in_blocks<'d>(blocks: impl IntoIterator<Item = Value<'d>>) -> V
 
 /// The name that a pair such as `{ "name": "DB_PASSWORD", "value": … }` gives to its value, if it is a secret's.
 fn secret_label(pair: Value<'_>) -> Option<Text<'_>> {
-    let (_, label) = pair
-        .members()
-        .find(|(name, _)| is_listed("name key", name.as_bytes()))?;
-    label.as_text().filter(|label| {
-        label.as_bytes().len() <= assignments::LONGEST_NAME && names::classify(label.as_bytes()).is_some()
-    })
+    pair.members()
+        .filter(|(name, _)| fields::role_of(name.as_bytes()) == Some(Role::Label))
+        .filter_map(|(_, label)| label.as_text())
+        .find(|label| names::classify_label(label.as_bytes()).is_some())
 }
 
 fn is_secret_member(name: &str) -> bool {

@@ -1,27 +1,40 @@
 //! Finds secrets in text and replaces each with [`MARK`].
 //!
 //! Known values and the built-in rules come first and work a line at a time, so they never remove a line break.
+//! `table` knows secrets by their shape. `assignments`, `records` and `grids` find the value that belongs to a name,
+//! and `rules` decides whether it is masked.
 //! The user's patterns follow in order, each reading what the one before it left.
 
 mod assignments;
 mod blobs;
+mod candidate;
+mod cells;
+mod checks;
 mod collections;
+mod context;
 mod cookies;
 mod decode;
 mod dummies;
+mod explain;
+mod extent;
+mod fields;
 mod finding;
+mod grids;
 mod json;
 mod known;
 mod names;
 mod patterns;
 mod pem;
 mod randomness;
+mod records;
+mod rules;
 mod scan;
 mod shapes;
 mod sieve;
 mod stream;
 mod syntax;
 mod table;
+mod utf16;
 mod values;
 
 use std::borrow::Cow;
@@ -30,10 +43,12 @@ use std::sync::Arc;
 use serde::Deserialize;
 use ts_rs::TS;
 
-pub use self::finding::{Counts, Finding};
+pub use self::explain::Explanation;
+pub use self::finding::{Counts, Encoding, Finding};
 use self::known::KnownValues;
 pub use self::known::is_too_short;
 use self::patterns::Patterns;
+pub use self::rules::{RULES, Rule, Verdict};
 pub use self::stream::Stream;
 use self::stream::{Lines, Scope};
 use crate::error::Result;

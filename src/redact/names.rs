@@ -4,7 +4,22 @@ use super::randomness::{is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \
-    .sid _pat psk jwt salt pepper senha";
+    .sid _pat psk jwt salt pepper senha phrase mnemonic seed recovery backup answer";
+pub(super) const LONGEST_NAME: usize = 96;
+/// Names of two words. Prose parts them with a space.
+const TWO_WORDS: [(&str, &str, Name); 5] = [
+    ("pass secret", "phrase word", Name::Password),
+    (
+        "seed recovery mnemonic backup wallet",
+        "phrase words seed",
+        Name::Phrase,
+    ),
+    ("recovery backup", "code codes", Name::Secret),
+    ("security secret", "answer", Name::Password),
+    ("totp otp mfa", "seed", Name::Secret),
+];
+/// A label of more words is a sentence.
+const MOST_LABEL_WORDS: usize = 4;
 /// Names with letters outside ASCII, which are hints too.
 pub(super) const TRANSLATED: [(&str, Name); 9] = [
     ("密码", Name::Password),
@@ -18,10 +33,13 @@ pub(super) const TRANSLATED: [(&str, Name); 9] = [
     ("contraseña", Name::Doubtful),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// From the surest sign of a secret to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Name {
     /// People choose these, so even words count.
     Password,
+    /// A secret of several words, such as a recovery phrase.
+    Phrase,
     Secret,
     /// `token` alone, which parsers use too.
     Token,
@@ -37,7 +55,10 @@ pub(super) enum Name {
 const DECORATIONS: &str =
     "value val base b hex data string str raw plain text prod production dev staging live old new v";
 const SECRET_KEYS: &str = "api secret private priv access auth signing sign encryption encrypt decryption master license \
-    licence app application account client consumer subscription hmac jwt aes admin deploy shared service role webhook";
+    licence app application account client consumer subscription hmac jwt aes admin deploy shared service role webhook recovery unseal \
+    preshared";
+/// Whose password `pass` and `pw` stand for.
+const ACCOUNTS: &str = "db user admin smtp root mail ftp ssh sql mysql pg redis ldap proxy vpn wifi login bind become";
 const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth secret private security personal deploy \
     admin app client user service github gh gitlab npm slack vault registry";
 /// Keys and tokens that open nothing.
@@ -53,7 +74,7 @@ const SWITCHES: &str = "has is use allow require show hide disable skip max min"
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
     type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs \
-    kid marker verification gclid fbclid";
+    kid marker arn serial accessor verification gclid fbclid";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // Half the lines of a test log hold it.
@@ -63,12 +84,16 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // A Java property.
     let name = name.strip_prefix(b"-D").unwrap_or(name);
     let mut words = words(name);
+    part_last_word(&mut words);
     let is_constant = is_constant(name);
     let whole = words.len();
     while words.len() > 1 && words.last().is_some_and(|word| is_listed(DECORATIONS, word)) {
         words.pop();
     }
     let (last, before) = words.split_last()?;
+    if let Some(name) = before.last().and_then(|first| of_two_words(first, last)) {
+        return Some(name);
+    }
     // What stands before an ending, joined to it (`apikey`) or not (`api_key`).
     let kind_of = |ending: &str| {
         let joined = last.strip_suffix(ending)?;
@@ -82,6 +107,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "authorization" => Name::Authorization,
         // Part of the name of a .NET assembly.
         "token" if before == ["public", "key"] => return None,
+        "mnemonic" => Name::Phrase,
         "cookie" | "cookies" => Name::Cookie,
         "pass"
             if before
@@ -93,7 +119,7 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "pass" | "pw"
             if before
                 .last()
-                .is_some_and(|kind| is_constant || is_listed("db user admin smtp root", kind)) =>
+                .is_some_and(|kind| is_constant || is_listed(ACCOUNTS, kind)) =>
         {
             Name::Password
         }
@@ -128,6 +154,66 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
     let is_weakened = matches!(named, Name::Password | Name::Secret | Name::Token)
         && (words.len() < whole && !is_constant || before.first().is_some_and(|first| is_listed(SWITCHES, first)));
     Some(if is_weakened { Name::Doubtful } else { named })
+}
+
+/// For the text of a cell or of a field such as `name`, which may be a path or a few words.
+pub(super) fn classify_label(label: &[u8]) -> Option<Name> {
+    let is_label_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b" _-./:".contains(byte);
+    if label.len() > LONGEST_NAME || label.split(|&byte| byte == b' ').count() > MOST_LABEL_WORDS {
+        return None;
+    }
+    if !label.iter().all(is_label_byte) {
+        return TRANSLATED
+            .iter()
+            .find(|(word, _)| label.ends_with(word.as_bytes()))
+            .map(|&(_, name)| name);
+    }
+    classify(label).map(|name| if name == Name::Parameter { Name::Doubtful } else { name })
+}
+
+pub(super) fn of_two_words(first: impl AsRef<[u8]>, last: impl AsRef<[u8]>) -> Option<Name> {
+    let is_pair = |(firsts, lasts, _): &&(&str, &str, Name)| is_listed(lasts, &last) && is_listed(firsts, &first);
+    TWO_WORDS.iter().find(is_pair).map(|&(.., name)| name)
+}
+
+/// Parts the words that a name runs together, as `weatherapikey`, `dbpass` and `passwordprod` do.
+fn part_last_word(words: &mut Vec<String>) {
+    const SHORTEST_JOINED: usize = 4;
+    const CORES: [&str; 6] = ["password", "passwd", "secret", "token", "key", "pwd"];
+    const ENDINGS: [&str; 6] = ["key", "token", "pass", "pw", "phrase", "code"];
+    let Some(mut word) = words.pop_if(|word| word.len() >= SHORTEST_JOINED) else {
+        return;
+    };
+    let mut tail = Vec::new();
+    for core in CORES {
+        let Some(end) = word.rfind(core).map(|at| at + core.len()) else {
+            continue;
+        };
+        if is_listed(DECORATIONS, &word[end..]) {
+            tail.push(word.split_off(end));
+        }
+    }
+    if word.ends_with("pwd") && word.len() > "pwd".len() && word != "oldpwd" {
+        tail.push(word.split_off(word.len() - "pwd".len()));
+    }
+    for ending in ENDINGS {
+        let Some(stem) = word.strip_suffix(ending) else {
+            continue;
+        };
+        let is_kind = |kind: &str| match ending {
+            "key" => is_listed(SECRET_KEYS, kind),
+            "token" => is_listed(SECRET_TOKENS, kind) && kind.len() > "id".len(),
+            "pass" | "pw" => is_listed(ACCOUNTS, kind),
+            _ => of_two_words(kind, ending).is_some(),
+        };
+        if let Some(start) = (0..stem.len()).find(|&start| is_kind(&stem[start..])) {
+            tail.push(word.split_off(word.len() - ending.len()));
+            tail.push(word.split_off(start));
+            break;
+        }
+    }
+    tail.push(word);
+    words.extend(tail.into_iter().rev().filter(|word| !word.is_empty()));
 }
 
 pub(super) fn is_constant(name: &[u8]) -> bool {

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::assignments::{self, Awaited};
 use super::collections::Manifest;
+use super::context::Context;
 use super::decode::{Decoded, Layer};
 use super::dummies::is_stock_dummy;
-use super::finding::{self, Finding};
+use super::finding::{self, Encoding, Finding};
+use super::grids::Grid;
 use super::known::{self, KnownValues};
 use super::randomness::{is_generated, is_wordy, trailing};
 use super::shapes::{self, Hints};
-use super::{MARK, Rules, blobs, pem, values};
+use super::{MARK, Rules, blobs, pem, records, utf16, values};
 
 const BASE64: &str = "base64";
 /// Layers of escapes and base64, one inside another.
@@ -23,6 +25,7 @@ const ROUNDS: usize = 8;
 pub(super) struct Scanner {
     block: pem::Block,
     manifest: Manifest,
+    grid: Grid,
     awaited: Option<Awaited>,
     above: Above,
 }
@@ -44,21 +47,27 @@ impl Scanner {
     /// Whether the next line would be read as the first is.
     pub fn is_at_rest(&self) -> bool {
         !self.block.is_open()
-            && self.manifest == Manifest::Outside
+            && !self.manifest.is_open()
+            && !self.grid.is_open()
             && self.awaited.is_none()
             && self.above == Above::Nothing
     }
 
     /// Reads the line again with its marks until nothing more is found, and goes on from that reading.
     /// So a second redaction meets the same lines in the same state, and changes nothing.
-    pub fn line(&mut self, rules: &Rules, line: &[u8]) -> Vec<Finding> {
+    /// If the context wants more, the line counts as unread.
+    pub fn line(&mut self, rules: &Rules, line: &[u8], context: &Context) -> Vec<Finding> {
         let before = self.clone();
         let mut findings = Vec::new();
         for _ in 0..ROUNDS {
             self.clone_from(&before);
             let marked = finding::with_marks(line, &findings);
             let mut found = Vec::new();
-            self.read(rules.known_values.as_ref(), &marked, 0, &mut found);
+            self.read(rules.known_values.as_ref(), &marked, context, 0, &mut found);
+            if context.wants_more() {
+                *self = before;
+                return Vec::new();
+            }
             if found.is_empty() {
                 break;
             }
@@ -80,7 +89,14 @@ impl Scanner {
         findings
     }
 
-    fn read(&mut self, known: Option<&KnownValues>, line: &[u8], depth: u8, findings: &mut Vec<Finding>) {
+    fn read(
+        &mut self,
+        known: Option<&KnownValues>,
+        line: &[u8],
+        context: &Context,
+        depth: u8,
+        findings: &mut Vec<Finding>,
+    ) {
         if let Some(known) = known {
             known.find(line, findings);
         }
@@ -88,14 +104,21 @@ impl Scanner {
         hints.run_rules(line, findings);
         let mut layers = Decoded::each(line);
         let Some(decoded) = (depth < DEEPEST).then(|| layers.next()).flatten() else {
-            return self.read_plain(known, line, &hints, depth, findings);
+            return self.read_plain(known, line, &hints, context, depth, findings);
         };
         // What looks like an escape may be part of a password.
         if !matches!(decoded.layer, Layer::Colour | Layer::SpoiltColour) {
             assignments::find(line, &hints.names, findings);
+            if hints.has_value {
+                records::find(line, context, findings);
+            }
         }
         let mut inner = Vec::new();
-        self.read_lines(known, &decoded.text, depth + 1, &mut inner);
+        if decoded.text.contains(&b'\n') {
+            self.read_lines(known, &decoded.text, depth + 1, &mut inner);
+        } else {
+            self.read_inner(known, &decoded.text, context, depth + 1, &mut inner);
+        }
         findings.extend(inner.drain(..).map(|found| decoded.in_source(found)));
         // The outermost layer may have been part of a known value.
         if let Some(known) = known {
@@ -110,12 +133,43 @@ impl Scanner {
         let mut start = 0;
         for line in text.split(|&byte| byte == b'\n') {
             let first = findings.len();
-            self.read(known, line.strip_suffix(b"\r").unwrap_or(line), depth, findings);
+            let context = Context::around(text, start..start + line.len() + 1, true);
+            self.read_inner(known, line, &context, depth, findings);
             findings[first..]
                 .iter_mut()
                 .for_each(|found| *found = found.clone().shifted(start));
             start += line.len() + 1;
         }
+    }
+
+    /// A line that an escape or base64 had hidden, and that may be in UTF-16 too.
+    fn read_inner(
+        &mut self,
+        known: Option<&KnownValues>,
+        line: &[u8],
+        context: &Context,
+        depth: u8,
+        findings: &mut Vec<Finding>,
+    ) {
+        let Some(narrowed) = utf16::narrow(line, Encoding::Utf16Le) else {
+            return self.read(
+                known,
+                line.strip_suffix(b"\r").unwrap_or(line),
+                context,
+                depth,
+                findings,
+            );
+        };
+        let mut inner = Vec::new();
+        self.read(
+            known,
+            narrowed.text.strip_suffix(b"\r").unwrap_or(&narrowed.text),
+            context,
+            depth,
+            &mut inner,
+        );
+        inner.retain(|found| !finding::is_within_mark(&narrowed.text, &found.span));
+        findings.extend(inner.into_iter().map(|found| narrowed.in_source(found)));
     }
 
     /// The rules that need the text around a secret to be readable.
@@ -124,15 +178,21 @@ impl Scanner {
         known: Option<&KnownValues>,
         line: &[u8],
         hints: &Hints,
+        context: &Context,
         depth: u8,
         findings: &mut Vec<Finding>,
     ) {
         let public = self.block.read(line, hints.has_fence, findings);
-        self.manifest.read(line, findings);
+        self.manifest.read(line, context, findings);
         let listing = self
             .awaited
             .and_then(|awaited| assignments::find_awaited(line, awaited, findings));
-        self.awaited = assignments::find(line, &hints.names, findings).or(listing);
+        let names = assignments::find(line, &hints.names, findings);
+        self.awaited = names.awaited.or(listing);
+        if hints.has_value {
+            records::find(line, context, findings);
+        }
+        self.grid.read(line, names.may_fill_cell, context, findings);
         self.read_runs(known, line, &public, depth, findings);
     }
 
@@ -234,5 +294,5 @@ fn is_login(text: &[u8]) -> bool {
         .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-.@".contains(byte))
         && !user.first().is_some_and(u8::is_ascii_digit)
         && !password.iter().any(|byte| b" :\n".contains(byte))
-        && (is_generated(password) && values::is_literal(password) || values::is_complex(password))
+        && ((is_generated(password) && values::is_literal(password)) || values::mixes_letters_and_symbols(password))
 }

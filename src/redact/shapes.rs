@@ -9,7 +9,7 @@ use super::randomness::{is_random, trailing};
 use super::sieve::{Sieve, Word};
 use super::syntax::is_name_byte;
 use super::table::RULES;
-use super::{names, pem, values};
+use super::{checks, fields, names, pem, values};
 
 pub(super) struct Rule {
     pub name: &'static str,
@@ -26,7 +26,7 @@ pub(super) const fn prefixed(name: &'static str, prefixes: &'static str, rest: &
         hints: prefixes,
         pattern: rest,
         is_prefixed: true,
-        check: values::is_opaque_token,
+        check: checks::is_opaque_token,
     }
 }
 
@@ -103,6 +103,7 @@ pub(super) fn ends_in_token(text: &[u8]) -> bool {
 enum Hint {
     Rule(usize),
     Name,
+    Value,
     Fence,
 }
 
@@ -124,6 +125,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
                 .chain(names::TRANSLATED.map(|(word, _)| word))
                 .map(|hint| (hint, Hint::Name)),
         )
+        .chain(fields::HINTS.map(|hint| (hint, Hint::Value)))
         .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
         .collect();
     let is_prefix = |hint: &Hint| matches!(*hint, Hint::Rule(index) if RULES[index].is_prefixed);
@@ -149,6 +151,8 @@ pub(super) struct Hints {
     rules: Vec<usize>,
     /// Places within names that may be those of secrets.
     pub names: Vec<usize>,
+    /// Whether a field such as `value` may be here.
+    pub has_value: bool,
     pub has_fence: bool,
 }
 
@@ -162,6 +166,10 @@ impl Hints {
                 }
             }
             (_, Hint::Name) => found.names.push(at),
+            (hint, Hint::Value) => {
+                let is_flag = line[..at].ends_with(b"-");
+                found.has_value |= is_flag || fields::may_end_name(&line[at + hint.len()..]);
+            }
             (_, Hint::Fence) => found.has_fence = true,
         });
         found.rules.sort_unstable();

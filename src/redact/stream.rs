@@ -6,9 +6,11 @@ use std::thread;
 
 use memchr::{memchr, memrchr};
 
-use super::finding::{self, Counts, Finding};
+use super::context::{Context, REACH};
+use super::explain::{Explanation, Position};
+use super::finding::{self, Counts, Encoding, Finding};
 use super::scan::Scanner;
-use super::{MARK, Redactor};
+use super::{Redactor, utf16};
 
 /// A longer line is read in overlapping windows of this size.
 pub(super) const WINDOW: usize = 1 << 20;
@@ -34,6 +36,8 @@ pub(super) struct Lines {
     scanner: Scanner,
     /// Whether an earlier window of the current line has been read.
     mid_line: bool,
+    /// In which UTF-16 is read, until a byte order mark says otherwise.
+    order: Encoding,
 }
 
 impl Lines {
@@ -43,12 +47,13 @@ impl Lines {
             scope,
             scanner: Scanner::default(),
             mid_line: false,
+            order: Encoding::Utf16Le,
         }
     }
 
     pub fn find_all(mut self, text: &[u8]) -> Vec<Finding> {
         if text.len() < 2 * SHARE {
-            return self.find_to_end(text);
+            return self.find_to_end(text, 0..text.len());
         }
         let cores = thread::available_parallelism().map_or(1, usize::from);
         self.find_in_shares(text, (text.len() / cores).max(SHARE))
@@ -67,36 +72,36 @@ impl Lines {
         });
         thread::scope(|scope| {
             let start = |share: Range<usize>| {
-                let (mut lines, part) = (Self::new(&self.redactor, self.scope), &text[share.clone()]);
+                let (mut lines, part) = (Self::new(&self.redactor, self.scope), share.clone());
                 (
                     share,
-                    thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(part), lines)),
+                    thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(text, part), lines)),
                 )
             };
             let mut findings = Vec::new();
             for (share, reader) in shares.map(start).collect::<Vec<_>>() {
                 let found;
                 match reader.ok().and_then(|reader| reader.join().ok()) {
-                    Some(read) if self.scanner.is_at_rest() => (found, self) = read,
-                    _ => found = self.find_to_end(&text[share.clone()]),
+                    Some(read) if self.scanner.is_at_rest() && self.order == Encoding::Utf16Le => (found, self) = read,
+                    _ => found = self.find_to_end(text, share),
                 }
-                findings.extend(found.into_iter().map(|found| found.shifted(share.start)));
+                findings.extend(found);
             }
             findings
         })
     }
 
-    fn find_to_end(&mut self, text: &[u8]) -> Vec<Finding> {
+    fn find_to_end(&mut self, text: &[u8], part: Range<usize>) -> Vec<Finding> {
         let mut findings = Vec::new();
-        self.advance(text, true, &mut findings);
+        self.advance(text, part, true, &mut findings);
         findings
     }
 
-    /// Reads whole lines and full windows, and returns where the next call must start.
-    fn advance(&mut self, text: &[u8], is_end: bool, findings: &mut Vec<Finding>) -> usize {
-        let mut at = 0;
-        while at < text.len() {
-            let window = &text[at..text.len().min(at + WINDOW)];
+    /// Reads whole lines and full windows of `part`, and returns where the next call must start.
+    fn advance(&mut self, text: &[u8], part: Range<usize>, is_end: bool, findings: &mut Vec<Finding>) -> usize {
+        let mut at = part.start;
+        while at < part.end {
+            let window = &text[at..part.end.min(at + WINDOW)];
             let (piece, ends_line, step) = match memchr(b'\n', window) {
                 Some(end) => (&window[..end], true, end + 1),
                 None if window.len() == WINDOW => (window, false, STEP),
@@ -104,7 +109,16 @@ impl Lines {
                 None => break,
             };
             let from = if self.mid_line { MARGIN } else { 0 };
-            for mut found in self.find_in(piece) {
+            let context = if ends_line && !self.mid_line {
+                Context::around(text, at..at + step, is_end).with_signs(self.scope == Scope::Diff)
+            } else {
+                Context::default()
+            };
+            let in_piece = self.find_in(piece, &context);
+            if context.wants_more() {
+                break;
+            }
+            for mut found in in_piece {
                 if (ends_line || found.span.start < WINDOW - MARGIN) && (from == 0 || found.span.end > from) {
                     found.span.start = found.span.start.max(from);
                     findings.push(found.shifted(at));
@@ -117,7 +131,7 @@ impl Lines {
         at
     }
 
-    fn find_in(&mut self, piece: &[u8]) -> Vec<Finding> {
+    fn find_in(&mut self, piece: &[u8], context: &Context) -> Vec<Finding> {
         let is_signed = self.scope == Scope::Diff && !self.mid_line && matches!(piece, [b'+' | b'-' | b' ', ..]);
         let sign = usize::from(is_signed);
         let start = sign
@@ -128,21 +142,48 @@ impl Lines {
             };
         let line = &piece[start..];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let mut findings = self.scanner.line(&self.redactor.0, line);
-        if self.scope != Scope::BuiltIn {
+        self.order = utf16::announced_order(line).unwrap_or(self.order);
+        let Some(narrowed) = utf16::narrow(line, self.order) else {
+            let findings = self.find_in_line(line, context, self.scope != Scope::BuiltIn);
+            return findings.into_iter().map(|found| found.shifted(start)).collect();
+        };
+        // The user's patterns would not know this line in the text as a whole.
+        let findings = self.find_in_line(
+            narrowed.text.strip_suffix(b"\r").unwrap_or(&narrowed.text),
+            context,
+            true,
+        );
+        let in_source = |mut found: Finding| {
+            if narrowed.is_disguised(found.span.start) {
+                found.encoding = self.order;
+            }
+            narrowed.in_source(found).shifted(start)
+        };
+        findings.into_iter().map(in_source).collect()
+    }
+
+    fn find_in_line(&mut self, line: &[u8], context: &Context, with_patterns: bool) -> Vec<Finding> {
+        let mut findings = self.scanner.line(&self.redactor.0, line, context);
+        if with_patterns {
             self.redactor.0.patterns.add_matches(line, &mut findings);
         }
-        findings.into_iter().map(|found| found.shifted(start)).collect()
+        findings
     }
 }
 
-/// Redacts a log as it arrives, holding back at most one line or one window. Where chunks split does not matter.
+/// Redacts a log as it arrives, holding back one line or one window, or the rest of a record whose name may be still to come.
+/// Where chunks split does not matter.
 pub struct Stream {
     lines: Lines,
     pending: Vec<u8>,
-    /// How much of `pending` is already written, and kept only as context for the next window.
+    /// Where in `pending` reading goes on. What lies before is kept as context.
+    unread: usize,
+    /// How much of `pending` is already written, which in a long line is more than is read.
     written: usize,
     counts: Counts,
+    /// Of the first byte that is not written.
+    position: Position,
+    explanations: Option<Vec<Explanation>>,
 }
 
 impl Stream {
@@ -150,46 +191,79 @@ impl Stream {
         Self {
             lines: Lines::new(redactor, Scope::Log),
             pending: Vec::new(),
+            unread: 0,
             written: 0,
+            position: Position::START,
+            explanations: None,
             counts: Counts::default(),
         }
+    }
+
+    /// Also notes the place and the reason of each mark, for [`Self::take_explanations`].
+    pub fn explaining(self) -> Self {
+        Self {
+            explanations: Some(Vec::new()),
+            ..self
+        }
+    }
+
+    /// Of the marks written since the last call.
+    pub fn take_explanations(&mut self) -> Vec<Explanation> {
+        self.explanations.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     /// Appends to `out` whatever `chunk` completes.
     pub fn push(&mut self, chunk: &[u8], out: &mut Vec<u8>) {
         for part in chunk.chunks(WINDOW) {
             self.pending.extend_from_slice(part);
-            if self.pending.len() >= WINDOW || memrchr(b'\n', part).is_some() {
+            if self.pending.len() - self.unread >= WINDOW || memrchr(b'\n', part).is_some() {
                 self.drain(false, out);
             }
         }
     }
 
     /// Appends the rest to `out`.
-    pub fn finish(mut self, out: &mut Vec<u8>) -> Counts {
+    pub fn finish(self, out: &mut Vec<u8>) -> Counts {
+        self.finish_explained(out).0
+    }
+
+    /// Like [`Self::finish`], with the explanations that were not yet taken.
+    pub fn finish_explained(mut self, out: &mut Vec<u8>) -> (Counts, Vec<Explanation>) {
         self.drain(true, out);
-        self.counts
+        (self.counts, self.explanations.unwrap_or_default())
     }
 
     fn drain(&mut self, is_end: bool, out: &mut Vec<u8>) {
         let mut findings = Vec::new();
-        let consumed = self.lines.advance(&self.pending, is_end, &mut findings);
-        for Finding { span, rule } in findings {
+        let read = self
+            .lines
+            .advance(&self.pending, self.unread..self.pending.len(), is_end, &mut findings);
+        for found in findings {
             // A finding that starts in written text continues the last mark.
-            if let Some(before) = self.pending.get(self.written..span.start) {
-                out.extend_from_slice(before);
-                out.extend_from_slice(MARK.as_bytes());
-                self.counts.add(rule, 1);
+            if found.span.start >= self.written {
+                out.extend_from_slice(self.pass_to(found.span.start));
+                out.extend_from_slice(found.mark());
+                self.counts.add(found.rule, 1);
+                if let Some(explanations) = &mut self.explanations {
+                    explanations.push(Explanation::new(self.position, &found));
+                }
             }
-            self.written = self.written.max(span.end);
+            self.pass_to(found.span.end);
         }
-        let decided = self.written.max(if self.lines.mid_line {
-            consumed + MARGIN
-        } else {
-            consumed
-        });
-        out.extend_from_slice(&self.pending[self.written..decided]);
-        self.written = decided - consumed;
-        self.pending.drain(..consumed);
+        out.extend_from_slice(self.pass_to(if self.lines.mid_line { read + MARGIN } else { read }));
+        let spent = read.saturating_sub(REACH);
+        self.pending.drain(..spent);
+        self.unread = read - spent;
+        self.written -= spent;
+    }
+
+    /// The unwritten text before `end`, which from now on counts as written.
+    fn pass_to(&mut self, end: usize) -> &[u8] {
+        let passed = &self.pending[self.written..end.max(self.written)];
+        self.written += passed.len();
+        if self.explanations.is_some() {
+            self.position.pass(passed);
+        }
+        passed
     }
 }

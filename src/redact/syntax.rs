@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::randomness::{is_listed, is_random, leading, trailing};
+use super::finding::Finding;
+use super::randomness::{is_generated, is_listed, is_random, leading, trailing};
+use super::values::{is_literal, is_location, mixes_letters_and_symbols};
 
 /// A value is judged by this much of its start, which keeps hostile lines linear.
-const SAMPLE: usize = 160;
+pub(super) const SAMPLE: usize = 160;
 const LONGEST_ELEMENT: usize = 1 << 13;
 const QUOTES: &[u8] = b"\"'`";
 
@@ -19,8 +21,6 @@ pub(super) enum Link {
     Assign,
     /// `<name>value</name>`
     Element,
-    /// `name: NAME, value: …`, in any syntax.
-    Pair,
     /// YAML's `name: |`.
     Block,
     /// `name: [`, with an item on each line that follows.
@@ -42,7 +42,7 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
-fn blanks(text: &[u8]) -> usize {
+pub(super) fn blanks(text: &[u8]) -> usize {
     leading(text, |byte| byte == b' ' || byte == b'\t')
 }
 
@@ -53,11 +53,8 @@ pub(super) fn is_line_end(rest: &[u8]) -> bool {
 /// What follows the name, and where its value starts.
 pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usize)> {
     let before = &line[..name.start];
-    if let Some(at) = value_member(line, name.end) {
-        return Some((Link::Pair, at));
-    }
     let is_label = matches!(line[name.end..], [b'"' | b'\'', ..] | [b'<', b'/', ..]) && introduces_pair(before);
-    if is_label && let Some(pair) = value_of_label(line, name.end) {
+    if is_label && let Some(pair) = element_of_label(line, name.end) {
         return Some(pair);
     }
     let namespace = before
@@ -82,7 +79,6 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let at = closed + blanks(&line[closed..]);
     let is_tight = at == name.end;
     let (link, length) = match &line[at..] {
-        [] | [b','] if introduces_pair(before) => return Some((Link::Pair, line.len())),
         // A path in Rust or C++, or a constant of an integer type.
         [b':', b':', ..]
         | [
@@ -179,7 +175,19 @@ fn node_property(text: &[u8]) -> usize {
 
 /// The length of what a message puts between a name and its value, or 0.
 fn verb(text: &[u8]) -> usize {
-    let verbs = ["provided:", "supplied:", "given:", "used:", "was ", "was:", "set to "];
+    let verbs = [
+        "provided:",
+        "supplied:",
+        "given:",
+        "used:",
+        "was ",
+        "was:",
+        "set to ",
+        "set to:",
+        "changed to ",
+        "reset to ",
+        "will be ",
+    ];
     verbs
         .iter()
         .find(|verb| text.starts_with(verb.as_bytes()))
@@ -225,8 +233,8 @@ fn introduces_pair(before: &[u8]) -> bool {
     member.is_some_and(|member| is_listed("name key variable parameterkey", member))
 }
 
-/// The value of the record whose label ends at `from`. A few other members may come first.
-fn value_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
+/// The element that follows a label, as `<string>` follows `<key>` in a property list.
+fn element_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
     for at in from..line.len().min(from + 64) {
         match &line[at..] {
             [b'<', b'/', tag @ ..] if tag.len() <= 5 && tag.ends_with(b">") => {
@@ -238,35 +246,10 @@ fn value_of_label(line: &[u8], from: usize) -> Option<(Link, usize)> {
                 return Some((Link::Element, line.len() - text.len()));
             }
             [b'}' | b']' | b')', ..] | [b'/', b'>', ..] => return None,
-            _ => {
-                let pair = member(line, at, "value")
-                    .or_else(|| member(line, at, "default"))
-                    .map(|at| (Link::Pair, at));
-                if let Some(found) = pair.or_else(|| member(line, at, "content").map(|at| (Link::Loose, at))) {
-                    return Some(found);
-                }
-            }
+            _ => {}
         }
     }
     None
-}
-
-/// Where the value starts, if a member or attribute called `value` comes next.
-pub(super) fn value_member(line: &[u8], from: usize) -> Option<usize> {
-    member(
-        line,
-        from + leading(&line[from..], |byte| b"\"', \t".contains(&byte)),
-        "value",
-    )
-}
-
-/// Where the value starts, if a member or attribute of this name stands at `at`.
-fn member(line: &[u8], at: usize, name: &str) -> Option<usize> {
-    let end = at + name.len();
-    line.get(at..end)
-        .filter(|word| word.eq_ignore_ascii_case(name.as_bytes()))?;
-    let link = end + leading(&line[end..], |byte| b"\"' ".contains(&byte));
-    matches!(line.get(link), Some(b':' | b'=')).then(|| link + 1 + blanks(&line[link + 1..]))
 }
 
 pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<Literal> {
@@ -315,11 +298,6 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
 }
 
 fn bare_length(text: &[u8], is_parameter: bool) -> usize {
-    let starts_member = |rest: &[u8]| {
-        let name = leading(&rest[..rest.len().min(32)], |byte| is_name_byte(byte) || byte == b' ');
-        rest.first().is_none_or(|byte| b" \"'".contains(byte))
-            || name > 0 && matches!(rest.get(name), Some(b'=' | b':'))
-    };
     let is_end = |at: &usize| match &text[*at..] {
         // Within a word, a quote closes nothing.
         [b'"' | b'\'' | b'`', next, ..] if next.is_ascii_alphanumeric() => {
@@ -368,4 +346,37 @@ pub(super) fn whole(line: &[u8], span: Range<usize>, is_quoted: bool) -> Range<u
     } else {
         span.start..span.start + bare_length(&line[span.start..], false)
     }
+}
+
+/// Whether what follows a separator is the next `name=value`, or nothing more of this value.
+pub(super) fn starts_member(rest: &[u8]) -> bool {
+    let name = leading(&rest[..rest.len().min(32)], |byte| is_name_byte(byte) || byte == b' ');
+    rest.first().is_none_or(|byte| b" \"'".contains(byte)) || (name > 0 && matches!(rest.get(name), Some(b'=' | b':')))
+}
+
+/// A secret with the words after it that are too strong to be anything but more of it.
+pub(super) fn with_strong_words(line: &[u8], mut span: Range<usize>) -> Range<usize> {
+    while let [b' ', rest @ ..] = &line[span.end..] {
+        let word = &rest[..bare_length(&rest[..rest.len().min(SAMPLE)], false)];
+        let is_other = word.starts_with(b"-") || word.iter().any(|byte| b"=:/@.".contains(byte));
+        if is_other
+            || !(is_generated(word) || mixes_letters_and_symbols(word))
+            || !is_literal(word)
+            || is_location(word)
+        {
+            break;
+        }
+        span.end += 1 + word.len();
+    }
+    span
+}
+
+/// The new value in a plan's `"old" -> "new"`.
+pub(super) fn changed_to(line: &[u8], old: &Finding) -> Option<Finding> {
+    let rest = line[old.span.end..].strip_prefix(b"\" -> ")?;
+    let new = literal_at(line, line.len() - rest.len(), false).filter(|new| new.is_quoted && !new.span.is_empty())?;
+    Some(Finding {
+        span: new.span,
+        ..old.clone()
+    })
 }

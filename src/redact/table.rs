@@ -1,11 +1,11 @@
 //! The rules that know a secret by its shape or by what stands around it.
 
+use super::checks::{
+    ends_generated, is_bearer_token, is_login_token, is_opaque_token, is_typed_password, is_url_password, is_url_token,
+};
 use super::randomness::{is_generated, is_random};
 use super::shapes::{Rule, around, prefixed};
-use super::values::{
-    ends_generated, is_bearer_token, is_literal, is_not_example, is_opaque_token, is_typed_password, is_url_password,
-    is_url_token,
-};
+use super::values::{is_literal, is_not_example};
 
 /// `prefixed(name, prefixes, rest)` matches a token at the start of a word, unless it reads as words or fails `only_if`.
 /// `around(name, hints, pattern, check)` redacts the pattern's group, on lines that hold a hint in any case.
@@ -174,7 +174,7 @@ pub(super) static RULES: &[Rule] = &[
         r#"\bcurl\b.*? (?:-[a-zA-Z]*[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']*:([^\s"'\\\x1b]+)"#, is_url_password),
     around("command-password", "mysql mariadb", r#"\b(?:mysql|mariadb)\w* (?:[^|;&]*? )??-p["']?([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "sshpass login mongo twine",
-        r#"\b(?:sshpass|twine upload|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump|restore)?) (?:[^|;&]*? )??-p ?["']?([^\s"'\\\x1b]{4,})"#,
+        r#"\b(?:sshpass|twine upload|\w+ login|mongo(?:sh|dump|restore)?) (?:[^|;&]*? )??-p ?["']?([^\s"'\\\x1b]{4,})"#,
         is_url_password),
     around("command-password", "redis-cli", r#"\bredis-cli (?:[^|;&]*? )??-a ["']?([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "identified", r"(?i)\b(?:user|grant|role)\b.*?\bidentified (?:with \w+ )?by '([^'\\\x1b]{4,})'", is_literal),
@@ -188,11 +188,16 @@ pub(super) static RULES: &[Rule] = &[
     around("command-password", "-stdin --with-token sudo chpasswd",
         r#"\b(?:echo|printf) (?:-n )?["']?([^\s"'\\\x1b]{4,})["']? ?\|[^|]*?(?: --password-stdin| --with-token|sudo -S|chpasswd)"#,
         is_literal),
-    around("command-password", "login", r#"\b(?:cargo|vault) login ["']?([^\s"'\\\x1b]{12,})"#, is_generated),
+    around("command-password", "login auth signin",
+        r#"\w (?:login|auth|authenticate|signin) (?:--?[\w-]+ )*["']?([\w.+/=~-]{12,})["']?(?:$| -| [|&#]|;)"#, is_login_token),
     around("command-password", "--from-literal", r#" --from-literal[ =]["']?[\w.-]+=["']?([^\s"'\\\x1b]{12,})"#, is_typed_password),
     around("command-password", "-securestring", r#"(?i)\bConvertTo-SecureString (?:-String )?["']([^"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "--body", r#"\bsecret set [^|;&]*?--body[ =]["']?([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "password", r"(?i)\bpassword for \S+: ([^\s\\\x1b]{8,})", is_typed_password),
+    around("command-password", "add_user change_password",
+        r#"\brabbitmqctl (?:add_user|change_password) \S+ ["']?([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "smbclient rpcclient", r#"\b(?:smb|rpc)client [^|;&]*?-U ?["']?[^\s%]+%([^\s"'\\\x1b]{4,})"#, is_literal),
+    around("command-password", "sqlplus expdp impdp", r#"\b(?:sqlplus|expdp|impdp) (?:-\w+ )*\w+/"?([^\s"'@\\\x1b]{4,})"#, is_literal),
     around("login-pair", "auth= auth( credential( credentials(",
         r#"(?:\bauth=|(?:Basic|Digest|basic_?)[aA]uth|(?:Network|Password|Plain)Credentials?)\(["'][^"']*["'], ?["']([^\s"'\\\x1b]{4,})["']"#,
         is_url_password),

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
+use super::candidate::DECIDED;
 use super::stream::{Lines, MARGIN, Scope, WINDOW};
-use super::{Counts, MARK, Options, Redactor};
+use super::{Counts, MARK, Options, RULES, Redactor, Verdict};
 use crate::json::Document;
 
 fn random(rng: &mut Rng, length: usize) -> String {
@@ -28,7 +29,7 @@ fn streamed(redactor: &Redactor, mut text: &[u8], mut chunk: impl FnMut() -> usi
 fn fragment(rng: &mut Rng) -> Vec<u8> {
     const PARTS: &str = "\n|\n|\r\n| |\"|'|=|: |\\n|\\|\\u00|%3D|%|&quot;|&#|\x1b[31m|\x1b[|é|😀|密码|password|api_key|token|Cookie: a=|\
         Authorization: Bearer |https://a:|@host|<secret>|</secret>|name: |value: |[REDACTED]|lemon-melon|hunter22|(|,|;|+|-|/|.|\
-        [|]|{|#x1B[1m|\n- |\nkind: Secret\ndata:\n  a: ";
+        [|]|{|#x1B[1m|\n- |\nkind: Secret\ndata:\n  a: |\nvalue: hunter22\n|name: password\n|\nuser,password\n|  |\t|\0|p\0w\0d\0=\0a\0b\0c\0d\0";
     let parts: Vec<_> = PARTS.split('|').collect();
     let length = rng.usize(1..70);
     match rng.u8(..16) {
@@ -57,7 +58,7 @@ fn where_chunks_split_does_not_matter_and_a_second_pass_changes_nothing() {
         assert_eq!((&out[..], &counts), (&whole.text[..], &whole.counts), "seed {seed}");
         let in_shares = Lines::new(&redactor, Scope::BuiltIn).find_in_shares(&text, 4 * longest);
         assert_eq!(in_shares, redactor.find(&text), "seed {seed}");
-        assert_eq!(redactor.find(&out), [], "seed {seed}");
+        assert_eq!(redactor.find(&out), [], "seed {seed}: {}", text.escape_ascii());
         assert!(
             str::from_utf8(&text).is_err() || str::from_utf8(&out).is_ok(),
             "seed {seed}"
@@ -65,6 +66,50 @@ fn where_chunks_split_does_not_matter_and_a_second_pass_changes_nothing() {
         marks += counts.total();
     }
     assert!(marks > 3000, "{marks}");
+}
+
+#[test]
+fn each_rule_decides_its_own_example_and_the_other_goes_the_other_way() {
+    let mut rng = Rng::with_seed(4);
+    let mut hex = |length: usize| String::from_iter((0..length).map(|_| rng.digit(16)));
+    let values = [
+        ("{hex}", hex(32)),
+        ("{commit}", hex(40)),
+        ("{keyboard}", format!("a({}!{}@{}#{}%", hex(6), hex(6), hex(6), hex(6))),
+        ("{words}", "orbit velvet secret quartz ".repeat(3).trim().to_owned()),
+    ];
+    let read = |example: &str| {
+        let text = values
+            .iter()
+            .fold(example.to_owned(), |text, (name, value)| text.replace(name, value));
+        DECIDED.take();
+        (!Redactor::default().find(text.as_bytes()).is_empty(), DECIDED.take())
+    };
+    let mut wrong = Vec::new();
+    for rule in RULES {
+        for (verdict, example) in [(Verdict::Mask, rule.masked), (Verdict::Keep, rule.kept)] {
+            let (is_masked, decided) = read(example);
+            if is_masked != (verdict == Verdict::Mask) || (verdict == rule.verdict && !decided.contains(&rule.name)) {
+                wrong.push(format!("{}: {example} was decided by {decided:?}", rule.name));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_stream_holds_a_value_back_until_its_record_ends() {
+    let (mut stream, mut out) = (Redactor::default().stream(), Vec::new());
+    stream.push(b"env:\n- value: hunter22\n", &mut out);
+    assert_eq!(out, b"env:\n");
+    stream.push(
+        b"  name: DB_PASSWORD\n- value: hunter22\n  name: USER\ndone\n",
+        &mut out,
+    );
+    assert_eq!(
+        out,
+        b"env:\n- value: [REDACTED]\n  name: DB_PASSWORD\n- value: hunter22\n  name: USER\ndone\n"
+    );
 }
 
 #[test]

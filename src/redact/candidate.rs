@@ -1,0 +1,133 @@
+//! A value, with what its name and its syntax say about it: all that a rule may ask.
+
+use std::ops::Range;
+
+use super::finding::Finding;
+use super::names::Name;
+use super::randomness::{is_generated, is_listed, words};
+use super::rules::{RULES, Rule, SHORTEST_TOKEN, Verdict};
+use super::syntax::is_name_byte;
+use super::values::has_digit;
+
+/// How a value was written, from the surest sign of a literal to the weakest.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// `NAME=value`, the argument of a flag, or a parameter of a URL or a connection string.
+    Setting,
+    Quoted,
+    /// Unquoted and alone on the line with its name, as in YAML, or alone in a table's column of values.
+    Line,
+    /// Unquoted within a line, where code has its variables.
+    Bare,
+    /// A string beside the name, as a default or the next argument is, or another cell of its row.
+    Beside,
+    /// Merely near the name.
+    Nearby,
+}
+
+pub(super) struct Candidate<'a> {
+    pub name: Name,
+    pub form: Form,
+    pub value: &'a [u8],
+    /// The name as the text has it, if that is known.
+    pub spelled: &'a [u8],
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The rules that have decided on this thread. One that keeps a value leaves no other trace.
+    pub(super) static DECIDED: std::cell::RefCell<Vec<&'static str>> = const { std::cell::RefCell::new(Vec::new()) };
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(name: Name, form: Form, value: &'a [u8]) -> Self {
+        Self {
+            name,
+            form,
+            value,
+            spelled: b"",
+        }
+    }
+
+    pub fn spelled(self, spelled: &'a [u8]) -> Self {
+        Self { spelled, ..self }
+    }
+
+    fn deciding_rule(&self) -> &'static Rule {
+        let rule = RULES
+            .iter()
+            .find(|rule| (rule.applies)(self))
+            .expect("the last rule applies to every value");
+        #[cfg(test)]
+        DECIDED.with_borrow_mut(|decided| decided.push(rule.name));
+        rule
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.deciding_rule().verdict == Verdict::Mask
+    }
+
+    /// A finding of this kind, if the rules mask the value. Only then is its whole extent read.
+    pub fn judge(&self, kind: &'static str, span: impl FnOnce() -> Range<usize>) -> Option<Finding> {
+        let rule = self.deciding_rule();
+        if rule.verdict == Verdict::Keep {
+            return None;
+        }
+        Some(Finding {
+            value_rule: Some(rule.name),
+            ..Finding::new(kind, span())
+        })
+    }
+
+    pub fn is_assigned(&self) -> bool {
+        matches!(self.form, Form::Setting | Form::Quoted | Form::Line)
+    }
+
+    pub fn is_only_near(&self) -> bool {
+        matches!(self.form, Form::Beside | Form::Nearby)
+    }
+
+    pub fn has_weak_name(&self) -> bool {
+        match self.name {
+            Name::Password | Name::Phrase | Name::Secret | Name::Authorization => false,
+            // A parser's tokens are not settings.
+            Name::Token => self.form != Form::Setting || self.value.len() < SHORTEST_TOKEN || self.has_space(),
+            Name::Doubtful | Name::Parameter | Name::Cookie => true,
+        }
+    }
+
+    pub fn has_space(&self) -> bool {
+        self.value.contains(&b' ')
+    }
+
+    pub fn is_generated(&self) -> bool {
+        !self.has_space() && self.value.is_ascii() && is_generated(self.value)
+    }
+
+    pub fn is_plain_passphrase(&self) -> bool {
+        matches!(self.name, Name::Password | Name::Phrase)
+            && self
+                .value
+                .iter()
+                .all(|&byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b' ')
+    }
+
+    /// Chinese, Japanese or Korean prose, or the likes of `not_set` and `too-short`.
+    pub fn is_unspaced_message(&self) -> bool {
+        if self.form != Form::Setting && self.value.iter().any(|byte| (0xe3..=0xed).contains(byte)) {
+            return true;
+        }
+        !has_digit(self.value) && matches!(words(self.value).as_slice(), [first, _] if is_listed("not too", first))
+    }
+
+    /// As in `API_KEY=api_key`.
+    pub fn repeats_its_name(&self) -> bool {
+        let could_be_in_name =
+            |&byte: &u8| is_name_byte(byte) && (!byte.is_ascii_digit() || self.spelled.contains(&byte));
+        if self.spelled.is_empty() || !self.value.iter().all(could_be_in_name) {
+            return false;
+        }
+        let (own, said) = (words(self.spelled), words(self.value));
+        !said.is_empty() && said.iter().all(|word| own.contains(word))
+    }
+}

@@ -1,0 +1,106 @@
+//! Cuts a line of a table into cells.
+
+use std::ops::Range;
+
+use super::randomness::{holds, leading};
+
+/// A longer line is no row.
+const LONGEST_ROW: usize = 1 << 12;
+const BARS: [&str; 5] = ["|", "│", "┃", "║", "┆"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Divider {
+    /// With a space beside it, so that a bar within a value divides nothing.
+    PaddedBar,
+    Tab,
+    /// Two or more.
+    Spaces,
+    Bar,
+    Comma,
+}
+
+impl Divider {
+    pub fn of(line: &[u8]) -> Option<Self> {
+        if line.len() > LONGEST_ROW {
+            return None;
+        }
+        let content = line.trim_ascii();
+        if (0..content.len()).any(|at| Self::PaddedBar.length_at(content, at) > 0) {
+            return Some(Self::PaddedBar);
+        }
+        let dividers = [
+            ("\t", Self::Tab),
+            ("  ", Self::Spaces),
+            ("|", Self::Bar),
+            (",", Self::Comma),
+        ];
+        let (_, divider) = dividers.into_iter().find(|(text, _)| holds(content, text))?;
+        // Code and prose put a space after a comma, or end the line with one.
+        let is_code = divider == Self::Comma && (holds(content, ", ") || content.ends_with(b","));
+        (!is_code).then_some(divider)
+    }
+
+    /// The length of the divider that starts here, or 0.
+    fn length_at(self, line: &[u8], at: usize) -> usize {
+        let rest = &line[at..];
+        match (self, rest) {
+            (Self::PaddedBar, [b'|' | 0xe2, ..]) => {
+                let bar = BARS
+                    .iter()
+                    .find(|bar| rest.starts_with(bar.as_bytes()))
+                    .map_or(0, |bar| bar.len());
+                let is_padded = at == 0 || line[at - 1] == b' ' || rest.get(bar).is_none_or(|&next| next == b' ');
+                if bar > 1 || is_padded { bar } else { 0 }
+            }
+            (Self::Spaces, [b' ', b' ', ..]) => leading(rest, |byte| byte == b' '),
+            (Self::Tab, [b'\t', ..]) | (Self::Bar, [b'|', ..]) | (Self::Comma, [b',', ..]) => 1,
+            _ => 0,
+        }
+    }
+
+    /// Without their padding and quotes. What lies outside a table's frame is an empty cell.
+    pub fn cells(self, line: &[u8]) -> Vec<Range<usize>> {
+        let mut cells = Vec::new();
+        if line.len() > LONGEST_ROW {
+            return cells;
+        }
+        let line = line.trim_ascii_end();
+        let mut start = if self == Self::Spaces {
+            leading(line, |byte| byte == b' ')
+        } else {
+            0
+        };
+        let (mut at, mut is_quoted) = (start, false);
+        while at < line.len() {
+            is_quoted ^= self == Self::Comma && line[at] == b'"';
+            let length = if is_quoted { 0 } else { self.length_at(line, at) };
+            if length > 0 {
+                cells.push(content(line, start..at));
+                start = at + length;
+            }
+            at += length.max(1);
+        }
+        cells.push(content(line, start..line.len()));
+        cells
+    }
+}
+
+fn content(line: &[u8], cell: Range<usize>) -> Range<usize> {
+    let start = cell.start + leading(&line[cell.clone()], |byte| byte.is_ascii_whitespace());
+    let text = line[start..cell.end].trim_ascii_end();
+    let frame = match text {
+        [b'*', b'*', _, .., b'*', b'*'] => 2,
+        [first @ (b'"' | b'\'' | b'`'), .., last] if first == last => 1,
+        _ => 0,
+    };
+    start + frame..start + text.len() - frame
+}
+
+/// Whether a name that ends here may fill its cell. A cheap look, which spares most lines the cutting.
+pub(super) fn may_end_cell(rest: &[u8]) -> bool {
+    let rest = &rest[leading(&rest[..rest.len().min(2)], |byte| b"\"'`*".contains(&byte))..];
+    matches!(
+        rest,
+        [] | [b' '] | [b'\t' | b'|' | b',' | 0xe2, ..] | [b' ', b' ' | b'|' | 0xe2, ..]
+    )
+}

@@ -1,0 +1,191 @@
+//! Values in tables, named by another cell of their row or by the heading of their column.
+
+use std::ops::Range;
+
+use super::assignments::RULE;
+use super::candidate::{Candidate, Form};
+use super::cells::Divider;
+use super::context::Context;
+use super::finding::Finding;
+use super::names::{self, Name};
+use super::randomness::{is_generated, is_listed, pieces, words};
+use super::{syntax, values};
+
+const VALUE_HEADINGS: &str = "value values setting data content";
+const LONGEST_HEADING: usize = 40;
+
+/// The table that the text is in, if one of its headings is a secret's name.
+#[derive(Clone, Default)]
+pub(super) struct Grid(Option<Headings>);
+
+#[derive(Clone)]
+struct Headings {
+    divider: Divider,
+    count: usize,
+    secrets: Vec<Column>,
+}
+
+#[derive(Clone)]
+struct Column {
+    index: usize,
+    start: usize,
+    name: Name,
+}
+
+impl Grid {
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// `has_name` says whether a secret's name may fill a cell of this line.
+    pub fn read(&mut self, line: &[u8], has_name: bool, context: &Context, findings: &mut Vec<Finding>) {
+        if self
+            .0
+            .as_ref()
+            .is_some_and(|headings| !headings.read_row(line, findings))
+        {
+            self.0 = None;
+        }
+        if !has_name {
+            return;
+        }
+        let Some(divider) = Divider::of(line) else { return };
+        let cells = divider.cells(line);
+        let column = |(index, cell): (usize, &Range<usize>)| {
+            let name = names::classify_label(&line[cell.clone()])?;
+            // `Key` heads a column of names.
+            (!is_listed("key keys", &line[cell.clone()])).then_some(Column {
+                index,
+                start: cell.start,
+                name,
+            })
+        };
+        let secrets: Vec<_> = cells.iter().enumerate().filter_map(column).collect();
+        let Some(named) = secrets.iter().min_by_key(|column| column.name) else {
+            return;
+        };
+        let headings = headings_above(divider, cells.len(), context);
+        // Code is full of commas and bars between names, so such a row needs a heading or has just two cells.
+        if headings.is_some() || cells.len() == 2 || !matches!(divider, Divider::Comma | Divider::Bar) {
+            find_in_row(line, &cells, named, headings.as_deref(), findings);
+        }
+        let has_value_heading = headings.iter().flatten().any(|heading| is_value_heading(heading));
+        if !self.is_open() && !has_value_heading && are_headings(line, &cells) {
+            self.0 = Some(Headings {
+                divider,
+                count: cells.len(),
+                secrets,
+            });
+        }
+    }
+}
+
+impl Headings {
+    /// False once the table has ended.
+    fn read_row(&self, line: &[u8], findings: &mut Vec<Finding>) -> bool {
+        if is_ruler(line) {
+            return true;
+        }
+        let cells = self.divider.cells(line);
+        let is_whole = cells.len() == self.count;
+        if !is_whole && (self.divider != Divider::Spaces || cells.len() < 2) {
+            return false;
+        }
+        for column in &self.secrets {
+            // An empty cell leaves no trace between spaces, but the rest keep their places.
+            let cell = if is_whole {
+                cells.get(column.index)
+            } else {
+                cells.iter().find(|cell| cell.start == column.start)
+            };
+            let Some(cell) = cell else { continue };
+            let is_sure = column.name == Name::Password && is_whole && !line[cell.clone()].contains(&b' ');
+            findings.extend(judge(
+                line,
+                cell,
+                column.name,
+                if is_sure { Form::Line } else { Form::Beside },
+            ));
+        }
+        true
+    }
+}
+
+fn judge(line: &[u8], cell: &Range<usize>, name: Name, form: Form) -> Option<Finding> {
+    Candidate::new(name, form, syntax::sample(line, cell)).judge(RULE, || cell.clone())
+}
+
+fn find_in_row(
+    line: &[u8],
+    cells: &[Range<usize>],
+    named: &Column,
+    headings: Option<&[Vec<u8>]>,
+    findings: &mut Vec<Finding>,
+) {
+    let value_column = headings.and_then(|headings| headings.iter().position(|heading| is_value_heading(heading)));
+    if let Some(index) = value_column.filter(|&index| index != named.index) {
+        return findings.extend(judge(line, &cells[index], named.name, Form::Line));
+    }
+    for (index, cell) in cells.iter().enumerate() {
+        let text = &line[cell.clone()];
+        let is_described = headings.is_some_and(|headings| names::is_descriptor(&headings[index]));
+        // Listings put an id before a name, and other facts far behind it.
+        let is_id = index != named.index + 1 && values::is_uuid(text);
+        let is_setting = text.contains(&b'=') && !text.ends_with(b"=");
+        let is_far = index.abs_diff(named.index) > 1;
+        if index != named.index && !is_described && !is_id && !is_setting {
+            findings.extend(judge(
+                line,
+                cell,
+                named.name,
+                if is_far { Form::Nearby } else { Form::Beside },
+            ));
+        }
+    }
+}
+
+/// The first row of the table that a row of so many cells is in, if it reads as headings.
+fn headings_above(divider: Divider, count: usize, context: &Context) -> Option<Vec<Vec<u8>>> {
+    let mut first = None;
+    for line in context.above() {
+        if is_ruler(&line) {
+            continue;
+        }
+        let cells = divider.cells(&line);
+        if cells.len() != count {
+            break;
+        }
+        first = Some((line, cells));
+    }
+    let (line, cells) = first.filter(|(line, cells)| are_headings(line, cells))?;
+    Some(cells.into_iter().map(|cell| line[cell].to_vec()).collect())
+}
+
+fn is_value_heading(heading: &[u8]) -> bool {
+    words(heading)
+        .last()
+        .is_some_and(|last| is_listed(VALUE_HEADINGS, last))
+}
+
+fn are_headings(line: &[u8], cells: &[Range<usize>]) -> bool {
+    let is_heading = |text: &&[u8]| {
+        text.len() <= LONGEST_HEADING
+            && text
+                .iter()
+                .all(|byte| byte.is_ascii_alphanumeric() || b" _-#".contains(byte))
+            && !text[0].is_ascii_digit()
+            && !is_generated(text)
+    };
+    let texts: Vec<_> = cells
+        .iter()
+        .map(|cell| &line[cell.clone()])
+        .filter(|text| !text.is_empty())
+        .collect();
+    // The first may be a logger's prefix, or the corner of a table of objects.
+    texts.iter().filter(|text| is_heading(text)).count() >= 2 && texts.iter().skip(1).all(is_heading)
+}
+
+/// A line that only draws, as `+----+` and `├──┼──┤` do.
+fn is_ruler(line: &[u8]) -> bool {
+    !line.trim_ascii().is_empty() && pieces(line).next().is_none()
+}
