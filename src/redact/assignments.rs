@@ -105,10 +105,9 @@ fn after_clause(line: &[u8], name_span: &Range<usize>, name: Name) -> Option<Fin
         return None;
     }
     let clause = line[name_span.end..line.len().min(name_span.end + LONGEST_CLAUSE)].strip_prefix(b" ")?;
-    if !is_listed(
-        "for of is has generated created",
-        &clause[..leading(clause, is_name_byte)],
-    ) {
+    let (first, rest) = clause.split_at(leading(clause, is_name_byte));
+    let names_user = name == Name::Password && is_constant(&line[name_span.clone()]) && rest.starts_with(b" = ");
+    if !names_user && !is_listed("for of is has generated created", first) {
         return None;
     }
     let link_at = |at: usize| {
@@ -146,7 +145,15 @@ pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Fin
         return Some(awaited);
     }
     let is_dashed = awaited.link == Link::Assign && line[indent..].starts_with(b"- ");
-    find_below(line, indent + if is_dashed { 2 } else { 0 }, awaited, findings);
+    let digits = leading(&line[indent..], |byte| byte.is_ascii_digit());
+    let bullet = if is_dashed {
+        2
+    } else if digits > 0 && line[indent + digits..].starts_with(b") ") {
+        digits + 2
+    } else {
+        0
+    };
+    find_below(line, indent + bullet, awaited, findings);
     (is_dashed || awaited.link == Link::List && matches!(line.get(indent), Some(b'"' | b'\''))).then_some(awaited)
 }
 
@@ -171,7 +178,7 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
     let form = match link {
         _ if is_element => Form::Quoted,
         Link::Block => Form::Line,
-        _ if is_quoted => Form::Beside,
+        _ if is_quoted || span.end == line.len() => Form::Beside,
         _ => Form::Nearby,
     };
     if (is_alone || is_element) && link != Link::Space && name != Name::Parameter {
@@ -377,9 +384,14 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
         Link::Loose if !is_flag && !is_constant(spelled) && line[name.end..span.start].contains(&b',') => Form::Nearby,
         Link::Space | Link::Loose if *is_quoted => Form::Beside,
         Link::Space if starts_line(before) && syntax::is_line_end(after) => Form::Beside,
+        Link::Space if is_constant(spelled) && after.is_empty() => Form::Beside,
+        // "The password is …", and the last word of a command or a directive.
+        Link::Space | Link::Loose if before.ends_with(b" ") && matches!(after, [] | [b'.'] | [b'"', ..]) => {
+            Form::Beside
+        }
         Link::Space | Link::Loose => Form::Nearby,
         // The argument of a call, as in `getenv("NAME")`.
-        _ if *is_quoted && line[..span.start - 1].ends_with(b"(") => Form::Nearby,
+        _ if *is_quoted && line[..span.start - 1].ends_with(b"(") => Form::Beside,
         _ if *is_quoted => Form::Quoted,
         Link::Equals if is_constant(spelled) || is_flag || is_in_list() || is_plain_setting() => Form::Setting,
         _ if starts_line(before) && syntax::is_line_end(after) => Form::Line,

@@ -87,12 +87,16 @@ impl<'a> Candidate<'a> {
         matches!(self.form, Form::Beside | Form::Nearby)
     }
 
+    pub fn may_be_password(&self) -> bool {
+        matches!(self.name, Name::Password | Name::Login)
+    }
+
     pub fn has_weak_name(&self) -> bool {
         match self.name {
             Name::Password | Name::Phrase | Name::Secret | Name::Authorization => false,
             // A parser's tokens are not settings.
             Name::Token => self.form != Form::Setting || self.value.len() < SHORTEST_TOKEN || self.has_space(),
-            Name::Doubtful | Name::Parameter | Name::Cookie => true,
+            Name::Login | Name::Doubtful | Name::Parameter | Name::Cookie => true,
         }
     }
 

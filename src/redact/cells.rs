@@ -17,6 +17,8 @@ pub(super) enum Divider {
     Spaces,
     Bar,
     Comma,
+    /// The items of SQL's `(a, b), (c, d)`, one tuple after another.
+    Tuples,
 }
 
 impl Divider {
@@ -60,6 +62,9 @@ impl Divider {
 
     /// Without their padding and quotes. What lies outside a table's frame is an empty cell.
     pub fn cells(self, line: &[u8]) -> Vec<Range<usize>> {
+        if self == Self::Tuples {
+            return tuple_items(line, 0);
+        }
         let mut cells = Vec::new();
         if line.len() > LONGEST_ROW {
             return cells;
@@ -85,6 +90,30 @@ impl Divider {
     }
 }
 
+/// From the first bracket at or after `from`, for as long as tuples follow each other.
+pub(super) fn tuple_items(line: &[u8], from: usize) -> Vec<Range<usize>> {
+    let mut items = Vec::new();
+    let (mut start, mut depth, mut is_quoted) = (from, 0, false);
+    for at in from..line.len() {
+        match line[at] {
+            b'\'' if !line[..at].ends_with(b"\\") => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            b'(' if depth == 0 => (start, depth) = (at + 1, 1),
+            b',' | b')' if depth == 1 => {
+                items.push(content(line, start..at));
+                start = at + 1;
+                depth -= usize::from(line[at] == b')');
+            }
+            b'(' => depth += 1,
+            b')' if depth > 0 => depth -= 1,
+            b',' | b' ' | b'\t' => {}
+            _ if depth == 0 && !items.is_empty() => break,
+            _ => {}
+        }
+    }
+    items
+}
+
 fn content(line: &[u8], cell: Range<usize>) -> Range<usize> {
     let start = cell.start + leading(&line[cell.clone()], |byte| byte.is_ascii_whitespace());
     let text = line[start..cell.end].trim_ascii_end();
@@ -101,6 +130,6 @@ pub(super) fn may_end_cell(rest: &[u8]) -> bool {
     let rest = &rest[leading(&rest[..rest.len().min(2)], |byte| b"\"'`*".contains(&byte))..];
     matches!(
         rest,
-        [] | [b' '] | [b'\t' | b'|' | b',' | 0xe2, ..] | [b' ', b' ' | b'|' | 0xe2, ..]
+        [] | [b' '] | [b'\t' | b'|' | b',' | b')' | 0xe2, ..] | [b' ', b' ' | b'|' | 0xe2, ..]
     )
 }

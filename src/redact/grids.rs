@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use memchr::{memchr, memmem};
+
 use super::assignments::RULE;
 use super::candidate::{Candidate, Form};
-use super::cells::Divider;
+use super::cells::{self, Divider};
 use super::context::Context;
 use super::finding::Finding;
 use super::names::{self, Name};
@@ -13,6 +15,7 @@ use super::{syntax, values};
 
 const VALUE_HEADINGS: &str = "value values setting data content";
 const LONGEST_HEADING: usize = 40;
+const LONGEST_COLUMN_LIST: usize = 1 << 12;
 
 /// The table that the text is in, if one of its headings is a secret's name.
 #[derive(Clone, Default)]
@@ -49,18 +52,13 @@ impl Grid {
         if !has_name {
             return;
         }
+        if let Some(headings) = Headings::of_statement(line, findings) {
+            self.0 = Some(headings);
+            return;
+        }
         let Some(divider) = Divider::of(line) else { return };
         let cells = divider.cells(line);
-        let column = |(index, cell): (usize, &Range<usize>)| {
-            let name = names::classify_label(&line[cell.clone()])?;
-            // `Key` heads a column of names.
-            (!is_listed("key keys", &line[cell.clone()])).then_some(Column {
-                index,
-                start: cell.start,
-                name,
-            })
-        };
-        let secrets: Vec<_> = cells.iter().enumerate().filter_map(column).collect();
+        let secrets = secret_columns(line, &cells);
         let Some(named) = secrets.iter().min_by_key(|column| column.name) else {
             return;
         };
@@ -80,13 +78,74 @@ impl Grid {
     }
 }
 
+fn secret_columns(line: &[u8], cells: &[Range<usize>]) -> Vec<Column> {
+    let mut columns = Vec::new();
+    for (index, cell) in cells.iter().enumerate() {
+        let text = &line[cell.clone()];
+        // `Key` heads a column of names.
+        if !is_listed("key keys", text)
+            && let Some(name) = names::classify_label(text)
+        {
+            columns.push(Column {
+                index,
+                start: cell.start,
+                name,
+            });
+        }
+    }
+    columns
+}
+
 impl Headings {
+    /// The columns that SQL's `INSERT INTO` or `COPY` lists. Reads the rows that follow on the same line.
+    fn of_statement(line: &[u8], findings: &mut Vec<Finding>) -> Option<Self> {
+        let (divider, start) = if line.starts_with(b"COPY ") {
+            (Divider::Tab, 0)
+        } else {
+            (
+                Divider::Tuples,
+                memmem::find(line, b"INSERT INTO ").or_else(|| memmem::find(line, b"insert into "))?,
+            )
+        };
+        let end = start + memchr(b')', &line[start..])? + 1;
+        let columns = cells::tuple_items(&line[..end.min(start + LONGEST_COLUMN_LIST)], start);
+        let headings = Self {
+            divider,
+            count: columns.len(),
+            secrets: secret_columns(line, &columns),
+        };
+        if headings.secrets.is_empty() {
+            return None;
+        }
+        headings.read_tuples(line, &cells::tuple_items(line, end), findings);
+        Some(headings)
+    }
+
+    fn read_tuples(&self, line: &[u8], items: &[Range<usize>], findings: &mut Vec<Finding>) {
+        for tuple in items.chunks_exact(self.count) {
+            for column in &self.secrets {
+                let item = &tuple[column.index];
+                if line[..item.start].ends_with(b"'") {
+                    findings.extend(judge(line, item, column.name, Form::Quoted));
+                }
+            }
+        }
+    }
+
     /// False once the table has ended.
     fn read_row(&self, line: &[u8], findings: &mut Vec<Finding>) -> bool {
         if is_ruler(line) {
             return true;
         }
         let cells = self.divider.cells(line);
+        if self.divider == Divider::Tuples {
+            let first = pieces(line).next().unwrap_or_default();
+            let is_row = line.trim_ascii_start().starts_with(b"(") || is_listed("values", first);
+            if is_row {
+                self.read_tuples(line, &cells, findings);
+            }
+            return is_row;
+        }
         let is_whole = cells.len() == self.count;
         if !is_whole && (self.divider != Divider::Spaces || cells.len() < 2) {
             return false;
@@ -129,8 +188,9 @@ fn find_in_row(
     for (index, cell) in cells.iter().enumerate() {
         let text = &line[cell.clone()];
         let is_described = headings.is_some_and(|headings| names::is_descriptor(&headings[index]));
-        // Listings put an id before a name, and other facts far behind it.
-        let is_id = index != named.index + 1 && values::is_uuid(text);
+        // Listings start with an id, and are full of UUIDs.
+        let is_id = index + 1 < named.index
+            || (values::is_uuid(text) && cells.iter().filter(|cell| !cell.is_empty()).count() > 2);
         let is_setting = text.contains(&b'=') && !text.ends_with(b"=");
         let is_far = index.abs_diff(named.index) > 1;
         if index != named.index && !is_described && !is_id && !is_setting {

@@ -1,10 +1,10 @@
 //! What a name says about its value.
 
-use super::randomness::{is_listed, words};
+use super::randomness::{holds, is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \
-    .sid _pat psk jwt salt pepper senha phrase mnemonic seed recovery backup answer";
+    .sid _pat psk jwt salt pepper senha kennwort community phrase mnemonic seed recovery backup answer";
 pub(super) const LONGEST_NAME: usize = 96;
 /// Names of two words. Prose parts them with a space.
 const TWO_WORDS: [(&str, &str, Name); 5] = [
@@ -30,7 +30,7 @@ pub(super) const TRANSLATED: [(&str, Name); 9] = [
     ("비밀번호", Name::Password),
     ("пароль", Name::Password),
     ("Пароль", Name::Password),
-    ("contraseña", Name::Doubtful),
+    ("contraseña", Name::Login),
 ];
 
 /// From the surest sign of a secret to the weakest.
@@ -41,6 +41,8 @@ pub(super) enum Name {
     /// A secret of several words, such as a recovery phrase.
     Phrase,
     Secret,
+    /// `pass`, `credentials` and their like, which may hold a password or something harmless.
+    Login,
     /// `token` alone, which parsers use too.
     Token,
     /// Just as often harmless: the value must look generated.
@@ -62,7 +64,7 @@ const ACCOUNTS: &str = "db user admin smtp root mail ftp ssh sql mysql pg redis 
 const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth secret private security personal deploy \
     admin app client user service github gh gitlab npm slack vault registry";
 /// Keys and tokens that open nothing.
-const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency primary foreign sort partition range row \
+const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency foreign sort partition range row \
     object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
     job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
     socket recv parent gpg eos bos pad unk start stop";
@@ -125,9 +127,17 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         }
         "pwd" | "passcode" | "requirepass" | "masterauth" | "storepass" | "keypass" | "sshpass" | "psk" | "bindpw"
         | "rootpw" => Name::Password,
-        "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "jwt" | "salt" | "secrets" | "tokens"
-        | "passwords" | "sessionid" | "jsessionid" | "phpsessid" | "bearer" | "pepper" | "passwort" | "passe"
-        | "senha" => Name::Doubtful,
+        "pass" | "pw" | "auth" | "credential" | "credentials" | "creds" | "passwords" | "passwort" | "kennwort"
+        | "passe" | "senha" => Name::Login,
+        "jwt" | "salt" | "secrets" | "tokens" | "sessionid" | "jsessionid" | "phpsessid" | "bearer" | "pepper" => {
+            Name::Doubtful
+        }
+        "community" | "rocommunity" | "rwcommunity" => Name::Doubtful,
+        // Vault and Consul call the secret itself so. Others, who write `secretId`, mean its id.
+        "id" if before.last().is_some_and(|kind| kind == "secret") && !name.ends_with(b"Id") => Name::Doubtful,
+        "key" if before.is_empty() && (name.last().is_some_and(u8::is_ascii_digit) || name.ends_with(b"String")) => {
+            Name::Doubtful
+        }
         "pat" if is_constant || before.last().is_some_and(|kind| is_listed(SECRET_TOKENS, kind)) => Name::Doubtful,
         "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
         "verifier" if before.last().is_some_and(|kind| is_listed("code oauth", kind)) => Name::Doubtful,
@@ -151,13 +161,22 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
             _ => return is_secret_within(&words).then_some(Name::Doubtful),
         },
     };
-    let is_weakened = matches!(named, Name::Password | Name::Secret | Name::Token)
-        && (words.len() < whole && !is_constant || before.first().is_some_and(|first| is_listed(SWITCHES, first)));
-    Some(if is_weakened { Name::Doubtful } else { named })
+    let is_switch = before.first().is_some_and(|first| is_listed(SWITCHES, first));
+    let is_decorated = words.len() < whole && !is_constant;
+    Some(match named {
+        Name::Password | Name::Secret | Name::Token if is_switch => Name::Doubtful,
+        Name::Password | Name::Secret if is_decorated => Name::Login,
+        Name::Token if is_decorated => Name::Doubtful,
+        _ => named,
+    })
 }
 
 /// For the text of a cell or of a field such as `name`, which may be a path or a few words.
 pub(super) fn classify_label(label: &[u8]) -> Option<Name> {
+    // The address of an entry in a store of secrets.
+    if label.starts_with(b"https://") && holds(label, "/secrets/") {
+        return Some(Name::Login);
+    }
     let is_label_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b" _-./:".contains(byte);
     if label.len() > LONGEST_NAME || label.split(|&byte| byte == b' ').count() > MOST_LABEL_WORDS {
         return None;

@@ -2,10 +2,10 @@
 
 use self::Verdict::{Keep, Mask};
 use super::candidate::Candidate;
-use super::candidate::Form::{Bare, Beside, Line, Quoted, Setting};
+use super::candidate::Form::{Bare, Beside, Line, Nearby, Quoted, Setting};
 use super::dummies::is_stock_account;
-use super::names::Name::{Authorization, Doubtful, Password, Phrase, Secret, Token};
-use super::randomness::{holds, is_hex, is_random, is_wordy, pieces, words};
+use super::names::Name::{Authorization, Doubtful, Login, Password, Phrase, Secret, Token};
+use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, pieces, words};
 use super::values::*;
 
 const SHORTEST_SECRET: usize = 4;
@@ -32,7 +32,7 @@ pub enum Verdict {
 }
 
 /// The tests run both examples, and check that this very rule decides the one on its own side.
-/// They put a fresh value for `{hex}`, `{commit}`, `{keyboard}` and `{words}`.
+/// They put a fresh value for `{hex}`, `{commit}`, `{uuid}`, `{keyboard}` and `{words}`.
 pub struct Rule {
     pub name: &'static str,
     pub verdict: Verdict,
@@ -118,6 +118,23 @@ pub static RULES: &[Rule] = &[
         applies: |it| is_validation(it.value),
     },
     Rule {
+        name: "random-password",
+        verdict: Mask,
+        why: "it is random and assigned, so its signs are not code",
+        masked: "db.password=o6Eand+-zFU.zkBa",
+        kept: "db.password=first+second",
+        applies: |it| {
+            matches!(it.name, Password | Secret)
+                && it.is_assigned()
+                && it.value.len() >= SHORTEST_TOKEN
+                && !it.has_space()
+                && is_random(it.value)
+                && has_digit(it.value)
+                && !it.value.ends_with(b")")
+                && !is_location(it.value)
+        },
+    },
+    Rule {
         name: "code",
         verdict: Keep,
         why: "it is an expression",
@@ -158,6 +175,14 @@ pub static RULES: &[Rule] = &[
         applies: |it| it.repeats_its_name(),
     },
     Rule {
+        name: "request-id",
+        verdict: Keep,
+        why: "a UUID under this name identifies a request or a row",
+        masked: "AccessToken: {uuid}",
+        kept: "ClientToken: {uuid}",
+        applies: |it| is_listed("clienttoken primarykey primary_key", it.spelled) && is_uuid(it.value),
+    },
+    Rule {
         name: "not-a-phrase",
         verdict: Keep,
         why: "a recovery phrase has several words",
@@ -165,7 +190,7 @@ pub static RULES: &[Rule] = &[
         kept: r#"mnemonic = "vpaddb128""#,
         applies: |it| it.name == Phrase && pieces(it.value).count() < FEWEST_PHRASE_WORDS,
     },
-    // Values that are only near a name
+    // Values that are only near a name, and names that may or may not be a password's
     Rule {
         name: "chosen-password",
         verdict: Mask,
@@ -173,8 +198,7 @@ pub static RULES: &[Rule] = &[
         masked: "setPassword('Dragon9931')",
         kept: "setPassword('sha512')",
         applies: |it| {
-            it.name == Password
-                && matches!(it.form, Beside | Bare)
+            ((it.name == Password && matches!(it.form, Beside | Bare)) || (it.name == Login && it.form != Nearby))
                 && it.value.len() >= SHORTEST_CHOSEN
                 && (is_word_and_number(it.value) || has_digits_for_letters(it.value) || is_hyphenated_phrase(it.value))
                 && !is_variable_name(it.value)
@@ -197,9 +221,12 @@ pub static RULES: &[Rule] = &[
         masked: "the password is Winter24!",
         kept: "the password is wrong",
         applies: |it| {
-            it.is_only_near()
-                && it.name == Password
-                && (it.is_generated() || (it.value.len() >= SHORTEST_CHOSEN && mixes_letters_and_symbols(it.value)))
+            (it.is_only_near() || it.name == Login)
+                && it.may_be_password()
+                && ((it.name == Password && it.is_generated())
+                    || (it.value.len() >= SHORTEST_CHOSEN
+                        && mixes_letters_and_symbols(it.value)
+                        && !is_address(it.value)))
         },
     },
     Rule {
@@ -208,7 +235,12 @@ pub static RULES: &[Rule] = &[
         why: "it is a commit, beside the name of a branch or a file",
         masked: "api-token {commit}",
         kept: "fix-token {commit}",
-        applies: |it| it.is_only_near() && it.name == Doubtful && it.value.len() == COMMIT_DIGITS && is_hex(it.value),
+        applies: |it| {
+            it.is_only_near()
+                && matches!(it.name, Doubtful | Login)
+                && it.value.len() == COMMIT_DIGITS
+                && is_hex(it.value)
+        },
     },
     Rule {
         name: "generated-near-name",
@@ -277,8 +309,8 @@ pub static RULES: &[Rule] = &[
         name: "token-with-symbols",
         verdict: Mask,
         why: "it is long, and mixes letters and symbols",
-        masked: r#"auth: "zq@xv!kj#w4f""#,
-        kept: r#"auth: "admin@office1""#,
+        masked: r#"token: "zq@xv!kj#w4f""#,
+        kept: r#"token: "admin@office1""#,
         applies: |it| {
             it.has_weak_name()
                 && it.value.len() >= SHORTEST_TOKEN

@@ -47,7 +47,7 @@ impl Word {
         let spellings = |at: usize| match self.text.as_bytes().get(at) {
             Some(byte) if self.is_any_case => vec![byte.to_ascii_lowercase(), byte.to_ascii_uppercase()],
             Some(&byte) => vec![byte],
-            None => Vec::from_iter(b'!'..=b'~'),
+            None => Vec::from_iter(b' '..=b'~'),
         };
         let mut starts = Vec::new();
         for first in spellings(0) {

@@ -21,7 +21,7 @@ pub(super) enum Link {
     Assign,
     /// `<name>value</name>`
     Element,
-    /// YAML's `name: |`.
+    /// YAML's `name: |`, a here document, or a part of a form.
     Block,
     /// `name: [`, with an item on each line that follows.
     List,
@@ -79,6 +79,10 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let at = closed + blanks(&line[closed..]);
     let is_tight = at == name.end;
     let (link, length) = match &line[at..] {
+        [] if before.ends_with(b"form-data; name=\"") => return Some((Link::Block, line.len())),
+        // Redis numbers the items of a reply.
+        [] if before.ends_with(b") \"") => return Some((Link::Loose, line.len())),
+        [b':', b':', ..] if before.ends_with(b"name=") => (Link::Equals, 2),
         // A path in Rust or C++, or a constant of an integer type.
         [b':', b':', ..]
         | [
@@ -128,6 +132,15 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         };
     Some(match &line[at..] {
         [b'|' | b'>'] | [b'|' | b'>', b'-' | b'+'] => (Link::Block, line.len()),
+        [b'<', b'<', tag @ ..]
+            if tag.len() <= 12
+                && tag
+                    .iter()
+                    .all(|byte| byte.is_ascii_uppercase() || b"-~'".contains(byte)) =>
+        {
+            (Link::Block, line.len())
+        }
+        b"\"\"\"" | b"'''" => (Link::Block, line.len()),
         [b'['] if link != Link::Space => (Link::List, line.len()),
         _ => (link, at),
     })
@@ -314,7 +327,13 @@ fn bare_length(text: &[u8], is_parameter: bool) -> usize {
         // Chinese, Japanese and Korean go on without a space.
         [0xe3..=0xed, ..] => text[..*at].last_chunk::<8>().is_some_and(|before| before.is_ascii()),
         [b'&' | b'#', ..] if is_parameter => true,
-        [b'&' | b';' | b',', rest @ ..] => starts_member(rest),
+        [b';', rest @ ..] => starts_member(rest),
+        // Only the members of a connection string have spaces in their names.
+        [b'&' | b',', rest @ ..] => {
+            starts_member(rest)
+                && (rest.starts_with(b" ")
+                    || rest.get(leading(&rest[..rest.len().min(32)], is_name_byte)) != Some(&b' '))
+        }
         _ => false,
     };
     let mut value = &text[..(0..text.len()).find(is_end).unwrap_or(text.len())];

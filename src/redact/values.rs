@@ -71,10 +71,15 @@ pub(super) fn mixes_letters_and_symbols(value: &[u8]) -> bool {
             && !is_wordy(value))
 }
 
-/// As `Dragon9931` is.
+/// As `Dragon9931` and `maple-Harbor-42` are.
 pub(super) fn is_word_and_number(value: &[u8]) -> bool {
-    let (word, number) = value.split_at(leading(value, |byte| byte.is_ascii_alphabetic()));
-    word.len() >= SHORTEST_STEM && number.len() >= 2 && number.iter().all(|byte| byte.is_ascii_digit() || *byte == b'_')
+    let (stem, number) = value.split_at(leading(value, |byte| {
+        byte.is_ascii_alphabetic() || b"-_".contains(&byte)
+    }));
+    stem.len() >= SHORTEST_STEM
+        && stem[0].is_ascii_alphabetic()
+        && number.len() >= 2
+        && number.iter().all(|byte| byte.is_ascii_digit() || *byte == b'_')
 }
 
 /// As `s3cr3t` has.
@@ -125,6 +130,15 @@ pub(super) fn has_letters_and_digits(value: &[u8], fewest_digits: usize) -> bool
 pub(super) fn is_one_token(value: &[u8]) -> bool {
     let is_token_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-+/=.~%:|".contains(byte);
     value.iter().all(is_token_byte) || (has_symbol(value) && is_random(value))
+}
+
+/// As `ada2@example.test` and `package@1.2` are.
+pub(super) fn is_address(value: &[u8]) -> bool {
+    let is_host = |host: &[u8]| host.contains(&b'.') && !has_symbol(host);
+    value
+        .iter()
+        .position(|&byte| byte == b'@')
+        .is_some_and(|at| is_host(&value[at + 1..]))
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {
@@ -279,7 +293,7 @@ pub(super) fn is_code(value: &[u8], is_setting: bool) -> bool {
 pub(super) fn is_type_name(value: &[u8]) -> bool {
     words(value).iter().any(|word| {
         is_listed(
-            "array buffer string str bytes int uint utf base sha rsa ed ecdsa aes varchar char type arg param ref",
+            "array buffer string str bytes int uint utf base sha rsa ed ecdsa aes md argon pbkdf hs rs v varchar char type arg param ref",
             word,
         )
     })
