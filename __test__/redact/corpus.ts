@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { fixtures } from '../support/files.ts'
+import { corpus as toolOutput, type Corpus } from './tool-output/corpus.ts'
 
 export interface Row {
   /** `benign` for a line that must stay as it is. */
@@ -22,6 +23,23 @@ export function firstCorpus(seed: number): Row[] {
     .trim()
     .split('\n')
     .map(line => JSON.parse(line) as Row)
+}
+
+/** Harmless texts have several lines, so that the rules see their structure. */
+export function rowsOf({ secrets, harmless }: Corpus): Row[] {
+  return [
+    ...secrets.map(({ name, text, secret }) => ({ kind: name, text, secret })),
+    ...harmless.map(({ text }) => ({ kind: 'benign', text })),
+  ]
+}
+
+export const thirdCorpus = (seed: number): Row[] => rowsOf(toolOutput(seed))
+
+/** Of the lines that are not blank, how many there are and how many a redactor changed. */
+export function changedLines(text: string, output: string): { lines: number; changed: number } {
+  const kept = new Set(output.split('\n'))
+  const lines = text.split('\n').filter(line => line.trim() !== '')
+  return { lines: lines.length, changed: lines.filter(line => !kept.has(line)).length }
 }
 
 /** A secret leaks if any 12 characters of it in a row survive, or all of a shorter one. */

@@ -144,6 +144,34 @@ test('a sentence gives its value after a clause', () => {
   ])
 })
 
+test('SQL names the values of its rows', () => {
+  assertInLogs([
+    "INSERT INTO users (name, password, born) VALUES ('ada42', '§', now()), ('bob42', '«swordfish»', NULL);",
+    `INSERT INTO users (name, api_key)\nVALUES\n  ('ada42', '«${hex(32)}»'),\n  ('bob42', '«${hex(32)}»');`,
+    `COPY public.users (id, api_key) FROM stdin;\n${hex(32)}\t«${hex(32)}»`,
+  ])
+})
+
+test('a strong value goes from a line that mentions a secret in an unknown syntax', () => {
+  assertInLogs([
+    "page.getByLabel('Password').fill('«Biscuit@811»')",
+    'tool -u ada -p «Dragon9931»',
+    'db_password = <<EOT\n§\nEOT',
+    'Content-Disposition: form-data; name="password"\n\n§\n--b',
+    'NEO4J_AUTH=«neo4j/harbor_velvet6»',
+  ])
+})
+
+test('ids stay beside the names of secrets', () => {
+  assertInLogs([
+    `NAME            DIGEST            CREATED AT\nSMTP_PASSWORD   ${hex(16)}  9d ago`,
+    `class=PasswordResetJob jid=${hex(24)} start`,
+    `deleted token ${uuid()}`,
+    `${hex(40)}\trefs/heads/fix-password`,
+    'gcloud run deploy api --set-secrets=DB_PASSWORD=db-password:latest',
+  ])
+})
+
 test('a crowd of names hides no value', () => {
   assertRedacts([`${'password=&'.repeat(20)}password=«hunter22»&${'token=&'.repeat(20)}`])
 })

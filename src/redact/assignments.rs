@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::candidate::{Candidate, Form};
 use super::finding::Finding;
 use super::names::{self, LONGEST_NAME, Name, is_constant};
-use super::randomness::{is_generated, is_listed, is_wordy, leading, pieces, trailing};
+use super::randomness::{holds, is_generated, is_listed, is_mixed_case, is_wordy, leading, pieces, trailing};
 use super::syntax::{self, Link, Literal, SAMPLE, is_name_byte};
-use super::{MARK, cells, collections, cookies, extent, values};
+use super::{MARK, cells, collections, cookies, extent, mentions, values};
 
 pub(super) const RULE: &str = "named-secret";
 const SCHEMES: &str =
@@ -39,7 +39,7 @@ pub(super) struct Awaited {
 /// `places` lie within candidate names, in order.
 pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Names {
     let (mut done, mut listed, mut cookies_end) = (0, 0, 0);
-    let mut names = Names::default();
+    let (mut names, mut mentioned, earlier) = (Names::default(), None::<Name>, findings.len());
     let mut last: (&[u8], _) = (b"", None);
     for (index, &place) in places.iter().enumerate() {
         if place < done {
@@ -52,16 +52,14 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
         }
         let Some(name) = last.1 else { continue };
         names.may_fill_cell |= cells::may_end_cell(&line[span.end..]);
-        // A command that names a secret may print it.
-        if line.starts_with(b"$ ") || (line.ends_with(b":") && line.len() - span.end <= LONGEST_CLAUSE) {
-            names.awaited = names.awaited.or(Some(Awaited {
-                name,
-                link: Link::Loose,
-            }));
+        let link = syntax::link_after(line, &span);
+        if !matches!(link, Some((Link::Assign | Link::Equals | Link::Element, _))) {
+            mentioned = Some(mentioned.map_or(name, |other| name.min(other)));
         }
-        let Some((link, at)) = syntax::link_after(line, &span) else {
+        let Some((link, at)) = link else { continue };
+        if link == Link::Space && is_mere_neighbour(line, &span, name, at) {
             continue;
-        };
+        }
         if at >= listed && holds_collection(line, &span, name, link, at) {
             listed = collections::find_inline(line, at, findings);
         }
@@ -86,12 +84,42 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
             findings.push(found);
         }
     }
+    if let Some(name) = mentioned
+        && findings.len() == earlier
+        && !holds(line, MARK)
+    {
+        if name <= Name::Token {
+            mentions::find(line, name, findings);
+        }
+        // A command or a sentence that names a secret may be followed by it.
+        if line.starts_with(b"$ ") || line.ends_with(b":") || (name <= Name::Token && line.ends_with(b".")) {
+            names.awaited = names.awaited.or(Some(Awaited {
+                name,
+                link: Link::Loose,
+            }));
+        }
+    }
     names
+}
+
+/// Whether the word at `at` follows the name by chance, as an id follows the name of a job or the word "token" in a log.
+fn is_mere_neighbour(line: &[u8], span: &Range<usize>, name: Name, at: usize) -> bool {
+    if line[span.start] == b'-' || is_constant(&line[span.clone()]) {
+        return false;
+    }
+    let rest = &line[at..line.len().min(at + SAMPLE)];
+    let (word, after) = rest.split_at(leading(rest, is_name_byte));
+    // The row of a table is read as one.
+    let is_row = after.starts_with(b"  ") && at > span.end + 1;
+    if is_row || starts_line(&line[..span.start]) {
+        return is_row;
+    }
+    name == Name::Doubtful || (name != Name::Password && values::is_uuid(word))
 }
 
 /// Where the next assignment starts, if the unquoted value at `at` is crowded with names.
 fn end_in_crowd(line: &[u8], at: usize, later: &[usize]) -> Option<usize> {
-    if *later.get(CROWD)? >= at + SAMPLE || !is_name_byte(line[at]) {
+    if *later.get(CROWD)? >= at + SAMPLE || b"\"'`".contains(&line[at]) {
         return None;
     }
     let next = *later[..CROWD].iter().find(|&&place| place >= at)?;
@@ -238,7 +266,8 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
         && ["Signature", "_signature", "-signature"]
             .iter()
             .any(|end| spelled.ends_with(end.as_bytes()));
-    if name == Name::Parameter && !is_parameter && !is_signature {
+    let is_loose_key = name == Name::Parameter && !is_parameter && !is_signature;
+    if is_loose_key && !(spelled.eq_ignore_ascii_case(b"key") && matches!(link, Link::Assign | Link::Equals)) {
         return None;
     }
     let literal = if link == Link::Element {
@@ -268,7 +297,9 @@ fn value_at(line: &[u8], name_span: &Range<usize>, name: Name, link: Link, at: u
         .strip_prefix(MARK.as_bytes())
         .filter(|tail| tail.first().is_some_and(u8::is_ascii_alphanumeric));
     let value = tail.unwrap_or(value);
-    let form = if is_parameter && !literal.is_quoted {
+    let form = if is_loose_key {
+        Form::Mentioned
+    } else if is_parameter && !literal.is_quoted {
         Form::Setting
     } else {
         form_of(line, name_span, link, &literal)
@@ -386,7 +417,7 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
         Link::Space if starts_line(before) && syntax::is_line_end(after) => Form::Beside,
         Link::Space if is_constant(spelled) && after.is_empty() => Form::Beside,
         // "The password is …", and the last word of a command or a directive.
-        Link::Space | Link::Loose if before.ends_with(b" ") && matches!(after, [] | [b'.'] | [b'"', ..]) => {
+        Link::Space | Link::Loose if before.ends_with(b" ") && matches!(after, [] | [b'.' | b';'] | [b'"', ..]) => {
             Form::Beside
         }
         Link::Space | Link::Loose => Form::Nearby,
@@ -414,7 +445,8 @@ fn is_argument(line: &[u8], flag: &Range<usize>, word: &Range<usize>) -> bool {
         && !is_about_flag(previous)
         && !is_about_flag(value)
         && !values::names_a_secret(value)
-        && names::classify(&line[flag.clone()]) == Some(Name::Password)
+        && (names::classify(&line[flag.clone()]) == Some(Name::Password)
+            || (values::has_digit(value) && is_mixed_case(value)))
         && !line[flag.clone()].starts_with(b"--no-")
         && !line[flag.clone()].starts_with(b"--ask-")
 }

@@ -210,6 +210,6 @@ fn is_labelled_public(before: &[u8]) -> bool {
         || link == 1 && name == b"list" && before.ends_with(b"=")
         || name.ends_with(b"h1")
         // The public members of a JSON Web Key.
-        || matches!(name, b"n" | b"x" | b"y") && holds(&before[before.len().saturating_sub(256)..], "\"kty\"")
+        || (matches!(name, b"n" | b"x" | b"y" | b"x5t" | b"x5c") && before[..rest.len() - name.len()].ends_with(b"\""))
         || link > 0 && names::is_descriptor(name)
 }

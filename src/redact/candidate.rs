@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::finding::Finding;
-use super::names::Name;
-use super::randomness::{is_generated, is_listed, words};
-use super::rules::{RULES, Rule, SHORTEST_TOKEN, Verdict};
+use super::names::{Name, is_constant};
+use super::randomness::{is_generated, is_listed, is_mixed_case, is_wordy, pieces, words};
+use super::rules::{RULES, Rule, SHORTEST_TOKEN, SHORTEST_UNASSIGNED, Verdict};
 use super::syntax::is_name_byte;
-use super::values::has_digit;
+use super::values::{FEWEST_PHRASE_WORDS, has_digit};
 
 /// How a value was written, from the surest sign of a literal to the weakest.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,8 @@ pub(super) enum Form {
     Beside,
     /// Merely near the name.
     Nearby,
+    /// Anywhere on a line that mentions the name and gives it no value.
+    Mentioned,
 }
 
 pub(super) struct Candidate<'a> {
@@ -83,6 +85,10 @@ impl<'a> Candidate<'a> {
         matches!(self.form, Form::Setting | Form::Quoted | Form::Line)
     }
 
+    pub fn has_constant_name(&self) -> bool {
+        is_constant(self.spelled)
+    }
+
     pub fn is_only_near(&self) -> bool {
         matches!(self.form, Form::Beside | Form::Nearby)
     }
@@ -105,11 +111,20 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn is_generated(&self) -> bool {
-        !self.has_space() && self.value.is_ascii() && is_generated(self.value)
+        let value = self.value;
+        // By chance, a few random values fail the strict test, which must do without a name.
+        let is_jumbled = || {
+            value.len() >= SHORTEST_UNASSIGNED
+                && value.iter().all(u8::is_ascii_alphanumeric)
+                && has_digit(value)
+                && is_mixed_case(value)
+                && !is_wordy(value)
+        };
+        !self.has_space() && value.is_ascii() && (is_generated(value) || is_jumbled())
     }
 
     pub fn is_plain_passphrase(&self) -> bool {
-        matches!(self.name, Name::Password | Name::Phrase)
+        (self.name == Name::Password || pieces(self.value).count() >= FEWEST_PHRASE_WORDS)
             && self
                 .value
                 .iter()

@@ -60,3 +60,21 @@ pub(super) fn is_url_password(value: &[u8]) -> bool {
 pub(super) fn is_login_token(value: &[u8]) -> bool {
     is_generated(value) && is_literal(value) && !is_uuid(value) && !is_location(value)
 }
+
+/// After a flag of one letter, which git and Docker give the ids of commits and containers.
+pub(super) fn is_flag_token(value: &[u8]) -> bool {
+    const ID_DIGITS: [usize; 2] = [40, 64];
+    if is_hex(value) {
+        return is_generated(value) && !ID_DIGITS.contains(&value.len());
+    }
+    is_random(value)
+}
+
+/// After `-p` and its like in any command, where a port, a package or a folder is more likely.
+pub(super) fn is_flag_password(value: &[u8]) -> bool {
+    let is_address = value.iter().any(|byte| b"./:=".contains(byte));
+    !is_address
+        && value.iter().any(u8::is_ascii_uppercase)
+        && value.iter().any(u8::is_ascii_lowercase)
+        && is_typed_password(value)
+}

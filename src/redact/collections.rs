@@ -76,10 +76,9 @@ impl Manifest {
             return;
         }
         // kubectl sorts the members, which puts `kind` after `data`.
-        let indent = indentation(line);
-        let kind = is_secret_kind(context.above(), indent).or_else(|| is_secret_kind(context.below(), indent));
+        let kind = is_secret_kind(context.above(), line).or_else(|| is_secret_kind(context.below(), line));
         if kind == Some(true) {
-            self.0 = Some(indent);
+            self.0 = Some(indentation(line));
         }
     }
 }
@@ -89,13 +88,14 @@ fn indentation(line: &[u8]) -> usize {
 }
 
 /// `None` if these lines leave the object before they give its kind.
-fn is_secret_kind(lines: impl Iterator<Item = impl AsRef<[u8]>>, indent: usize) -> Option<bool> {
+fn is_secret_kind(lines: impl Iterator<Item = impl AsRef<[u8]>>, member: &[u8]) -> Option<bool> {
+    let indent = indentation(member);
     for line in lines {
         let (line, content) = (line.as_ref(), line.as_ref().trim_ascii());
         if content.is_empty() || indentation(line) > indent {
             continue;
         }
-        if indentation(line) < indent || content.starts_with(b"---") {
+        if indentation(line) < indent || content.starts_with(b"---") || content == member.trim_ascii() {
             return None;
         }
         if let Some(kind) = content.strip_prefix(b"kind:").or(content.strip_prefix(b"\"kind\":")) {

@@ -62,13 +62,30 @@ impl Grid {
         let Some(named) = secrets.iter().min_by_key(|column| column.name) else {
             return;
         };
-        let headings = headings_above(divider, cells.len(), context);
-        // Code is full of commas and bars between names, so such a row needs a heading or has just two cells.
-        if headings.is_some() || cells.len() == 2 || !matches!(divider, Divider::Comma | Divider::Bar) {
-            find_in_row(line, &cells, named, headings.as_deref(), findings);
+        // Reading the rows above is slow, and pointless unless a cell could be a secret.
+        let could_be_secret = |cell| judge(line, cell, named.name, Form::Line).is_some();
+        if cells
+            .iter()
+            .filter(|cell| cell.start != named.start)
+            .any(could_be_secret)
+        {
+            let headings = headings_above(divider, cells.len(), context);
+            // Code is full of commas and bars between names, so such a row needs a heading or has just two cells.
+            if headings.is_some() || cells.len() == 2 || !matches!(divider, Divider::Comma | Divider::Bar) {
+                find_in_row(line, &cells, named, headings.as_deref(), findings);
+            }
         }
-        let has_value_heading = headings.iter().flatten().any(|heading| is_value_heading(heading));
-        if !self.is_open() && !has_value_heading && are_headings(line, &cells) {
+        let has_value_heading = || {
+            headings_above(divider, cells.len(), context)
+                .iter()
+                .flatten()
+                .any(|heading| is_value_heading(heading))
+        };
+        if !self.is_open()
+            && are_headings(line, &cells)
+            && looks_like_first_row(line, divider, context)
+            && !has_value_heading()
+        {
             self.0 = Some(Headings {
                 divider,
                 count: cells.len(),
@@ -185,12 +202,16 @@ fn find_in_row(
     if let Some(index) = value_column.filter(|&index| index != named.index) {
         return findings.extend(judge(line, &cells[index], named.name, Form::Line));
     }
+    let is_pair = cells.iter().filter(|cell| !cell.is_empty()).count() == 2;
+    let is_constant = names::is_constant(&line[cells[named.index].clone()]);
+    if named.name >= Name::Login && !is_pair && !is_constant {
+        return;
+    }
     for (index, cell) in cells.iter().enumerate() {
         let text = &line[cell.clone()];
         let is_described = headings.is_some_and(|headings| names::is_descriptor(&headings[index]));
         // Listings start with an id, and are full of UUIDs.
-        let is_id = index + 1 < named.index
-            || (values::is_uuid(text) && cells.iter().filter(|cell| !cell.is_empty()).count() > 2);
+        let is_id = (index < named.index && !is_constant) || (values::is_uuid(text) && !is_pair);
         let is_setting = text.contains(&b'=') && !text.ends_with(b"=");
         let is_far = index.abs_diff(named.index) > 1;
         if index != named.index && !is_described && !is_id && !is_setting {
@@ -219,6 +240,42 @@ fn headings_above(divider: Divider, count: usize, context: &Context) -> Option<V
     }
     let (line, cells) = first.filter(|(line, cells)| are_headings(line, cells))?;
     Some(cells.into_iter().map(|cell| line[cell].to_vec()).collect())
+}
+
+/// Tables in bars rule off their headings. Those in spaces do that, or give them capitals.
+fn looks_like_first_row(line: &[u8], divider: Divider, context: &Context) -> bool {
+    let has_capital = pieces(line).next().is_some_and(|word| word[0].is_ascii_uppercase());
+    let is_ruled_off = || context.below().next().is_some_and(|below| is_ruler(&below));
+    match divider {
+        Divider::PaddedBar => is_ruled_off(),
+        Divider::Spaces => has_capital || is_ruled_off(),
+        _ => true,
+    }
+}
+
+/// Whether the text at this place stands under a heading such as `ID` or `DIGEST`.
+pub(super) fn is_under_descriptor(line: &[u8], at: usize, context: &Context) -> bool {
+    let Some(divider) = Divider::of(line) else { return false };
+    let cells = divider.cells(line);
+    if let Some(index) = cells.iter().position(|cell| cell.start == at)
+        && let Some(headings) = headings_above(divider, cells.len(), context)
+    {
+        return is_id_heading(&headings[index]);
+    }
+    // A long cell may leave only one space before the next, but the columns stay aligned.
+    for above in context.above().take_while(|above| !above.is_empty()) {
+        let headings = Divider::Spaces.cells(&above);
+        if !above.iter().any(u8::is_ascii_lowercase) && are_headings(&above, &headings) {
+            return headings
+                .iter()
+                .any(|heading| heading.start == at && is_id_heading(&above[heading.clone()]));
+        }
+    }
+    false
+}
+
+fn is_id_heading(heading: &[u8]) -> bool {
+    names::is_descriptor(heading) && names::classify_label(heading).is_none()
 }
 
 fn is_value_heading(heading: &[u8]) -> bool {

@@ -22,6 +22,7 @@ mod finding;
 mod grids;
 mod json;
 mod known;
+mod mentions;
 mod names;
 mod patterns;
 mod pem;

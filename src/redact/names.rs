@@ -4,10 +4,10 @@ use super::randomness::{holds, is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \
-    .sid _pat psk jwt salt pepper senha kennwort community phrase mnemonic seed recovery backup answer";
+    .sid _pat psk jwt salt pepper senha kennwort community .login _code license phrase mnemonic seed recovery backup answer";
 pub(super) const LONGEST_NAME: usize = 96;
 /// Names of two words. Prose parts them with a space.
-const TWO_WORDS: [(&str, &str, Name); 5] = [
+const TWO_WORDS: [(&str, &str, Name); 6] = [
     ("pass secret", "phrase word", Name::Password),
     (
         "seed recovery mnemonic backup wallet",
@@ -17,6 +17,11 @@ const TWO_WORDS: [(&str, &str, Name); 5] = [
     ("recovery backup", "code codes", Name::Secret),
     ("security secret", "answer", Name::Password),
     ("totp otp mfa", "seed", Name::Secret),
+    (
+        "access activation auth authorization device enrollment license",
+        "code",
+        Name::Doubtful,
+    ),
 ];
 /// A label of more words is a sentence.
 const MOST_LABEL_WORDS: usize = 4;
@@ -65,18 +70,18 @@ const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth
     admin app client user service github gh gitlab npm slack vault registry";
 /// Keys and tokens that open nothing.
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency foreign sort partition range row \
-    object call request dedupe dedup lookup hash group lock restore index unique map item node entry record query task \
-    job workspace project content file storage state page next continuation pagination sync cancel cancellation resume \
-    socket recv parent gpg eos bos pad unk start stop";
+    object call request dedupe dedup lookup hash lock restore index unique map item entry query \
+    file state page next continuation pagination sync cancel cancellation resume forward backward change \
+    socket recv parent gpg pgp eos bos pad unk start stop fencing ssh";
 /// In code these keys look something up. As a setting, such as `AZURE_BLOB_KEY`, or as a token, they open it.
-const LOOKUP_KINDS: &str = "blob build artifact shard message correlation routing trace span";
+const LOOKUP_KINDS: &str = "blob build artifact shard message correlation routing trace span group node record task job workspace content issue";
 /// First words of names that hold a choice or a limit, as `ALLOW_EMPTY_PASSWORD` does.
-const SWITCHES: &str = "has is use allow require show hide disable skip max min";
+const SWITCHES: &str = "has is use allow require show hide disable skip max min existing";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
     type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs \
-    kid marker arn serial accessor verification gclid fbclid";
+    kid marker peer request identifier accept handle iterator modulus recipient reference slug tag txid image container arn serial accessor verification gclid fbclid";
 
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
     // Half the lines of a test log hold it.
@@ -132,10 +137,17 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "jwt" | "salt" | "secrets" | "tokens" | "sessionid" | "jsessionid" | "phpsessid" | "bearer" | "pepper" => {
             Name::Doubtful
         }
+        "login" if name.ends_with(b".login") => Name::Doubtful,
+        "license" if is_constant => Name::Doubtful,
         "community" | "rocommunity" | "rwcommunity" => Name::Doubtful,
         // Vault and Consul call the secret itself so. Others, who write `secretId`, mean its id.
         "id" if before.last().is_some_and(|kind| kind == "secret") && !name.ends_with(b"Id") => Name::Doubtful,
-        "key" if before.is_empty() && (name.last().is_some_and(u8::is_ascii_digit) || name.ends_with(b"String")) => {
+        "key"
+            if before.is_empty()
+                && (name.last().is_some_and(u8::is_ascii_digit)
+                    || name.ends_with(b"String")
+                    || name.starts_with(b"-")) =>
+        {
             Name::Doubtful
         }
         "pat" if is_constant || before.last().is_some_and(|kind| is_listed(SECRET_TOKENS, kind)) => Name::Doubtful,

@@ -8,8 +8,10 @@ use super::context::Context;
 use super::fields::{self, Field, Record, Role};
 use super::finding::Finding;
 use super::names::{self, LONGEST_NAME, Name};
-use super::randomness::{is_listed, leading, trailing};
+use super::randomness::{is_listed, is_random, leading, pieces, trailing};
+use super::rules::SHORTEST_TOKEN;
 use super::syntax::{self, is_name_byte};
+use super::values::mixes_letters_and_symbols;
 
 const SECRET_TYPES: &str = "securestring concealed password secret secret_text secrettext sensitive";
 /// What may stand in the indentation of a field: a list's dash, or the sign of a change.
@@ -80,7 +82,9 @@ pub(super) fn find(line: &[u8], context: &Context, findings: &mut Vec<Finding>) 
         if is_open && evidence.name.is_none() && std::mem::take(&mut may_read_block) {
             read_block(line, first, context, &mut evidence);
         }
-        let Some(name) = evidence.name else { return };
+        let Some(name) = evidence.name else {
+            return findings.extend(values().filter_map(|field| find_unnamed(line, field, context)));
+        };
         for Field { literal, form, .. } in values() {
             let form = if name == Name::Cookie { Form::Quoted } else { *form };
             let candidate = Candidate::new(name, form, syntax::sample(line, &literal.span)).spelled(&evidence.spelled);
@@ -99,6 +103,27 @@ pub(super) fn find(line: &[u8], context: &Context, findings: &mut Vec<Finding>) 
             findings.push(found);
         }
     });
+}
+
+/// With no label, a value must be a generated password by its looks, or be random and follow a line about one.
+fn find_unnamed(line: &[u8], Field { literal, .. }: &Field, context: &Context) -> Option<Finding> {
+    let value = syntax::sample(line, &literal.span);
+    if value.len() < SHORTEST_TOKEN || !is_random(value) || value.contains(&b' ') {
+        return None;
+    }
+    let follows_password = || {
+        line.len() <= LONGEST_LABEL_LINE
+            && context
+                .above()
+                .next()
+                .is_some_and(|above| pieces(&above).any(|word| word.eq_ignore_ascii_case(b"password")))
+    };
+    let is_generated_password = literal.is_quoted && mixes_letters_and_symbols(value);
+    if !is_generated_password && !follows_password() {
+        return None;
+    }
+    Candidate::new(Name::Password, Form::Beside, value)
+        .judge(RULE, || syntax::whole(line, literal.span.clone(), literal.is_quoted))
 }
 
 fn evidence_within(line: &[u8], record: &Record) -> Evidence {

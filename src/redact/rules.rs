@@ -2,7 +2,7 @@
 
 use self::Verdict::{Keep, Mask};
 use super::candidate::Candidate;
-use super::candidate::Form::{Bare, Beside, Line, Nearby, Quoted, Setting};
+use super::candidate::Form::{Bare, Beside, Line, Mentioned, Nearby, Quoted, Setting};
 use super::dummies::is_stock_account;
 use super::names::Name::{Authorization, Doubtful, Login, Password, Phrase, Secret, Token};
 use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, pieces, words};
@@ -20,7 +20,7 @@ const SHORTEST_NUMBER: usize = 10;
 /// No service issues a shorter token.
 pub(super) const SHORTEST_TOKEN: usize = 12;
 /// Abbreviated commits and the ids of containers are shorter.
-const SHORTEST_UNASSIGNED: usize = 16;
+pub(super) const SHORTEST_UNASSIGNED: usize = 16;
 const COMMIT_DIGITS: usize = 40;
 const FEWEST_SETTING_DIGITS: usize = 2;
 const FEWEST_TOKEN_DIGITS: usize = 4;
@@ -32,7 +32,7 @@ pub enum Verdict {
 }
 
 /// The tests run both examples, and check that this very rule decides the one on its own side.
-/// They put a fresh value for `{hex}`, `{commit}`, `{uuid}`, `{keyboard}` and `{words}`.
+/// They put a fresh value for `{hex}`, `{commit}`, `{random}`, `{uuid}`, `{keyboard}` and `{words}`.
 pub struct Rule {
     pub name: &'static str,
     pub verdict: Verdict,
@@ -94,6 +94,21 @@ pub static RULES: &[Rule] = &[
         applies: |it| is_masked(it.value),
     },
     Rule {
+        name: "random-password",
+        verdict: Mask,
+        why: "it is random, so its signs are neither code nor a template",
+        masked: "db.password=o6Eand+-zF(U!zkBa",
+        kept: "db.password=first+second",
+        applies: |it| {
+            matches!(it.name, Password | Secret)
+                && !matches!(it.form, Nearby | Mentioned)
+                && it.value.len() >= SHORTEST_TOKEN
+                && is_random_with_signs(it.value)
+                && is_not_example(it.value)
+                && !is_location(it.value)
+        },
+    },
+    Rule {
         name: "placeholder",
         verdict: Keep,
         why: "it asks the reader to fill it in",
@@ -118,23 +133,6 @@ pub static RULES: &[Rule] = &[
         applies: |it| is_validation(it.value),
     },
     Rule {
-        name: "random-password",
-        verdict: Mask,
-        why: "it is random and assigned, so its signs are not code",
-        masked: "db.password=o6Eand+-zFU.zkBa",
-        kept: "db.password=first+second",
-        applies: |it| {
-            matches!(it.name, Password | Secret)
-                && it.is_assigned()
-                && it.value.len() >= SHORTEST_TOKEN
-                && !it.has_space()
-                && is_random(it.value)
-                && has_digit(it.value)
-                && !it.value.ends_with(b")")
-                && !is_location(it.value)
-        },
-    },
-    Rule {
         name: "code",
         verdict: Keep,
         why: "it is an expression",
@@ -156,7 +154,9 @@ pub static RULES: &[Rule] = &[
         why: "it is the path of a secret in a store",
         masked: "PASSWORD=kqz/8f3a/x91m",
         kept: "PASSWORD=projects/12/secrets/db",
-        applies: |it| is_relative_path(it.value) && (it.name != Password || is_wordy(it.value)),
+        applies: |it| {
+            is_versioned_name(it.value) || (is_relative_path(it.value) && (it.name != Password || is_wordy(it.value)))
+        },
     },
     Rule {
         name: "constant",
@@ -183,6 +183,14 @@ pub static RULES: &[Rule] = &[
         applies: |it| is_listed("clienttoken primarykey primary_key", it.spelled) && is_uuid(it.value),
     },
     Rule {
+        name: "key-id",
+        verdict: Keep,
+        why: "it is the id of the GPG key that git signs with",
+        masked: "signing_key=4AC312A7377777BF",
+        kept: "user.signingkey=4AC312A7377777BF",
+        applies: |it| it.spelled.ends_with(b"signingkey") && is_hex(it.value) && it.value.len() <= COMMIT_DIGITS,
+    },
+    Rule {
         name: "not-a-phrase",
         verdict: Keep,
         why: "a recovery phrase has several words",
@@ -192,6 +200,51 @@ pub static RULES: &[Rule] = &[
     },
     // Values that are only near a name, and names that may or may not be a password's
     Rule {
+        name: "random-on-line",
+        verdict: Mask,
+        why: "it is random, on a line about a secret",
+        masked: "give the token to ada as {random}",
+        kept: "give the token to ada as {hex}",
+        applies: |it| {
+            it.form == Mentioned
+                && it.value.len() >= SHORTEST_UNASSIGNED
+                && is_one_token(it.value)
+                && is_random(it.value)
+        },
+    },
+    Rule {
+        name: "strong-on-line",
+        verdict: Mask,
+        why: "it is as strong as a password, on a line about one",
+        masked: "reset the password of ada as Biscuit@811",
+        kept: "reset the password of Ada@mail2.test",
+        applies: |it| {
+            it.form == Mentioned
+                && it.may_be_password()
+                && it.value.len() >= SHORTEST_CHOSEN
+                && it.value[0].is_ascii_alphanumeric()
+                && it.value.iter().any(u8::is_ascii_uppercase)
+                && mixes_letters_and_symbols(it.value)
+                && !is_address(it.value)
+        },
+    },
+    Rule {
+        name: "only-mentioned",
+        verdict: Keep,
+        why: "it only shares a line with the name",
+        masked: "password Dragon9931",
+        kept: "password reset for Dragon9931 done",
+        applies: |it| it.form == Mentioned,
+    },
+    Rule {
+        name: "other-field",
+        verdict: Keep,
+        why: "it is the next field, with a name of its own",
+        masked: "PasswordReset={hex}",
+        kept: "ResetPassword jid={hex}",
+        applies: |it| it.is_only_near() && is_assignment(it.value),
+    },
+    Rule {
         name: "chosen-password",
         verdict: Mask,
         why: "it is built as people build passwords",
@@ -199,8 +252,12 @@ pub static RULES: &[Rule] = &[
         kept: "setPassword('sha512')",
         applies: |it| {
             ((it.name == Password && matches!(it.form, Beside | Bare)) || (it.name == Login && it.form != Nearby))
-                && it.value.len() >= SHORTEST_CHOSEN
-                && (is_word_and_number(it.value) || has_digits_for_letters(it.value) || is_hyphenated_phrase(it.value))
+                && (is_word_and_number(if it.name == Login {
+                    without_user(it.value)
+                } else {
+                    it.value
+                }) || (it.value.len() >= SHORTEST_CHOSEN
+                    && (has_digits_for_letters(it.value) || is_hyphenated_phrase(it.value))))
                 && !is_variable_name(it.value)
                 && !is_type_name(it.value)
                 && !words(it.value).iter().any(|word| is_prose(word.as_bytes()))
@@ -418,6 +475,20 @@ pub static RULES: &[Rule] = &[
         masked: "password: Winter24!",
         kept: "password: Winter",
         applies: |it| mixes_letters_and_symbols(it.value),
+    },
+    Rule {
+        name: "secret-by-name",
+        verdict: Keep,
+        why: "it names a secret in a store",
+        masked: "SECRET=db-credentials",
+        kept: "helm --set tls.secret=db-credentials",
+        applies: |it| {
+            it.form == Setting
+                && it.name == Secret
+                && !it.has_constant_name()
+                && is_lower_case_words(it.value, b'-')
+                && names_a_secret(it.value)
+        },
     },
     Rule {
         name: "setting",

@@ -8,7 +8,7 @@ use super::context::Context;
 use super::decode::{Decoded, Layer};
 use super::dummies::is_stock_dummy;
 use super::finding::{self, Encoding, Finding};
-use super::grids::Grid;
+use super::grids::{self, Grid};
 use super::known::{self, KnownValues};
 use super::randomness::{is_generated, is_wordy, trailing};
 use super::shapes::{self, Hints};
@@ -108,7 +108,11 @@ impl Scanner {
         };
         // What looks like an escape may be part of a password.
         if !matches!(decoded.layer, Layer::Colour | Layer::SpoiltColour) {
-            assignments::find(line, &hints.names, findings);
+            if let Some(awaited) = self.awaited {
+                assignments::find_awaited(line, awaited, findings);
+            }
+            let names = assignments::find(line, &hints.names, findings);
+            self.grid.clone().read(line, names.may_fill_cell, context, findings);
             if hints.has_value {
                 records::find(line, context, findings);
             }
@@ -182,6 +186,7 @@ impl Scanner {
         depth: u8,
         findings: &mut Vec<Finding>,
     ) {
+        let earlier = findings.len();
         let public = self.block.read(line, hints.has_fence, findings);
         self.manifest.read(line, context, findings);
         let listing = self
@@ -194,6 +199,9 @@ impl Scanner {
         }
         self.grid.read(line, names.may_fill_cell, context, findings);
         self.read_runs(known, line, &public, depth, findings);
+        let mut fresh = findings.split_off(earlier);
+        fresh.retain(|found| !(is_guess(found) && grids::is_under_descriptor(line, found.span.start, context)));
+        findings.append(&mut fresh);
     }
 
     /// Base64 and random strings, outside the `public` parts of the line.
@@ -263,6 +271,15 @@ impl Scanner {
             };
         }
     }
+}
+
+/// Whether only its looks and its neighbours speak for a finding, so that a column's heading may speak against it.
+fn is_guess(found: &Finding) -> bool {
+    found.rule == blobs::HIGH_ENTROPY
+        || matches!(
+            found.value_rule,
+            Some("chosen-password" | "generated-near-name" | "strong-near-password" | "random-on-line")
+        )
 }
 
 /// A random run takes in a diff's sign or a word before it. A rule that found nearly the same knows the true edges.

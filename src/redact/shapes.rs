@@ -70,7 +70,7 @@ impl Rule {
     /// A cheap look at a hint, which spares most lines the pattern.
     fn may_match(&self, hint: &str, line: &[u8], at: usize) -> bool {
         let rest = &line[at..];
-        if hint == "-u" {
+        if matches!(hint, "-u" | "-t" | "-k" | "-p") {
             return line[..at].ends_with(b" ");
         }
         if !self.is_prefixed {

@@ -156,10 +156,14 @@ fn element_after(line: &[u8], from: usize) -> Option<(Link, usize)> {
 /// The length of what parts a name from its value in `Key 1:`, `Secret (prod):`, `Key [None]:` and `password[32] =`.
 fn remark(text: &[u8]) -> Option<usize> {
     let within = |from: usize, class: fn(&u8) -> bool| {
-        from + text[from..].iter().take(16).take_while(|byte| class(byte)).count()
+        from + text[from..].iter().take(32).take_while(|byte| class(byte)).count()
     };
     let (end, closing) = match text {
-        [b' ', b'(', ..] => (within(2, u8::is_ascii_alphanumeric), "): "),
+        [b' ', b'(', ..] => (
+            within(2, |byte| byte.is_ascii_alphanumeric() || b" ,-".contains(byte)),
+            "): ",
+        ),
+        [b' ', b'v' | b'V', b'a', b'l', b'u', b'e', ..] => (6, ": "),
         [b' ', b'[', ..] => (within(2, u8::is_ascii_alphanumeric), "]: "),
         [b' ', b'1'..=b'9', ..] => (2, ": "),
         [b'[', b'1'..=b'9', ..] => (within(1, u8::is_ascii_digit), "] = "),

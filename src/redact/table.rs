@@ -1,7 +1,8 @@
 //! The rules that know a secret by its shape or by what stands around it.
 
 use super::checks::{
-    ends_generated, is_bearer_token, is_login_token, is_opaque_token, is_typed_password, is_url_password, is_url_token,
+    ends_generated, is_bearer_token, is_flag_password, is_flag_token, is_login_token, is_opaque_token,
+    is_typed_password, is_url_password, is_url_token,
 };
 use super::randomness::{is_generated, is_random};
 use super::shapes::{Rule, around, prefixed};
@@ -199,8 +200,15 @@ pub(super) static RULES: &[Rule] = &[
     around("command-password", "add_user change_password",
         r#"\brabbitmqctl (?:add_user|change_password) \S+ ["']?([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "smbclient rpcclient", r#"\b(?:smb|rpc)client [^|;&]*?-U ?["']?[^\s%]+%([^\s"'\\\x1b]{4,})"#, is_literal),
-    around("command-password", "sqlplus expdp impdp", r#"\b(?:sqlplus|expdp|impdp) (?:-\w+ )*\w+/"?([^\s"'@\\\x1b]{4,})"#, is_literal),
+    around("command-password", "sqlplus expdp impdp sql>", r#"\b(?:sqlplus|expdp|impdp|SQL> (?i:conn(?:ect)?)) (?:-\w+ )*\w+/"?([^\s"'@\\\x1b]{4,})"#, is_literal),
     around("command-password", "-u", r#" -[uU] ?\S+ (?:[^|;&]*? )??-[pP] ?["']?([^\s"'\\\x1b]{4,})"#, is_typed_password),
+    around("command-password", "-t -k", r#"\w -[tkK] ["']?([\w-]{16,})["']?(?:$| )"#, is_flag_token),
+    around("command-password", "-p /p: keygen", r#"\w (?:-(?:[pPwN]|pw) |/p:)["']?([^\s"'\\\x1b]{8,})"#, is_flag_password),
+    around("command-password", "keychain generic-password passwd wpa_passphrase",
+        r#"(?:(?:-keychain|-password|passwd) (?:[^|;&]*? )??-[pw]|wpa_passphrase \S+) ["']?([^\s"'\\\x1b]{4,})"#, is_typed_password),
+    around("signing-key", "hmac bcrypt.", r#"(?i)(?:createHmac\(["']\w+["'], ?|hmac\.new\(b?|bcrypt\.(?:hash|compare)\w*\(b?)["']([^\s"'\\\x1b]{4,})"#, is_typed_password),
+    around("login-pair", "auth .login(", r#"(?:\bauth = |\.login)\(["'][^"']*["'], ?["']([^\s"'\\\x1b]{7,})["']"#, is_url_password),
+    around("command-password", "http-basic.", r#"\bconfig (?:-- )?http-basic\.\S+ \S+ ["']?([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "lftp", r#"\blftp [^|;&]*?-u ["']?[^\s,]+,([^\s"'\\\x1b]{4,})"#, is_literal),
     around("command-password", "/add", r#"(?i)\bnet user \S+ "?([^\s"/\\\x1b][^\s"\\\x1b]{3,})"#, is_literal),
     around("command-password", "snmp", r#"\bsnmp[a-z]+ (?:[^|;&]*? )??-[cAX] ["']?([^\s"'\\\x1b]{4,})"#, is_typed_password),

@@ -75,6 +75,7 @@ fn each_rule_decides_its_own_example_and_the_other_goes_the_other_way() {
     let values = [
         ("{hex}", hex(32)),
         ("{uuid}", [8, 4, 4, 4, 12].map(&mut hex).join("-")),
+        ("{random}", random(&mut Rng::with_seed(5), 24)),
         ("{commit}", hex(40)),
         ("{keyboard}", format!("a({}!{}@{}#{}%", hex(6), hex(6), hex(6), hex(6))),
         ("{words}", "orbit velvet secret quartz ".repeat(3).trim().to_owned()),

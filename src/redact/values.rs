@@ -12,7 +12,7 @@ const KEYWORDS: &str = "true false null none nil undefined void string number bo
     function return yield typeof prompt provided accepted rejected verified changed updated deleted unchanged same-origin \
     plaintext hashed encrypted sensitive concealed securestring configured generated passwort kennwort wachtwoord senha";
 const PLACEHOLDERS: &str = "your yours example sample placeholder changeme change replace insert here todo tbd dummy fake \
-    mock redacted foo bar baz";
+    mock redacted xxx xxxx xxxxx foo bar baz";
 /// A value of words that holds one of these names a secret, or stands in for one.
 const SUBJECTS: &str = "password passwords passwd passphrase pass pwd secret secrets token tokens key apikey credential \
     credentials auth authorization test";
@@ -63,23 +63,54 @@ pub(super) fn mixes_letters_and_symbols(value: &[u8]) -> bool {
     if value.len() >= SHORTEST_MANGLED_NAME && is_wordy(value) && value.iter().all(|&byte| is_identifier(byte)) {
         return false;
     }
-    let is_letters = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_alphabetic);
+    let is_letter_or_sign = |byte: &u8| byte.is_ascii_alphabetic() || SYMBOLS.contains(byte) || b"-_+?".contains(byte);
     has_digit(value)
         || (value.len() >= SHORTEST_JUMBLE
-            && value.split(|byte| SYMBOLS.contains(byte)).all(is_letters)
+            && value[0].is_ascii_alphabetic()
+            && value.iter().all(is_letter_or_sign)
             && is_mixed_case(value)
             && !is_wordy(value))
 }
 
-/// As `Dragon9931` and `maple-Harbor-42` are.
+/// As a password generator draws them. Code and templates have dots, commas, or a bracket at their end.
+pub(super) fn is_random_with_signs(value: &[u8]) -> bool {
+    let is_word_byte = |byte: &u8| byte.is_ascii_alphanumeric();
+    value.first().is_some_and(is_word_byte)
+        && !matches!(value.last(), Some(b')' | b']' | b'}' | b'>' | b'('))
+        && !value.iter().all(|&byte| is_identifier(byte) || byte == b'-')
+        && !value
+            .iter()
+            .any(|byte| !byte.is_ascii_graphic() || b".,;/".contains(byte))
+        && (has_digit(value) || has_symbol(value))
+        && value.iter().any(u8::is_ascii_uppercase)
+        && value.iter().any(u8::is_ascii_lowercase)
+        && !is_wordy(value)
+}
+
+/// As `Dragon9931` and `maple-Harbor-4` are.
 pub(super) fn is_word_and_number(value: &[u8]) -> bool {
     let (stem, number) = value.split_at(leading(value, |byte| {
         byte.is_ascii_alphabetic() || b"-_".contains(&byte)
     }));
+    let fewest_digits = if stem.len() >= 2 * SHORTEST_STEM - 1 { 1 } else { 2 };
     stem.len() >= SHORTEST_STEM
         && stem[0].is_ascii_alphabetic()
-        && number.len() >= 2
+        && number.len() >= fewest_digits
         && number.iter().all(|byte| byte.is_ascii_digit() || *byte == b'_')
+}
+
+/// The password of `user:password` or `user/password`, and otherwise the whole value.
+pub(super) fn without_user(value: &[u8]) -> &[u8] {
+    match &value[leading(value, |byte| byte.is_ascii_alphanumeric())..] {
+        [b':' | b'/', password @ ..] => password,
+        _ => value,
+    }
+}
+
+/// As `db-password:latest` is.
+pub(super) fn is_versioned_name(value: &[u8]) -> bool {
+    let (name, version) = value.split_at(leading(value, |byte| byte != b':'));
+    version == b":latest" || (matches!(version, [b':', b'1'..=b'9']) && is_wordy(name))
 }
 
 /// As `s3cr3t` has.
@@ -87,7 +118,7 @@ pub(super) fn has_digits_for_letters(value: &[u8]) -> bool {
     let numbers = value
         .split(|byte| !byte.is_ascii_digit())
         .filter(|number| !number.is_empty());
-    value.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-') && numbers.count() >= 2
+    value.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-') && numbers.count() >= 2 && !is_hex(value)
 }
 
 pub(super) fn is_hyphenated_phrase(value: &[u8]) -> bool {
@@ -139,6 +170,12 @@ pub(super) fn is_address(value: &[u8]) -> bool {
         .iter()
         .position(|&byte| byte == b'@')
         .is_some_and(|at| is_host(&value[at + 1..]))
+}
+
+/// As `jid=4f2a` is, and padded base64 is not.
+pub(super) fn is_assignment(value: &[u8]) -> bool {
+    let name = leading(value, |byte| byte.is_ascii_lowercase() || b"_-.".contains(&byte));
+    name >= 2 && matches!(value[name..], [b'=', next, ..] if next != b'=')
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {
@@ -251,13 +288,13 @@ pub(super) fn is_relative_path(value: &[u8]) -> bool {
         && top >= 3
 }
 
-/// As `0x10100`, `8192u32` and `2026-01-02T03:04` are.
+/// As `0x10100`, the address of a contract, `8192u32` and `2026-01-02T03:04` are.
 pub(super) fn is_numeric_constant(value: &[u8]) -> bool {
     let value = value.strip_prefix(b"-").unwrap_or(value);
     let digits = leading(value, |byte| byte.is_ascii_digit());
     value[..leading(value, |byte| byte != b'_')]
         .strip_prefix(b"0x")
-        .is_some_and(|hex| hex.len() <= 16 && is_hex(hex))
+        .is_some_and(|hex| (hex.len() <= 16 || hex.len() == 40) && is_hex(hex))
         || (digits == 4 && matches!(value[digits..], [b'-', _, _, b'-', _, _, b'T', _, _, b':', ..]))
         || (digits > 0 && is_listed("u8 u16 u32 u64 i8 i16 i32 i64 usize l ul ms", &value[digits..]))
 }
@@ -280,7 +317,7 @@ pub(super) fn is_code(value: &[u8], is_setting: bool) -> bool {
         head.len() <= 2 && rest.iter().filter(|byte| b".(),;[]{}=|&?:".contains(byte)).count() * 5 >= rest.len();
     let is_readable = (is_wordy(value) || (head.len() >= 6 && is_wordy(head)))
         && !value.ends_with(b"!")
-        && !value.iter().any(|byte| b"@#%^~".contains(byte))
+        && (holds(value, ".#") || !value.iter().any(|byte| b"@#%^~".contains(byte)))
         && !pieces(value).any(|piece| piece.len() >= 20 && is_generated(piece));
     is_applied
         && (is_minified
