@@ -4,7 +4,17 @@ import { join } from 'node:path'
 import { lintSource } from '@secretlint/core'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
 import { redact } from 'dsh-retake'
-import { firstCorpus, generators, groupOf, isWrong, type Row } from '../__test__/redact/corpus.ts'
+import {
+  changedLines,
+  firstCorpus,
+  generators,
+  groupOf,
+  isWrong,
+  rowsOf,
+  thirdCorpus,
+  type Row,
+} from '../__test__/redact/corpus.ts'
+import { corpus as heldOut } from '../__test__/redact/held-out/corpus.ts'
 import { secondCorpus } from '../__test__/redact/second-corpus.ts'
 import { projectRoot, tempDir } from '../__test__/support/files.ts'
 import { ALPHANUMERIC, seeded } from '../__test__/support/random.ts'
@@ -31,37 +41,56 @@ async function secretlint(content: string): Promise<string> {
 const retake = (text: string): string => redact(text).text
 const verdict = (isMet: boolean): string => (isMet ? 'met' : 'MISSED')
 
-async function percentWrong(rows: Row[], redactor: (text: string) => string | Promise<string>): Promise<number> {
-  let wrong = 0
-  for (const row of rows) wrong += Number(isWrong(row, await redactor(row.text)))
-  return (100 * wrong) / rows.length
+/** Secrets are counted one by one, and harmless text by its lines. */
+async function score(rows: Row[], redactor: (text: string) => string | Promise<string>) {
+  let [count, wrong] = [0, 0]
+  for (const row of rows) {
+    const output = await redactor(row.text)
+    if (row.secret === undefined) {
+      const { lines, changed } = changedLines(row.text, output)
+      count += lines
+      wrong += changed
+    } else {
+      count += 1
+      wrong += Number(isWrong(row, output))
+    }
+  }
+  return { count, percentWrong: (100 * wrong) / count }
 }
 
 async function accuracy(): Promise<void> {
+  const corpora = {
+    'held out': (seed: number) => rowsOf(heldOut(seed)),
+    first: firstCorpus,
+    second: secondCorpus,
+    third: thirdCorpus,
+  }
   const table = []
-  for (const [name, corpus] of Object.entries({ first: firstCorpus, second: secondCorpus })) {
+  for (const [name, corpus] of Object.entries(corpora)) {
     const groups = Object.groupBy(SEEDS.flatMap(corpus), groupOf)
     for (const [group, allowed] of [
       ['plain', 2],
       ['disguised', 10],
-      ['harmless', 1],
+      ['harmless', 0.5],
     ] as const) {
-      const rows = groups[group]!
-      const [ours, theirs] = [await percentWrong(rows, retake), await percentWrong(rows, secretlint)]
-      const shown = (wrong: number): string => `${(group === 'harmless' ? wrong : 100 - wrong).toFixed(1)}%`
-      const [measure, bound] = group === 'harmless' ? ['harmless changed', '≤'] : [`${group} caught`, '≥']
+      const rows = groups[group]
+      if (!rows) continue
+      const [ours, theirs] = [await score(rows, retake), await score(rows, secretlint)]
+      const shown = (wrong: number): string =>
+        group === 'harmless' ? `${wrong.toFixed(2)}%` : `${(100 - wrong).toFixed(1)}%`
+      const [measure, bound] = group === 'harmless' ? ['harmless lines changed', '≤'] : [`${group} caught`, '≥']
       table.push([
         name,
         measure,
-        String(rows.length),
-        shown(ours),
-        shown(theirs),
+        String(ours.count),
+        shown(ours.percentWrong),
+        shown(theirs.percentWrong),
         `${bound} ${shown(allowed)}`,
-        verdict(ours <= allowed),
+        verdict(ours.percentWrong <= allowed),
       ])
     }
   }
-  printTable(['corpus', 'measure', 'rows', 'retake', 'secretlint', 'target', ''], table)
+  printTable(['corpus', 'measure', 'of', 'retake', 'secretlint', 'target', ''], table)
 }
 
 async function speed(): Promise<void> {
@@ -91,7 +120,11 @@ async function hostile(): Promise<void> {
     base64: seeded(1).text(`${ALPHANUMERIC}+/`, 4096),
     'unclosed key headers': `-----BEGIN ${'PRIVATE'} KEY-----`,
     'the same, one a line': `-----BEGIN ${'PRIVATE'} KEY-----\n`,
+    'password=': 'password=',
     'token=token=': 'token=',
+    'fields of records': 'name=password value=',
+    'rows of a table': '| password | word |\n',
+    'UTF-16': 'a\0',
     'password="': 'password="',
     'sk-sk-': 'sk-',
     'joined tokens': `ghp_${seeded(2).text(ALPHANUMERIC, 36)}-`,
