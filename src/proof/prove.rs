@@ -231,7 +231,14 @@ impl Job<'_> {
                 .chain(request.test_paths.iter().cloned());
             state.frozen = Some(Frozen::new(request, tests.collect(), &findings, &redactor));
         }
-        state.holds_secret = !secret_holders(&plan, &redactor).is_empty();
+        let secrets = secret_holders(&plan, &request.secret_finder()?);
+        state.holds_secret = !secrets.is_empty();
+        if state.holds_secret {
+            record.warnings.push(format!(
+                "The patches are not redacted, and may hold a secret: {}.",
+                some_of(secrets)
+            ));
+        }
         let report = Report::new(
             Sources {
                 repository,

@@ -187,7 +187,7 @@ impl Report {
         let is_named = findings.tests[BEFORE].as_ref().is_none_or(|seen| seen.is_named);
         let evidence = if is_named { Basis::Tests } else { Basis::ExitCode };
         let names = |files: &mut dyn Iterator<Item = &Changed>| files.map(|file| file.name.clone()).collect();
-        let warnings = clean_all(&warnings(plan, request, &findings, &record, evidence, redactor));
+        let warnings = clean_all(&warnings(plan, request, &findings, &record, evidence));
         let supplied = record.supplied.clone();
         let surroundings = Surroundings::new(repository, request, &supplied);
         let unchecked = clean_all(&unchecked(plan, &findings, &surroundings));

@@ -172,9 +172,21 @@ impl Request {
     }
 
     pub(super) fn redactor(&self) -> Result<Redactor> {
+        Redactor::new(&self.redaction())
+    }
+
+    /// For patches, where a test's `password123` is no reason to warn or to refuse an export.
+    pub(super) fn secret_finder(&self) -> Result<Redactor> {
         Redactor::new(&Options {
+            keep_dummies: true,
+            ..self.redaction()
+        })
+    }
+
+    fn redaction(&self) -> Options {
+        Options {
             known_values: self.env.values().cloned().collect(),
             ..Options::default()
-        })
+        }
     }
 }

@@ -63,15 +63,7 @@ pub fn unchecked(plan: &Plan, findings: &Findings, surroundings: &Surroundings) 
     lines
 }
 
-pub fn warnings(
-    plan: &Plan,
-    request: &Request,
-    findings: &Findings,
-    record: &Record,
-    evidence: Basis,
-    redactor: &Redactor,
-) -> Vec<String> {
-    let secrets = secret_holders(plan, redactor);
+pub fn warnings(plan: &Plan, request: &Request, findings: &Findings, record: &Record, evidence: Basis) -> Vec<String> {
     let settings = plan
         .tests()
         .filter(|file| file.role == Role::Settings && !file.is_incidental());
@@ -87,12 +79,6 @@ pub fn warnings(
     let notes = [
         (evidence == Basis::ExitCode)
             .then(|| "This verdict rests on an exit code alone: no runner reported on each test.".into()),
-        (!secrets.is_empty()).then(|| {
-            format!(
-                "The patches are not redacted, and may hold a secret: {}.",
-                some_of(secrets)
-            )
-        }),
         (!settings.is_empty()).then(|| {
             format!(
                 "Both sides got these changes, since they decide how the test runs: {}.",

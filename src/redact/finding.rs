@@ -28,7 +28,7 @@ pub enum Encoding {
 }
 
 impl Finding {
-    pub(super) fn new(rule: &'static str, span: Range<usize>) -> Self {
+    pub fn new(rule: &'static str, span: Range<usize>) -> Self {
         Self {
             span,
             rule,

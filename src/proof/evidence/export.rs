@@ -14,9 +14,10 @@ use crate::json::Digest;
 use crate::proof::markdown;
 use crate::proof::plan::PATCHES;
 use crate::proof::report::Report;
+use crate::proof::request::Request;
 use crate::proof::store::{ProofLocation, ProofStore, Run, RunStatus, State};
 use crate::proof::warnings::seems_secret;
-use crate::redact::Redactor;
+
 use crate::scratch::remove_tree;
 use crate::terminal;
 
@@ -52,7 +53,9 @@ pub fn export(place: &ProofLocation, run_id: &str, folder: &Path, allow_secrets:
     for name in PATCHES {
         files.insert(name.to_owned(), run.read(&state, name)?);
     }
-    if !allow_secrets && (state.holds_secret || files.values().any(|patch| seems_secret(patch, &Redactor::default()))) {
+    // A run of the first release did not note this itself.
+    let finder = Request::default().secret_finder()?;
+    if !allow_secrets && (state.holds_secret || files.values().any(|patch| seems_secret(patch, &finder))) {
         let message = format!(
             "a patch seems to hold a secret, so nothing was exported. If it does not: retake repro export {run_id} --out DIR --allow-secrets"
         );

@@ -36,7 +36,7 @@ impl KnownSecrets {
             match self.longest_at(&text.as_bytes()[at..]) {
                 Some((length, rule)) if stands_out(text, &(at..at + length)) => {
                     let span = at..at + length;
-                    findings.push(Finding { span, rule });
+                    findings.push(Finding::new(rule, span));
                     at += length;
                 }
                 _ => at += 1,

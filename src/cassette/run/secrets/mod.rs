@@ -141,7 +141,7 @@ impl Secrets {
         };
         let mut found = Vec::new();
         let mut traced = Vec::new();
-        for Finding { span, rule } in self.known.find(text) {
+        for Finding { span, rule, .. } in self.known.find(text) {
             if is_covered(&span) {
                 continue;
             }
@@ -159,7 +159,7 @@ impl Secrets {
         let findings = self.redactor.find(text.as_bytes());
         let searched = if findings.is_empty() { "" } else { text };
         let real = Vec::from_iter(self.lenient.find(searched.as_bytes()).into_iter().map(|it| it.span));
-        for Finding { span, rule } in findings {
+        for Finding { span, rule, .. } in findings {
             if is_covered(&span) || adds_nothing(text, &span, overlapping(&traced, &span)) {
                 continue;
             }
@@ -306,7 +306,7 @@ impl Secrets {
     /// Learns the secrets after `start`, and gives the rule of one if there is any.
     fn search_in(&mut self, text: &str, start: usize) -> Option<&'static str> {
         let mut last_rule = None;
-        for Finding { span, rule } in self.lenient.find(text.as_bytes()) {
+        for Finding { span, rule, .. } in self.lenient.find(text.as_bytes()) {
             for line in text[span.start.max(start)..span.end.max(start)].lines() {
                 self.known.add(line.trim(), rule);
                 last_rule = Some(rule);
