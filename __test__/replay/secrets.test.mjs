@@ -35,6 +35,8 @@ test('secrets split across chunks are redacted, and redacted prose replays only 
   const flags = ['--allow-redacted-replay']
   assertPassed(await there.replay(file, 'Lead.', { flags }), 'Use [REDACTED] for project [REDACTED].')
 
+  assertFailed(await there.replay(file, 'Lead.', { flags: [...flags, '--update'] }), 1, /give the update the same ones/)
+
   const otherSecret = await machine(t, { files: notes(token('c'), 1) })
   assertFailed(
     await otherSecret.replay(file, 'Lead.', { flags: [...flags, '--show-diff'] }),
@@ -164,4 +166,24 @@ test('any other secret in a tool argument fails the recording at once', async t 
   )
   assert.ok(!existsSync(other))
   assertPassed(await here.record(other, 'Name.', { flags: ['--redact-allow', 'Wb4n\\w+|page-\\d'] }), 'named')
+})
+
+test('a secret is not stored, whether it was said twice or only recognised later', async t => {
+  const value = 'Xk29fjq7' + 'LmT4'
+  const files = { '.env': `DB_PASSWORD=${value}\n`, 'word.txt': `${value}\n` }
+  const runs = [
+    [[bash('cat word.txt'), bash(`true ${value}`), bash('cat .env'), 'done'], []],
+    [
+      [bash('cat .env'), { ...bash('true'), text: `I will use ${value}` }, bash(`true ${value}`), 'done'],
+      ['--ignore', 'DB_PASSWORD=(.*)'],
+    ],
+  ]
+  for (const [replies, flags] of runs) {
+    const file = newCassette()
+    const here = await machine(t, { files, script: ({ toolResults }) => replies[toolResults.length] })
+    const { code } = await here.record(file, 'Log in.', { flags })
+    assert.equal(code === 0, flags.length === 0)
+    for (const stored of [file, `${file}.partial`].filter(existsSync))
+      assert.ok(!readFileSync(stored, 'utf8').includes(value))
+  }
 })

@@ -144,6 +144,15 @@ test('a preview names a moved HEAD and a changed lock file, and HEAD stays', asy
   assert.equal(git(session.cwd, 'branch', '--show-current').trim(), 'feature')
 })
 
+test('a revert does not advise dropping a commit that came after it', async () => {
+  const session = await rig.open({ a: '0' })
+  git(session.cwd, 'init', '-qb', 'main')
+  git(session.cwd, 'commit', '--allow-empty', '-qm', 'start')
+  await session.turn('Edit', bash('printf 1 > a'))
+  git(session.cwd, 'commit', '--allow-empty', '-qm', 'mine')
+  assert.doesNotMatch((await session.ok('/undo', approve)).text, /git/)
+})
+
 test('the log credits each change to its call, and show and cat give what it did, from a subfolder too', async () => {
   const session = await rig.open({ 'src/a.txt': 'one\r\n' })
   await session.turn('Change it', bash('ls'), bash('sed -i s/one/two/ src/a.txt'))

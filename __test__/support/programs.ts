@@ -19,7 +19,8 @@ export interface Finished {
 }
 
 // Test runners change their rules when they find themselves in CI, so a test that wants that says so.
-const AMBIENT = /^(DSH|DEEPSEEK|GIT)_|^(CI|GITHUB_ACTIONS|NODE_TEST_CONTEXT)$/
+const AMBIENT =
+  /^(DSH|DEEPSEEK|GIT)_|^(CI|GITHUB_ACTIONS|TF_BUILD|TEAMCITY_VERSION|JENKINS_URL|CODEBUILD_BUILD_ID|NODE_TEST_CONTEXT)$/
 
 /** Our environment, cut off from CI and from the developer's git settings, DSH home and model. */
 export const sealedEnv: NodeJS.ProcessEnv = {

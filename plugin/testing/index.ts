@@ -149,9 +149,9 @@ export async function runAgent(options: AgentOptions): Promise<AgentRun> {
       workspace,
     }
     if (finished.status === 0) return run
-    throw Object.assign(codedError('AGENT_FAILED', `the agent's run ended in failure:\n${finished.stderr}`), {
-      details: run,
-    })
+    // Test runners print an error's enumerable members, and the run holds unredacted results.
+    const error = codedError('AGENT_FAILED', `the agent's run ended in failure:\n${finished.stderr}`)
+    throw Object.defineProperty(error, 'details', { value: run, enumerable: false })
   } finally {
     await rm(keepWorkspace ? home : root, { recursive: true, force: true, maxRetries: 3 })
   }

@@ -76,10 +76,11 @@ pub fn record(args: RecordArgs, cancel: &Cancel) -> Result<Answer> {
 }
 
 pub fn replay(args: ReplayArgs, cancel: &Cancel) -> Result<Answer> {
-    let mode = if args.auto {
-        Mode::Auto
-    } else if args.update || std::env::var_os("RETAKE_MODE").is_some_and(|mode| mode == "update") {
+    let wants_update = args.update || std::env::var_os("RETAKE_MODE").is_some_and(|mode| mode == "update");
+    let mode = if wants_update && (!args.auto || args.recording.file.exists()) {
         Mode::Update
+    } else if args.auto {
+        Mode::Auto
     } else {
         Mode::Replay
     };

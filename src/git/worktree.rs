@@ -1,6 +1,6 @@
 //! Detached worktrees that carry a marker of their owner.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -66,8 +66,8 @@ impl Worktree {
         })
     }
 
-    /// Variables under which git, in this worktree alone, neither runs nor installs the repository's own hooks.
-    pub fn hook_shield(&self, folder: &Path) -> Result<[(&'static str, OsString); 3]> {
+    /// A value of `GIT_CONFIG_PARAMETERS` under which git, in this worktree alone, neither runs nor installs the repository's own hooks.
+    pub fn hook_shield(&self, folder: &Path) -> Result<String> {
         let settings = folder.join("gitconfig");
         let hooks = serde_json::json!(folder.join("git-hooks").to_string_lossy());
         fs::create_dir_all(folder.join("git-hooks"))
@@ -77,11 +77,8 @@ impl Worktree {
             "includeIf.gitdir:{}.path",
             globset::escape(&self.git_dir.to_string_lossy().replace('\\', "/"))
         );
-        Ok([
-            ("GIT_CONFIG_COUNT", "1".into()),
-            ("GIT_CONFIG_KEY_0", condition.into()),
-            ("GIT_CONFIG_VALUE_0", settings.into()),
-        ])
+        let setting = format!("{condition}={}", settings.display());
+        Ok(format!("'{}'", setting.replace('\'', r"'\''")))
     }
 
     fn tracking(&self) -> Git {

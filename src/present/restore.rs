@@ -185,10 +185,17 @@ fn consequences(consequences: &Consequences, reader: &Reader) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(moved) = &consequences.git_moved {
         let (then, now) = (head(&moved.then), head(&moved.now));
-        let back = moved
-            .command
-            .as_ref()
-            .map(|command| say!(reader, "; to go back: {command}", "；如需返回：{command}"));
+        let back = moved.command.as_ref().map(|command| {
+            if moved.then.branch.is_some() && moved.then.branch == moved.now.branch {
+                say!(
+                    reader,
+                    "; to take every later commit off the branch: {command}",
+                    "；如需从分支上移除之后的所有提交：{command}"
+                )
+            } else {
+                say!(reader, "; to go back: {command}", "；如需返回：{command}")
+            }
+        });
         lines.push(say!(
             reader,
             "WARNING: git was at {then} and stays at {now}{back}",

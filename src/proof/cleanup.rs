@@ -96,7 +96,7 @@ pub fn remove_work(store: &ProofStore, run: &Run, cleaned: &mut Cleaned) {
     // A state that is damaged records nothing, but git may still list the worktrees.
     let listed = listed_worktrees(&store.repository)
         .into_iter()
-        .filter(|listed| listed.owner.as_ref() == Some(&run.id));
+        .filter(|listed| recorded.is_none() && listed.owner.as_ref() == Some(&run.id));
     let folders: BTreeSet<_> = listed
         .filter_map(|listed| Some(listed.path.ancestors().nth(2)?.to_owned()))
         .chain(recorded.clone())

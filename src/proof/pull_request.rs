@@ -72,7 +72,7 @@ impl PullRequest {
         };
         let (Some(base), Some(head)) = (commit("base"), commit("head")) else {
             return Err(invalid(
-                "is not about a pull request; run the check on the pull_request event".into(),
+                "lacks pull_request.base.sha or pull_request.head.sha; run the check on the pull_request event".into(),
             ));
         };
         let [title, body] = ["title", "body"].map(|part| request[part].as_str().unwrap_or_default());

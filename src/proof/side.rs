@@ -37,7 +37,7 @@ type Stamp = Option<(u64, SystemTime, (i64, i64))>;
 
 pub struct Side {
     pub scratch: Scratch,
-    pub git_variables: [(&'static str, std::ffi::OsString); 3],
+    pub hook_shield: String,
     worktree: Worktree,
     stamps: Vec<(PathBuf, Stamp)>,
     pub supplied: Vec<String>,
@@ -61,7 +61,7 @@ impl Side {
             &context.run.id,
         )?;
         Ok(Self {
-            git_variables: worktree.hook_shield(&scratch.own(""))?,
+            hook_shield: worktree.hook_shield(&scratch.own(""))?,
             scratch,
             worktree,
             stamps: Vec::new(),

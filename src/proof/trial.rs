@@ -293,14 +293,10 @@ impl<'a> Trial<'a> {
         let (scratch, cwd) = (&self.sides[side].scratch, request.folder());
         let mut argv = self.argv(kind).to_vec();
         let mut env = scratch.environment(&cwd, &request.env, request.network == Some(true));
-        if !request.env.contains_key("GIT_CONFIG_COUNT") {
-            env.extend(
-                self.sides[side]
-                    .git_variables
-                    .clone()
-                    .map(|(name, value)| (name.into(), value)),
-            );
-        }
+        env.insert(
+            "GIT_CONFIG_PARAMETERS".into(),
+            self.sides[side].hook_shield.clone().into(),
+        );
         let redirected: Vec<_> = argv
             .iter()
             .map(|word| scratch.redirect(word).to_string_lossy().into_owned())

@@ -70,7 +70,16 @@ const STARTS: [&str; 37] = [
 const CREDENTIALS: [&str; 4] = ["KEY", "PASSWORD", "SECRET", "TOKEN"];
 
 pub fn is_ci() -> bool {
-    std::env::var_os("CI").is_some_and(|value| !value.is_empty())
+    // The last four services do not set `CI`.
+    [
+        "CI",
+        "TF_BUILD",
+        "TEAMCITY_VERSION",
+        "JENKINS_URL",
+        "CODEBUILD_BUILD_ID",
+    ]
+    .iter()
+    .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
 }
 
 pub fn is_ci_variable(name: &str) -> bool {

@@ -192,6 +192,21 @@ impl<'s> Reader<'s> {
         if !response.blocks.iter().chain(&response.chunks).all(is_typed) {
             return Err("the response has a block or chunk with no type");
         }
+        // A replay would hand it to the host, and a reader of the blocks would not see it.
+        let is_of_block = |chunk: &Value| {
+            [
+                "block-start",
+                "block-end",
+                "text-delta",
+                "reasoning-delta",
+                "tool-call-delta",
+            ]
+            .iter()
+            .any(|kind| chunk["type"] == *kind)
+        };
+        if response.chunks.iter().any(is_of_block) {
+            return Err("response.chunks holds a piece of a block");
+        }
         if response.unclosed as usize > response.blocks.len() {
             return Err("response.unclosed counts more blocks than there are");
         }

@@ -25,6 +25,9 @@ pub struct Header {
     pub normaliser: Version,
     pub rules: UserRules,
     pub request_storage: Storage,
+    /// How many patterns of its own the user redacted with. They are not stored, since one may spell a secret.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub redaction_patterns: usize,
 }
 
 /// The user's JavaScript regular expressions.

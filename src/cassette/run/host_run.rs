@@ -214,7 +214,10 @@ impl HostRun {
             // Such a draft holds nothing that is worth a repair.
             let _ = std::fs::remove_file(draft);
         } else if let Some(failure) = &mut outcome.failure {
-            let note = format!("The calls so far are in {}, until the next recording.", draft.display());
+            let note = format!(
+                "The calls so far are in {}, until the next recording or update.",
+                draft.display()
+            );
             failure.more = Some(Vec::from_iter(failure.more.take().into_iter().chain([note])).join("\n"));
         }
         // Under `retake`, the command's status has a say too.

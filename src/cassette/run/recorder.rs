@@ -56,6 +56,12 @@ impl Recorder {
         let (mut rules, mut request_storage) = (settings.rules(), settings.request_storage);
         let mut longest_wait = Duration::ZERO;
         if let Some(RunCassette { header, seal, .. }) = earlier {
+            if settings.redaction_patterns.len() < header.redaction_patterns {
+                return Err(Error::new(
+                    Code::InvalidConfig,
+                    "the cassette was recorded with patterns to redact; give the update the same ones",
+                ));
+            }
             rules = header.rules.with(&rules);
             request_storage = request_storage.max(header.request_storage);
             longest_wait = Duration::from_secs(seal.longest_wait.into());
@@ -69,6 +75,7 @@ impl Recorder {
             normaliser: normalise::Version::LATEST,
             rules,
             request_storage,
+            redaction_patterns: settings.redaction_patterns.len(),
         };
         let fingerprinter = Fingerprinter::new(&header, machine, settings, header.request_storage == Storage::Full)?;
         let draft = draft_of(&settings.file);
@@ -170,6 +177,7 @@ impl Recorder {
             base: base.map(|&(number, _)| number),
             parts: pieces,
         };
+        self.fingerprinter.secrets.trace_said();
         let mut call = Call {
             agent: head.agent,
             purpose: head.purpose,

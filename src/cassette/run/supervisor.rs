@@ -45,6 +45,8 @@ pub fn run(settings: Settings, argv: &[String], cancel: &Cancel) -> Result<Run> 
     write_json(&folder.path().join(SETTINGS), &settings)?;
     let mut command = Command::new(program(&argv[0]));
     command.args(&argv[1..]).env(FOLDER_VARIABLE, folder.path());
+    // The agent's commands must see the same in every mode, and its own tests must not update their cassettes.
+    command.env_remove("RETAKE_MODE");
     let _lock = if mode.writes() {
         Some(WriterLock::acquire(file)?)
     } else {

@@ -149,7 +149,15 @@ impl Workspace {
             let mut touched = Vec::new();
             note_differences(&now.tree, &target, &RelPath::default(), &mut touched);
             touched.sort();
-            return Ok((RestoreEnds::towards(first.clone(), now, target, touched), reversal));
+            let mut start = first.clone();
+            // A commit that came after these steps is no reason to move HEAD back.
+            let next_head = history.checkpoints[steps[steps.len() - 1] + 1..]
+                .iter()
+                .find_map(|later| later.git.as_ref());
+            if next_head == start.git.as_ref() {
+                start.git = None;
+            }
+            return Ok((RestoreEnds::towards(start, now, target, touched), reversal));
         }
         Err(request.nothing_to_take_back())
     }

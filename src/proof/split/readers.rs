@@ -9,7 +9,7 @@ use super::inline::Parts;
 use super::{Changed, Hints, MOST_TEXT_BYTES, Role};
 use crate::ecosystem;
 use crate::error::Result;
-use crate::git::Objects;
+use crate::git::{Entry, Objects};
 
 /// How far after a folder's name the extension of a path that is put together may stand.
 const PATH_EXPRESSION_BYTES: usize = 60;
@@ -31,7 +31,7 @@ static EXPECTATION: LazyLock<Regex> = LazyLock::new(|| {
 });
 static STAND_IN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?x-u) (^|[/_.-]) (?i: mock|stub|fake|fixture|test[-_]?(util|helper|case|kit)) s? ([/_.A-Z-]|$) | [a-z] (Mock|Stub|Fake|Fixture) s? \. | (^|/) (testing|cases|samples) /",
+        r"(?x-u) (^|[/_.-]) (?i: mock|stub|fake|fixture|dummy|factorie|(sample|seed|example|input)[-_]?data|test[-_]?(util|helper|case|kit)) s? ([/_.A-Z-]|$) | [a-z] (Mock|Stub|Fake|Fixture) s? \. | (^|/) (testing|cases|samples) /",
     )
 });
 /// Code that is not shipped, such as the script that writes the expected output anew.
@@ -56,6 +56,7 @@ struct Reader {
 pub fn refine_roles(files: &mut [Changed], hints: &Hints, objects: &Objects, tree: &str) -> Result<()> {
     let read_as_data = read_as_data(files, hints, objects, tree)?;
     let is_open = |file: &Changed| match file.role {
+        Role::Fix if file.change.new.as_ref().is_some_and(Entry::is_submodule) => false,
         Role::Fix => !is_code(&file.name) || is_test_like(&file.name) || read_as_data.contains(&file.name),
         role => role == Role::Test && file.change.old.is_some(),
     };

@@ -28,7 +28,7 @@ const NAMING_SUBCOMMANDS: [&str; 11] = [
 ];
 
 /// Git's own wording around hashes, each written `H`. Any other program may have run beside it.
-const KNOWN_LINES: [&str; 15] = [
+const KNOWN_LINES: [&str; 14] = [
     r"^index H(?:,H)*\.\.H",
     r"^(?:Merge:|tree|parent|object|commit|From|# branch\.oid)(?: H)+",
     r"^(?:Updating|[ +]+|Submodule [^ ]+) ?H\.\.\.?H",
@@ -36,7 +36,6 @@ const KNOWN_LINES: [&str; 15] = [
     r"(?:reverts|picked from|Subproject|cherry-picking|reverting) commit H",
     r"\(was H\)|^Dropped .* \(H\)$|^\[H\] |^H is the first bad commit",
     r"(?:WIP|index|untracked files) on [^:]+: H",
-    r"^[*+ ] (?:\(.*?\)|[^ ]+) +H ",
     r" H (?:\[[^ ]+\]|\(detached HEAD\))",
     r"^\d{6} (?:blob |tree |commit )?H",
     r"^(?::|[12] .. .... \d{6} )\d{6} \d{6} H H",
@@ -69,7 +68,13 @@ pub fn other_hashes<'a>(commands: &[Invocation], output: &'a str) -> Vec<&'a str
     let gits = || commands.iter().filter(is_git);
     let is_alone = commands.iter().all(|command| is_git(&command) || is_quiet(command));
     if !is_alone || gits().any(prints_content) || gits().all(prints_names) {
-        return Vec::new();
+        // Many programs print a word and a number, so this line is known only where `git branch` ran.
+        static BRANCH: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[*+ ] (?:\(.*?\)|[^ ]+) +([0-9a-f]{7,64}) "));
+        let lists_branches = gits().any(|git| subcommand(git).first().is_some_and(|name| name == "branch"));
+        let lines = output.lines().filter(|_| lists_branches);
+        return lines
+            .filter_map(|line| Some(BRANCH.captures(line)?.get(1)?.as_str()))
+            .collect();
     }
     let words = || gits().flat_map(|git| &git.arguments);
     let formats_hash = words().any(|word| ["%h", "%p", "%t", "objectname"].iter().any(|it| word.contains(it)));

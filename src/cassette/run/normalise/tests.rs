@@ -332,6 +332,8 @@ fn names_counts_and_content_beside_that_noise_still_differ() {
         ("git stash; sha1sum a", "«123456a|abcdef1»  a\n"),
         ("git cat-file -s HEAD", "«1234567|7654321»\n"),
         ("node -v; cat VERSION", "v22.1.0\nv1.0.«0|1»\n"),
+        ("cat VERSION; node -v", "v1.0.«0|1»\nv22.1.0\n"),
+        ("git status -s; node report.js", "  total «1250000|9990000» cents\n"),
         ("node cli.js --version", "v1.0.«0|1»\n"),
         ("npm test", "> app@1.0.«0|1» test\n"),
     ] {

@@ -8,8 +8,13 @@ use super::pattern;
 const NUMBER: &str = r"\d+\.\d+\.\d+[\w.+-]*";
 
 pub fn without_versions(mut output: String, commands: &[Invocation]) -> String {
-    for answer in commands.iter().filter_map(answer_to) {
-        output = answer.replace(&output, "(version)").into_owned();
+    let answers: Vec<_> = commands.iter().filter_map(answer_to).collect();
+    for answer in &answers {
+        // With more answers than questions, one may be the project's own version.
+        let questions = answers.iter().filter(|other| other.as_str() == answer.as_str()).count();
+        if answer.find_iter(&output).count() <= questions {
+            output = answer.replace_all(&output, "(version)").into_owned();
+        }
     }
     output
 }

@@ -4,7 +4,7 @@ mod holes;
 mod known;
 mod replayed;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -60,6 +60,10 @@ pub struct Secrets {
     /// What the model has said, each with the number of parts that there were by then.
     said: Vec<(usize, String)>,
     made_up: HashSet<String>,
+    /// Masked when first said, for want of an origin. Having been said does not make one of these made up.
+    untraced: HashSet<String>,
+    /// An input has shown a secret since what the model said was last searched.
+    has_new_secrets: bool,
     /// Numbered from 1.
     pub repeated: Vec<Repeated>,
     located: HashMap<Digest, SecretPart>,
@@ -87,6 +91,8 @@ impl Secrets {
             parts: Vec::new(),
             said: Vec::new(),
             made_up: HashSet::new(),
+            untraced: HashSet::new(),
+            has_new_secrets: false,
             repeated: Vec::new(),
             located: HashMap::new(),
             next_to_locate: 0,
@@ -192,6 +198,26 @@ impl Secrets {
         self.origin(value, (is_dummy && is_word) || is_short_word(value));
     }
 
+    /// Traces what the model repeated before any input showed it to be a secret.
+    pub fn trace_said(&mut self) {
+        self.search();
+        if !std::mem::take(&mut self.has_new_secrets) {
+            return;
+        }
+        let mut values = BTreeSet::new();
+        for (_, text) in &self.said {
+            values.extend(
+                self.known
+                    .find(text)
+                    .into_iter()
+                    .map(|found| text[found.span].to_owned()),
+            );
+        }
+        for value in values {
+            self.origin(&value, false);
+        }
+    }
+
     /// The parts with repeated secrets that no earlier call has described as they are now.
     pub fn newly_located(&mut self) -> Vec<SecretPart> {
         let mut news = Vec::new();
@@ -256,7 +282,7 @@ impl Secrets {
         let first_read = self.parts.iter().position(holds_it);
         let mut said_before =
             (self.said.iter()).take_while(|(parts, _)| first_read.is_none_or(|first| *parts <= first));
-        let was_said_first = said_before.any(|(_, text)| text.contains(value));
+        let was_said_first = !self.untraced.contains(value) && said_before.any(|(_, text)| text.contains(value));
         let name = if first_read.is_some() && !was_said_first {
             format!("secret:{}", self.repeated.len() + 1)
         } else if let Some(variable) = self.variables.get(value) {
@@ -265,6 +291,7 @@ impl Secrets {
             self.made_up.insert(value.to_owned());
             return Origin::MadeUp;
         } else {
+            self.untraced.insert(value.to_owned());
             return Origin::Unknown;
         };
         let placeholder = format!("{OPEN}{name}{CLOSE}");
@@ -309,6 +336,7 @@ impl Secrets {
         for Finding { span, rule, .. } in self.lenient.find(text.as_bytes()) {
             for line in text[span.start.max(start)..span.end.max(start)].lines() {
                 self.known.add(line.trim(), rule);
+                self.has_new_secrets = true;
                 last_rule = Some(rule);
             }
         }

@@ -7,6 +7,20 @@ use crate::cassette::run::format::{Call, Hole, Part, SecretPart};
 use crate::cassette::run::parts::LivePart;
 use crate::json::Digest;
 
+/// Where a secret stood, these say that there is none.
+const NO_VALUE: [&str; 10] = [
+    "undefined",
+    "null",
+    "none",
+    "nil",
+    "nan",
+    "false",
+    "true",
+    "error",
+    "unauthorized",
+    "forbidden",
+];
+
 pub struct ReplayedSecrets {
     located: HashMap<Digest, SecretPart>,
     /// Every later request repeats a pair of parts.
@@ -37,7 +51,8 @@ impl ReplayedSecrets {
         // Words such as "not found" where a secret stood are a difference.
         let could_be_secret = |text: &str, value: &str| {
             let is_found = || (secret_spans(&secrets.redactor, text).into_iter()).any(|span| &text[span] == value);
-            is_identical || !value.contains(char::is_whitespace) || is_found()
+            let is_absent = NO_VALUE.iter().any(|word| value.eq_ignore_ascii_case(word));
+            is_identical || (!is_absent && (!value.contains(char::is_whitespace) || is_found()))
         };
         let mut texts = [Some(&live.text), live.dated_text.as_ref()].into_iter().flatten();
         let found = texts.find_map(|text| {
