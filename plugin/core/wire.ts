@@ -11,7 +11,7 @@ export const DEFAULTS = {
     keepIgnoredFiles: true,
     verifyByHash: false,
     maxFileBytes: 104857600,
-    maxFiles: 250000,
+    maxFiles: 1000000,
     maxTotalBytes: 2147483648,
   },
   maxSnapshotBytes: 536870912,
@@ -22,6 +22,8 @@ export const DEFAULTS = {
 export type CheckpointOperations = {
   check: { request: null; reply: null }
   capture: { request: CaptureRequest; reply: Captured }
+  captureInHost: { request: HostCaptureRequest; reply: HostCaptured }
+  releaseWatches: { request: null; reply: null }
   include: { request: IncludeRequest; reply: null }
   update: { request: UpdateRequest; reply: Checkpoint | null }
   settle: { request: SettleRequest; reply: null }
@@ -633,6 +635,16 @@ export type GuardOptions = Defaulted<{
   liveSessions: Array<string>
 }>
 
+export type HostCaptureRequest = { capture: CaptureRequest; look: Look }
+
+export type HostCaptured = {
+  captured: Captured
+  /**
+   * The next scan will walk the whole of a large workspace.
+   */
+  isScanSlow: boolean
+}
+
 export type Hunk = { oldStart: number; oldLines: number; newStart: number; newLines: number; lines: Array<string> }
 
 export type InUse = { path: RelPath; pid: number; program: string }
@@ -730,6 +742,11 @@ export type LogRequest = Defaulted<{
    */
   paths?: number
 }>
+
+/**
+ * How the running host looks at the files.
+ */
+export type Look = 'everything' | 'changes' | { queued: { waitedMs: number } }
 
 /**
  * Where and when the host runs, as the host sees it.
@@ -1416,6 +1433,7 @@ export type SettleRequest = {
    * The call that has ended.
    */
   callId?: string
+  look?: Look
 }
 
 export type Side = { type: 'file' | 'link' | 'folder'; bytes: number; mode?: string }

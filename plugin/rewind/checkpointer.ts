@@ -2,6 +2,7 @@ import type { Session } from '@deepseek-ai/dsh-session'
 import type { Captured, Checkpoint, CheckpointKind, Label, PathChange, ToolCall } from '../core/wire.js'
 import type { Store } from '../checkpoint/store.js'
 import { describeError, isMissing } from '../core/errors.js'
+import { withStatusLine } from '../host/status-line.js'
 import { ANY_TOOL, configToStore, type Config } from './config.js'
 import { isInStep, positionOf, promptOf, viewpointOf } from './position.js'
 import { Problems } from './problems.js'
@@ -21,6 +22,8 @@ export interface CheckpointerServices {
 interface CaptureRequest extends Label {
   paths?: string[]
   signal?: AbortSignal | undefined
+  /** Of an automatic capture: when it joined the queue. A scan that was under way then may serve it. */
+  queuedAt?: number
 }
 
 export interface Mutation {
@@ -50,6 +53,12 @@ export class Checkpointer {
   private lastAutoTime = -Infinity
   private runningCalls = 0
   private lastCallEnded = Infinity
+  /** The workspace is large, and no watcher says what has changed in it. */
+  private isScanSlow = false
+  /** The scan for the last call that ended in the open step. */
+  private settling: { caller: Session; stop: AbortController } | undefined
+  /** A call's scan was dropped, so the next one cannot tell which call changed what. */
+  private hasDroppedScan = false
 
   constructor(services: CheckpointerServices, session: Session, root: string) {
     this.services = services
@@ -87,7 +96,8 @@ export class Checkpointer {
     if (!this.services.config().autoCheckpoint.enabled) return
     this.inBackground(async () => {
       const known = await this.store.call('list', { sessionId: this.session.id }).catch(() => [])
-      if (known.length === 0) await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0 })
+      if (known.length === 0)
+        await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0, queuedAt: performance.now() })
     })
   }
 
@@ -100,19 +110,24 @@ export class Checkpointer {
     // A workspace that cannot be captured is not scanned in vain at every step, if every mutation tries again.
     if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
     this.lastAutoTime = Date.now()
+    const queuedAt = performance.now()
     this.inBackground(() =>
-      this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session) }),
+      this.captureOrTell({ ...position, kind: 'auto', triggerTool: 'auto', prompt: promptOf(this.session), queuedAt }),
     )
   }
 
   beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
     const paths = path === undefined ? [] : [path]
-    const hasPaused = this.runningCalls === 0 && performance.now() - this.lastCallEnded > PAUSE_MS
+    const queuedAt = performance.now()
+    const hasPaused = this.runningCalls === 0 && queuedAt - this.lastCallEnded > PAUSE_MS
     this.lastCallEnded = Infinity
+    // Calls that follow each other at once share the scan after the last of them.
+    if (this.isScanSlow && !hasPaused && path === undefined && this.settling?.caller === caller)
+      this.settling.stop.abort()
     this.inBackground(async () => {
       if (hasPaused || !this.attempted.has(caller.id)) {
         this.attempted.add(caller.id)
-        await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal })
+        await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal, queuedAt })
         // One call may be cancelled while the step goes on.
         if (signal?.aborted) this.attempted.delete(caller.id)
       }
@@ -139,15 +154,30 @@ export class Checkpointer {
       this.runningCalls--
       this.lastCallEnded = performance.now()
       if (!hasCheckpoint) credit()
-      const signal = this.services.lifetime
-      if (!isNested)
-        this.inBackground(async () =>
-          this.newest?.store.call('settle', { id: this.newest.id, callId: call.callId }, { signal }),
-        )
+      if (!isNested) this.settle(caller, call)
     }
   }
 
+  private settle(caller: Session, call: ToolCall): void {
+    const stop = new AbortController()
+    this.settling = { caller, stop }
+    this.inBackground(async () => {
+      if (!this.newest) return
+      const { store, id } = this.newest
+      const callId = this.hasDroppedScan ? undefined : call.callId
+      const signal = AbortSignal.any([stop.signal, this.services.lifetime])
+      try {
+        await store.call('settle', { id, callId, look: 'changes' }, { signal })
+        this.hasDroppedScan = false
+      } catch (error) {
+        if (!stop.signal.aborted) throw error
+        this.hasDroppedScan = true
+      }
+    })
+  }
+
   stepEnded(caller: Session, stepEndSeq: number): void {
+    if (this.settling?.caller === caller) this.settling = undefined
     this.inBackground(async () => {
       this.attempted.delete(caller.id)
       if (caller !== this.session) return
@@ -161,6 +191,8 @@ export class Checkpointer {
 
   turnEnded(): void {
     this.problems.turnEnded()
+    // The next turn begins with a whole scan in any case.
+    this.inBackground(() => this.store.call('releaseWatches', null))
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
     this.inBackground(async () => {
       const { warnings } = await this.store.call(
@@ -194,13 +226,18 @@ export class Checkpointer {
   /** Call it from queued work. */
   private async capture(request: CaptureRequest): Promise<Captured> {
     const { store, services } = this
-    const { paths, signal, ...fields } = request
+    const { paths, signal, queuedAt, ...fields } = request
     const label = { ...viewpointOf(this.session), config: configToStore(services.config()), ...fields }
-    const captured = await store.call(
-      'capture',
-      { label, paths, liveSessions: services.liveSessions() },
-      { signal: signal ? AbortSignal.any([signal, services.lifetime]) : services.lifetime },
-    )
+    const capture = { label, paths, liveSessions: services.liveSessions() }
+    const stopped = signal ? AbortSignal.any([signal, services.lifetime]) : services.lifetime
+    const captured = await withStatusLine('checkpoint', async onProgress => {
+      // One that is asked for may come between turns, when nothing would release the watches.
+      if (queuedAt === undefined) return store.call('capture', capture, { signal: stopped, onProgress })
+      const look = { queued: { waitedMs: Math.floor(performance.now() - queuedAt) } }
+      const reply = await store.call('captureInHost', { capture, look }, { signal: stopped, onProgress })
+      this.isScanSlow = reply.isScanSlow
+      return reply.captured
+    })
     this.newest = { store, id: captured.id }
     if (isInStep(this.session, request.seq)) this.unbound.add(captured.id)
     this.problems.captureSucceeded(captured)

@@ -27,6 +27,12 @@ export class Stores {
   async closeExcept(roots: readonly string[]): Promise<void> {
     const unused = [...this.open].filter(([, { root }]) => !roots.includes(root))
     for (const [key] of unused) this.open.delete(key)
-    await Promise.all(unused.map(([, { store }]) => store.close()))
+    await Promise.all(
+      unused.map(async ([, { store }]) => {
+        // It fails only for a root or settings that no capture could use either.
+        await store.call('releaseWatches', null).catch(() => undefined)
+        await store.close()
+      }),
+    )
   }
 }

@@ -8,7 +8,7 @@ use super::journal::{Interrupted, Journal};
 use super::location::is_vacant;
 use super::prune::{Pruned, Pruner, Quota};
 use super::record::{Checkpoint, Kind, Label, Warning};
-use super::scan::{self, Reach, Scanned};
+use super::scan::{self, Look, Memory, Outline, Reach, Scanned};
 use super::settings::Provider;
 use super::store::{Lease, Pin, Store};
 use super::tree::{ObjectId, Skipped, Tree};
@@ -29,6 +29,20 @@ pub struct CaptureRequest {
     pub paths: Vec<String>,
     /// Sessions whose first and newest checkpoints survive the byte quota.
     pub live_sessions: Vec<String>,
+}
+
+impl CaptureRequest {
+    /// The states that people return to rely on no shortcut.
+    fn limit(&self, look: Look) -> Look {
+        let is_turn_start = self.label.kind == Some(Kind::Auto) && self.label.step.is_none_or(|step| step == 1);
+        match (self.label.kind, look) {
+            (None | Some(Kind::Manual | Kind::Guard), _) => Look::Everything,
+            _ if is_turn_start => Look::Everything,
+            // An earlier scan may have left these paths out.
+            (_, Look::Queued { .. }) if !self.paths.is_empty() => Look::Changes,
+            _ => look,
+        }
+    }
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -63,8 +77,9 @@ impl Workspace {
         self.locate_store(begins)
     }
 
-    /// Complete or not at all. A damaged store is mended, with a warning.
-    pub fn capture(&self, request: &CaptureRequest) -> Result<Captured> {
+    /// Complete or not at all. A damaged store is mended, with a warning. Only a running host has a `look`, and must
+    /// [release](Self::release_watches) what that holds.
+    pub fn capture(&self, request: &CaptureRequest, look: Option<Look>) -> Result<Captured> {
         Folder::open(&self.root).at("open the workspace", &self.root)?;
         // A write tool may name anything, and still needs its checkpoint.
         if request.label.kind != Some(Kind::Mutation)
@@ -77,7 +92,13 @@ impl Workspace {
             ));
         }
         let lease = Lease::acquire(&self.folder, &self.cancel)?;
-        let attempt = || self.capture_in(&Store::open(&lease, &self.root)?, request);
+        let attempt = || {
+            self.capture_in(
+                &Store::open(&lease, &self.root)?,
+                request,
+                look.map(|look| request.limit(look)),
+            )
+        };
         let mut captured = match attempt() {
             // The damage has put the store under suspicion, so the next attempt mends it.
             Err(damage) if damage.is::<Damage>() => attempt()?,
@@ -88,7 +109,7 @@ impl Workspace {
         Ok(captured)
     }
 
-    fn capture_in(&self, store: &Store, request: &CaptureRequest) -> Result<Captured> {
+    fn capture_in(&self, store: &Store, request: &CaptureRequest, look: Option<Look>) -> Result<Captured> {
         store.check_writable()?;
         let provider = if request.label.kind == Some(Kind::Guard) {
             Provider::Copy
@@ -99,7 +120,7 @@ impl Workspace {
             .then(|| git_commit::create(self))
             .transpose()?;
         self.name_paths(store, &request.paths)?;
-        let Scanned { tree, mut warnings, .. } = self.scan(store, None)?;
+        let Outline { tree, mut warnings } = self.outline(store, look)?;
         warnings.extend(store.take_salvage_notice()?);
         let mut record = Checkpoint {
             provider,
@@ -159,9 +180,9 @@ impl Workspace {
 
     /// Notes the files as they are when a tool call that followed a checkpoint has ended, and credits it with what has
     /// changed. Whatever changes from then until the next checkpoint is someone else's doing.
-    pub fn settle(&self, id: &str, call_id: Option<&str>) -> Result<()> {
+    pub fn settle(&self, id: &str, call_id: Option<&str>, look: Option<Look>) -> Result<()> {
         let settled = self.amend(id, |store, record| {
-            let now = self.scan(store, None)?.tree.digest;
+            let now = self.outline(store, look)?.tree.digest;
             note_settled(store, record, call_id, now)?;
             Ok(true)
         })?;
@@ -192,6 +213,27 @@ impl Workspace {
                     .map_or_else(|| self.tree_of(store, &record).map(|tree| tree.digest), Ok)?,
             )
         })
+    }
+
+    /// Whether the host's next look will walk the whole of a large workspace.
+    pub fn is_scan_slow(&self) -> bool {
+        Memory::is_scan_slow(self)
+    }
+
+    pub fn release_watches(&self) {
+        Memory::release(self);
+    }
+
+    fn outline(&self, store: &Store, look: Option<Look>) -> Result<Outline> {
+        let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
+        let reach = Reach {
+            leftover: leftover.as_deref(),
+            ..Reach::default()
+        };
+        match look {
+            Some(look) => Memory::scan(self, store, reach, look),
+            None => scan::store_files_in_outline(self, store, reach),
+        }
     }
 
     /// No rule hides a path that `target` holds.

@@ -37,7 +37,7 @@ pub use restore::{
     Action, Consequences, Guard, GuardOptions, Preview, Recovery, RestoreFailure, Restored, Reversal, RevertRequest,
     RevertTarget, Selection,
 };
-pub use scan::Coverage;
+pub use scan::{Coverage, Look};
 pub use settings::{DEFAULT_QUOTA_BYTES, Settings};
 pub use store::Pin;
 pub use tree::{ObjectId, SkipReason, Skipped};

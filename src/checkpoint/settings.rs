@@ -54,7 +54,7 @@ impl Default for Settings {
             keep_ignored_files: true,
             verify_by_hash: false,
             max_file_bytes: 100 << 20,
-            max_files: 250_000,
+            max_files: 1_000_000,
             max_total_bytes: 2 << 30,
             max_snapshots: None,
             max_snapshot_bytes: None,

@@ -156,6 +156,10 @@ impl Node {
         }
     }
 
+    fn has_skipped(&self) -> bool {
+        matches!(self, Self::Skipped { .. }) || self.tree().is_some_and(|tree| tree.has_skipped)
+    }
+
     /// How many files and links it holds, and their size.
     pub fn totals(&self) -> (u64, u64) {
         match self {
@@ -169,7 +173,7 @@ impl Node {
 
 pub type Entry = (Vec<u8>, Node);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tree {
     pub digest: ObjectId,
     /// Sorted by name.
@@ -209,15 +213,20 @@ impl Tree {
     pub fn new(digest: ObjectId, entries: Vec<Entry>) -> Self {
         let add = |(files, bytes), (more_files, more_bytes)| (files + more_files, bytes + more_bytes);
         let (files, bytes) = entries.iter().map(|(_, node)| node.totals()).fold((0, 0), add);
-        let skips =
-            |node: &Node| matches!(node, Node::Skipped { .. }) || node.tree().is_some_and(|tree| tree.has_skipped);
         Self {
             digest,
             files,
             bytes,
-            has_skipped: entries.iter().any(|(_, node)| skips(node)),
+            has_skipped: entries.iter().any(|(_, node)| node.has_skipped()),
             entries,
         }
+    }
+
+    /// Keeps the digest and the totals, but of the entries only those that [`Self::skipped`] needs.
+    pub fn into_outline(mut self) -> Self {
+        self.entries.retain(|(_, node)| node.has_skipped());
+        self.entries.shrink_to_fit();
+        self
     }
 
     pub fn entry(&self, name: &[u8]) -> Option<&Entry> {

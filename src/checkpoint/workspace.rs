@@ -343,10 +343,14 @@ impl Workspace {
 
     /// `count` has just grown by `step`.
     pub(super) fn report(&self, count: u64, step: u64, what: &str) {
-        if let Some(show) = &self.progress
-            && count / PROGRESS_STEP > (count - step) / PROGRESS_STEP
-        {
-            show(&format!("{count} {what}"));
+        if count / PROGRESS_STEP > (count - step) / PROGRESS_STEP {
+            self.show(&format!("{count} {what}"));
+        }
+    }
+
+    pub(super) fn show(&self, status: &str) {
+        if let Some(show) = &self.progress {
+            show(status);
         }
     }
 }

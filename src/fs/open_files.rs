@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{RelPath, Stat};
+use super::{RelPath, Stat, native_path};
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Holder {
@@ -51,12 +51,29 @@ pub fn holders_below(root: &Path) -> HashMap<RelPath, Holder> {
     holders
 }
 
-/// Whether the file could change with no change of its times, as it does through a mapped page that is already dirty.
-///
+/// The files below `root` that are mapped as shared memory, among the processes that this user may look into.
+pub fn mapped_below(root: &Path) -> Vec<RelPath> {
+    let mut mapped = Vec::new();
+    for process in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
+        let maps = std::fs::read(process.path().join("maps")).unwrap_or_default();
+        for line in maps.split(|byte| *byte == b'\n') {
+            // Addresses, permissions, offset, device, inode and path.
+            let mut fields = line.splitn(6, |byte| *byte == b' ');
+            if fields.nth(1).is_some_and(|permissions| permissions.ends_with(b"s"))
+                && let Some(path) = fields.nth(3).map(<[u8]>::trim_ascii_start)
+                && path.starts_with(b"/")
+            {
+                mapped.extend(RelPath::below(root, &native_path(path)));
+            }
+        }
+    }
+    mapped
+}
+
 /// The kernel grants a read lease only on a file that nobody has open or mapped for writing.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
+fn try_read_lease(file: &File) -> std::io::Result<()> {
     use std::os::fd::AsRawFd;
     const F_SETSIG: libc::c_int = 10;
 
@@ -66,9 +83,29 @@ pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
     // SIGURG is ignored.
     if control(F_SETSIG, libc::SIGURG) && control(libc::F_SETLEASE, libc::F_RDLCK) {
         control(libc::F_SETLEASE, libc::F_UNLCK);
-        return false;
+        return Ok(());
     }
-    let has_writer = std::io::Error::last_os_error().raw_os_error() == Some(libc::EAGAIN) && has_local_leases(file);
+    Err(std::io::Error::last_os_error())
+}
+
+/// `false` only if it is certain that nobody has the file open or mapped for writing.
+#[cfg(target_os = "linux")]
+pub fn may_have_writer(file: &File) -> bool {
+    try_read_lease(file).is_err()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn may_have_writer(_file: &File) -> bool {
+    true
+}
+
+/// Whether the file could change with no change of its times, as it does through a mapped page that is already dirty.
+#[cfg(target_os = "linux")]
+pub fn may_change_unseen(file: &File, stat: &Stat, now: &Stat) -> bool {
+    let Err(refusal) = try_read_lease(file) else {
+        return false;
+    };
+    let has_writer = refusal.raw_os_error() == Some(libc::EAGAIN) && has_local_leases(file);
     // There is no lease on another user's file, or on some file systems.
     has_writer || may_have_dirty_pages(stat, now)
 }

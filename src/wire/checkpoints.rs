@@ -9,7 +9,7 @@ use super::{Call, Operation};
 use crate::bisect::{self, Conclusion};
 use crate::cancel::Cancel;
 use crate::checkpoint::{
-    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, ObjectId, Preview, Recovery,
+    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, Look, ObjectId, Preview, Recovery,
     Restored, RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
 };
 use crate::error::Result;
@@ -62,6 +62,21 @@ struct SettleRequest {
     id: String,
     /// The call that has ended.
     call_id: Option<String>,
+    look: Option<Look>,
+}
+
+#[derive(Deserialize, TS)]
+struct HostCaptureRequest {
+    capture: CaptureRequest,
+    look: Look,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct HostCaptured {
+    captured: Captured,
+    /// The next scan will walk the whole of a large workspace.
+    is_scan_slow: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -196,15 +211,22 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
     type Entry = Operation<Context>;
     vec![
         Entry::new("check", |call, ()| call.workspace()?.check_known()),
-        Entry::new("capture", capture),
+        Entry::new("capture", |call, request: CaptureRequest| {
+            prepare_capture(call, &request)?.capture(&request, None)
+        }),
+        Entry::new("captureInHost", capture_in_host),
+        Entry::new("releaseWatches", |call, ()| {
+            call.workspace_as_captured()?.release_watches();
+            Ok(())
+        }),
         Entry::new("include", |call, IncludeRequest { id, paths }| {
             call.workspace_as_captured()?.include(&id, &paths)
         }),
         Entry::new("update", |call, UpdateRequest { id, fields }| {
             call.workspace_as_captured()?.update(&id, fields)
         }),
-        Entry::new("settle", |call, SettleRequest { id, call_id }| {
-            call.workspace_as_captured()?.settle(&id, call_id.as_deref())
+        Entry::new("settle", |call, SettleRequest { id, call_id, look }| {
+            call.workspace_as_captured()?.settle(&id, call_id.as_deref(), look)
         }),
         Entry::new("list", |call, OfSession { session_id }| {
             call.workspace()?.list(session_id.as_deref())
@@ -268,10 +290,22 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
     ]
 }
 
-fn capture(call: &mut Context, request: CaptureRequest) -> Result<Captured> {
-    let mut workspace = call.workspace_as_captured()?;
+fn prepare_capture(call: &mut Context, request: &CaptureRequest) -> Result<Workspace> {
+    let progress = std::mem::replace(&mut call.progress, Box::new(|_| {}));
+    let mut workspace = call.workspace_as_captured()?.with_progress(progress);
     workspace.prepare_capture(request.label.session_id.as_deref())?;
-    workspace.capture(&request)
+    Ok(workspace)
+}
+
+fn capture_in_host(
+    call: &mut Context,
+    HostCaptureRequest { capture, look }: HostCaptureRequest,
+) -> Result<HostCaptured> {
+    let workspace = prepare_capture(call, &capture)?;
+    Ok(HostCaptured {
+        captured: workspace.capture(&capture, Some(look))?,
+        is_scan_slow: workspace.is_scan_slow(),
+    })
 }
 
 fn run_bisect(call: &mut Context, BisectCall { search, reader }: BisectCall) -> Result<Bisected> {

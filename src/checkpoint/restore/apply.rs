@@ -115,10 +115,11 @@ impl<'a> Writer<'a> {
         }
         if swapped && let Some(guarded) = guarded {
             // The file may have changed since the guard was taken, even in the instant before the swap. Its ctime is
-            // not compared, because the swap changes that.
+            // not compared, because the swap changes that, nor its count of names, which replacing another of them does.
             let displaced = place.stat(self.temp_name).map_err(&failed)?;
             if (Stat {
                 ctime: guarded.ctime,
+                links: guarded.links,
                 ..displaced
             }) == guarded
             {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Item, Listing, Reach, Scan};
+use super::{Item, Listing, Reach, Scan, open_root};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::tree::{Node, Skipped};
-use crate::error::{IoContext, Result};
-use crate::fs::{Folder, RelPath, real_path};
+use crate::error::Result;
+use crate::fs::{RelPath, real_path};
 use crate::workers::in_parallel;
 
 #[derive(Debug, Default, Serialize)]
@@ -90,7 +90,7 @@ fn project_around(folder: PathBuf) -> PathBuf {
 }
 
 fn walk(workspace: &Workspace, reach: Reach, named: &[Vec<u8>]) -> Result<Listing> {
-    let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
+    let root = open_root(workspace)?;
     let scan = Scan::new(workspace, reach, named)?;
     in_parallel(|| scan.walk_root(&root))
 }

@@ -117,6 +117,11 @@ impl Contents<'_> {
         self.has_layout(DATABASE_LAYOUTS) || self.start_of("CURRENT").starts_with(b"MANIFEST-")
     }
 
+    /// Whether [`Self::reason`] may depend on what lies inside this folder's own folders.
+    pub fn is_judged_by_subfolders(&self, name: &[u8]) -> bool {
+        name == b"node_modules" || self.has("CVSROOT") || (self.has("format") && self.has("db"))
+    }
+
     /// Why a folder called `name` is left out, if it is.
     pub fn reason(&self, name: &[u8]) -> Option<SkipReason> {
         if self.is_history() || (name == b"CVS" && self.has_layout(&[&["Entries", "Repository", "Root"]])) {

@@ -4,14 +4,19 @@ mod cache;
 mod coverage;
 mod databases;
 mod evidence;
+mod guide;
+mod memory;
 mod read;
 mod rules;
 mod tally;
 mod tracked;
 mod walk;
+mod watcher;
+#[cfg(all(test, target_os = "linux"))]
+mod watcher_tests;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -19,12 +24,14 @@ use rayon::prelude::*;
 pub use self::cache::CachedTimes;
 use self::cache::{FOLDERS, KnownTree, Row, is_settled};
 pub use self::coverage::Coverage;
+use self::guide::{FileId, Guide, Visit, Walked};
+pub use self::memory::{Look, Memory};
 use self::read::Sealer;
 use self::rules::Excludes;
 use self::tally::Tally;
 pub use self::tally::TooLarge;
 pub use self::tracked::PathSet;
-use self::tracked::TRACKED;
+use self::tracked::{TRACKED, Tracked};
 use super::Workspace;
 use super::record::Warning;
 use super::store::Store;
@@ -53,6 +60,14 @@ pub struct Scanned {
     pub warnings: Vec<Warning>,
 }
 
+/// What a record needs of a scan.
+#[derive(Clone)]
+pub struct Outline {
+    /// As [`Tree::into_outline`] leaves it.
+    pub tree: Arc<Tree>,
+    pub warnings: Vec<Warning>,
+}
+
 /// A folder that has been walked.
 #[derive(Default)]
 struct Listing {
@@ -65,6 +80,9 @@ struct Listing {
     known_tree: Option<KnownTree>,
     /// Why it would have been skipped, had it not held an exempt path.
     hidden: Option<SkipReason>,
+    id: FileId,
+    /// Present if it is watched.
+    walked: Option<Walked>,
 }
 
 enum Item {
@@ -80,9 +98,13 @@ struct Scan<'a> {
     reach: Reach<'a>,
     excludes: Excludes,
     named: PathSet,
-    /// The two caches, which are empty when they are not to be trusted.
-    folders: HashMap<Vec<u8>, Vec<u8>>,
-    tracked: HashMap<Vec<u8>, Vec<u8>>,
+    /// The store, if its caches are to be trusted.
+    cache: Option<&'a Store<'a>>,
+    /// The whole cache of folders, if it was read at once.
+    folders: Option<HashMap<Vec<u8>, Vec<u8>>>,
+    guide: Option<&'a Guide<'a>>,
+    /// Each folder's tree is cut down to its outline once it is stored.
+    keeps_outlines: bool,
     tally: Tally,
     notes: Mutex<Notes>,
 }
@@ -93,8 +115,11 @@ struct Notes {
     clones: Vec<RelPath>,
     leftovers: Vec<RelPath>,
     warnings: Vec<Warning>,
-    /// For the cache of tracked paths: a repository's folder, the stat of its index, and the row.
-    tracked: Vec<(RelPath, Stat, Vec<u8>)>,
+    /// A repository's folder, what it tracks, and whether the store's cache has that.
+    tracked: Vec<(RelPath, Tracked, bool)>,
+    /// For the watcher.
+    visits: Vec<(RelPath, Visit)>,
+    hard_linked: HashSet<FileId>,
 }
 
 impl<'a> Scan<'a> {
@@ -104,11 +129,52 @@ impl<'a> Scan<'a> {
             reach,
             excludes: Excludes::new(&workspace.settings.exclude_globs)?,
             named: PathSet::new(named.iter().map(Vec::as_slice).collect()),
-            folders: HashMap::new(),
-            tracked: HashMap::new(),
+            cache: None,
+            folders: None,
+            guide: None,
+            keeps_outlines: false,
             tally: Tally::default(),
             notes: Mutex::default(),
         })
+    }
+
+    fn cached_row(&self, folder: &RelPath) -> Result<Option<Cow<'_, [u8]>>> {
+        Ok(match (&self.folders, self.cache) {
+            (Some(rows), _) => rows.get(folder.as_bytes()).map(|row| Cow::Borrowed(&row[..])),
+            (None, Some(store)) => store.cached(FOLDERS, folder.as_bytes())?.map(Cow::Owned),
+            (None, None) => None,
+        })
+    }
+
+    /// Stores the files in the store's open transaction. `start` is the store's clock before anything was looked at.
+    fn run(mut self, root: &Folder, store: &'a Store, start: Stat) -> Result<(Arc<Tree>, Notes)> {
+        if !store.suspect {
+            self.cache = Some(store);
+        }
+        let mut cached_paths = Vec::new();
+        if !self.guide.is_some_and(Guide::spares_folders) {
+            let mut folders = store.cache(FOLDERS)?;
+            cached_paths.extend(folders.keys().cloned());
+            if store.suspect || self.workspace.settings.verify_by_hash {
+                folders.clear();
+            }
+            self.folders = Some(folders);
+        }
+        let sealer = Sealer::new(&self, store, start);
+        let tree = in_parallel(|| sealer.seal(self.walk_root(root)?, Some(root)))?;
+        let mut notes = self.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for path in cached_paths.iter().filter(|path| !notes.visited.contains(*path)) {
+            store.forget_cached(FOLDERS, path)?;
+        }
+        notes
+            .tracked
+            .retain(|(_, tracked, _)| is_settled(&tracked.index, &start));
+        for (folder, tracked, is_cached) in &notes.tracked {
+            if !is_cached {
+                store.set_cached(TRACKED, folder.as_bytes(), &tracked.to_row())?;
+            }
+        }
+        Ok((tree, notes))
     }
 
     fn note(&self, write: impl FnOnce(&mut Notes)) {
@@ -140,44 +206,31 @@ fn map_all<T: Send, U: Send>(
     Ok(mapped)
 }
 
+fn open_root(workspace: &Workspace) -> Result<Folder> {
+    Folder::open(&workspace.root).at("open the workspace", &workspace.root)
+}
+
 /// Stores the workspace as it is now, in the store's open transaction.
 pub fn store_files(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Scanned> {
-    let root = Folder::open(&workspace.root).at("open the workspace", &workspace.root)?;
-    let mut scan = Scan::new(workspace, reach, &store.named()?)?;
-    let start = store.clock()?;
-    let folders = store.cache(FOLDERS)?;
-    let cached_paths: Vec<_> = folders.keys().cloned().collect();
-    if !store.suspect {
-        scan.tracked = store.cache(TRACKED)?;
-    }
-    if !store.suspect && !workspace.settings.verify_by_hash {
-        scan.folders = folders;
-    }
-    let sealer = Sealer {
-        scan: &scan,
-        store,
-        start,
-        files_read: AtomicU64::new(0),
-    };
-    let tree = in_parallel(|| sealer.seal(scan.walk_root(&root)?, Some(&root)))?;
-    let Notes {
-        visited,
-        clones,
-        leftovers,
-        warnings,
-        tracked,
-    } = scan.notes.into_inner().unwrap_or_else(PoisonError::into_inner);
-    for path in cached_paths.iter().filter(|path| !visited.contains(*path)) {
-        store.forget_cached(FOLDERS, path)?;
-    }
-    for (folder, _, row) in tracked.iter().filter(|(_, index, _)| is_settled(index, &start)) {
-        store.set_cached(TRACKED, folder.as_bytes(), row)?;
-    }
+    let root = open_root(workspace)?;
+    let (tree, notes) = Scan::new(workspace, reach, &store.named()?)?.run(&root, store, store.clock()?)?;
     Ok(Scanned {
         tree,
-        clones,
-        leftovers,
-        warnings,
+        clones: notes.clones,
+        leftovers: notes.leftovers,
+        warnings: notes.warnings,
+    })
+}
+
+/// The same in less memory.
+pub fn store_files_in_outline(workspace: &Workspace, store: &Store, reach: Reach) -> Result<Outline> {
+    let root = open_root(workspace)?;
+    let mut scan = Scan::new(workspace, reach, &store.named()?)?;
+    scan.keeps_outlines = true;
+    let (tree, notes) = scan.run(&root, store, store.clock()?)?;
+    Ok(Outline {
+        tree,
+        warnings: notes.warnings,
     })
 }
 

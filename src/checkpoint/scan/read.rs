@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::databases::header_of;
+use super::guide::Visit;
 use super::walk::skip_for;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::database::{self, Header, SMALLEST_PAGE};
@@ -15,9 +16,12 @@ use crate::checkpoint::store::Store;
 use crate::checkpoint::tree::{Node, ObjectId, SkipReason, Tree};
 use crate::error::Result;
 use crate::fs::{FileKind, Folder, RelPath, Stat, may_change_unseen};
+use crate::wording;
 
 /// How often a file that changes while it is read is tried before it is skipped.
 const ATTEMPTS: usize = 4;
+const FILES_PER_REPORT: u64 = 1000;
+const BYTES_PER_REPORT: u64 = 16 << 20;
 
 /// What is known of a file whose content is in the store.
 #[derive(Clone, Copy)]
@@ -44,15 +48,44 @@ fn file_node(seen: Seen, digest: ObjectId) -> Sealed {
     ))
 }
 
+fn must_be_read_again(sealed: &Sealed) -> bool {
+    match sealed {
+        Some((_, Some(seen))) => !seen.is_cacheable,
+        Some((Node::Skipped { reason, .. }, _)) => matches!(reason, SkipReason::Changing | SkipReason::Unreadable),
+        _ => false,
+    }
+}
+
 pub(super) struct Sealer<'a> {
     pub scan: &'a Scan<'a>,
     pub store: &'a Store<'a>,
     /// The store's clock before the walk.
     pub start: Stat,
-    pub files_read: AtomicU64,
+    files_read: AtomicU64,
+    bytes_read: AtomicU64,
 }
 
-impl Sealer<'_> {
+impl<'a> Sealer<'a> {
+    pub(super) fn new(scan: &'a Scan, store: &'a Store, start: Stat) -> Self {
+        Self {
+            scan,
+            store,
+            start,
+            files_read: AtomicU64::new(0),
+            bytes_read: AtomicU64::new(0),
+        }
+    }
+
+    fn report_reading(&self, size: u64) {
+        let files = self.files_read.fetch_add(1, Relaxed) + 1;
+        let bytes = self.bytes_read.fetch_add(size, Relaxed) + size;
+        if files.is_multiple_of(FILES_PER_REPORT) || bytes / BYTES_PER_REPORT > (bytes - size) / BYTES_PER_REPORT {
+            self.scan
+                .workspace
+                .show(&format!("{files} files read, {}", wording::bytes(bytes)));
+        }
+    }
+
     /// `folder` is open only if something in it must be read.
     pub(super) fn seal(&self, listing: Listing, folder: Option<&Folder>) -> Result<Arc<Tree>> {
         let Listing {
@@ -61,6 +94,7 @@ impl Sealer<'_> {
             mut databases,
             has_unread,
             known_tree,
+            mut walked,
             ..
         } = listing;
         let is_member = |name: &[u8], main: &[u8]| name == main || database::main_of(name) == Some(main);
@@ -91,9 +125,15 @@ impl Sealer<'_> {
             sealed.sort_by(|(_, one), (_, other)| one.cmp(other));
         }
 
-        let old = self.scan.folders.get(path.as_bytes()).filter(|_| known_tree.is_some());
+        if let Some(walked) = &mut walked
+            && sealed.iter().any(|(sealed, _)| must_be_read_again(sealed))
+        {
+            walked.changes_unannounced();
+        }
+
+        let old = self.scan.cached_row(&path)?.filter(|_| known_tree.is_some());
         let mut entries = Vec::with_capacity(sealed.len());
-        let mut row = RowWriter::with_capacity(old.map_or(0, Vec::len));
+        let mut row = RowWriter::with_capacity(old.as_deref().map_or(0, <[u8]>::len));
         for (sealed, name) in sealed {
             let Some((node, seen)) = sealed else { continue };
             if let (
@@ -119,11 +159,25 @@ impl Sealer<'_> {
                 digest: tree.digest,
                 fingerprint,
             },
-            old.map(Vec::as_slice),
+            old.as_deref(),
         ) {
             self.store.set_cached(FOLDERS, path.as_bytes(), &row)?;
         }
         self.scan.note(|notes| notes.visited.extend([path.as_bytes().to_vec()]));
+        if !self.scan.keeps_outlines {
+            return Ok(tree);
+        }
+        let folders = tree.entries.iter().filter(|(_, node)| node.tree().is_some());
+        let folders = folders.map(|(name, _)| name.clone()).collect();
+        let tree = Arc::new(Arc::unwrap_or_clone(tree).into_outline());
+        if let Some(walked) = walked {
+            let visit = Visit {
+                walked,
+                tree: tree.clone(),
+                folders,
+            };
+            self.scan.note(|notes| notes.visits.push((path, visit)));
+        }
         Ok(tree)
     }
 
@@ -169,9 +223,6 @@ impl Sealer<'_> {
                 None,
             ))))
         };
-        self.scan
-            .workspace
-            .report(self.files_read.fetch_add(1, Relaxed) + 1, 1, "files read");
         for _ in 0..ATTEMPTS {
             self.scan.workspace.cancel.check()?;
             let (file, before) = match folder.open_file(name) {
@@ -197,7 +248,10 @@ impl Sealer<'_> {
                 .store
                 .put_content(&file, before.size, &self.scan.workspace.cancel)?;
             match stored.and_then(|digest| Ok((digest, Stat::of(&file)?))) {
-                Ok((digest, after)) if after == before => return Ok(Ok(file_node(seen, digest))),
+                Ok((digest, after)) if after == before => {
+                    self.report_reading(before.size);
+                    return Ok(Ok(file_node(seen, digest)));
+                }
                 Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => return Ok(Err(cause)),
                 _ => {}
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gix_glob::pattern::Case;
 use gix_glob::{Pattern, wildmatch};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::error::{Code, Error, Result};
 use crate::fs::{DRAFT_EXTENSION, FileKind, Folder, LOCK_EXTENSION, RelPath, native_path};
@@ -70,6 +71,8 @@ struct IgnoreFile {
     folder: RelPath,
     /// For a file above the workspace: the way from it down to the root.
     lead: RelPath,
+    /// Of its text and its place.
+    fingerprint: u128,
 }
 
 impl IgnoreFile {
@@ -100,6 +103,7 @@ impl Ignores {
                 rules: parse(&text),
                 folder: folder.clone(),
                 lead: lead.clone(),
+                fingerprint: xxh3_128(&[name, folder.as_bytes(), lead.as_bytes(), &text].join(&0)),
             });
         }
     }
@@ -109,6 +113,11 @@ impl Ignores {
         if let Ok(info) = source.child(b".git").and_then(|git| git.child(b"info")) {
             self.add(&info, b"exclude", folder, lead);
         }
+    }
+
+    /// Equal for equal rules.
+    pub fn fingerprint(&self) -> u128 {
+        self.0.iter().fold(0, |all, file| all ^ file.fingerprint)
     }
 
     pub fn matches(&self, path: &RelPath, is_folder: bool) -> bool {

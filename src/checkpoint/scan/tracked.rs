@@ -2,10 +2,12 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Scan;
-use super::cache::{checked, stamp, with_checksum};
+use super::cache::{checked, is_settled, stamp, with_checksum};
 use crate::cancel::Cancelled;
 use crate::checkpoint::record::Warning;
 use crate::error::Result;
@@ -64,7 +66,21 @@ pub struct Repository {
     folder: RelPath,
     /// The folder that holds its `.git`.
     top: PathBuf,
-    tracked: OnceLock<Result<PathSet>>,
+    index: OnceLock<Option<Stat>>,
+    tracked: OnceLock<Result<Arc<PathSet>>>,
+}
+
+/// What git tracked while its index had this stat.
+#[derive(Clone)]
+pub struct Tracked {
+    pub index: Stat,
+    pub paths: Arc<PathSet>,
+}
+
+impl Tracked {
+    pub fn to_row(&self) -> Vec<u8> {
+        with_checksum([&stamp(&self.index)[..], &self.paths.0].concat())
+    }
 }
 
 impl Repository {
@@ -72,7 +88,23 @@ impl Repository {
         Self {
             folder,
             top,
+            index: OnceLock::new(),
             tracked: OnceLock::new(),
+        }
+    }
+
+    fn index(&self) -> Option<Stat> {
+        *self.index.get_or_init(|| index_stat(&self.top))
+    }
+
+    /// Equal as long as the same paths are tracked. `None` if the index is too new to tell.
+    pub fn fingerprint(&self, scan_start: &Stat) -> Option<u128> {
+        match self.index() {
+            None => Some(0),
+            Some(index) if is_settled(&index, scan_start) => {
+                Some(xxh3_128(&[&stamp(&index), self.folder.as_bytes()].concat()))
+            }
+            Some(_) => None,
         }
     }
 
@@ -95,29 +127,50 @@ impl Repository {
                 .is_some_and(|tracked| tracked.as_ref().is_ok_and(|set| !set.0.is_empty())))
     }
 
-    fn list(&self, scan: &Scan) -> Result<PathSet> {
-        let Some(index) = index_stat(&self.top) else {
-            return Ok(PathSet::default());
+    fn list(&self, scan: &Scan) -> Result<Arc<PathSet>> {
+        let Some(index) = self.index() else {
+            return Ok(Arc::default());
         };
-        let known = scan.tracked.get(self.folder.as_bytes());
-        if let Some(listing) = known.and_then(|row| checked(row)?.strip_prefix(&stamp(&index))) {
-            return Ok(PathSet(listing.into()));
+        let remembered = scan.guide.and_then(|guide| guide.tracked_in(&self.folder));
+        if let Some(known) = remembered.filter(|known| known.index == index) {
+            return Ok(known.paths.clone());
         }
+        let row = match scan.cache {
+            Some(store) => store.cached(TRACKED, self.folder.as_bytes())?,
+            None => None,
+        };
+        let cached = row.as_ref().and_then(|row| checked(row)?.strip_prefix(&stamp(&index)));
+        let paths = match cached {
+            Some(listing) => PathSet(listing.into()),
+            None => match self.ask_git(scan)? {
+                Some(paths) => paths,
+                None => return Ok(Arc::default()),
+            },
+        };
+        let tracked = Tracked {
+            index,
+            paths: Arc::new(paths),
+        };
+        scan.note(|notes| {
+            notes
+                .tracked
+                .push((self.folder.clone(), tracked.clone(), cached.is_some()))
+        });
+        Ok(tracked.paths)
+    }
+
+    /// `None`, with a warning, if git fails.
+    fn ask_git(&self, scan: &Scan) -> Result<Option<PathSet>> {
         let folder = scan.workspace.root.join(self.folder.native());
         match scan.workspace.git().in_folder(&folder).run(&["ls-files", "-z"]) {
-            Ok(listing) => {
-                let paths = PathSet::parse(&listing);
-                let row = with_checksum([&stamp(&index)[..], &paths.0].concat());
-                scan.note(|notes| notes.tracked.push((self.folder.clone(), index, row)));
-                Ok(paths)
-            }
+            Ok(listing) => Ok(Some(PathSet::parse(&listing))),
             Err(cause) if cause.is::<Cancelled>() => Err(cause),
             Err(cause) => {
                 scan.warn(Warning::new(
                     &format!("tracked files in {} may have been skipped", folder.display()),
                     &cause,
                 ));
-                Ok(PathSet::default())
+                Ok(None)
             }
         }
     }

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::cache::Row;
 use super::evidence::{Contents, is_history_name};
+use super::guide::{FileId, Notebook, Surroundings, Walked};
 use super::rules::{Ignores, is_being_recorded};
 use super::tracked::Repository;
 use super::{Item, Listing, Scan, map_all};
@@ -27,7 +28,7 @@ const MAX_KEPT_IGNORED_BYTES: u64 = 1 << 20;
 /// A folder's entries are looked at in batches of at least this many, which is worth another thread's while.
 const BATCH: usize = 128;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Context<'a> {
     ignores: Cow<'a, Ignores>,
     repository: Option<Arc<Repository>>,
@@ -35,6 +36,16 @@ struct Context<'a> {
     hidden: Option<SkipReason>,
     target: Option<&'a Tree>,
     depth: usize,
+    /// Present if this folder is watched.
+    notebook: Option<Notebook>,
+}
+
+impl Context<'_> {
+    fn note(&self, write: impl FnOnce(&mut Walked)) {
+        if let Some(notebook) = &self.notebook {
+            notebook.write(write);
+        }
+    }
 }
 
 /// What a failure to look at an entry makes of it: absent, skipped, or the end of the scan.
@@ -53,6 +64,9 @@ impl Scan<'_> {
         let root = &self.workspace.root;
         let mut context = Context {
             target: self.reach.target,
+            notebook: self
+                .guide
+                .and_then(|guide| guide.watch(folder, Surroundings::default())),
             ..Context::default()
         };
         if let Some(top) = root.ancestors().skip(1).find(|above| above.join(".git").exists()) {
@@ -91,6 +105,8 @@ impl Scan<'_> {
         let position = |names: &[Vec<u8>], name: &[u8]| names.binary_search_by(|other| other[..].cmp(name)).ok();
         if let Some(git) = position(&names, b".git") {
             names.remove(git);
+            // Its index and its ignore rules lie in a folder that is not watched.
+            context.note(Walked::changes_unannounced);
             if let Some(outer) = context.repository.as_ref().filter(|_| !path.is_root())
                 && outer.merely_surrounds(&path, self)?
             {
@@ -117,11 +133,8 @@ impl Scan<'_> {
             names.retain(|name| Some(&name[..]) == next);
         }
         self.workspace.cancel.check()?;
-        let known = self
-            .folders
-            .get(path.as_bytes())
-            .and_then(|row| Row::parse(row))
-            .unwrap_or_default();
+        let row = self.cached_row(&path)?;
+        let known = row.as_deref().and_then(Row::parse).unwrap_or_default();
 
         let look = |name: Vec<u8>| {
             self.look(folder, &path, &name, &context, &known)
@@ -133,7 +146,9 @@ impl Scan<'_> {
             let sizes = items
                 .iter()
                 .map(|(_, item)| if let Item::File(stat, _) = item { stat.size } else { 0 });
-            self.tally.add(self.workspace, &path, items.len() as u64, sizes.sum())?;
+            let (entries, bytes) = (items.len() as u64, sizes.sum());
+            self.tally.add(self.workspace, &path, entries, bytes)?;
+            context.note(|walked| walked.count(entries, bytes));
         }
 
         let below: Vec<_> = items
@@ -155,31 +170,53 @@ impl Scan<'_> {
             has_unread,
             known_tree: known.tree,
             hidden: context.hidden,
+            id: FileId::default(),
+            walked: context.notebook.map(Notebook::close),
         })
     }
 
-    /// Fills in a folder's listing.
+    /// Fills in a folder's listing, or puts its last tree there if that is known to stand.
     fn enter(&self, parent: &Folder, name: &[u8], item: &mut Item, above: &Context) -> Result<()> {
-        let Item::Folder(_, listing) = item else { return Ok(()) };
+        let Item::Folder(mode, listing) = item else {
+            return Ok(());
+        };
         let path = std::mem::take(&mut listing.path);
-        let (names, folder) = match parent
-            .child(name)
-            .and_then(|folder| Ok((sorted_names(&folder)?, folder)))
-        {
+        let mut surroundings = Surroundings::default();
+        if let Some(guide) = self.guide {
+            surroundings = guide.surroundings(listing, &above.ignores, above.repository.as_deref());
+            if let Some(visit) = guide.unchanged(&path, &surroundings) {
+                self.tally
+                    .add(self.workspace, &path, visit.walked.entries, visit.walked.bytes)?;
+                above.note(|walked| walked.include(&visit.walked));
+                *item = Item::Done(Node::Folder {
+                    mode: *mode,
+                    tree: visit.tree.clone(),
+                });
+                return Ok(());
+            }
+        }
+        let opened = parent.child(name).and_then(|folder| {
+            // The watch comes first, so that whatever the listing misses causes an event.
+            let notebook = self.guide.and_then(|guide| guide.watch(&folder, surroundings));
+            Ok((sorted_names(&folder)?, folder, notebook))
+        });
+        let (names, folder, notebook) = match opened {
             Ok(opened) => opened,
             Err(cause) => {
                 *item = self.unseen(&path, cause, FileKind::Folder)?;
                 return Ok(());
             }
         };
-        let evidence = Contents {
+        let contents = Contents {
             folder: &folder,
             names: &names,
-        }
-        .reason(name);
+        };
+        let evidence = contents.reason(name);
         if let Some(reason) = evidence
             && (reason == SkipReason::History || !self.is_exempt(reason, &path, name, above)?)
         {
+            // The evidence may go, and a folder that is left out is not watched.
+            above.note(Walked::changes_unannounced);
             *item = Item::Done(Node::Skipped {
                 reason,
                 kind: FileKind::Folder,
@@ -192,8 +229,16 @@ impl Scan<'_> {
             hidden: evidence.or(listing.hidden),
             target: above.target.and_then(|tree| tree.get(name)?.tree()),
             depth: above.depth + 1,
+            notebook,
         };
+        context.note(|walked| {
+            walked.depends_on_git = evidence.is_some();
+            walked.may_change_unannounced = contents.is_judged_by_subfolders(name);
+        });
         **listing = self.walk(&folder, names, path, context)?;
+        if let Some(below) = &listing.walked {
+            above.note(|walked| walked.include(below));
+        }
         Ok(())
     }
 
@@ -211,6 +256,11 @@ impl Scan<'_> {
             Ok(stat) => stat,
             Err(cause) => return self.unseen(&path(), cause, FileKind::File),
         };
+        if stat.links > 1 && stat.kind != FileKind::Folder && self.guide.is_some() {
+            // A write is announced only to the folder whose name for the file was used.
+            context.note(Walked::changes_unannounced);
+            self.note(|notes| notes.hard_linked.extend([FileId::of(&stat)]));
+        }
         let skip = |reason| {
             Item::Done(Node::Skipped {
                 reason,
@@ -237,6 +287,7 @@ impl Scan<'_> {
                 Box::new(Listing {
                     path: path(),
                     hidden,
+                    id: FileId::of(&stat),
                     ..Listing::default()
                 }),
             ),
@@ -273,6 +324,7 @@ impl Scan<'_> {
         if in_target || self.reach.target_only {
             return Ok(in_target);
         }
+        context.note(|walked| walked.depends_on_git = true);
         Ok(self.named.reaches(path.as_bytes())
             || context
                 .repository

@@ -205,6 +205,11 @@ impl Store<'_> {
         Ok(rows.into_iter().collect())
     }
 
+    pub fn cached(&self, table: &'static str, path: &[u8]) -> Result<Option<Vec<u8>>> {
+        let query = format!("SELECT data FROM {table} WHERE path = ?");
+        Ok(self.rows(&query, [path], |row| row.get(0))?.pop())
+    }
+
     pub fn set_cached(&self, table: &'static str, path: &[u8], data: &[u8]) -> Result<()> {
         if self.is_read_only() {
             return Ok(());

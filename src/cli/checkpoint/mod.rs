@@ -71,7 +71,7 @@ pub fn run(Args { command, common }: Args, cancel: &Cancel) -> Result<Answer> {
                 },
                 ..CaptureRequest::default()
             };
-            let captured = workspace.capture(&request)?;
+            let captured = workspace.capture(&request, None)?;
             context.warn(&captured.warnings);
             context.report(&captured, text::captured)?;
         }

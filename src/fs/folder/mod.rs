@@ -30,6 +30,8 @@ pub struct Stat {
     pub ctime: i64,
     pub inode: u64,
     pub device: u64,
+    /// How many names it has.
+    pub links: u64,
     /// User and group.
     pub owner: (u32, u32),
 }

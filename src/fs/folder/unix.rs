@@ -1,7 +1,7 @@
 use std::ffi::CStr;
 use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::{self as sys, Access, AtFlags, FileType, Mode, OFlags, RenameFlags};
@@ -33,6 +33,7 @@ impl From<sys::Stat> for Stat {
             ctime: nanoseconds(raw.st_ctime as i64, raw.st_ctime_nsec as i64),
             inode: raw.st_ino as u64,
             device: raw.st_dev as u64,
+            links: raw.st_nlink as u64,
             owner: (raw.st_uid, raw.st_gid),
         }
     }
@@ -44,12 +45,18 @@ impl Stat {
     }
 }
 
+impl AsFd for Folder {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
 fn is_unsupported(cause: Errno) -> bool {
     [Errno::INVAL, Errno::NOSYS, Errno::NOTSUP].contains(&cause)
 }
 
 /// File systems without modes, such as FAT, refuse to set them.
-fn set_mode(file: impl std::os::fd::AsFd, mode: u16) -> io::Result<()> {
+fn set_mode(file: impl AsFd, mode: u16) -> io::Result<()> {
     match sys::fchmod(file, Mode::from_raw_mode(mode as _)) {
         Err(cause) if is_unsupported(cause) => Ok(()),
         done => Ok(done?),

@@ -54,6 +54,7 @@ impl Stat {
             size: metadata.len(),
             mtime: nanoseconds(times.LastWriteTime),
             ctime: nanoseconds(times.ChangeTime),
+            links: u64::from(identity.nNumberOfLinks),
             inode: u64::from(identity.nFileIndexHigh) << 32 | u64::from(identity.nFileIndexLow),
             device: identity.dwVolumeSerialNumber.into(),
             owner: (0, 0),

@@ -1,0 +1,224 @@
+//! Scans only the folders that may have changed since the last scan. A folder is walked again if
+//!
+//! - an event names it or a folder below it;
+//! - it holds what can change without an event: a repository, a mount, a file with several names, a file that is
+//!   open for writing, or a folder that was left out on evidence;
+//! - the rules for it are others: ignore files, what git tracks, or the paths that write tools have named.
+//!
+//! When the events may not tell everything, every folder is.
+
+use std::collections::{HashMap, HashSet};
+use std::io::ErrorKind;
+use std::mem::take;
+use std::path::Path;
+
+use super::cache::FOLDERS;
+use super::guide::{FileId, Guide, Known, Visit};
+use super::{Outline, Reach, Scan, open_root};
+use crate::checkpoint::Workspace;
+use crate::checkpoint::store::Store;
+use crate::error::Result;
+use crate::fs::{
+    Folder, Mount, RelPath, WatchId, Watches, holders_below, mapped_below, may_have_writer, mounts_around,
+};
+
+/// How many files are held open at once, to be asked whether they have a writer.
+const OPEN_AT_ONCE: usize = 32;
+
+pub struct Watcher {
+    watches: Watches,
+    known: Known,
+    paths: HashMap<WatchId, RelPath>,
+    /// The folders that every scan walks.
+    unannounced: Vec<RelPath>,
+    /// Files that a program may have open for writing, and so may write through `mmap` at any time.
+    open_files: HashSet<RelPath>,
+    hard_linked: HashSet<FileId>,
+    named: HashSet<Vec<u8>>,
+    mounts: Option<Vec<Mount>>,
+    /// Some folder has no watch, so this watcher is of no further use.
+    pub has_failed: bool,
+    /// How many folders the last scan walked.
+    #[cfg(all(test, target_os = "linux"))]
+    pub walked: usize,
+}
+
+impl Watcher {
+    pub fn new(watches: Watches) -> Self {
+        Self {
+            watches,
+            known: Known::default(),
+            paths: HashMap::new(),
+            unannounced: Vec::new(),
+            open_files: HashSet::new(),
+            hard_linked: HashSet::new(),
+            named: HashSet::new(),
+            mounts: None,
+            has_failed: false,
+            #[cfg(all(test, target_os = "linux"))]
+            walked: 0,
+        }
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn folder_count(&self) -> usize {
+        self.paths.len()
+    }
+
+    /// Unless `may_spare`, it walks every folder. After an error the watcher must be dropped, since events are lost.
+    pub fn scan(&mut self, workspace: &Workspace, store: &Store, reach: Reach, may_spare: bool) -> Result<Outline> {
+        let (root, named, start) = (open_root(workspace)?, store.named()?, store.clock()?);
+        let changed = self.changed_folders(&root, &workspace.root, &named);
+        let has_missed_events = changed.is_none();
+        let guide = Guide::new(
+            &self.watches,
+            &self.known,
+            changed.filter(|_| may_spare).map(with_ancestors),
+            start,
+        );
+        let mut scan = Scan::new(workspace, reach, &named)?;
+        scan.guide = Some(&guide);
+        scan.keeps_outlines = true;
+        let (tree, notes) = scan.run(&root, store, start)?;
+
+        // Making a hard link is not announced to the folder of the file's first name, which could be any.
+        let has_missed_link = guide.spares_folders() && !notes.hard_linked.is_subset(&self.hard_linked);
+        match guide.into_watches() {
+            Some(added) => self.remember(store, notes.visits, added)?,
+            None => self.has_failed = true,
+        }
+        self.hard_linked = notes.hard_linked;
+        self.known.has_git_failed = !notes.warnings.is_empty();
+        for (folder, tracked, _) in notes.tracked {
+            self.known.tracked.insert(folder, tracked);
+        }
+        if has_missed_link {
+            return self.scan(workspace, store, reach, false);
+        }
+        if has_missed_events && !self.has_failed {
+            self.open_files.extend(holders_below(&workspace.root).into_keys());
+            self.open_files.extend(mapped_below(&workspace.root));
+        }
+        Ok(Outline {
+            tree,
+            warnings: notes.warnings,
+        })
+    }
+
+    /// `None` if it could be any.
+    fn changed_folders(&mut self, root: &Folder, root_path: &Path, named: &[Vec<u8>]) -> Option<Vec<RelPath>> {
+        let mut files: Vec<RelPath> = self.open_files.iter().cloned().collect();
+        self.find_open_files(root);
+        files.extend(self.open_files.iter().cloned());
+        // After the search for writers, so that one who has left during it is known by the event of that.
+        let announced = self.watches.take_changed();
+
+        let named: HashSet<_> = named.iter().cloned().collect();
+        let mut folders = take(&mut self.unannounced);
+        folders.extend(
+            named
+                .symmetric_difference(&self.named)
+                .filter_map(|path| RelPath::parse(path)),
+        );
+        self.named = named;
+
+        let earlier_mounts = std::mem::replace(&mut self.mounts, mounts_around(root_path));
+        let mounts = self.mounts.as_ref().filter(|_| self.mounts == earlier_mounts)?;
+        // A file that is mounted here is written under another name.
+        files.extend(
+            mounts
+                .iter()
+                .filter_map(|mount| RelPath::below(root_path, &mount.point)),
+        );
+
+        folders.extend(announced?.iter().filter_map(|watch| self.paths.get(watch)).cloned());
+        folders.extend(files.iter().map(|file| file.split().0));
+        Some(folders)
+    }
+
+    /// Adds the files that have been opened to `open_files`, and keeps those that may have a writer.
+    fn find_open_files(&mut self, root: &Folder) {
+        let mut suspects = take(&mut self.open_files);
+        for (watch, name) in self.watches.take_opened() {
+            suspects.extend(self.paths.get(&watch).map(|folder| folder.join(&name)));
+        }
+        for batch in Vec::from_iter(suspects).chunks(OPEN_AT_ONCE) {
+            let mut opened = Vec::new();
+            for path in batch {
+                let (folder, name) = path.split();
+                let Some(visit) = self.known.visits.get(&folder) else {
+                    continue;
+                };
+                match root.descend(&folder).and_then(|folder| folder.open_file(name)) {
+                    Ok((file, _)) => opened.push((path, file, (visit.walked.watch, name))),
+                    Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidInput) => {}
+                    Err(_) => drop(self.open_files.insert(path.clone())),
+                }
+            }
+            // Our own opening was announced too. Whoever else has opened one by now is found by the question below.
+            self.watches.forget_opened(opened.iter().map(|(_, _, entry)| *entry));
+            for (path, file, _) in opened {
+                if may_have_writer(&file) {
+                    self.open_files.insert(path.clone());
+                }
+            }
+        }
+    }
+
+    /// Replaces the earlier visits, forgets the folders that are no longer held, and releases the watches left over.
+    fn remember(&mut self, store: &Store, visits: Vec<(RelPath, Visit)>, mut watches: Vec<WatchId>) -> Result<()> {
+        #[cfg(all(test, target_os = "linux"))]
+        {
+            self.walked = visits.len();
+        }
+        let mut gone = Vec::new();
+        for (path, visit) in &visits {
+            let Some(earlier) = self.forget(path, &mut watches) else {
+                continue;
+            };
+            let missing = earlier
+                .folders
+                .iter()
+                .filter(|name| visit.folders.binary_search(name).is_err());
+            gone.extend(missing.map(|name| path.join(name)));
+        }
+        while let Some(path) = gone.pop() {
+            store.forget_cached(FOLDERS, path.as_bytes())?;
+            self.known.tracked.remove(&path);
+            if let Some(earlier) = self.forget(&path, &mut watches) {
+                gone.extend(earlier.folders.iter().map(|name| path.join(name)));
+            }
+        }
+        for (path, visit) in visits {
+            if visit.walked.may_change_unannounced {
+                self.unannounced.push(path.clone());
+            }
+            // A folder that is mounted twice, or was moved during the walk, has one watch for two paths.
+            if self.paths.insert(visit.walked.watch, path.clone()).is_some() {
+                self.has_failed = true;
+            }
+            self.known.visits.insert(path, visit);
+        }
+        for watch in watches.into_iter().filter(|watch| !self.paths.contains_key(watch)) {
+            self.watches.remove(watch);
+        }
+        Ok(())
+    }
+
+    fn forget(&mut self, path: &RelPath, watches: &mut Vec<WatchId>) -> Option<Visit> {
+        let visit = self.known.visits.remove(path)?;
+        self.paths.remove(&visit.walked.watch);
+        watches.push(visit.walked.watch);
+        Some(visit)
+    }
+}
+
+fn with_ancestors(folders: Vec<RelPath>) -> HashSet<RelPath> {
+    let mut all = HashSet::new();
+    for mut folder in folders {
+        while all.insert(folder.clone()) {
+            folder = folder.split().0;
+        }
+    }
+    all
+}
