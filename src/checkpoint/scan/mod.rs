@@ -119,7 +119,7 @@ struct Notes {
     tracked: Vec<(RelPath, Tracked, bool)>,
     /// For the watcher.
     visits: Vec<(RelPath, Visit)>,
-    hard_linked: HashSet<FileId>,
+    hard_linked: Vec<Stat>,
 }
 
 impl<'a> Scan<'a> {

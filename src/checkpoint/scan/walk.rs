@@ -259,7 +259,7 @@ impl Scan<'_> {
         if stat.links > 1 && stat.kind != FileKind::Folder && self.guide.is_some() {
             // A write is announced only to the folder whose name for the file was used.
             context.note(Walked::changes_unannounced);
-            self.note(|notes| notes.hard_linked.extend([FileId::of(&stat)]));
+            self.note(|notes| notes.hard_linked.push(stat));
         }
         let skip = |reason| {
             Item::Done(Node::Skipped {

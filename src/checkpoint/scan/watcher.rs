@@ -12,14 +12,14 @@ use std::io::ErrorKind;
 use std::mem::take;
 use std::path::Path;
 
-use super::cache::FOLDERS;
+use super::cache::{FOLDERS, is_settled};
 use super::guide::{FileId, Guide, Known, Visit};
 use super::{Outline, Reach, Scan, open_root};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::store::Store;
 use crate::error::Result;
 use crate::fs::{
-    Folder, Mount, RelPath, WatchId, Watches, holders_below, mapped_below, may_have_writer, mounts_around,
+    Folder, Mount, RelPath, Stat, WatchId, Watches, holders_below, mapped_below, may_have_writer, mounts_around,
 };
 
 /// How many files are held open at once, to be asked whether they have a writer.
@@ -33,6 +33,7 @@ pub struct Watcher {
     unannounced: Vec<RelPath>,
     /// Files that a program may have open for writing, and so may write through `mmap` at any time.
     open_files: HashSet<RelPath>,
+    /// Files with several names, all of whose folders are in `unannounced`.
     hard_linked: HashSet<FileId>,
     named: HashSet<Vec<u8>>,
     mounts: Option<Vec<Mount>>,
@@ -82,12 +83,18 @@ impl Watcher {
         let (tree, notes) = scan.run(&root, store, start)?;
 
         // Making a hard link is not announced to the folder of the file's first name, which could be any.
-        let has_missed_link = guide.spares_folders() && !notes.hard_linked.is_subset(&self.hard_linked);
+        let is_known = |file: &Stat| self.hard_linked.contains(&FileId::of(file));
+        let has_missed_link = guide.spares_folders() && !notes.hard_linked.iter().all(is_known);
+        // If the link was made during the walk, that folder may have been passed before.
+        let found_under_all_names = notes
+            .hard_linked
+            .iter()
+            .filter(|file| is_known(file) || is_settled(file, &start));
+        self.hard_linked = found_under_all_names.map(FileId::of).collect();
         match guide.into_watches() {
             Some(added) => self.remember(store, notes.visits, added)?,
             None => self.has_failed = true,
         }
-        self.hard_linked = notes.hard_linked;
         self.known.has_git_failed = !notes.warnings.is_empty();
         for (folder, tracked, _) in notes.tracked {
             self.known.tracked.insert(folder, tracked);

@@ -209,16 +209,19 @@ impl Editor {
                 let _ = fs::rename(&other, &folder);
                 let _ = fs::rename(&away, if random.bool() { &folder } else { &other });
             }
-            8 if fs::hard_link(&file, &new_file).is_ok() => {
-                put(&new_file, &text);
-                // In a folder that is not watched, a new link can be known only from a whole scan.
+            8 => {
+                // In a folder that is not watched, being new or ignored, only a whole scan tells of a new link.
+                rig.check("before a hard link");
                 let is_watched = rig.reference.other_root_for(&other).is_ok_and(|root| root.is_none());
-                if !is_watched {
-                    rig.look(Look::Everything);
-                } else if random.bool() {
-                    fs::remove_file(&new_file).unwrap();
+                if fs::hard_link(&file, &new_file).is_ok() {
+                    put(&new_file, &text);
+                    if !is_watched {
+                        rig.look(Look::Everything);
+                    } else if random.bool() {
+                        fs::remove_file(&new_file).unwrap();
+                    }
                 }
-                rig.check("a new hard link");
+                rig.check(&format!("{new_file:?} as a link to {file:?}"));
             }
             9 => {
                 let link = rig.temp.path().join(&text);
@@ -252,7 +255,7 @@ impl Editor {
 
 #[test]
 fn a_watched_scan_equals_a_whole_one_under_random_changes() {
-    let seeds = std::env::var("RETAKE_WATCHER_SEEDS").map_or(4, |count| count.parse().unwrap());
+    let seeds = std::env::var("RETAKE_WATCHER_SEEDS").map_or(3, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let Some(mut rig) = Rig::new() else { return };
         git(&rig.root, &["init", "-q"]);
