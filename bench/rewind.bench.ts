@@ -7,18 +7,27 @@ import { dirname, join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { tempDir } from '../__test__/support/files.ts'
+import { startHeadless } from '../__test__/support/headless-driver.ts'
+import { createHost } from '../__test__/support/host.ts'
 import { git, retakeBin, sealedEnv } from '../__test__/support/programs.ts'
 import { seeded } from '../__test__/support/random.ts'
-import { elapsedMs, longestStallMs, peakMegabytes, printTable, takeTurns } from './measure.ts'
+import { call } from '../__test__/support/scripted-model.ts'
+import { elapsedMs, longestStallMs, median, peakMegabytes, printTable, takeTurns } from './measure.ts'
 
 Object.assign(process.env, sealedEnv)
 const { openWorkspace } = (await import(
   new URL('../dist/index.js', import.meta.url).href
 )) as typeof import('../plugin/index.js')
+const { Store } = (await import(
+  new URL('../dist/checkpoint/store.js', import.meta.url).href
+)) as typeof import('../plugin/checkpoint/store.js')
 const peerFolder = dirname(createRequire(import.meta.url).resolve('dsh-checkpoint-rewind'))
 const { makeGitProvider } = await import(pathToFileURL(join(peerFolder, 'lib/providers/git.mjs')).href)
 
-const [SMALL, LARGE] = [8_000, 80_000]
+const [SMALL, LARGE, HUGE] = [8_000, 80_000, 500_000]
+const STEPS = 20
+/** As in a clone, instead of a loose object for each file. */
+const ADD_AS_ONE_PACK = ['-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', '-A']
 
 interface Contender {
   /** Forgets every checkpoint. */
@@ -45,13 +54,7 @@ function generate(files: number): string {
       ).join(''),
     )
   }
-  // One pack, as in a clone, instead of a loose object for each file.
-  for (const args of [
-    ['init', '-q'],
-    ['-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', '-A'],
-    ['commit', '-qm', 'generated'],
-  ])
-    git(root, ...args)
+  for (const args of [['init', '-q'], ADD_AS_ONE_PACK, ['commit', '-qm', 'generated']]) git(root, ...args)
   return root
 }
 
@@ -67,13 +70,14 @@ async function ours(root: string): Promise<Contender & { storeDir: string }> {
   }
 }
 
-function shadowGit(root: string): Contender {
+function shadowGit(root: string): Contender & { fill(): void } {
   let store = ''
   let tree = ''
   const shadow = (...args: string[]): string => git(root, `--git-dir=${store}`, `--work-tree=${root}`, ...args).trim()
   const snapshot = (): string => (shadow('add', '-A'), shadow('write-tree'))
   return {
     reset: () => git(root, 'init', '-q', '--bare', (store = tempDir())),
+    fill: () => shadow(...ADD_AS_ONE_PACK),
     capture: () => (tree = snapshot()),
     restore: () => (snapshot(), shadow('read-tree', '--reset', '-u', tree)),
   }
@@ -143,6 +147,53 @@ async function growthMegabytes(root: string): Promise<number> {
   return diskMegabytes(storeDir) - before
 }
 
+/** From one model request to the next in the real host, with a call that appends a line between them. */
+async function stepMs(root: string): Promise<Record<'bundled' | 'plain', number>> {
+  const requested: number[] = []
+  const host = await createHost(() => {
+    host.model.requests.length = 0
+    if (requested.push(performance.now()) > STEPS) return 'done'
+    return call('bash', { command: `echo // edited >> ${pathOf(0)}`, description: 'Edit a file' })
+  })
+  const bundled = await startHeadless(host)
+  const plain = await startHeadless(host, { patch: [{ id: 'checkpoint-rewind', disabled: true }] })
+  const turnIn = (driver: typeof plain) => async (): Promise<number> => {
+    requested.length = 0
+    await driver.prompt(await driver.openSession(root), 'Edit the file again and again.')
+    if (requested.length !== STEPS + 1) throw new Error('the turn did not take all its steps')
+    return median(requested.slice(1).map((time, step) => time - requested[step]!))
+  }
+  try {
+    return await takeTurns(5, { bundled: turnIn(bundled), plain: turnIn(plain) })
+  } finally {
+    await Promise.all([bundled.stop(), plain.stop()])
+    await host.close()
+  }
+}
+
+/** The capture that the host takes before a tool call, beside shadow git's. */
+async function hostCaptureMs(root: string): Promise<Record<'ours' | 'shadow', number>> {
+  const store = new Store({ root, snapshotDir: tempDir() })
+  const capture = { label: { kind: 'mutation' } } as const
+  const inHost = async (): Promise<unknown> =>
+    (await store.call('captureInHost', { capture, look: 'changes' })).captured.tree
+  const shadow = shadowGit(root)
+  shadow.reset()
+  shadow.fill()
+  await inHost()
+  const afterOneEdit = (take: () => unknown) => async (): Promise<number> => {
+    const before = await take()
+    appendFileSync(join(root, pathOf(HUGE / 2)), '// edited\n')
+    let after: unknown
+    const ms = await elapsedMs(async () => (after = await take()))
+    if (after === before) throw new Error('a contender missed the edit')
+    return ms
+  }
+  const ms = await takeTurns(5, { ours: afterOneEdit(inHost), shadow: afterOneEdit(shadow.capture) })
+  await store.call('releaseWatches', null)
+  return ms
+}
+
 const captureMegabytes = (root: string): number =>
   peakMegabytes([retakeBin, 'checkpoint', 'create', '--workspace', root, '--store', tempDir()])
 
@@ -169,10 +220,22 @@ const memory = captureMegabytes(smallRoot)
 const [oneFile, largerFile] = [30e6, 100e6].map(bytes => captureMegabytes(tempDir({ large: randomBytes(bytes) })))
 const growth = await growthMegabytes(smallRoot)
 
+const [smallStep, largeStep] = [await stepMs(smallRoot), await stepMs(largeRoot)]
+const huge = await hostCaptureMs(generate(HUGE))
+
 const operations = Object.keys(small) as (keyof typeof small)[]
 printTable(
   ['Median ms', 'dsh-retake, 8,000 files', 'Shadow git', '0.6.15, git provider', 'dsh-retake, 80,000 files'],
   operations.map(name => [name, small[name].ours, small[name].shadow, small[name].old, large[name].ours]),
+)
+
+printTable(
+  ['Median ms, in the host', 'dsh-retake', 'Compared with'],
+  [
+    ['A step, 8,000 files; without checkpoints', smallStep.bundled, smallStep.plain],
+    ['A step, 80,000 files; without checkpoints', largeStep.bundled, largeStep.plain],
+    ['Capture after one edit, 500,000 files; shadow git', huge.ours, huge.shadow],
+  ],
 )
 
 const [first, edited, restored] = [
@@ -191,6 +254,8 @@ printTable(
   ['Measure', 'Result', 'Target', 'Met'],
   [
     atMost('Capture after one edit ÷ shadow git', edited.ours / edited.shadow, 0.5),
+    atMost('A step on 80,000 files ÷ without checkpoints', largeStep.bundled / largeStep.plain, 2),
+    atMost('Capture in the host, 500,000 files ÷ shadow git', huge.ours / huge.shadow, 0.05),
     atMost('First capture ÷ shadow git', first.ours / first.shadow, 0.4),
     atMost('First capture, peak MB of the whole process', memory, 200),
     atMost('Peak memory: a file of 100 MB ÷ one of 30 MB', largerFile! / oneFile!, 1.1),
