@@ -1,6 +1,6 @@
 // Checkpoints, beside shadow git and dsh-checkpoint-rewind's git provider.
 import { randomBytes } from 'node:crypto'
-import { appendFileSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
@@ -26,8 +26,8 @@ const { makeGitProvider } = await import(pathToFileURL(join(peerFolder, 'lib/pro
 
 const [SMALL, LARGE, HUGE] = [8_000, 80_000, 500_000]
 const STEPS = 20
-/** As in a clone, instead of a loose object for each file. */
-const ADD_AS_ONE_PACK = ['-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', '-A']
+/** Git's time to fill one pack grows with the square of its files. */
+const PACKAGES_PER_PACK = 20
 
 interface Contender {
   /** Forgets every checkpoint. */
@@ -54,7 +54,12 @@ function generate(files: number): string {
       ).join(''),
     )
   }
-  for (const args of [['init', '-q'], ADD_AS_ONE_PACK, ['commit', '-qm', 'generated']]) git(root, ...args)
+  git(root, 'init', '-q')
+  // Packs, as in a clone, instead of a loose object for each file.
+  const names = readdirSync(root).filter(name => name !== '.git' && name !== 'node_modules')
+  while (names.length > 0)
+    git(root, '-c', 'core.bigFileThreshold=1', '-c', 'core.compression=1', 'add', ...names.splice(0, PACKAGES_PER_PACK))
+  git(root, 'commit', '-qm', 'generated')
   return root
 }
 
@@ -70,14 +75,14 @@ async function ours(root: string): Promise<Contender & { storeDir: string }> {
   }
 }
 
-function shadowGit(root: string): Contender & { fill(): void } {
+function shadowGit(root: string): Contender & { copyRepository(): void } {
   let store = ''
   let tree = ''
   const shadow = (...args: string[]): string => git(root, `--git-dir=${store}`, `--work-tree=${root}`, ...args).trim()
   const snapshot = (): string => (shadow('add', '-A'), shadow('write-tree'))
   return {
     reset: () => git(root, 'init', '-q', '--bare', (store = tempDir())),
-    fill: () => shadow(...ADD_AS_ONE_PACK),
+    copyRepository: () => cpSync(join(root, '.git'), (store = tempDir()), { recursive: true }),
     capture: () => (tree = snapshot()),
     restore: () => (snapshot(), shadow('read-tree', '--reset', '-u', tree)),
   }
@@ -178,8 +183,8 @@ async function hostCaptureMs(root: string): Promise<Record<'ours' | 'shadow', nu
   const inHost = async (): Promise<unknown> =>
     (await store.call('captureInHost', { capture, look: 'changes' })).captured.tree
   const shadow = shadowGit(root)
-  shadow.reset()
-  shadow.fill()
+  // Its own first capture would write half a million loose objects.
+  shadow.copyRepository()
   await inHost()
   const afterOneEdit = (take: () => unknown) => async (): Promise<number> => {
     const before = await take()
