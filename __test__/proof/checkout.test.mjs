@@ -13,7 +13,7 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { openWorkspace } from 'dsh-retake'
 import { tempDir, writeFiles } from '../support/files.ts'
-import { git, run, sealedEnv, tempRepo } from '../support/programs.ts'
+import { git, sealedEnv, tempRepo } from '../support/programs.ts'
 import {
   ADDS,
   BUG,

@@ -58,7 +58,7 @@ pub const JAVASCRIPT: Language = Language {
         r"Cannot\ find\ name",
     ],
     compile_error: &[r"\bTS\d{4,5}:", r"is\ not\ assignable\ to"],
-    build: build,
+    build,
 };
 
 fn build(folder: &Path) -> Option<String> {

@@ -48,7 +48,7 @@ pub const PYTHON: Language = Language {
         r"unexpected\ keyword\ argument",
     ],
     compile_error: &[r"\.pyi?:\d+:\ error:"],
-    build: build,
+    build,
 };
 
 fn build(folder: &Path) -> Option<String> {
