@@ -7,6 +7,7 @@ import { redact } from 'dsh-retake'
 import {
   changedLines,
   firstCorpus,
+  fourthCorpus,
   generators,
   groupOf,
   isWrong,
@@ -64,6 +65,7 @@ async function accuracy(): Promise<void> {
     first: firstCorpus,
     second: secondCorpus,
     third: thirdCorpus,
+    fourth: fourthCorpus,
   }
   const table = []
   for (const [name, corpus] of Object.entries(corpora)) {
@@ -124,6 +126,9 @@ async function hostile(): Promise<void> {
     'token=token=': 'token=',
     'fields of records': 'name=password value=',
     'rows of a table': '| password | word |\n',
+    'a secret in every row': `| password | ${seeded(3).text(ALPHANUMERIC, 16)} |\n`,
+    'connection strings': 'Server=a;pwd=',
+    'values that never end': `password{value=${seeded(4).text(ALPHANUMERIC, 170)}`,
     'UTF-16': 'a\0',
     'password="': 'password="',
     'sk-sk-': 'sk-',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { hostname } from 'node:os'
 import { basename, join, relative } from 'node:path'
@@ -173,6 +173,18 @@ test('no secret in the output, a failure, a test name or the command stays on di
     [bearer, assigned, cookie, pem, signature, vendor, blob, forwarded].filter(secret => everything.includes(secret)),
     [],
   )
+})
+
+test('a secret in UTF-16 is redacted in the logs and the report', async () => {
+  const secret = seeded(8).text(ALPHANUMERIC, 16)
+  const wide = value => Buffer.from(`\ufeffDB_PASSWORD=${value}\r\n`, 'utf16le')
+  const source = join(tempDir(), 'output')
+  writeFileSync(source, wide(secret))
+  const report = await outcome('proven', plain(`echo first; cat '${source}'; echo`), CHECK, EXPECT)
+
+  assert.ok(readFileSync(join(report.runDir, 'logs/before-test-1.log')).includes(wide('[REDACTED]')))
+  const everything = [JSON.stringify(report), ...filesIn(report.runDir).map(path => read(path))].join()
+  assert.ok(!everything.replaceAll('\0', '').replaceAll('\\u0000', '').includes(secret))
 })
 
 test('a secret in a patch is kept exact and flagged, and is redacted when shown', async () => {

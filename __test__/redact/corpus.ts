@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { fixtures } from '../support/files.ts'
+import { corpus as moreToolOutput } from './more-tool-output/corpus.ts'
 import { corpus as toolOutput, type Corpus } from './tool-output/corpus.ts'
 
 export interface Row {
@@ -34,6 +35,7 @@ export function rowsOf({ secrets, harmless }: Corpus): Row[] {
 }
 
 export const thirdCorpus = (seed: number): Row[] => rowsOf(toolOutput(seed))
+export const fourthCorpus = (seed: number): Row[] => rowsOf(moreToolOutput(seed))
 
 /** Of the lines that are not blank, how many there are and how many a redactor changed. */
 export function changedLines(text: string, output: string): { lines: number; changed: number } {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { redact } from 'dsh-retake'
 import { ALPHANUMERIC, seeded } from '../support/random.ts'
-import { firstCorpus, groupOf, isWrong, thirdCorpus } from './corpus.ts'
+import { firstCorpus, fourthCorpus, groupOf, isWrong, thirdCorpus } from './corpus.ts'
 import { secondCorpus } from './second-corpus.ts'
 import { assertRedacts } from './marks.ts'
 
@@ -14,7 +14,8 @@ const token = `ghp_${alnum(36)}`
 const ESC = '\u001b'
 const inPlaces = places => places.map(place => place.replaceAll('§', '«q7Zk39dXw2Pv8Rj4»'))
 
-for (const [name, corpus] of Object.entries({ first: firstCorpus, second: secondCorpus, third: thirdCorpus })) {
+const corpora = { first: firstCorpus, second: secondCorpus, third: thirdCorpus, fourth: fourthCorpus }
+for (const [name, corpus] of Object.entries(corpora)) {
   test(`the ${name} corpus meets the targets, and no harmless line changes`, () => {
     const groups = Object.groupBy([1, 2, 3].flatMap(corpus), groupOf)
     for (const [group, allowed] of Object.entries({ plain: 0.005, disguised: 0.05, harmless: 0 })) {
@@ -440,7 +441,7 @@ test('no error repeats a value that may be a secret', () => {
 })
 
 test('redacting twice changes nothing more, even in spliced text', () => {
-  const texts = [...firstCorpus(4), ...secondCorpus(4), ...thirdCorpus(4)].map(row => row.text)
+  const texts = [...firstCorpus(4), ...secondCorpus(4), ...thirdCorpus(4), ...fourthCorpus(4)].map(row => row.text)
   const slice = text => (random.below(2) ? text : text.slice(random.below(text.length)).slice(0, random.below(120)))
   const splice = () =>
     Array.from(

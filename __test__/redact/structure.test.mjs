@@ -175,3 +175,62 @@ test('ids stay beside the names of secrets', () => {
 test('a crowd of names hides no value', () => {
   assertRedacts([`${'password=&'.repeat(20)}password=«hunter22»&${'token=&'.repeat(20)}`])
 })
+
+test('a table keeps its headings for as long as its rows hold secrets', () => {
+  assertInLogs([`name,value,scope\n${'DB_PASSWORD,§,prod\n'.repeat(60)}`])
+})
+
+test('a command is read when it is written as a list', () => {
+  assertRedacts([
+    'test: ["CMD", "redis-cli", "-a", "«swordfish»", "ping"]',
+    "spawn('mysql', ['-uroot', '-p«swordfish»'])",
+    'args:\n  - --password\n  - «Dragon9931»\n  - Harbor2024',
+    'CMD ["mkdir", "-p", "build"]',
+  ])
+})
+
+test('a string is read behind what a dump or a pipeline puts before it', () => {
+  assertRedacts([
+    '["db_pass"]=>\n  string(10) "«Dragon9931»"',
+    's:8:"password";s:10:"«Dragon9931»";',
+    'Password: (string) (len=10) "«Dragon9931»"',
+    '{user = 0x55a0 "ada", password = 0x55b0 "«Dragon9931»"}',
+    '##vso[task.setvariable variable=dbPassword]«Dragon9931»',
+    '##vso[task.setvariable variable=deploy;issecret=true]«Dragon9931»',
+  ])
+})
+
+test('a password is found beside its user, and where a program takes it without a name', () => {
+  const places = [
+    'net use Z: //files/share /user:ada §',
+    'openssl enc -aes-256-cbc -k § -in a',
+    'user app on >§ +@all',
+    'docker login -u a --password-stdin <<< "§"',
+    'echo "§" | wrangler secret put STRIPE',
+    'pulumi config set stripe § --secret',
+    'etcdctl --user root:§ get a',
+    'consul kv put app/db/password §',
+    'enable secret §',
+    'Default credentials: admin:§',
+    '[mail.example.test]:587 ada:§',
+    'Connecting to ada:§@db:5432',
+    'bad password [§] for user ada',
+    'ldap.simple_bind_s("cn=ada", "§")',
+    "cy.get('#password').type('§')",
+    'ENV["SECRET"] ||= "§"',
+    'ERLANG_COOKIE=§',
+    'KEYSTORE_PIN=§',
+  ]
+  assertRedacts(places.map(place => place.replace('§', '«Dragon9931»')))
+})
+
+test('what only names or identifies a secret stays', () => {
+  assertRedacts([
+    'secret: tls-cert-2024',
+    'imagePullSecret: ghcr-pull2',
+    'credentials=com.example.Creds@4f2a9c1d',
+    `kms_key = "${uuid()}"`,
+    `signing key: ${hex(40).toUpperCase()}`,
+    'GPIO_PIN=123456',
+  ])
+})

@@ -26,11 +26,12 @@ const SHORTEST_PHRASE: usize = 19;
 #[derive(Default)]
 pub(super) struct Names {
     pub awaited: Option<Awaited>,
-    pub may_fill_cell: bool,
+    /// Where the names start that may fill a cell of a table.
+    pub in_cells: Vec<usize>,
 }
 
 /// A name whose value is due on the next line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Awaited {
     name: Name,
     link: Link,
@@ -40,6 +41,7 @@ pub(super) struct Awaited {
 pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -> Names {
     let (mut done, mut listed, mut cookies_end) = (0, 0, 0);
     let (mut names, mut mentioned, earlier) = (Names::default(), None::<Name>, findings.len());
+    let mut was_secret = false;
     let mut last: (&[u8], _) = (b"", None);
     for (index, &place) in places.iter().enumerate() {
         if place < done {
@@ -51,8 +53,17 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
             last = (&line[phrase.clone()], classify(&line[phrase], &line[span.clone()]));
         }
         let Some(name) = last.1 else { continue };
-        names.may_fill_cell |= cells::may_end_cell(&line[span.end..]);
+        if cells::may_end_cell(&line[span.end..]) {
+            names.in_cells.push(span.start);
+        }
         let link = syntax::link_after(line, &span);
+        // The name of a type, as in `AWS::SecretsManager::Secret`, says nothing of what is near it.
+        if line[..span.start].ends_with(b"::")
+            && !matches!(link, Some((Link::Assign | Link::Equals, _)))
+            && !is_constant(&line[span.clone()])
+        {
+            continue;
+        }
         if !matches!(link, Some((Link::Assign | Link::Equals | Link::Element, _))) {
             mentioned = Some(mentioned.map_or(name, |other| name.min(other)));
         }
@@ -73,13 +84,16 @@ pub(super) fn find(line: &[u8], places: &[usize], findings: &mut Vec<Finding>) -
             }
             continue;
         }
-        if let Some(end) = end_in_crowd(line, at, &places[index + 1..])
+        // After a secret, reading goes on at its end, so one more reading in full costs little.
+        let follows_secret = std::mem::take(&mut was_secret);
+        if !follows_secret
+            && let Some(end) = end_in_crowd(line, at, &places[index + 1..])
             && value_at(&line[..end], &span, name, link, at).is_none()
         {
             continue;
         }
         if let Some(found) = value_at(line, &span, name, link, at).or_else(|| after_clause(line, &span, name)) {
-            done = found.span.end;
+            (done, was_secret) = (found.span.end, true);
             findings.extend(syntax::changed_to(line, &found));
             findings.push(found);
         }
@@ -172,7 +186,7 @@ pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Fin
     if indent == line.len() {
         return Some(awaited);
     }
-    let is_dashed = awaited.link == Link::Assign && line[indent..].starts_with(b"- ");
+    let is_dashed = matches!(awaited.link, Link::Assign | Link::Loose) && line[indent..].starts_with(b"- ");
     let digits = leading(&line[indent..], |byte| byte.is_ascii_digit());
     let bullet = if is_dashed {
         2
@@ -182,7 +196,12 @@ pub(super) fn find_awaited(line: &[u8], awaited: Awaited, findings: &mut Vec<Fin
         0
     };
     find_below(line, indent + bullet, awaited, findings);
-    (is_dashed || awaited.link == Link::List && matches!(line.get(indent), Some(b'"' | b'\''))).then_some(awaited)
+    let goes_on = match awaited.link {
+        Link::Assign => is_dashed,
+        Link::List => matches!(line[indent], b'"' | b'\''),
+        _ => false,
+    };
+    goes_on.then_some(awaited)
 }
 
 fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findings: &mut Vec<Finding>) {
@@ -218,9 +237,10 @@ fn find_below(line: &[u8], start: usize, Awaited { name, link }: Awaited, findin
 /// The name around a place, with the words that prose parts from it by a space, as in "API key"; and its last word.
 fn name_at(line: &[u8], place: usize) -> (Range<usize>, Range<usize>) {
     let translated = names::TRANSLATED.iter().find(|(word, _)| {
-        line[place..]
-            .get(..word.len())
-            .is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()))
+        word.as_bytes()[0].eq_ignore_ascii_case(&line[place])
+            && line[place..]
+                .get(..word.len())
+                .is_some_and(|text| text.eq_ignore_ascii_case(word.as_bytes()))
     });
     if let Some((word, _)) = translated {
         return (place..place + word.len(), place..place + word.len());
@@ -411,6 +431,12 @@ fn form_of(line: &[u8], name: &Range<usize>, link: Link, Literal { span, is_quot
         Link::Space if is_flag && is_argument(line, name, span) => Form::Setting,
         Link::Space if before.ends_with(b" set ") && syntax::is_line_end(after) && !*is_quoted => Form::Bare,
         Link::Space if is_flag || before.ends_with(b"ENV ") => Form::Bare,
+        // An entry of a store, as in `kv put app/db/password …`.
+        Link::Space
+            if before.ends_with(b"/") && after.is_empty() && (holds(before, " put ") || holds(before, " set ")) =>
+        {
+            Form::Beside
+        }
         // A list of the names of fields.
         Link::Loose if !is_flag && !is_constant(spelled) && line[name.end..span.start].contains(&b',') => Form::Nearby,
         Link::Space | Link::Loose if *is_quoted => Form::Beside,

@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::finding::Encoding;
-use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing};
+use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, leading, pieces, trailing, words};
 use super::syntax::is_name_byte;
-use super::values::is_not_example;
+use super::values::{is_not_example, is_subject};
 use super::{names, utf16};
 
 pub(super) const HIGH_ENTROPY: &str = "high-entropy";
@@ -202,6 +202,7 @@ fn is_in_path(before: &[u8], run: &[u8], after: &[u8]) -> bool {
 
 /// As after `"integrity": "`, `h1:`, `SHA256:` and `base64,`.
 fn is_labelled_public(before: &[u8]) -> bool {
+    let before = without_old_value(before);
     let link = trailing(before, 8, |byte| b"\"'`:=>([ \t".contains(&byte));
     let rest = &before[..before.len() - link];
     let name = &rest[rest.len() - trailing(rest, 64, |byte| is_name_byte(byte) || byte == b' ')..];
@@ -212,4 +213,26 @@ fn is_labelled_public(before: &[u8]) -> bool {
         // The public members of a JSON Web Key.
         || (matches!(name, b"n" | b"x" | b"y" | b"x5t" | b"x5c") && before[..rest.len() - name.len()].ends_with(b"\""))
         || link > 0 && names::is_descriptor(name)
+|| follows_public_key(before)
+}
+
+/// In a plan's `hash = "old" -> "new"`, the label stands before the old value.
+fn without_old_value(before: &[u8]) -> &[u8] {
+    let Some(old) = before.strip_suffix(b"\" -> \"").or(before.strip_suffix(b"\" => \"")) else {
+        return before;
+    };
+    &old[..old.len() - trailing(old, RANDOM_LENGTHS.end, |byte| byte != b'"')]
+}
+
+/// Whether the words before a run call it a public key, with an owner or an algorithm between at most.
+fn follows_public_key(before: &[u8]) -> bool {
+    const LONGEST_GAP: usize = 64;
+    let words = words(&before[before.len().saturating_sub(LONGEST_GAP)..]);
+    let is_label = |pair: &[String]| pair[0] == "public" && is_listed("key keys", &pair[1]);
+    let Some(label) = words.windows(2).rposition(is_label) else {
+        return false;
+    };
+    let gap = trailing(before, LONGEST_GAP, |byte| byte != b' ');
+    let is_secret = |word: &String| word == "private" || is_subject(word);
+    before[..before.len() - gap].ends_with(b"= ") && !words[label + 2..].iter().any(is_secret)
 }

@@ -1,10 +1,12 @@
 //! A value, with what its name and its syntax say about it: all that a rule may ask.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::MARK;
 use super::finding::Finding;
 use super::names::{Name, is_constant};
-use super::randomness::{is_generated, is_listed, is_mixed_case, is_wordy, pieces, words};
+use super::randomness::{each_word, is_generated, is_listed, is_mixed_case, is_wordy, pieces};
 use super::rules::{RULES, Rule, SHORTEST_TOKEN, SHORTEST_UNASSIGNED, Verdict};
 use super::syntax::is_name_byte;
 use super::values::{FEWEST_PHRASE_WORDS, has_digit};
@@ -33,6 +35,8 @@ pub(super) struct Candidate<'a> {
     pub value: &'a [u8],
     /// The name as the text has it, if that is known.
     pub spelled: &'a [u8],
+    /// Several rules ask.
+    is_generated: OnceCell<bool>,
 }
 
 #[cfg(test)]
@@ -48,6 +52,7 @@ impl<'a> Candidate<'a> {
             form,
             value,
             spelled: b"",
+            is_generated: OnceCell::new(),
         }
     }
 
@@ -71,6 +76,10 @@ impl<'a> Candidate<'a> {
 
     /// A finding of this kind, if the rules mask the value. Only then is its whole extent read.
     pub fn judge(&self, kind: &'static str, span: impl FnOnce() -> Range<usize>) -> Option<Finding> {
+        // Each line with a secret is read again with its marks.
+        if self.value == MARK.as_bytes() {
+            return None;
+        }
         let rule = self.deciding_rule();
         if rule.verdict == Verdict::Keep {
             return None;
@@ -120,7 +129,9 @@ impl<'a> Candidate<'a> {
                 && is_mixed_case(value)
                 && !is_wordy(value)
         };
-        !self.has_space() && value.is_ascii() && (is_generated(value) || is_jumbled())
+        *self
+            .is_generated
+            .get_or_init(|| !self.has_space() && value.is_ascii() && (is_generated(value) || is_jumbled()))
     }
 
     pub fn is_plain_passphrase(&self) -> bool {
@@ -136,7 +147,8 @@ impl<'a> Candidate<'a> {
         if self.form != Form::Setting && self.value.iter().any(|byte| (0xe3..=0xed).contains(byte)) {
             return true;
         }
-        !has_digit(self.value) && matches!(words(self.value).as_slice(), [first, _] if is_listed("not too", first))
+        let mut words = each_word(self.value);
+        !has_digit(self.value) && words.next().is_some_and(|first| is_listed("not too", first)) && words.count() == 1
     }
 
     /// As in `API_KEY=api_key`.
@@ -146,7 +158,7 @@ impl<'a> Candidate<'a> {
         if self.spelled.is_empty() || !self.value.iter().all(could_be_in_name) {
             return false;
         }
-        let (own, said) = (words(self.spelled), words(self.value));
-        !said.is_empty() && said.iter().all(|word| own.contains(word))
+        let is_in_name = |word: &[u8]| each_word(self.spelled).any(|own| own.eq_ignore_ascii_case(word));
+        each_word(self.value).next().is_some() && each_word(self.value).all(is_in_name)
     }
 }

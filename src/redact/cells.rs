@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::randomness::{holds, leading};
+use memchr::{memchr2, memchr2_iter};
+
+use super::randomness::leading;
 
 /// A longer line is no row.
 const LONGEST_ROW: usize = 1 << 12;
@@ -27,22 +29,25 @@ impl Divider {
             return None;
         }
         let content = line.trim_ascii();
-        if (0..content.len()).any(|at| Self::PaddedBar.length_at(content, at) > 0) {
+        if memchr2_iter(b'|', 0xe2, content).any(|at| Self::PaddedBar.length_at(content, at) > 0) {
             return Some(Self::PaddedBar);
         }
-        let dividers = [
-            ("\t", Self::Tab),
-            ("  ", Self::Spaces),
-            ("|", Self::Bar),
-            (",", Self::Comma),
-        ];
-        let (_, divider) = dividers.into_iter().find(|(text, _)| holds(content, text))?;
+        let is_spaced = || content.windows(2).any(|pair| pair == b"  ");
+        let divider = match memchr2(b'\t', b'|', content) {
+            Some(_) if content.contains(&b'\t') => Self::Tab,
+            _ if is_spaced() => Self::Spaces,
+            Some(_) => Self::Bar,
+            None if content.contains(&b',') => Self::Comma,
+            None => return None,
+        };
         // Code and prose put a space after a comma, or end the line with one.
-        let is_code = divider == Self::Comma && (holds(content, ", ") || content.ends_with(b","));
+        let is_code =
+            divider == Self::Comma && (content.windows(2).any(|pair| pair == b", ") || content.ends_with(b","));
         (!is_code).then_some(divider)
     }
 
     /// The length of the divider that starts here, or 0.
+    #[inline]
     fn length_at(self, line: &[u8], at: usize) -> usize {
         let rest = &line[at..];
         match (self, rest) {
@@ -66,8 +71,20 @@ impl Divider {
             return tuple_items(line, 0);
         }
         let mut cells = Vec::new();
+        self.cut(line, |cell| cells.push(content(line, cell)));
+        cells
+    }
+
+    /// Of the cells in a row that is not one of tuples.
+    pub fn count(self, line: &[u8]) -> usize {
+        let mut count = 0;
+        self.cut(line, |_| count += 1);
+        count
+    }
+
+    fn cut(self, line: &[u8], mut found: impl FnMut(Range<usize>)) {
         if line.len() > LONGEST_ROW {
-            return cells;
+            return;
         }
         let line = line.trim_ascii_end();
         let mut start = if self == Self::Spaces {
@@ -77,16 +94,19 @@ impl Divider {
         };
         let (mut at, mut is_quoted) = (start, false);
         while at < line.len() {
+            if line[at].is_ascii_alphanumeric() {
+                at += 1;
+                continue;
+            }
             is_quoted ^= self == Self::Comma && line[at] == b'"';
             let length = if is_quoted { 0 } else { self.length_at(line, at) };
             if length > 0 {
-                cells.push(content(line, start..at));
+                found(start..at);
                 start = at + length;
             }
             at += length.max(1);
         }
-        cells.push(content(line, start..line.len()));
-        cells
+        found(start..line.len());
     }
 }
 

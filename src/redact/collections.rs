@@ -54,7 +54,7 @@ fn is_secret_item(line: &[u8], member: &Range<usize>, string: &Range<usize>) -> 
 }
 
 /// The indentation of the data of a Kubernetes `Secret`, all of which is secret, while the text is within it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Manifest(Option<usize>);
 
 impl Manifest {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::Range;
 
-use memchr::memchr;
+use memchr::{memchr, memchr3, memrchr};
 
 use super::decode::{Decoded, Layer};
 use super::finding::Encoding;
@@ -51,11 +51,15 @@ impl<'a> Context<'a> {
 
     /// The nearest first.
     pub fn above(&self) -> impl Iterator<Item = Cow<'a, [u8]>> {
-        self.above
-            .rsplit(|&byte| byte == b'\n')
-            .skip(1)
-            .take(MOST_LINES)
-            .map(|line| self.readable(line))
+        // Without the line break that ends the nearest.
+        let mut rest = memrchr(b'\n', self.above).map(|end| &self.above[..end]);
+        let lines = std::iter::from_fn(move || {
+            let text = rest?;
+            let end = memrchr(b'\n', text);
+            rest = end.map(|end| &text[..end]);
+            Some(&text[end.map_or(0, |end| end + 1)..])
+        });
+        lines.take(MOST_LINES).map(|line| self.readable(line))
     }
 
     pub fn below(&self) -> impl Iterator<Item = Cow<'a, [u8]>> {
@@ -79,11 +83,15 @@ impl<'a> Context<'a> {
         if self.has_signs && matches!(line, [b'+' | b'-' | b' ', ..]) {
             line = &line[1..];
         }
-        let mut line = Cow::Borrowed(
-            line.strip_prefix("\u{feff}".as_bytes())
-                .unwrap_or(line)
-                .trim_ascii_end(),
-        );
+        let line = line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(line)
+            .trim_ascii_end();
+        let mut line = Cow::Borrowed(line);
+        // UTF-16 and colour need one of these.
+        if memchr3(0, 0x1b, b'[', &line).is_none() {
+            return line;
+        }
         if let Some(narrowed) = utf16::narrow(&line, Encoding::Utf16Le) {
             line = Cow::Owned(narrowed.text.trim_ascii_end().to_vec());
         }

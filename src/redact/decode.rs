@@ -10,6 +10,8 @@ use super::randomness::leading;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
     Utf16,
+    /// The quotes and commas between the items of a list.
+    List,
     Colour,
     Backslashes,
     Entities,

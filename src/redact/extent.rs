@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 
 use super::randomness::{is_wordy, leading, trailing};
 use super::syntax::{SAMPLE, is_name_byte, starts_member};
@@ -43,10 +43,12 @@ pub(super) fn in_connection_string(line: &[u8], name: &Range<usize>, at: usize) 
 }
 
 fn has_connection_member(text: &[u8]) -> bool {
-    let text = text.to_ascii_lowercase();
-    CONNECTION_MEMBERS
-        .iter()
-        .any(|member| memmem::find(&text, member.as_bytes()).is_some())
+    memchr_iter(b'=', text).any(|at| {
+        CONNECTION_MEMBERS.iter().any(|member| {
+            let start = (at + 1).saturating_sub(member.len());
+            text[start..=at].eq_ignore_ascii_case(member.as_bytes())
+        })
+    })
 }
 
 /// With both braces. Within them `}}` stands for one. `None` for a template, such as `{password}` or `{{ name }}`.

@@ -1,34 +1,38 @@
 //! Values in tables, named by another cell of their row or by the heading of their column.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr2_iter};
 
 use super::assignments::RULE;
 use super::candidate::{Candidate, Form};
 use super::cells::{self, Divider};
 use super::context::Context;
 use super::finding::Finding;
+use super::headings::{Heading, Tables, are_headings, is_ruler};
 use super::names::{self, Name};
-use super::randomness::{is_generated, is_listed, pieces, words};
+use super::randomness::{is_listed, pieces};
 use super::{syntax, values};
 
-const VALUE_HEADINGS: &str = "value values setting data content";
-const LONGEST_HEADING: usize = 40;
 const LONGEST_COLUMN_LIST: usize = 1 << 12;
 
-/// The table that the text is in, if one of its headings is a secret's name.
-#[derive(Clone, Default)]
-pub(super) struct Grid(Option<Headings>);
+/// The table that the text is in.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Grid {
+    /// If one of its headings is a secret's name.
+    named: Option<Arc<SecretColumns>>,
+    pub tables: Tables,
+}
 
-#[derive(Clone)]
-struct Headings {
+#[derive(PartialEq)]
+struct SecretColumns {
     divider: Divider,
     count: usize,
     secrets: Vec<Column>,
 }
 
-#[derive(Clone)]
+#[derive(PartialEq)]
 struct Column {
     index: usize,
     start: usize,
@@ -36,71 +40,64 @@ struct Column {
 }
 
 impl Grid {
-    pub fn is_open(&self) -> bool {
-        self.0.is_some()
+    pub fn is_at_rest(&self) -> bool {
+        self.named.is_none() && self.tables.is_empty()
     }
 
-    /// `has_name` says whether a secret's name may fill a cell of this line.
-    pub fn read(&mut self, line: &[u8], has_name: bool, context: &Context, findings: &mut Vec<Finding>) {
+    /// `names` are the places of the secrets' names that may fill a cell of this line, in order.
+    pub fn read(&mut self, line: &[u8], names: &[usize], context: &Context, findings: &mut Vec<Finding>) {
+        self.tables.pass(line);
         if self
-            .0
+            .named
             .as_ref()
             .is_some_and(|headings| !headings.read_row(line, findings))
         {
-            self.0 = None;
+            self.named = None;
         }
-        if !has_name {
+        if names.is_empty() {
             return;
         }
-        if let Some(headings) = Headings::of_statement(line, findings) {
-            self.0 = Some(headings);
+        if let Some(headings) = SecretColumns::of_statement(line, findings) {
+            self.named = Some(Arc::new(headings));
             return;
         }
         let Some(divider) = Divider::of(line) else { return };
         let cells = divider.cells(line);
-        let secrets = secret_columns(line, &cells);
+        let secrets = secret_columns(line, &cells, |cell| {
+            let next = names.partition_point(|&place| place < cell.start);
+            names.get(next).is_some_and(|place| cell.contains(place))
+        });
         let Some(named) = secrets.iter().min_by_key(|column| column.name) else {
             return;
         };
-        // Reading the rows above is slow, and pointless unless a cell could be a secret.
-        let could_be_secret = |cell| judge(line, cell, named.name, Form::Line).is_some();
-        if cells
-            .iter()
-            .filter(|cell| cell.start != named.start)
-            .any(could_be_secret)
-        {
-            let headings = headings_above(divider, cells.len(), context);
-            // Code is full of commas and bars between names, so such a row needs a heading or has just two cells.
-            if headings.is_some() || cells.len() == 2 || !matches!(divider, Divider::Comma | Divider::Bar) {
-                find_in_row(line, &cells, named, headings.as_deref(), findings);
-            }
+        let headings = self.tables.headings(divider, cells.len(), context);
+        // Code is full of commas and bars between names, so such a row needs a heading or has just two cells.
+        if headings.is_some() || cells.len() == 2 || !matches!(divider, Divider::Comma | Divider::Bar) {
+            find_in_row(line, &cells, named, headings.as_deref(), findings);
         }
-        let has_value_heading = || {
-            headings_above(divider, cells.len(), context)
-                .iter()
-                .flatten()
-                .any(|heading| is_value_heading(heading))
-        };
-        if !self.is_open()
+        let has_value_heading = headings.is_some_and(|headings| headings.iter().any(|heading| heading.is_value));
+        if self.named.is_none()
+            && !has_value_heading
             && are_headings(line, &cells)
             && looks_like_first_row(line, divider, context)
-            && !has_value_heading()
         {
-            self.0 = Some(Headings {
+            self.named = Some(Arc::new(SecretColumns {
                 divider,
                 count: cells.len(),
-                secrets,
-            });
+                secrets: secret_columns(line, &cells, |_| true),
+            }));
         }
     }
 }
 
-fn secret_columns(line: &[u8], cells: &[Range<usize>]) -> Vec<Column> {
+/// Among the cells that are worth a look.
+fn secret_columns(line: &[u8], cells: &[Range<usize>], may_be_name: impl Fn(&Range<usize>) -> bool) -> Vec<Column> {
     let mut columns = Vec::new();
     for (index, cell) in cells.iter().enumerate() {
         let text = &line[cell.clone()];
         // `Key` heads a column of names.
-        if !is_listed("key keys", text)
+        if may_be_name(cell)
+            && !is_listed("key keys", text)
             && let Some(name) = names::classify_label(text)
         {
             columns.push(Column {
@@ -113,23 +110,22 @@ fn secret_columns(line: &[u8], cells: &[Range<usize>]) -> Vec<Column> {
     columns
 }
 
-impl Headings {
+impl SecretColumns {
     /// The columns that SQL's `INSERT INTO` or `COPY` lists. Reads the rows that follow on the same line.
     fn of_statement(line: &[u8], findings: &mut Vec<Finding>) -> Option<Self> {
         let (divider, start) = if line.starts_with(b"COPY ") {
             (Divider::Tab, 0)
         } else {
-            (
-                Divider::Tuples,
-                memmem::find(line, b"INSERT INTO ").or_else(|| memmem::find(line, b"insert into "))?,
-            )
+            let is_insert =
+                |&at: &usize| line[at..].starts_with(b"INSERT INTO ") || line[at..].starts_with(b"insert into ");
+            (Divider::Tuples, memchr2_iter(b'I', b'i', line).find(is_insert)?)
         };
         let end = start + memchr(b')', &line[start..])? + 1;
         let columns = cells::tuple_items(&line[..end.min(start + LONGEST_COLUMN_LIST)], start);
         let headings = Self {
             divider,
             count: columns.len(),
-            secrets: secret_columns(line, &columns),
+            secrets: secret_columns(line, &columns, |_| true),
         };
         if headings.secrets.is_empty() {
             return None;
@@ -195,10 +191,13 @@ fn find_in_row(
     line: &[u8],
     cells: &[Range<usize>],
     named: &Column,
-    headings: Option<&[Vec<u8>]>,
+    headings: Option<&[Heading]>,
     findings: &mut Vec<Finding>,
 ) {
-    let value_column = headings.and_then(|headings| headings.iter().position(|heading| is_value_heading(heading)));
+    // Judging is slow, and the cell after a name has often been found as that name's value.
+    let found = findings.last().map(|found| found.span.clone());
+    let needs_judging = |cell: &Range<usize>| !cell.is_empty() && found.as_ref() != Some(cell);
+    let value_column = headings.and_then(|headings| headings.iter().position(|heading| heading.is_value));
     if let Some(index) = value_column.filter(|&index| index != named.index) {
         return findings.extend(judge(line, &cells[index], named.name, Form::Line));
     }
@@ -209,12 +208,12 @@ fn find_in_row(
     }
     for (index, cell) in cells.iter().enumerate() {
         let text = &line[cell.clone()];
-        let is_described = headings.is_some_and(|headings| names::is_descriptor(&headings[index]));
+        let is_described = headings.is_some_and(|headings| headings[index].is_descriptor);
         // Listings start with an id, and are full of UUIDs.
         let is_id = (index < named.index && !is_constant) || (values::is_uuid(text) && !is_pair);
         let is_setting = text.contains(&b'=') && !text.ends_with(b"=");
         let is_far = index.abs_diff(named.index) > 1;
-        if index != named.index && !is_described && !is_id && !is_setting {
+        if index != named.index && needs_judging(cell) && !is_described && !is_id && !is_setting {
             findings.extend(judge(
                 line,
                 cell,
@@ -223,23 +222,6 @@ fn find_in_row(
             ));
         }
     }
-}
-
-/// The first row of the table that a row of so many cells is in, if it reads as headings.
-fn headings_above(divider: Divider, count: usize, context: &Context) -> Option<Vec<Vec<u8>>> {
-    let mut first = None;
-    for line in context.above() {
-        if is_ruler(&line) {
-            continue;
-        }
-        let cells = divider.cells(&line);
-        if cells.len() != count {
-            break;
-        }
-        first = Some((line, cells));
-    }
-    let (line, cells) = first.filter(|(line, cells)| are_headings(line, cells))?;
-    Some(cells.into_iter().map(|cell| line[cell].to_vec()).collect())
 }
 
 /// Tables in bars rule off their headings. Those in spaces do that, or give them capitals.
@@ -251,58 +233,4 @@ fn looks_like_first_row(line: &[u8], divider: Divider, context: &Context) -> boo
         Divider::Spaces => has_capital || is_ruled_off(),
         _ => true,
     }
-}
-
-/// Whether the text at this place stands under a heading such as `ID` or `DIGEST`.
-pub(super) fn is_under_descriptor(line: &[u8], at: usize, context: &Context) -> bool {
-    let Some(divider) = Divider::of(line) else { return false };
-    let cells = divider.cells(line);
-    if let Some(index) = cells.iter().position(|cell| cell.start == at)
-        && let Some(headings) = headings_above(divider, cells.len(), context)
-    {
-        return is_id_heading(&headings[index]);
-    }
-    // A long cell may leave only one space before the next, but the columns stay aligned.
-    for above in context.above().take_while(|above| !above.is_empty()) {
-        let headings = Divider::Spaces.cells(&above);
-        if !above.iter().any(u8::is_ascii_lowercase) && are_headings(&above, &headings) {
-            return headings
-                .iter()
-                .any(|heading| heading.start == at && is_id_heading(&above[heading.clone()]));
-        }
-    }
-    false
-}
-
-fn is_id_heading(heading: &[u8]) -> bool {
-    names::is_descriptor(heading) && names::classify_label(heading).is_none()
-}
-
-fn is_value_heading(heading: &[u8]) -> bool {
-    words(heading)
-        .last()
-        .is_some_and(|last| is_listed(VALUE_HEADINGS, last))
-}
-
-fn are_headings(line: &[u8], cells: &[Range<usize>]) -> bool {
-    let is_heading = |text: &&[u8]| {
-        text.len() <= LONGEST_HEADING
-            && text
-                .iter()
-                .all(|byte| byte.is_ascii_alphanumeric() || b" _-#".contains(byte))
-            && !text[0].is_ascii_digit()
-            && !is_generated(text)
-    };
-    let texts: Vec<_> = cells
-        .iter()
-        .map(|cell| &line[cell.clone()])
-        .filter(|text| !text.is_empty())
-        .collect();
-    // The first may be a logger's prefix, or the corner of a table of objects.
-    texts.iter().filter(|text| is_heading(text)).count() >= 2 && texts.iter().skip(1).all(is_heading)
-}
-
-/// A line that only draws, as `+----+` and `├──┼──┤` do.
-fn is_ruler(line: &[u8]) -> bool {
-    !line.trim_ascii().is_empty() && pieces(line).next().is_none()
 }

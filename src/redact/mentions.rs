@@ -1,5 +1,7 @@
 //! The last resort for a line that mentions a secret, in a syntax that nothing else here knows.
 
+use std::ops::Range;
+
 use super::assignments::RULE;
 use super::blobs;
 use super::candidate::{Candidate, Form};
@@ -21,6 +23,7 @@ pub(super) fn find(line: &[u8], name: Name, findings: &mut Vec<Finding>) {
     while at < line.len() {
         let word = at..at + leading(&line[at..], |byte| byte.is_ascii_graphic() && !b"\"'`".contains(&byte));
         at = word.end + 1;
+        let word = without_brackets(line, word);
         let word = word.start..word.end - trailing(&line[word.clone()], 2, |byte| b".,;".contains(&byte));
         let value = &line[word.clone()];
         let before = &line[..word.start];
@@ -38,5 +41,14 @@ pub(super) fn find(line: &[u8], name: Name, findings: &mut Vec<Finding>) {
             let found = Candidate::new(name, form, value).judge(RULE, || word.clone());
             findings.extend(found.filter(|_| !blobs::is_public(before, value)));
         }
+    }
+}
+
+/// Messages set a value off in square brackets. At the start of a line, those hold the id of a request or a thread.
+fn without_brackets(line: &[u8], word: Range<usize>) -> Range<usize> {
+    let follows_word = matches!(line[..word.start], [.., b'a'..=b'z' | b'-', b' ']);
+    match line[word.clone()] {
+        [b'[', .., b']'] if follows_word => word.start + 1..word.end - 1,
+        _ => word,
     }
 }

@@ -5,6 +5,7 @@
 //! and `rules` decides whether it is masked.
 //! The user's patterns follow in order, each reading what the one before it left.
 
+mod arguments;
 mod assignments;
 mod blobs;
 mod candidate;
@@ -20,6 +21,7 @@ mod extent;
 mod fields;
 mod finding;
 mod grids;
+mod headings;
 mod json;
 mod known;
 mod mentions;

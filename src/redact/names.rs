@@ -1,10 +1,13 @@
 //! What a name says about its value.
 
-use super::randomness::{holds, is_listed, words};
+use std::cell::RefCell;
+
+use super::randomness::{each_word, holds, is_listed, words};
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const HINTS: &str = "pass pwd _pw bindpw rootpw secret token key auth bearer cookie cred sig hmac _verifier sess \
-    .sid _pat psk jwt salt pepper senha kennwort community .login _code license phrase mnemonic seed recovery backup answer";
+    .sid _pat psk jwt salt pepper senha kennwort community .login _code license phrase mnemonic seed recovery backup answer \
+    honeycomb dbpw _pin -pin";
 pub(super) const LONGEST_NAME: usize = 96;
 /// Names of two words. Prose parts them with a space.
 const TWO_WORDS: [(&str, &str, Name); 6] = [
@@ -66,28 +69,53 @@ const SECRET_KEYS: &str = "api secret private priv access auth signing sign encr
     preshared";
 /// Whose password `pass` and `pw` stand for.
 const ACCOUNTS: &str = "db user admin smtp root mail ftp ssh sql mysql pg redis ldap proxy vpn wifi login bind become";
+/// Other pins belong to a circuit or a dependency.
+const PIN_KINDS: &str = "keystore hsm token card user admin so sim unlock";
 const SECRET_TOKENS: &str = "access refresh auth api bearer id session bot oauth secret private security personal deploy \
     admin app client user service github gh gitlab npm slack vault registry";
 /// Keys and tokens that open nothing.
 const HARMLESS_KINDS: &str = "public pub publishable site host cache idempotency foreign sort partition range row \
     object call request dedupe dedup lookup hash lock restore index unique map item entry query \
     file state page next continuation pagination sync cancel cancellation resume forward backward change \
-    socket recv parent gpg pgp eos bos pad unk start stop fencing ssh";
+    socket recv parent gpg pgp eos bos pad unk start stop fencing ssh kms creation tenant";
 /// In code these keys look something up. As a setting, such as `AZURE_BLOB_KEY`, or as a token, they open it.
-const LOOKUP_KINDS: &str = "blob build artifact shard message correlation routing trace span group node record task job workspace content issue";
+const LOOKUP_KINDS: &str = "blob build artifact shard message correlation trace span group node record task job workspace content issue project default";
 /// First words of names that hold a choice or a limit, as `ALLOW_EMPTY_PASSWORD` does.
 const SWITCHES: &str = "has is use allow require show hide disable skip max min existing";
 /// Last words of names whose values identify or describe, however random they look.
 const DESCRIPTORS: &str = "id ids uid uuid guid hash hashes digest checksum sum integrity sha md etag fingerprint \
     thumbprint nonce cursor signature sig rev revision commit version ref name names path file dir url uri address \
     type prefix boundary cid mappings certificate cert pubkey challenge state trace ray json yaml js ts py rs \
-    kid marker peer request identifier accept handle iterator modulus recipient reference slug tag txid image container arn serial accessor verification gclid fbclid";
+    kid marker peer request identifier accept handle iterator modulus recipient reference slug tag txid image container arn serial accessor verification gclid fbclid \
+    checksums digests fingerprints signatures bh crc";
 
+/// Whether the text starts with "passed", as half the lines of a test log do somewhere.
+pub(super) fn is_test_outcome(text: &[u8]) -> bool {
+    text.get(.."passed".len())
+        .is_some_and(|word| word.eq_ignore_ascii_case(b"passed"))
+}
+
+/// A text uses few names, and those over and over, so each thread remembers the latest.
 pub(super) fn classify(name: &[u8]) -> Option<Name> {
-    // Half the lines of a test log hold it.
-    if name.eq_ignore_ascii_case(b"passed") {
-        return None;
+    const SLOTS: usize = 256;
+    type Slot = (Vec<u8>, Option<Name>);
+    thread_local! {
+        static RECENT: RefCell<[Slot; SLOTS]> = const { RefCell::new([const { (Vec::new(), None) }; SLOTS]) };
     }
+    let hash = name
+        .iter()
+        .fold(0usize, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    RECENT.with_borrow_mut(|recent| {
+        let (spelled, meaning) = &mut recent[hash % SLOTS];
+        if spelled != name {
+            name.clone_into(spelled);
+            *meaning = meaning_of(name);
+        }
+        *meaning
+    })
+}
+
+fn meaning_of(name: &[u8]) -> Option<Name> {
     // A Java property.
     let name = name.strip_prefix(b"-D").unwrap_or(name);
     let mut words = words(name);
@@ -114,7 +142,11 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         "authorization" => Name::Authorization,
         // Part of the name of a .NET assembly.
         "token" if before == ["public", "key"] => return None,
+        // A switch, with its words run together.
+        "issecret" => return None,
         "mnemonic" => Name::Phrase,
+        // What the nodes of an Erlang cluster share.
+        "cookie" if before.last().is_some_and(|kind| is_listed("erlang release", kind)) => Name::Password,
         "cookie" | "cookies" => Name::Cookie,
         "pass"
             if before
@@ -151,6 +183,8 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
             Name::Doubtful
         }
         "pat" if is_constant || before.last().is_some_and(|kind| is_listed(SECRET_TOKENS, kind)) => Name::Doubtful,
+        "team" if before.last().is_some_and(|kind| kind == "honeycomb") => Name::Doubtful,
+        "pin" if before.last().is_some_and(|kind| is_listed(PIN_KINDS, kind)) || name == b"--pin" => Name::Password,
         "sid" if before.last().is_some_and(|kind| kind == "connect") => Name::Doubtful,
         "verifier" if before.last().is_some_and(|kind| is_listed("code oauth", kind)) => Name::Doubtful,
         "sig" | "signature" | "hmac" => Name::Parameter,
@@ -160,6 +194,9 @@ pub(super) fn classify(name: &[u8]) -> Option<Name> {
         {
             Name::Password
         }
+        "srcstorepass" | "deststorepass" | "srckeypass" | "destkeypass" => Name::Password,
+        // Kubernetes names the object that holds the secret.
+        "secret" if before.last().is_some_and(|kind| is_listed("pull tls", kind)) => Name::Doubtful,
         _ if last.ends_with("secret") => Name::Secret,
         _ => match (kind_of("token"), kind_of("key").or(kind_of("keys"))) {
             (Some(kind), _) | (_, Some(kind)) if is_listed(HARMLESS_KINDS, kind) => return None,
@@ -193,6 +230,10 @@ pub(super) fn classify_label(label: &[u8]) -> Option<Name> {
     if label.len() > LONGEST_NAME || label.split(|&byte| byte == b' ').count() > MOST_LABEL_WORDS {
         return None;
     }
+    // A type, as `AWS::SecretsManager::Secret` is.
+    if holds(label, "::") {
+        return None;
+    }
     if !label.iter().all(is_label_byte) {
         return TRANSLATED
             .iter()
@@ -217,7 +258,7 @@ fn part_last_word(words: &mut Vec<String>) {
     };
     let mut tail = Vec::new();
     for core in CORES {
-        let Some(end) = word.rfind(core).map(|at| at + core.len()) else {
+        let Some(end) = (core.len()..word.len()).rfind(|&end| word.as_bytes()[..end].ends_with(core.as_bytes())) else {
             continue;
         };
         if is_listed(DECORATIONS, &word[end..]) {
@@ -260,11 +301,27 @@ fn is_secret_within(words: &[String]) -> bool {
 
 /// Whether a random value under this name is an id, a digest or a public key.
 pub(super) fn is_descriptor(name: &[u8]) -> bool {
-    match words(name).as_slice() {
-        [.., kind, last] if last == "key" && is_listed(LOOKUP_KINDS, kind) => !is_constant(name),
-        [.., kind, last] if last == "key" || last == "token" => is_listed(HARMLESS_KINDS, kind),
-        [.., kind, last] if last == "value" => is_listed(DESCRIPTORS, kind),
-        [.., last] => is_listed(DESCRIPTORS, last),
-        [] => false,
+    // As in `ChecksumSHA256`, where the algorithm follows.
+    if each_word(name)
+        .next()
+        .is_some_and(|first| is_listed("checksum digest fingerprint", first))
+        && classify(name).is_none()
+    {
+        return true;
     }
+    let (kind, last) = each_word(name).fold((&b""[..], &b""[..]), |(_, kind), last| (kind, last));
+    if last.eq_ignore_ascii_case(b"key") && is_listed(LOOKUP_KINDS, kind) {
+        return !is_constant(name);
+    }
+    if is_listed("key keys token", last) {
+        return is_listed(HARMLESS_KINDS, kind);
+    }
+    is_listed(
+        DESCRIPTORS,
+        if last.eq_ignore_ascii_case(b"value") {
+            kind
+        } else {
+            last
+        },
+    )
 }

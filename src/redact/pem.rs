@@ -19,7 +19,7 @@ static FENCE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The block that the text is in, if any.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Block {
     is_private: bool,
     lines_left: u8,

@@ -25,20 +25,21 @@ const FOLLOWER_BITS: [u32; 32] = {
     bits
 };
 
+/// Without a branch, which random text would mispredict.
 fn is_common_pair(first: u8, second: u8) -> bool {
-    (first.is_ascii_uppercase() && second.is_ascii_alphabetic()
-        || first.is_ascii_lowercase() && second.is_ascii_lowercase())
-        && FOLLOWER_BITS[usize::from(first & 31)] >> (second & 31) & 1 == 1
+    let is_in_word = (first.is_ascii_uppercase() & second.is_ascii_alphabetic())
+        | (first.is_ascii_lowercase() & second.is_ascii_lowercase());
+    is_in_word & (FOLLOWER_BITS[usize::from(first & 31)] >> (second & 31) & 1 == 1)
 }
 
 /// Of the neighbouring letters and digits, the percentage that `accept` takes.
 fn percent_of_pairs(text: &[u8], accept: impl Fn(u8, u8) -> bool) -> usize {
-    let pairs = text
-        .windows(2)
-        .filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
-    let (accepted, all) = pairs.fold((0, 0), |(accepted, all), pair| {
-        (accepted + usize::from(accept(pair[0], pair[1])), all + 1)
-    });
+    let (mut accepted, mut all) = (0, 0);
+    for pair in text.windows(2) {
+        let counts = pair[0].is_ascii_alphanumeric() & pair[1].is_ascii_alphanumeric();
+        all += usize::from(counts);
+        accepted += usize::from(counts & accept(pair[0], pair[1]));
+    }
     (100 * accepted).checked_div(all).unwrap_or(0)
 }
 
@@ -56,8 +57,8 @@ pub(super) fn is_mixed_case(text: &[u8]) -> bool {
 pub(super) fn is_random(text: &[u8]) -> bool {
     let is_orderly = |first: u8, second: u8| {
         is_common_pair(first, second)
-            || second.wrapping_sub(first) <= 1
-            || first.is_ascii_digit() && second.is_ascii_digit()
+            | (second.wrapping_sub(first) <= 1)
+            | (first.is_ascii_digit() & second.is_ascii_digit())
     };
     is_mixed_case(text) && percent_of_pairs(text, is_orderly) < 55 && !is_abbreviated(text)
 }
@@ -101,35 +102,47 @@ pub(super) fn pieces(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|piece| !piece.is_empty())
 }
 
-/// The words of a name in any convention, in lower case and without digits.
-pub(super) fn words(name: &[u8]) -> Vec<String> {
-    let mut words = Vec::new();
-    for letters in name
-        .split(|byte| !byte.is_ascii_alphabetic())
-        .filter(|letters| !letters.is_empty())
-    {
-        let mut word = String::new();
-        for (at, letter) in letters.iter().enumerate() {
-            let is_hump = at > 0
-                && letter.is_ascii_uppercase()
-                && (letters[at - 1].is_ascii_lowercase() || letters.get(at + 1).is_some_and(u8::is_ascii_lowercase));
-            if is_hump {
-                words.push(std::mem::take(&mut word));
-            }
-            word.push(letter.to_ascii_lowercase().into());
-        }
-        words.push(word);
-    }
-    words
+/// The words of a name in any convention, without digits.
+pub(super) fn each_word(mut name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        name = &name[name.iter().position(u8::is_ascii_alphabetic)?..];
+        let is_hump = |at: usize| {
+            name[at].is_ascii_uppercase()
+                && (name[at - 1].is_ascii_lowercase() || name.get(at + 1).is_some_and(u8::is_ascii_lowercase))
+        };
+        let end = (1..name.len()).find(|&at| !name[at].is_ascii_alphabetic() || is_hump(at));
+        let word;
+        (word, name) = name.split_at(end.unwrap_or(name.len()));
+        Some(word)
+    })
 }
 
-/// Whether `word`, in any case, is in a list of lower-case words separated by spaces.
+/// As [`each_word`] gives them, in lower case.
+pub(super) fn words(name: &[u8]) -> Vec<String> {
+    each_word(name)
+        .map(|word| String::from_utf8(word.to_ascii_lowercase()).expect("a word is ASCII"))
+        .collect()
+}
+
+/// Changes case too often for words, whose pairs of letters it may have by chance.
+pub(super) fn has_jumbled_case(text: &[u8]) -> bool {
+    const FEWEST_HUMPS: usize = 6;
+    let (count, letters) = each_word(text).fold((0, 0), |(count, letters), word| (count + 1, letters + word.len()));
+    count >= FEWEST_HUMPS && letters * 2 <= count * 5 && is_mixed_case(text)
+}
+
+const LONGEST_LISTED: usize = 15;
+
+/// Whether `word`, in any case, is in a list of lower-case words separated by spaces, none over [`LONGEST_LISTED`].
 pub(super) fn is_listed(list: &str, word: impl AsRef<[u8]>) -> bool {
     let (list, word) = (list.as_bytes(), word.as_ref());
     let (Some(first), Some(last), Some(ends)) = (word.first(), word.last(), list.get(word.len().saturating_sub(1)..))
     else {
         return false;
     };
+    if word.len() > LONGEST_LISTED {
+        return false;
+    }
     let (first, last) = (first.to_ascii_lowercase(), last.to_ascii_lowercase());
     // With no early exit this is vectorised, and it rules out most words.
     let has_ends = list
@@ -157,6 +170,15 @@ pub(super) fn trailing(text: &[u8], limit: usize, class: impl Fn(u8) -> bool) ->
     text.iter().rev().take(limit).take_while(|&&byte| class(byte)).count()
 }
 
+#[inline]
 pub(super) fn holds(text: &[u8], part: &str) -> bool {
-    memchr_iter(part.as_bytes()[0], text).any(|at| text[at..].starts_with(part.as_bytes()))
+    /// A search costs more to start than it saves on shorter text.
+    const SHORTEST_SEARCHED: usize = 32;
+    let part = part.as_bytes();
+    if text.len() < SHORTEST_SEARCHED {
+        return text
+            .windows(part.len())
+            .any(|there| there[0] == part[0] && there == part);
+    }
+    memchr_iter(part[0], text).any(|at| text[at..].starts_with(part))
 }

@@ -9,15 +9,17 @@ use super::fields::{self, Field, Record, Role};
 use super::finding::Finding;
 use super::names::{self, LONGEST_NAME, Name};
 use super::randomness::{is_listed, is_random, leading, pieces, trailing};
-use super::rules::SHORTEST_TOKEN;
+use super::rules::{SHORTEST_CHOSEN, SHORTEST_TOKEN};
 use super::syntax::{self, is_name_byte};
-use super::values::mixes_letters_and_symbols;
+use super::values::{is_random_with_signs, mixes_letters_and_symbols};
 
 const SECRET_TYPES: &str = "securestring concealed password secret secret_text secrettext sensitive";
 /// What may stand in the indentation of a field: a list's dash, or the sign of a change.
 const MARGIN: &[u8] = b" \t-+~";
 /// Of a line in a block, only so much is searched for labels.
 const LONGEST_LABEL_LINE: usize = 512;
+/// A record may have an old, a new and a default value. A block with more is a list of settings.
+const MOST_VALUES: usize = 4;
 
 /// What the other fields of a record say about its value.
 #[derive(Default)]
@@ -25,6 +27,7 @@ struct Evidence {
     name: Option<Name>,
     spelled: Vec<u8>,
     seen: Vec<Vec<u8>>,
+    values: usize,
 }
 
 impl Evidence {
@@ -43,6 +46,7 @@ impl Evidence {
             Role::Label => self.note(names::classify_label(text), text),
             Role::Type if is_listed(SECRET_TYPES, text) => self.note(Some(Name::Secret), text),
             Role::Flag if text.eq_ignore_ascii_case(b"true") => self.note(Some(Name::Secret), b""),
+            Role::Value => self.values += 1,
             _ => {}
         }
     }
@@ -62,7 +66,7 @@ impl Evidence {
                 }
             }
         });
-        is_same_record
+        is_same_record && self.values <= MOST_VALUES
     }
 
     /// Adds the name before a record's bracket or colon, as in `variable "db_password" {`.
@@ -75,6 +79,8 @@ impl Evidence {
 
 pub(super) fn find(line: &[u8], context: &Context, findings: &mut Vec<Finding>) {
     let mut may_read_block = true;
+    // An unquoted value may run over the records after it, which would each read to its end again.
+    let mut masked = 0..0;
     fields::each_record(line, |record, is_open| {
         let values = || record.fields.iter().filter(|field| field.role == Role::Value);
         let Some(first) = values().next() else { return };
@@ -83,9 +89,20 @@ pub(super) fn find(line: &[u8], context: &Context, findings: &mut Vec<Finding>) 
             read_block(line, first, context, &mut evidence);
         }
         let Some(name) = evidence.name else {
-            return findings.extend(values().filter_map(|field| find_unnamed(line, field, context)));
+            for field in values() {
+                if !masked.contains(&field.literal.span.start)
+                    && let Some(found) = find_unnamed(line, field, context)
+                {
+                    masked = found.span.clone();
+                    findings.push(found);
+                }
+            }
+            return;
         };
         for Field { literal, form, .. } in values() {
+            if masked.contains(&literal.span.start) && literal.span.end <= masked.end {
+                continue;
+            }
             let form = if name == Name::Cookie { Form::Quoted } else { *form };
             let candidate = Candidate::new(name, form, syntax::sample(line, &literal.span)).spelled(&evidence.spelled);
             let extent = || {
@@ -99,26 +116,27 @@ pub(super) fn find(line: &[u8], context: &Context, findings: &mut Vec<Finding>) 
             let Some(found) = candidate.judge(RULE, extent) else {
                 continue;
             };
+            masked = found.span.clone();
             findings.extend(syntax::changed_to(line, &found));
             findings.push(found);
         }
     });
 }
 
-/// With no label, a value must be a generated password by its looks, or be random and follow a line about one.
+/// With no label, a value must be a generated password by its looks, or follow a line about one.
 fn find_unnamed(line: &[u8], Field { literal, .. }: &Field, context: &Context) -> Option<Finding> {
     let value = syntax::sample(line, &literal.span);
-    if value.len() < SHORTEST_TOKEN || !is_random(value) || value.contains(&b' ') {
+    if value.len() < SHORTEST_CHOSEN || value.contains(&b' ') {
         return None;
     }
-    let follows_password = || {
-        line.len() <= LONGEST_LABEL_LINE
-            && context
-                .above()
-                .next()
-                .is_some_and(|above| pieces(&above).any(|word| word.eq_ignore_ascii_case(b"password")))
+    let is_random = value.len() >= SHORTEST_TOKEN && is_random(value);
+    let announces_it = |above: &[u8]| {
+        (is_random || above.ends_with(b".")) && pieces(above).any(|word| word.eq_ignore_ascii_case(b"password"))
     };
-    let is_generated_password = literal.is_quoted && mixes_letters_and_symbols(value);
+    let follows_password =
+        || line.len() <= LONGEST_LABEL_LINE && context.above().next().is_some_and(|above| announces_it(&above));
+    let has_brackets = is_random_with_signs(value) && value.iter().any(|byte| b"[]()<>{}".contains(byte));
+    let is_generated_password = is_random && literal.is_quoted && (mixes_letters_and_symbols(value) || has_brackets);
     if !is_generated_password && !follows_password() {
         return None;
     }

@@ -5,7 +5,7 @@ use super::candidate::Candidate;
 use super::candidate::Form::{Bare, Beside, Line, Mentioned, Nearby, Quoted, Setting};
 use super::dummies::is_stock_account;
 use super::names::Name::{Authorization, Doubtful, Login, Password, Phrase, Secret, Token};
-use super::randomness::{holds, is_hex, is_listed, is_random, is_wordy, pieces, words};
+use super::randomness::{each_word, has_jumbled_case, holds, is_hex, is_listed, is_random, is_wordy, pieces};
 use super::values::*;
 
 const SHORTEST_SECRET: usize = 4;
@@ -14,7 +14,7 @@ const SHORTEST_WORD: usize = 6;
 /// Code has short variables with a digit, such as `input2`.
 const SHORTEST_AMONG_CODE: usize = 7;
 /// The least that password policies ask for.
-const SHORTEST_CHOSEN: usize = 8;
+pub(super) const SHORTEST_CHOSEN: usize = 8;
 /// Counts, limits and numbered names are shorter.
 const SHORTEST_NUMBER: usize = 10;
 /// No service issues a shorter token.
@@ -106,6 +106,7 @@ pub static RULES: &[Rule] = &[
                 && is_random_with_signs(it.value)
                 && is_not_example(it.value)
                 && !is_location(it.value)
+                && !(it.form == Beside && is_assignment(it.value))
         },
     },
     Rule {
@@ -155,7 +156,9 @@ pub static RULES: &[Rule] = &[
         masked: "PASSWORD=kqz/8f3a/x91m",
         kept: "PASSWORD=projects/12/secrets/db",
         applies: |it| {
-            is_versioned_name(it.value) || (is_relative_path(it.value) && (it.name != Password || is_wordy(it.value)))
+            is_versioned_name(it.value)
+                || (matches!(it.name, Secret | Doubtful) && is_resource_name(it.value))
+                || (is_relative_path(it.value) && (it.name != Password || is_wordy(it.value)))
         },
     },
     Rule {
@@ -165,6 +168,14 @@ pub static RULES: &[Rule] = &[
         masked: "BAD_PASSWORD=0xygen99",
         kept: "BAD_PASSWORD=0x10100",
         applies: |it| is_numeric_constant(it.value),
+    },
+    Rule {
+        name: "object",
+        verdict: Keep,
+        why: "it is the class and the address of an object",
+        masked: "password=Creds@4f2a9c1d",
+        kept: "password=org.app.Creds@4f2a9c1d",
+        applies: |it| is_object_address(it.value),
     },
     Rule {
         name: "echo",
@@ -185,10 +196,40 @@ pub static RULES: &[Rule] = &[
     Rule {
         name: "key-id",
         verdict: Keep,
-        why: "it is the id of the GPG key that git signs with",
+        why: "it is the id of a GPG key",
         masked: "signing_key=4AC312A7377777BF",
         kept: "user.signingkey=4AC312A7377777BF",
-        applies: |it| it.spelled.ends_with(b"signingkey") && is_hex(it.value) && it.value.len() <= COMMIT_DIGITS,
+        applies: |it| {
+            let is_fingerprint = it.value.len() == COMMIT_DIGITS && !it.value.iter().any(u8::is_ascii_lowercase);
+            let is_named_so = it.spelled.ends_with(b"signingkey") || (it.spelled == b"key" && is_fingerprint);
+            is_named_so && is_hex(it.value) && it.value.len() <= COMMIT_DIGITS
+        },
+    },
+    Rule {
+        name: "package-checksum",
+        verdict: Keep,
+        why: "it is the checksum that a lock file gives a package of this name",
+        masked: "app_auth: {commit}",
+        kept: "AppAuth: {commit}",
+        applies: |it| {
+            it.name == Login
+                && it.form == Line
+                && it.value.len() == COMMIT_DIGITS
+                && is_hex(it.value)
+                && it.spelled.first().is_some_and(u8::is_ascii_uppercase)
+                && it.spelled.ends_with(b"Auth")
+                && it.spelled != b"Auth"
+        },
+    },
+    Rule {
+        name: "name-with-suffix",
+        verdict: Keep,
+        why: "it is the name of a resource, with the hash that makes it unique",
+        masked: "secret: DbSecretA9E538D8",
+        kept: "created secret DbSecretA9E538D8",
+        applies: |it| {
+            (it.is_only_near() || it.form == Mentioned || it.has_weak_name()) && is_name_with_suffix(it.value)
+        },
     },
     Rule {
         name: "not-a-phrase",
@@ -260,7 +301,7 @@ pub static RULES: &[Rule] = &[
                     && (has_digits_for_letters(it.value) || is_hyphenated_phrase(it.value))))
                 && !is_variable_name(it.value)
                 && !is_type_name(it.value)
-                && !words(it.value).iter().any(|word| is_prose(word.as_bytes()))
+                && (has_jumbled_case(it.value) || !each_word(it.value).any(is_prose))
         },
     },
     Rule {
@@ -346,7 +387,8 @@ pub static RULES: &[Rule] = &[
         kept: r#"auth: "{hex}-token""#,
         applies: |it| {
             it.has_weak_name()
-                && (holds(it.value, "ABCDEFGHIJKLMNOPQRSTUVWXYZa") || words(it.value).last().is_some_and(is_subject))
+                && (holds(it.value, "ABCDEFGHIJKLMNOPQRSTUVWXYZa")
+                    || each_word(it.value).last().is_some_and(is_subject))
         },
     },
     Rule {
@@ -481,7 +523,7 @@ pub static RULES: &[Rule] = &[
         verdict: Keep,
         why: "it names a secret in a store",
         masked: "SECRET=db-credentials",
-        kept: "helm --set tls.secret=db-credentials",
+        kept: "helm --set app.secret=db-credentials",
         applies: |it| {
             it.form == Setting
                 && it.name == Secret

@@ -8,11 +8,11 @@ use super::context::Context;
 use super::decode::{Decoded, Layer};
 use super::dummies::is_stock_dummy;
 use super::finding::{self, Encoding, Finding};
-use super::grids::{self, Grid};
+use super::grids::Grid;
 use super::known::{self, KnownValues};
 use super::randomness::{is_generated, is_wordy, trailing};
 use super::shapes::{self, Hints};
-use super::{MARK, Rules, blobs, pem, records, utf16, values};
+use super::{MARK, Rules, arguments, blobs, pem, records, utf16, values};
 
 const BASE64: &str = "base64";
 /// Layers of escapes and base64, one inside another.
@@ -21,7 +21,7 @@ const DEEPEST: u8 = 6;
 const ROUNDS: usize = 8;
 
 /// What one line tells about the next.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Scanner {
     block: pem::Block,
     manifest: Manifest,
@@ -44,11 +44,16 @@ enum Above {
 }
 
 impl Scanner {
+    /// Whether both would read the lines to come alike.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self == other || (self.is_at_rest() && other.is_at_rest())
+    }
+
     /// Whether the next line would be read as the first is.
-    pub fn is_at_rest(&self) -> bool {
+    fn is_at_rest(&self) -> bool {
         !self.block.is_open()
             && !self.manifest.is_open()
-            && !self.grid.is_open()
+            && self.grid.is_at_rest()
             && self.awaited.is_none()
             && self.above == Above::Nothing
     }
@@ -57,15 +62,18 @@ impl Scanner {
     /// So a second redaction meets the same lines in the same state, and changes nothing.
     /// If the context wants more, the line counts as unread.
     pub fn line(&mut self, rules: &Rules, line: &[u8], context: &Context) -> Vec<Finding> {
-        let before = self.clone();
+        // Most lines follow nothing of note.
+        let before = if self.is_at_rest() { None } else { Some(self.clone()) };
         let mut findings = Vec::new();
-        for _ in 0..ROUNDS {
-            self.clone_from(&before);
+        for round in 0..ROUNDS {
+            if round > 0 {
+                *self = before.clone().unwrap_or_default();
+            }
             let marked = finding::with_marks(line, &findings);
             let mut found = Vec::new();
             self.read(rules.known_values.as_ref(), &marked, context, 0, &mut found);
             if context.wants_more() {
-                *self = before;
+                *self = before.unwrap_or_default();
                 return Vec::new();
             }
             if found.is_empty() {
@@ -102,6 +110,9 @@ impl Scanner {
         }
         let hints = Hints::of(line);
         hints.run_rules(line, findings);
+        if hints.has_listed_flag {
+            arguments::find(line, findings);
+        }
         let mut layers = Decoded::each(line);
         let Some(decoded) = (depth < DEEPEST).then(|| layers.next()).flatten() else {
             return self.read_plain(known, line, &hints, context, depth, findings);
@@ -112,7 +123,7 @@ impl Scanner {
                 assignments::find_awaited(line, awaited, findings);
             }
             let names = assignments::find(line, &hints.names, findings);
-            self.grid.clone().read(line, names.may_fill_cell, context, findings);
+            self.grid.clone().read(line, &names.in_cells, context, findings);
             if hints.has_value {
                 records::find(line, context, findings);
             }
@@ -197,11 +208,18 @@ impl Scanner {
         if hints.has_value {
             records::find(line, context, findings);
         }
-        self.grid.read(line, names.may_fill_cell, context, findings);
+        self.grid.read(line, &names.in_cells, context, findings);
         self.read_runs(known, line, &public, depth, findings);
-        let mut fresh = findings.split_off(earlier);
-        fresh.retain(|found| !(is_guess(found) && grids::is_under_descriptor(line, found.span.start, context)));
-        findings.append(&mut fresh);
+        // A line with a mark is read as it was with its secret, so that the rows below it find the headings known.
+        if hints.has_mark {
+            self.grid.tables.note(line, context);
+        }
+        if findings[earlier..].iter().any(is_guess) {
+            let ids = self.grid.tables.id_columns(line, context);
+            let mut fresh = findings.split_off(earlier);
+            fresh.retain(|found| !(is_guess(found) && ids.binary_search(&found.span.start).is_ok()));
+            findings.append(&mut fresh);
+        }
     }
 
     /// Base64 and random strings, outside the `public` parts of the line.

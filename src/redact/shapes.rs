@@ -9,7 +9,7 @@ use super::randomness::{is_random, trailing};
 use super::sieve::{Sieve, Word};
 use super::syntax::is_name_byte;
 use super::table::RULES;
-use super::{checks, fields, names, pem, values};
+use super::{MARK, arguments, checks, fields, names, pem, values};
 
 pub(super) struct Rule {
     pub name: &'static str,
@@ -53,9 +53,13 @@ impl Rule {
         Self { check, ..self }
     }
 
+    fn each_hint(&self) -> impl Iterator<Item = &'static str> {
+        self.hints.split(if self.is_prefixed { ' ' } else { '|' })
+    }
+
     fn compile(&self) -> Regex {
         let source = if self.is_prefixed {
-            let prefixes = self.hints.split(' ').map(regex::escape).collect::<Vec<_>>().join("|");
+            let prefixes = self.each_hint().map(regex::escape).collect::<Vec<_>>().join("|");
             // A colour code ends in a letter, yet starts a word.
             format!(
                 r"(?-u)(?:^|[^[:alnum:]]|\x1b\[[\d;]*[mK])((?:{prefixes}){})",
@@ -95,10 +99,7 @@ impl Rule {
 /// Whether the text ends in the first characters of a token.
 pub(super) fn ends_in_token(text: &[u8]) -> bool {
     let word = &text[text.len() - trailing(text, 128, is_name_byte)..];
-    let mut prefixes = RULES
-        .iter()
-        .filter(|rule| rule.is_prefixed)
-        .flat_map(|rule| rule.hints.split(' '));
+    let mut prefixes = RULES.iter().filter(|rule| rule.is_prefixed).flat_map(Rule::each_hint);
     prefixes.any(|prefix| (prefix.len() > 3 || prefix.ends_with(['-', '_'])) && word.starts_with(prefix.as_bytes()))
         || word.len() >= 12 && is_random(word)
 }
@@ -108,6 +109,8 @@ enum Hint {
     Name,
     Value,
     Fence,
+    Mark,
+    ListedFlag,
 }
 
 struct Index {
@@ -120,7 +123,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let of_rules = RULES
         .iter()
         .enumerate()
-        .flat_map(|(index, rule)| rule.hints.split(' ').map(move |hint| (hint, Hint::Rule(index))));
+        .flat_map(|(index, rule)| rule.each_hint().map(move |hint| (hint, Hint::Rule(index))));
     let hints: Vec<_> = of_rules
         .chain(
             names::HINTS
@@ -129,6 +132,8 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
                 .map(|hint| (hint, Hint::Name)),
         )
         .chain(fields::HINTS.map(|hint| (hint, Hint::Value)))
+        .chain([(MARK, Hint::Mark)])
+        .chain(arguments::HINTS.map(|hint| (hint, Hint::ListedFlag)))
         .chain(pem::HINTS.map(|hint| (hint, Hint::Fence)))
         .collect();
     let is_prefix = |hint: &Hint| matches!(*hint, Hint::Rule(index) if RULES[index].is_prefixed);
@@ -157,6 +162,8 @@ pub(super) struct Hints {
     /// Whether a field such as `value` may be here.
     pub has_value: bool,
     pub has_fence: bool,
+    pub has_mark: bool,
+    pub has_listed_flag: bool,
 }
 
 impl Hints {
@@ -168,11 +175,18 @@ impl Hints {
                     found.rules.push(index);
                 }
             }
-            (_, Hint::Name) => found.names.push(at),
-            (hint, Hint::Value) => {
-                let is_flag = line[..at].ends_with(b"-");
-                found.has_value |= is_flag || fields::may_end_name(&line[at + hint.len()..]);
+            (_, Hint::Name) => {
+                if !names::is_test_outcome(&line[at..]) {
+                    found.names.push(at);
+                }
             }
+            (hint, Hint::Value) => {
+                let rest = &line[at + hint.len()..];
+                let is_flag = line[..at].ends_with(b"-") && matches!(rest, [b' ' | b'\t' | b'"' | b'\'', ..]);
+                found.has_value |= is_flag || fields::may_end_name(rest);
+            }
+            (_, Hint::Mark) => found.has_mark = true,
+            (_, Hint::ListedFlag) => found.has_listed_flag = true,
             (_, Hint::Fence) => found.has_fence = true,
         });
         found.rules.sort_unstable();

@@ -3,6 +3,8 @@
 //! Aho-Corasick would do, but each of its steps waits for the last, and its automaton takes longer to build than most
 //! texts take to redact. Here every position is looked up alone, by a hash of its first three bytes.
 
+/// With fewer, so many places would share a hash with a word by chance that ruling them out took most of the time.
+const HASH_BITS: u32 = 18;
 const SLOT_BITS: u32 = 16;
 
 /// At least two bytes. A word of two is found only before printable ASCII.
@@ -13,11 +15,11 @@ pub(super) struct Word {
 
 pub(super) struct Sieve {
     words: Vec<Word>,
-    /// For each hash, an index into `buckets`. The first bucket is empty.
+    /// For the leading bits of each hash, an index into `buckets`. The first bucket is empty.
     slots: Box<[u16; 1 << SLOT_BITS]>,
     buckets: Vec<Vec<Candidate>>,
-    /// A bit for each slot in use. Unlike the slots, they fit in the fastest cache.
-    in_use: [u64; 1 << (SLOT_BITS - 6)],
+    /// A bit for each hash in use. Unlike the slots, they fit in the fastest cache.
+    in_use: Box<[u32; 1 << (HASH_BITS - 5)]>,
 }
 
 /// A word's first eight bytes, by which one comparison rules out most of the places that share its first three.
@@ -37,8 +39,13 @@ fn head(text: &[u8]) -> u64 {
 }
 
 #[inline]
+fn hash(start: [u8; 4]) -> usize {
+    ((u32::from_le_bytes(start) << 8).wrapping_mul(0x9e37_79b1) >> (32 - HASH_BITS)) as usize
+}
+
+#[inline]
 fn slot(start: [u8; 4]) -> usize {
-    ((u32::from_le_bytes(start) << 8).wrapping_mul(0x9e37_79b1) >> (32 - SLOT_BITS)) as usize
+    hash(start) >> (HASH_BITS - SLOT_BITS)
 }
 
 impl Word {
@@ -59,7 +66,14 @@ impl Word {
     }
 
     fn candidate(&self, index: usize) -> Candidate {
-        let mask = head(&[if self.is_any_case { !0x20 } else { !0 }; 8][..self.text.len().min(8)]);
+        let ignoring_case = |byte: u8| {
+            if self.is_any_case && byte.is_ascii_alphabetic() {
+                !0x20
+            } else {
+                !0
+            }
+        };
+        let mask = head(&Vec::from_iter(self.text.bytes().map(ignoring_case)));
         Candidate {
             index,
             head: head(self.text.as_bytes()) & mask,
@@ -77,12 +91,12 @@ impl Word {
 impl Sieve {
     pub fn new(words: Vec<Word>) -> Self {
         let (mut slots, mut buckets) = (Box::new([0; 1 << SLOT_BITS]), vec![Vec::new()]);
-        let mut in_use = [0; _];
+        let mut in_use = Box::new([0; _]);
         for (index, word) in words.iter().enumerate() {
             let candidate = word.candidate(index);
             for start in word.starts() {
                 let slot = slot(start);
-                in_use[slot / 64] |= 1 << (slot % 64);
+                in_use[hash(start) / 32] |= 1 << (hash(start) % 32);
                 let bucket = &mut slots[slot];
                 if *bucket == 0 {
                     *bucket = buckets.len() as u16;
@@ -105,25 +119,40 @@ impl Sieve {
     /// Gives the index and the place of each word, overlaps included, in order of place.
     #[inline]
     pub fn find(&self, text: &[u8], mut found: impl FnMut(usize, usize)) {
-        let mut look = |at: usize, start: [u8; 4]| {
-            let slot = slot(start);
-            if self.in_use[slot / 64] >> (slot % 64) & 1 == 1 {
-                self.confirm(self.slots[slot], text, at, &mut found);
+        const BLOCK: usize = 8;
+        let mut at = 0;
+        // A block's lookups have no branch between them, so they overlap.
+        while let Some(block) = text[at..].first_chunk::<{ BLOCK + 3 }>() {
+            let mut hits = 0u32;
+            for offset in (0..BLOCK).rev() {
+                let start = *block[offset..].first_chunk().expect("three bytes follow the block");
+                hits = 2 * hits + u32::from(self.may_start(start));
             }
-        };
-        for (at, start) in text.windows(4).enumerate() {
-            look(at, start.try_into().expect("a window of four"));
+            while hits != 0 {
+                self.confirm(text, at + hits.trailing_zeros() as usize, &mut found);
+                hits &= hits - 1;
+            }
+            at += BLOCK;
         }
-        if let [.., first, second, third] = *text {
-            look(text.len() - 3, [first, second, third, 0]);
+        for (offset, start) in text[at..].windows(3).enumerate() {
+            if self.may_start([start[0], start[1], start[2], 0]) {
+                self.confirm(text, at + offset, &mut found);
+            }
         }
     }
 
-    #[cold]
-    fn confirm(&self, bucket: u16, text: &[u8], at: usize, found: &mut impl FnMut(usize, usize)) {
+    #[inline]
+    fn may_start(&self, start: [u8; 4]) -> bool {
+        self.in_use[hash(start) / 32] >> (hash(start) % 32) & 1 == 1
+    }
+
+    #[inline(never)]
+    fn confirm(&self, text: &[u8], at: usize, found: &mut impl FnMut(usize, usize)) {
         let there = head(&text[at..]);
+        let bucket = self.slots[slot((there as u32).to_le_bytes())];
         for &Candidate { index, head, mask } in &self.buckets[usize::from(bucket)] {
-            if there & mask == head && self.words[index].is_at_start(&text[at..]) {
+            let is_whole_word = mask >> 56 == 0;
+            if there & mask == head && (is_whole_word || self.words[index].is_at_start(&text[at..])) {
                 found(index, at);
             }
         }

@@ -59,8 +59,8 @@ impl Lines {
         self.find_in_shares(text, (text.len() / cores).max(SHARE))
     }
 
-    /// Reads shares of whole lines side by side, each as if nothing came before it.
-    /// That is wrong only after a share that ends within a key or the like, and then the next is read again.
+    /// Reads shares of whole lines side by side, each after only the few lines before it.
+    /// Where those leave it in another state than all the text before it does, the share is read again.
     pub fn find_in_shares(mut self, text: &[u8], length: usize) -> Vec<Finding> {
         let end_of = |start: usize| {
             text.get(start + length..)
@@ -75,20 +75,34 @@ impl Lines {
                 let (mut lines, part) = (Self::new(&self.redactor, self.scope), share.clone());
                 (
                     share,
-                    thread::Builder::new().spawn_scoped(scope, move || (lines.find_to_end(text, part), lines)),
+                    thread::Builder::new().spawn_scoped(scope, move || {
+                        lines.warm_up(text, part.start, length.min(REACH));
+                        let assumed = (lines.scanner.clone(), lines.order);
+                        (assumed, lines.find_to_end(text, part), lines)
+                    }),
                 )
             };
             let mut findings = Vec::new();
             for (share, reader) in shares.map(start).collect::<Vec<_>>() {
                 let found;
                 match reader.ok().and_then(|reader| reader.join().ok()) {
-                    Some(read) if self.scanner.is_at_rest() && self.order == Encoding::Utf16Le => (found, self) = read,
+                    Some(((scanner, order), read, lines)) if self.scanner.is_like(&scanner) && self.order == order => {
+                        (found, self) = (read, lines)
+                    }
                     _ => found = self.find_to_end(text, share),
                 }
                 findings.extend(found);
             }
             findings
         })
+    }
+
+    /// Reads the whole lines within `length` before `end`, for the state that they leave.
+    fn warm_up(&mut self, text: &[u8], end: usize, length: usize) {
+        let from = end.saturating_sub(length);
+        if let Some(line_break) = memchr(b'\n', &text[from..end]) {
+            self.find_to_end(text, from + line_break + 1..end);
+        }
     }
 
     fn find_to_end(&mut self, text: &[u8], part: Range<usize>) -> Vec<Finding> {
@@ -142,9 +156,17 @@ impl Lines {
             };
         let line = &piece[start..];
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        self.order = utf16::announced_order(line).unwrap_or(self.order);
-        let Some(narrowed) = utf16::narrow(line, self.order) else {
+        let narrowed = if memchr(0, line).is_some() {
+            self.order = utf16::announced_order(line).unwrap_or(self.order);
+            utf16::narrow(line, self.order)
+        } else {
+            None
+        };
+        let Some(narrowed) = narrowed else {
             let findings = self.find_in_line(line, context, self.scope != Scope::BuiltIn);
+            if start == 0 {
+                return findings;
+            }
             return findings.into_iter().map(|found| found.shifted(start)).collect();
         };
         // The user's patterns would not know this line in the text as a whole.

@@ -69,6 +69,11 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     {
         return Some(element);
     }
+    // A logging command of Azure Pipelines has its value after the bracket.
+    if before.ends_with(b"setvariable variable=") {
+        let close = memchr(b']', &line[name.end..line.len().min(name.end + SAMPLE)])?;
+        return Some((Link::Equals, name.end + close + 1));
+    }
     if let Some(remark) = remark(&line[name.end..]) {
         return Some((Link::Loose, name.end + remark + blanks(&line[name.end + remark..])));
     }
@@ -80,6 +85,8 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
     let is_tight = at == name.end;
     let (link, length) = match &line[at..] {
         [] if before.ends_with(b"form-data; name=\"") => return Some((Link::Block, line.len())),
+        // A flag in a YAML list of arguments.
+        [] if before.ends_with(b"- ") && line[name.start] == b'-' => return Some((Link::Loose, line.len())),
         // Redis numbers the items of a reply.
         [] if before.ends_with(b") \"") => return Some((Link::Loose, line.len())),
         [b':', b':', ..] if before.ends_with(b"name=") => (Link::Equals, 2),
@@ -103,6 +110,7 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         {
             return None;
         }
+        [b'|', b'|', b'=', ..] | [b'?', b'?', b'=', ..] => (Link::Assign, 3),
         [b'=', b'=', b'=', ..] | [b'!', b'=', b'=', ..] => (Link::Loose, 3),
         [b'=' | b'!', b'=', ..] | [b'|', b'|', ..] | [b'?', b'?', ..] => (Link::Loose, 2),
         [b':', b'-' | b'=', ..] if before.ends_with(b"${") => (Link::Equals, 2),
@@ -113,6 +121,8 @@ pub(super) fn link_after(line: &[u8], name: &Range<usize>) -> Option<(Link, usiz
         [b'=', ..] => (Link::Assign, 1),
         [0xef, 0xbc, 0x9a, ..] => (Link::Assign, "：".len()),
         [0xe6, 0x98, 0xaf, ..] => (Link::Loose, "是".len()),
+        // PHP's serialised form.
+        [b';', b's', b':', ..] if closed > name.end => (Link::Assign, 1),
         [b',', ..] if closed > name.end => (Link::Loose, 1),
         [b'(', b'"' | b'\'', ..] | [b'|', b' ', ..] => (Link::Loose, 1),
         [b'i', b's', b' ' | b':', ..] | [b'o', b'r', b' ', ..] if !is_tight => (Link::Loose, 3),
@@ -277,7 +287,7 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
         [b'b' | b'r' | b'u' | b'f' | b'L' | b'@' | b'[', b'"' | b'\'', ..] => 1,
         [b'r', b'#', b'"', ..] => 2,
         _ if matches!(rest[call..], [b'(', b'"' | b'\'', ..]) => call + 1,
-        _ => 0,
+        _ => dump_prefix(rest),
     };
     let quote = *rest.get(opening)?;
     if !QUOTES.contains(&quote) {
@@ -312,6 +322,26 @@ pub(super) fn literal_at(line: &[u8], at: usize, is_parameter: bool) -> Option<L
         span: start..start + bare_length(rest, is_parameter),
         is_quoted: false,
     })
+}
+
+/// The length of what a debugger or a dump puts before a string, or 0: `string(8) `, `s:8:`, `(string) (len=8) `, `0x7ffc `.
+fn dump_prefix(text: &[u8]) -> usize {
+    const FORMS: [(&str, &str); 4] = [
+        ("string(", ") \""),
+        ("s:", ":\""),
+        ("(string) (len=", ") \""),
+        ("0x", " \""),
+    ];
+    for (start, end) in FORMS {
+        let Some(rest) = text.strip_prefix(start.as_bytes()) else {
+            continue;
+        };
+        let digits = leading(rest, |byte| byte.is_ascii_hexdigit());
+        if digits > 0 && rest[digits..].starts_with(end.as_bytes()) {
+            return start.len() + digits + end.len() - 1;
+        }
+    }
+    0
 }
 
 fn bare_length(text: &[u8], is_parameter: bool) -> usize {

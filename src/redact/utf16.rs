@@ -15,9 +15,8 @@ const FEWEST_NARROW_BYTES: usize = 8;
 /// In both orders, and as it looks once it has been read as UTF-8.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xff\xfe", b"\xfe\xff", "\u{fffd}\u{fffd}".as_bytes()];
 
-/// The order that a byte order mark in this line sets.
+/// The order that a byte order mark sets, in a line that has a NUL.
 pub(super) fn announced_order(line: &[u8]) -> Option<Encoding> {
-    memchr(0, line)?;
     if memmem::find(line, b"\xff\xfe").is_some() {
         return Some(Encoding::Utf16Le);
     }

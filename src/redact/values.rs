@@ -1,8 +1,10 @@
 //! What a value looks like. Nothing here decides: [`super::rules`] does, in terms of these.
 
 use super::MARK;
+use super::names::is_descriptor;
 use super::randomness::{
-    holds, is_generated, is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading, pieces, words,
+    each_word, has_jumbled_case, holds, is_generated, is_hex, is_listed, is_mixed_case, is_random, is_wordy, leading,
+    pieces, words,
 };
 
 const SYMBOLS: &[u8] = b"!@#$%^&*~";
@@ -69,7 +71,7 @@ pub(super) fn mixes_letters_and_symbols(value: &[u8]) -> bool {
             && value[0].is_ascii_alphabetic()
             && value.iter().all(is_letter_or_sign)
             && is_mixed_case(value)
-            && !is_wordy(value))
+            && (!is_wordy(value) || has_jumbled_case(value)))
 }
 
 /// As a password generator draws them. Code and templates have dots, commas, or a bracket at their end.
@@ -84,7 +86,7 @@ pub(super) fn is_random_with_signs(value: &[u8]) -> bool {
         && (has_digit(value) || has_symbol(value))
         && value.iter().any(u8::is_ascii_uppercase)
         && value.iter().any(u8::is_ascii_lowercase)
-        && !is_wordy(value)
+        && (!is_wordy(value) || has_jumbled_case(value))
 }
 
 /// As `Dragon9931` and `maple-Harbor-4` are.
@@ -172,10 +174,58 @@ pub(super) fn is_address(value: &[u8]) -> bool {
         .is_some_and(|at| is_host(&value[at + 1..]))
 }
 
-/// As `jid=4f2a` is, and padded base64 is not.
+/// As `jid=4f2a`, `(req=0x7f` and `RequestId:4f2a` are, and padded base64 is not.
 pub(super) fn is_assignment(value: &[u8]) -> bool {
-    let name = leading(value, |byte| byte.is_ascii_lowercase() || b"_-.".contains(&byte));
-    name >= 2 && matches!(value[name..], [b'=', next, ..] if next != b'=')
+    let value = &value[leading(value, |byte| b"([{".contains(&byte))..];
+    let (name, rest) = value.split_at(leading(value, |byte| {
+        byte.is_ascii_alphabetic() || b"_-.".contains(&byte)
+    }));
+    let is_lower_case = !name.iter().any(u8::is_ascii_uppercase);
+    match rest {
+        [b'=', b'=', ..] => false,
+        [b'=', _, ..] if is_lower_case => name.len() >= 2,
+        [b'=' | b':', _, ..] => is_descriptor(name),
+        _ => false,
+    }
+}
+
+/// As `billing/db` and `tls-cert-2` are: a name in a namespace, or one that says what kind of thing it names.
+pub(super) fn is_resource_name(value: &[u8]) -> bool {
+    const KINDS: &str = "tls ssl cert certs creds registry config deploy";
+    let is_name_byte = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-./".contains(byte);
+    value.iter().all(is_name_byte)
+        && (value.contains(&b'/') || (value.contains(&b'-') && pieces(value).any(|word| is_listed(KINDS, word))))
+        && is_wordy(value)
+        && !is_generated(value)
+}
+
+/// As Java prints an object that has no text of its own: `org.app.Login@4f2a9c1d`, `[C@4f2a9c1d`.
+pub(super) fn is_object_address(value: &[u8]) -> bool {
+    let (class, address) = value.split_at(leading(value, |byte| byte != b'@'));
+    let is_class =
+        matches!(class, b"[C" | b"[B") || (class.iter().filter(|&&byte| byte == b'.').count() >= 2 && is_wordy(class));
+    is_class && (7..=9).contains(&address.len()) && is_hex(&address[1..])
+}
+
+/// Words and the hash that a tool added to make them unique, as in `DbSecretA9E538D8` and `auth-7d9f8b6c5-x2x4z`.
+pub(super) fn is_name_with_suffix(value: &[u8]) -> bool {
+    const HASH_DIGITS: usize = 8;
+    const POD_ALPHABET: &[u8] = b"bcdfghjklmnpqrstvwxz2456789";
+    let is_words = |stem: &[u8]| stem.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'-') && is_wordy(stem);
+    let (stem, hash) = value.split_at(value.len().saturating_sub(HASH_DIGITS));
+    if hash.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F')) && hash.iter().any(u8::is_ascii_uppercase) {
+        return is_words(stem) && each_word(stem).count() >= 2 && !has_jumbled_case(stem);
+    }
+    let mut parts = value.rsplitn(3, |&byte| byte == b'-');
+    let (Some(pod), Some(set), Some(stem)) = (parts.next(), parts.next(), parts.next()) else {
+        return false;
+    };
+    pod.len() == 5
+        && pod
+            .iter()
+            .all(|byte| POD_ALPHABET.contains(byte) || byte.is_ascii_digit())
+        && (8..=10).contains(&set.len())
+        && is_words(stem)
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {
@@ -194,11 +244,13 @@ pub(super) fn has_strong_word(value: &[u8]) -> bool {
 }
 
 pub(super) fn is_masked(value: &[u8]) -> bool {
-    ["***", "...", "…", "•", MARK].iter().any(|mask| holds(value, mask))
+    !value.iter().all(u8::is_ascii_alphanumeric) && [MARK, "***", "...", "…", "•"].iter().any(|mask| holds(value, mask))
 }
 
 pub(super) fn is_placeholder(value: &[u8]) -> bool {
-    !is_not_example(value) || (words(value).iter().any(|word| is_listed(PLACEHOLDERS, word)) && !is_generated(value))
+    !is_not_example(value)
+        || (each_word(value).any(|word| word.len() >= "foo".len() && is_listed(PLACEHOLDERS, word))
+            && !is_generated(value))
 }
 
 /// As `required|min:8` and `^[a-z]+$` are.
@@ -226,6 +278,10 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || b"_-.:>[]()/ ".contains(byte))
             && !(name.len() >= 8 && is_random(name))
     };
+    // Most values have no sign by which to refer to anything.
+    if value.iter().all(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let is_template = [
         ("${", b'}'),
         ("{{", b'}'),
@@ -238,7 +294,11 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
     .any(|&(open, close)| {
         value.starts_with(open.as_bytes()) || (holds(value, open) && value.contains(&close) && !is_random(value))
     });
+    let reads_environment = ["process.env.", "import.meta.env.", "Deno.env.", "Bun.env.", "$env:"]
+        .iter()
+        .any(|start| value.starts_with(start.as_bytes()));
     is_template
+        || reads_environment
         || match value {
             [b'{', .., b'}'] if mixes_letters_and_symbols(value) => false,
             [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'(', .., b')'] | [b'%', .., b'%'] => true,
@@ -257,6 +317,9 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
 
 /// A path, a URL or a version, which say where a secret is or what package has its name.
 pub(super) fn is_location(value: &[u8]) -> bool {
+    if !value.iter().any(|byte| matches!(byte, b'.' | b'/' | b':' | b'~')) {
+        return false;
+    }
     let is_version = value.contains(&b'.') && {
         let number = &value[leading(value, |byte| b"^~<>= v".contains(&byte))..];
         matches!(
@@ -328,7 +391,7 @@ pub(super) fn is_code(value: &[u8], is_setting: bool) -> bool {
 }
 
 pub(super) fn is_type_name(value: &[u8]) -> bool {
-    words(value).iter().any(|word| {
+    !has_jumbled_case(value) && each_word(value).any(|word| {
         is_listed(
             "array buffer string str bytes int uint utf base sha rsa ed ecdsa aes md argon pbkdf hs rs v varchar char type arg param ref",
             word,
