@@ -454,3 +454,8 @@ test('redacting twice changes nothing more, even in spliced text', () => {
     assert.equal(once.split('\n').length, text.split('\n').length)
   }
 })
+
+test("a password's confirmation is masked as the password is", () => {
+  for (const name of ['password_confirmation', 'passwordConfirm', 'password_repeat'])
+    assert.equal(redact(`{"${name}":"Summ3rRain!"}`).text, `{"${name}":"[REDACTED]"}`)
+})

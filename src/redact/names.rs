@@ -62,8 +62,8 @@ pub(super) enum Name {
 }
 
 /// Endings that leave the meaning of a name as it was.
-const DECORATIONS: &str =
-    "value val base b hex data string str raw plain text prod production dev staging live old new v";
+const DECORATIONS: &str = "value val base b hex data string str raw plain text prod production dev staging live old new v \
+    confirm confirmation repeat again";
 const SECRET_KEYS: &str = "api secret private priv access auth signing sign encryption encrypt decryption master license \
     licence app application account client consumer subscription hmac jwt aes admin deploy shared service role webhook recovery unseal \
     preshared";
