@@ -43,3 +43,7 @@ pub use standing::{proofs_of, standing};
 pub use store::{AskedIn, ProofLocation};
 pub use summary::summarize;
 pub use verdict::Verdict;
+
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is valid")
+}

@@ -18,11 +18,8 @@ use super::summary::summarize;
 use super::verdict::Verdict;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::git::{Repository, is_object_id};
+use crate::proof::pattern;
 use crate::wording::label;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static OTHER_TYPE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)^\s*(feat|feature|docs?|chore|refactor|tests?|ci|build|perf|style|revert)(\(.*?\))?!?:")

@@ -7,10 +7,7 @@ use regex::Regex;
 
 use super::repeats::Sampled;
 use crate::proof::cases::Case;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
+use crate::proof::pattern;
 
 static FRAME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^\s*(at\b|❯ |File "|\d+: |#\d+ |\S+\.go:\d+ \+0x|goroutine \d+)"#));

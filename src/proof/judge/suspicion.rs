@@ -7,12 +7,9 @@ use regex::Regex;
 
 use crate::ecosystem;
 use crate::proof::cases::Case;
+use crate::proof::pattern;
 use crate::proof::plan::Plan;
 use crate::proof::split::{Changed, Role, tests_in};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static MISSING_MODULE: LazyLock<Regex> = LazyLock::new(|| {
     ecosystem::pattern(r#"{} \ ['"]? ([!\x23-\x26\x28-~]+)"#, |language| {

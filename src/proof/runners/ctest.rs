@@ -8,11 +8,10 @@ use super::launch::{Amendment, Launch};
 use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status};
+use crate::proof::pattern;
 
-static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)^ *\d+/\d+ Test +#\d+: (?u:(.+?)) \.+ *(?:\*\*\*)?((?u:[A-Z].*?)) +[\d.]+ sec$")
-        .expect("the pattern is valid")
-});
+static RESULT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)^ *\d+/\d+ Test +#\d+: (?u:(.+?)) \.+ *(?:\*\*\*)?((?u:[A-Z].*?)) +[\d.]+ sec$"));
 
 #[derive(Default)]
 pub struct Ctest {

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::proof::pattern;
 use crate::scratch::{OWN_FOLDER, Scratch};
 
 /// In XML, pytest spells the escape character `#x1B`.
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(\x1b|#x1B)(\[[0-9;]*[mK]|\(B)").expect("the pattern is valid"));
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\x1b|#x1B)(\[[0-9;]*[mK]|\(B)"));
 
 pub fn without_colour(text: &str) -> Cow<'_, str> {
     COLOUR.replace_all(text, "")

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Changed, Hints};
 use crate::ecosystem::{self, is_compiled, is_javascript};
 use crate::proof::command_line::CommandLine;
+use crate::proof::pattern;
 
 const REPORTS: [&str; 6] = [
     ".coverage",
@@ -31,10 +32,6 @@ pub fn leftovers() -> Vec<String> {
         .map(str::to_owned)
         .chain(inputs)
         .collect()
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {

@@ -10,13 +10,10 @@ use super::{Changed, Hints, MOST_TEXT_BYTES, Role};
 use crate::ecosystem;
 use crate::error::Result;
 use crate::git::{Entry, Objects};
+use crate::proof::pattern;
 
 /// How far after a folder's name the extension of a path that is put together may stand.
 const PATH_EXPRESSION_BYTES: usize = 60;
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static ABOUT_THE_PROJECT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
