@@ -96,8 +96,10 @@ export class Checkpointer {
     if (!this.services.config().autoCheckpoint.enabled) return
     this.inBackground(async () => {
       const known = await this.store.call('list', { sessionId: this.session.id }).catch(() => [])
-      if (known.length === 0)
-        await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0, queuedAt: performance.now() })
+      if (known.length > 0) return
+      await this.captureOrTell({ kind: 'auto', triggerTool: 'auto', seq: 0, queuedAt: performance.now() })
+      // A session may be left open with no prompt ever sent.
+      if (!isInStep(this.session)) await this.store.call('releaseWatches', null)
     })
   }
 
@@ -106,6 +108,8 @@ export class Checkpointer {
     const position = positionOf(this.session)
     // Every prompt is a point to return to.
     const isDue = position.step === 1 || Date.now() - this.lastAutoTime >= autoCheckpoint.intervalMinutes * 60_000
+    // A turn begins with a whole scan, also when it has no checkpoint of its own.
+    if (!autoCheckpoint.enabled && position.step === 1) this.releaseWatches()
     if (!autoCheckpoint.enabled || !isDue) return
     // A workspace that cannot be captured is not scanned in vain at every step, if every mutation tries again.
     if (this.problems.captureFailure && mutationTools.includes(ANY_TOOL)) return
@@ -192,7 +196,7 @@ export class Checkpointer {
   turnEnded(): void {
     this.problems.turnEnded()
     // The next turn begins with a whole scan in any case.
-    this.inBackground(() => this.store.call('releaseWatches', null))
+    this.releaseWatches()
     if (!this.services.config().pruneOnTurnEnd || this.problems.captureFailure) return
     this.inBackground(async () => {
       const { warnings } = await this.store.call(
@@ -202,6 +206,15 @@ export class Checkpointer {
       )
       this.problems.warn(warnings)
     })
+  }
+
+  /** A subagent in the background may outlast the turn that started it. */
+  subagentEnded(): void {
+    if (!isInStep(this.session)) this.releaseWatches()
+  }
+
+  private releaseWatches(): void {
+    this.inBackground(() => this.store.call('releaseWatches', null))
   }
 
   captureManually(note: string | undefined, signal: AbortSignal): Promise<Captured> {

@@ -27,7 +27,7 @@ export function installTriggers(ctx: Context, checkpointers: Checkpointers, conf
     if (event.type === 'step/end') {
       for (const checkpointer of folders?.open ?? []) checkpointer.stepEnded(session, event.seq)
     } else if (folders?.home.session !== session) {
-      return
+      if (event.type === 'turn/end') for (const checkpointer of folders?.open ?? []) checkpointer.subagentEnded()
     } else if (event.type === 'step/start') {
       folders.home.stepStarted()
       void checkpointers.writable(session).then(([current]) => current === folders.home || current?.stepStarted())

@@ -33,6 +33,7 @@ use super::capture::note_settled;
 use super::history::Viewpoint;
 use super::prune::{Pruned, Pruner, Quota};
 use super::record::{Checkpoint, Kind, Label, Warning};
+use super::scan::forget_newest;
 use super::store::Store;
 use super::tree::{SkipReason, Skipped};
 use super::{Workspace, unique_name};
@@ -217,6 +218,9 @@ impl Workspace {
         let guard = (options.guard != Guard::Off || is_revert).then(|| record.id.clone());
         if guard.is_some() {
             store.put_record(&record)?;
+        } else {
+            // No scan follows the writes, so nothing else would say that the last one is out of date.
+            forget_newest(store)?;
         }
         let earlier = Journal::read(store)?;
         // Restoring a few other files leaves the rest of an interrupted restore as it was.

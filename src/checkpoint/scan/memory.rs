@@ -19,6 +19,9 @@ use crate::fs::{RelPath, Watches};
 /// With fewer files a whole scan takes a few milliseconds, which is worth no shortcut.
 const FILES_OF_LARGE_WORKSPACE: u64 = 2000;
 
+/// A scan that began longer than this before a request was made may have passed a file that a person then edited.
+const MAX_HEAD_START: Duration = Duration::from_millis(500);
+
 /// By `snapshotDir` and root.
 static MEMORIES: Mutex<BTreeMap<(PathBuf, PathBuf), Memory>> = Mutex::new(BTreeMap::new());
 
@@ -30,8 +33,8 @@ pub enum Look {
     Everything,
     /// At the folders that have changed, if a watcher knows them.
     Changes,
-    /// As `changes`. But with no watcher, a scan will do that ended while this request was waiting behind it: it is
-    /// as recent as one of its own would have been.
+    /// As `changes`. But with no watcher, a scan will do that began just before this request was made, and ended
+    /// while it was waiting.
     #[serde(rename_all = "camelCase")]
     Queued { waited_ms: u64 },
 }
@@ -48,6 +51,7 @@ struct Terms {
 struct LastScan {
     outline: Outline,
     terms: Terms,
+    began: Instant,
     ended: Instant,
 }
 
@@ -108,12 +112,14 @@ impl Memory {
             && self.is_large
             && self.watcher.is_none()
             && recent.ended.elapsed() < Duration::from_millis(waited_ms)
+            && recent.began.elapsed() < Duration::from_millis(waited_ms) + MAX_HEAD_START
         {
             let outline = recent.outline.clone();
             self.last = last;
             return Ok(outline);
         }
 
+        let began = Instant::now();
         let is_thorough = matches!(look, Look::Everything);
         if is_thorough {
             self.is_unwatchable = false;
@@ -131,6 +137,7 @@ impl Memory {
         self.last = Some(LastScan {
             outline: outline.clone(),
             terms,
+            began,
             ended: Instant::now(),
         });
         Ok(outline)

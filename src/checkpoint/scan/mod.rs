@@ -234,6 +234,11 @@ pub fn store_files_in_outline(workspace: &Workspace, store: &Store, reach: Reach
     })
 }
 
+/// Keeps a running host from taking its last scan for the newest.
+pub fn forget_newest(store: &Store) -> Result<()> {
+    store.forget_cached(FOLDERS, b"")
+}
+
 /// Keeps the cache true when objects are removed. A folder's files stay as long as its tree does.
 pub fn forget_removed(store: &Store, tree_stays: impl Fn(ObjectId) -> bool) -> Result<()> {
     for (path, row) in store.cache(FOLDERS)? {

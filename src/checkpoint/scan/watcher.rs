@@ -8,6 +8,7 @@
 //! When the events may not tell everything, every folder is.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::io::ErrorKind;
 use std::mem::take;
 use std::path::Path;
@@ -19,7 +20,8 @@ use crate::checkpoint::Workspace;
 use crate::checkpoint::store::Store;
 use crate::error::Result;
 use crate::fs::{
-    Folder, Mount, RelPath, Stat, WatchId, Watches, holders_below, mapped_below, may_have_writer, mounts_around,
+    FileKind, Folder, Mount, RelPath, Stat, WatchId, Watches, holders_below, mapped_below, may_have_writer,
+    mounts_around,
 };
 
 /// How many files are held open at once, to be asked whether they have a writer.
@@ -70,7 +72,6 @@ impl Watcher {
     pub fn scan(&mut self, workspace: &Workspace, store: &Store, reach: Reach, may_spare: bool) -> Result<Outline> {
         let (root, named, start) = (open_root(workspace)?, store.named()?, store.clock()?);
         let changed = self.changed_folders(&root, &workspace.root, &named);
-        let has_missed_events = changed.is_none();
         let guide = Guide::new(
             &self.watches,
             &self.known,
@@ -91,6 +92,7 @@ impl Watcher {
             .iter()
             .filter(|file| is_known(file) || is_settled(file, &start));
         self.hard_linked = found_under_all_names.map(FileId::of).collect();
+        let is_whole = !guide.spares_folders();
         match guide.into_watches() {
             Some(added) => self.remember(store, notes.visits, added)?,
             None => self.has_failed = true,
@@ -102,7 +104,7 @@ impl Watcher {
         if has_missed_link {
             return self.scan(workspace, store, reach, false);
         }
-        if has_missed_events && !self.has_failed {
+        if is_whole && !self.has_failed {
             self.open_files.extend(holders_below(&workspace.root).into_keys());
             self.open_files.extend(mapped_below(&workspace.root));
         }
@@ -156,8 +158,8 @@ impl Watcher {
                 let Some(visit) = self.known.visits.get(&folder) else {
                     continue;
                 };
-                match root.descend(&folder).and_then(|folder| folder.open_file(name)) {
-                    Ok((file, _)) => opened.push((path, file, (visit.walked.watch, name))),
+                match root.descend(&folder).and_then(|folder| open_if_plain(&folder, name)) {
+                    Ok(file) => opened.push((path, file, (visit.walked.watch, name))),
                     Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidInput) => {}
                     Err(_) => drop(self.open_files.insert(path.clone())),
                 }
@@ -218,6 +220,14 @@ impl Watcher {
         watches.push(visit.walked.watch);
         Some(visit)
     }
+}
+
+/// Opening a named pipe would wake a program that waits to write to it.
+fn open_if_plain(folder: &Folder, name: &[u8]) -> std::io::Result<File> {
+    if folder.stat(name)?.kind != FileKind::File {
+        return Err(ErrorKind::InvalidInput.into());
+    }
+    Ok(folder.open_file(name)?.0)
 }
 
 fn with_ancestors(folders: Vec<RelPath>) -> HashSet<RelPath> {
