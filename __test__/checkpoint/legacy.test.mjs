@@ -201,7 +201,8 @@ test(
     await old.store.restore('d7993fa5', { exact: true })
 
     const runs = readFileSync(join(bin, 'git.log'), 'utf8').trim().split('\n')
-    for (const line of runs) assert.match(line, /^00 (-c hook\.\S+\.enabled=false )+-c core\.hooksPath=\S+ -c core\.fsmonitor=false /)
+    for (const line of runs)
+      assert.match(line, /^00 (-c hook\.\S+\.enabled=false )+-c core\.hooksPath=\S+ -c core\.fsmonitor=false /)
     const commands = runs.map(line => /^00 (?:-c \S+ )*(stash \S+|restore \S+|\S+)/.exec(line)[1])
     assert.deepEqual(
       new Set(commands),
