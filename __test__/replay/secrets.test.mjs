@@ -93,13 +93,13 @@ test('a secret that the model repeats is stored as a reference, and a replay fil
   assert.equal((await retake(['cassette', 'scan', file])).code, 0)
 
   const env = { DEPLOY_TOKEN: 'from-ci' }
-  const there = await machine(t, { files: files("it's-$x", 'none', 'another-pin') })
+  const there = await machine(t, { files: files("it's-$x", 'spare', 'another-pin') })
   assertPassed(await there.replay(file, 'Deploy.', { flags: ['--show-diff'], env }), 'deployed')
   assert.equal(there.read('out.txt'), "it's-$x\nanother-pin\n")
   assert.equal(there.read('config.txt'), 'password="another-pin"\nfrom-ci\n')
 
   // An update keeps the references, though no rule finds its values, or else refuses.
-  const plain = await machine(t, { files: files('test', 'none', 'another-pin') })
+  const plain = await machine(t, { files: files('test', 'spare', 'another-pin') })
   assertFailed(await plain.replay(file, 'Deploy.', { flags: ['--update'], env }), 1, /too plain/)
   const updating = await machine(t, { files: files('local-9', unused, 'another-pin') })
   assertFailed(await updating.replay(file, 'Deploy.', { flags: ['--update'], env }), 0, /retake: updated/)
@@ -170,11 +170,11 @@ test('any other secret in a tool argument fails the recording at once', async t 
 
 test('a secret is not stored, whether it was said twice or only recognised later', async t => {
   const value = 'Xk29fjq7' + 'LmT4'
-  const files = { '.env': `DB_PASSWORD=${value}\n`, 'word.txt': `${value}\n` }
+  const files = { 'app.conf': `DB_PASSWORD=${value}\n`, 'word.txt': `${value}\n` }
   const runs = [
-    [[bash('cat word.txt'), bash(`true ${value}`), bash('cat .env'), 'done'], []],
+    [[bash('cat word.txt'), bash(`true ${value}`), bash('cat app.conf'), 'done'], []],
     [
-      [bash('cat .env'), { ...bash('true'), text: `I will use ${value}` }, bash(`true ${value}`), 'done'],
+      [bash('cat app.conf'), { ...bash('true'), text: `I will use ${value}` }, bash(`true ${value}`), 'done'],
       ['--ignore', 'DB_PASSWORD=(.*)'],
     ],
   ]

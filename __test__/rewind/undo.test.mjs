@@ -149,6 +149,8 @@ test('a revert does not advise dropping a commit that came after it', async () =
   git(session.cwd, 'init', '-qb', 'main')
   git(session.cwd, 'commit', '--allow-empty', '-qm', 'start')
   await session.turn('Edit', bash('printf 1 > a'))
+  // Its checkpoint shows that the first turn left git where it was.
+  await session.turn('Just a question')
   git(session.cwd, 'commit', '--allow-empty', '-qm', 'mine')
   assert.doesNotMatch((await session.ok('/undo', approve)).text, /git/)
 })

@@ -291,7 +291,9 @@ impl Secrets {
             self.made_up.insert(value.to_owned());
             return Origin::MadeUp;
         } else {
-            self.untraced.insert(value.to_owned());
+            if !is_dummy {
+                self.untraced.insert(value.to_owned());
+            }
             return Origin::Unknown;
         };
         let placeholder = format!("{OPEN}{name}{CLOSE}");
