@@ -7,9 +7,13 @@ use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status};
 
+/// Any program may print `ok` lines without end. Past this many tests, none of the output is taken for TAP.
+const MAX_CASES: usize = 200_000;
+
 #[derive(Default)]
 pub struct Tap {
     cases: Vec<Case>,
+    is_past_limit: bool,
     /// A version line or a plan has been seen. Without one, `ok` may be any program's word.
     is_tap: bool,
     document: Document,
@@ -48,6 +52,15 @@ impl Runner for Tap {
     }
 
     fn read_line(&mut self, line: &str) {
+        if self.cases.len() > MAX_CASES {
+            *self = Self {
+                is_past_limit: true,
+                ..Self::default()
+            };
+        }
+        if self.is_past_limit {
+            return;
+        }
         let text = line.trim_start();
         let indentation = line.len() - text.len();
         if let Some(level) = self.yaml.filter(|&level| indentation >= level || text.is_empty()) {
@@ -259,4 +272,14 @@ fn each_dialect_gives_its_tests() {
             .collect();
         assert_eq!(found.join(", "), expected);
     }
+}
+
+#[test]
+fn endless_results_are_let_go() {
+    let mut tap = Tap::default();
+    tap.read_line("TAP version 13");
+    for number in 0..MAX_CASES + 10 {
+        tap.read_line(&format!("ok {number} - test {number}"));
+    }
+    assert!(tap.cases.is_empty() && !tap.is_tap);
 }
