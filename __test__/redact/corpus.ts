@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { fixtures } from '../support/files.ts'
 import { corpus as moreToolOutput } from './more-tool-output/corpus.ts'
-import { corpus as toolOutput, type Corpus } from './tool-output/corpus.ts'
+import type { Corpus } from './templates.ts'
+import { corpus as toolOutput } from './tool-output/corpus.ts'
 
 export interface Row {
   /** `benign` for a line that must stay as it is. */

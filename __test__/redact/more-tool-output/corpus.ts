@@ -1,14 +1,6 @@
-/**
- * Test corpus for a secret redactor. Exports
- * `corpus(seed: number): { secrets: { name: string; text: string; secret: string }[]; harmless: { name: string; text: string }[] }`.
- * It is model-labelled and was written without sight of the redactor's rules.
- *
- * In the family files, "§name" opens a template and its text follows after a space or a newline.
- * "!{kind}" is the secret, "@{kind}" any other generated value, "$\{" a literal dollar and brace,
- * and a line that starts with "×N " is a listing row, printed N times with fresh values.
- * A template with several secrets gives one case for each; one with none is harmless.
- */
-import { values } from './values.ts'
+// The fourth corpus. It is model-labelled, and the rules are tuned on it.
+import { values } from '../template-values.ts'
+import { fillTemplates, type Corpus } from '../templates.ts'
 import cloud from './cloud.ts'
 import infra from './infra.ts'
 import data from './data.ts'
@@ -16,32 +8,30 @@ import build from './build.ts'
 import http from './http.ts'
 import apps from './apps.ts'
 
-export interface Corpus {
-  secrets: { name: string; text: string; secret: string }[]
-  harmless: { name: string; text: string }[]
+const WORDS =
+  'acorn bishop canyon dolphin ember forest guitar hammer island jasper kitten lemon monkey nickel ocean panda quartz raven sunset tundra violet willow'
+// A "|" splits a vendor prefix in the source and is dropped from the value.
+const FORMATS = {
+  apppw: '<w4> <w4> <w4> <w4>',
+  mailgun: '<h32>-<h8>-<h8>',
+  mnemonic: '<phrase> <phrase> <phrase>',
+  fernet: '<u43>=',
+  nrlicense: '<h36>NR|AL',
+  eckey: 'LS0tLS1CRUdJ|TiBFQyBQUklW<b198>',
+  apple: '<w4>-<w4>-<w4>-<w4>',
+  ecr: 'eyJwYXls|b2FkIjoi<b300>',
+  flask: '<h48>',
+  resend: 'r|e_<a8>_<a24>',
+  linear: 'lin|_api_<a40>',
+  groq: 'gs|k_<a52>',
+  pscale: 'pscale|_pw_<u43>',
+  newrelic: 'NR|AK-<U27>',
+  discord: 'M|T<a24>.G<u5>.<u38>',
+  atlassian: 'ATA|TT3xFfGF0<u171>=<H8>',
+  netlify: 'nf|p_<a36>',
+  supabase: 'sb|p_<h40>',
+  rk: 'rk|_live_51<a97>',
 }
 
-export function corpus(seed: number): Corpus {
-  const make = values(seed)
-  const out: Corpus = { secrets: [], harmless: [] }
-  for (const [family, source] of Object.entries({ cloud, infra, data, build, http, apps })) {
-    for (const block of source.split('\n§').slice(1)) {
-      const cut = block.search(/\s/)
-      const name = `${family}/${block.slice(0, cut)}`
-      const found: string[] = []
-      const text = block
-        .slice(cut + 1)
-        .trimEnd()
-        .replace(/^×(\d+) (.*)$/gm, (_, n: string, row: string) => Array<string>(Number(n)).fill(row).join('\n'))
-        .replaceAll('$\\{', () => '${')
-        .replace(/([!@])\{([A-Za-z]\w*)\}/g, (_, mark: string, kind: string) => {
-          const value = make(kind)
-          if (mark === '!') found.push(value)
-          return value
-        })
-      if (found.length === 0) out.harmless.push({ name, text })
-      found.forEach((secret, i) => out.secrets.push({ name: i ? `${name}#${i + 1}` : name, text, secret }))
-    }
-  }
-  return out
-}
+export const corpus = (seed: number): Corpus =>
+  fillTemplates({ cloud, infra, data, build, http, apps }, values(seed ^ 0x5bd1e995, WORDS.split(' '), FORMATS))

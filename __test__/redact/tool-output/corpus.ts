@@ -1,14 +1,6 @@
-/**
- * Test corpus for a secret redactor. Exports
- * `corpus(seed: number): { secrets: { name: string; text: string; secret: string }[]; harmless: { name: string; text: string }[] }`.
- * It is model-labelled, and the rules are tuned on it.
- *
- * In the family files, "§name" opens a template and its text follows after a space or a newline.
- * "!{kind}" is the secret, "@{kind}" any other generated value, "$\{" a literal dollar and brace,
- * and a line that starts with "×N " is a listing row, printed N times with fresh values.
- * A template with several secrets gives one case for each; one with none is harmless.
- */
-import { values } from './values.ts'
+// The third corpus. It is model-labelled, and the rules are tuned on it.
+import { values } from '../template-values.ts'
+import { fillTemplates, type Corpus } from '../templates.ts'
 import cloud from './cloud.ts'
 import infra from './infra.ts'
 import data from './data.ts'
@@ -16,32 +8,13 @@ import build from './build.ts'
 import http from './http.ts'
 import apps from './apps.ts'
 
-export interface Corpus {
-  secrets: { name: string; text: string; secret: string }[]
-  harmless: { name: string; text: string }[]
+const WORDS =
+  'maple harbor tiger velvet winter copper falcon garden pepper rocket meadow silver walnut dragon summer lantern otter cactus marble thunder biscuit orchid'
+// A "|" splits a vendor prefix in the source and is dropped from the value.
+const FORMATS = {
+  django: '<wild><l28>',
+  brave: 'BS|A<u28>',
 }
 
-export function corpus(seed: number): Corpus {
-  const make = values(seed)
-  const out: Corpus = { secrets: [], harmless: [] }
-  for (const [family, source] of Object.entries({ cloud, infra, data, build, http, apps })) {
-    for (const block of source.split('\n§').slice(1)) {
-      const cut = block.search(/\s/)
-      const name = `${family}/${block.slice(0, cut)}`
-      const found: string[] = []
-      const text = block
-        .slice(cut + 1)
-        .trimEnd()
-        .replace(/^×(\d+) (.*)$/gm, (_, n: string, row: string) => Array<string>(Number(n)).fill(row).join('\n'))
-        .replaceAll('$\\{', () => '${')
-        .replace(/([!@])\{(\w+)\}/g, (_, mark: string, kind: string) => {
-          const value = make(kind)
-          if (mark === '!') found.push(value)
-          return value
-        })
-      if (found.length === 0) out.harmless.push({ name, text })
-      found.forEach((secret, i) => out.secrets.push({ name: i ? `${name}#${i + 1}` : name, text, secret }))
-    }
-  }
-  return out
-}
+export const corpus = (seed: number): Corpus =>
+  fillTemplates({ cloud, infra, data, build, http, apps }, values(seed, WORDS.split(' '), FORMATS))

@@ -1,6 +1,6 @@
 /** Seeded value makers. A kind is a name below, or an alphabet letter and a length (h40). */
-export function values(seed: number): (kind: string) => string {
-  let state = (seed ^ 0x5bd1e995) >>> 0
+export function values(seed: number, words: string[], ownFormats: Record<string, string>): (kind: string) => string {
+  let state = seed >>> 0
   const int = (n: number): number => {
     state = (state + 0x6d2b79f5) >>> 0
     let t = Math.imul(state ^ (state >>> 15), state | 1)
@@ -25,34 +25,11 @@ export function values(seed: number): (kind: string) => string {
   }
   const of = (set: string, n: number): string => Array.from({ length: n }, () => set.charAt(int(set.length))).join('')
   const bytes = (n: number): string => btoa(String.fromCharCode(...Array.from({ length: n }, () => int(256))))
-  const words =
-    'acorn bishop canyon dolphin ember forest guitar hammer island jasper kitten lemon monkey nickel ocean panda quartz raven sunset tundra violet willow'.split(
-      ' ',
-    )
   const word = (): string => words[int(words.length)] ?? ''
   const cap = (): string => word().replace(/^./, c => c.toUpperCase())
   const json = (o: object): string => btoa(JSON.stringify(o)).replace(/=/g, '').replace(/\+/g, '-').replace(/\//g, '_')
   // A "|" splits a vendor prefix in the source and is dropped from the value.
   const formats: Record<string, string> = {
-    apppw: '<w4> <w4> <w4> <w4>',
-    mailgun: '<h32>-<h8>-<h8>',
-    mnemonic: '<phrase> <phrase> <phrase>',
-    fernet: '<u43>=',
-    nrlicense: '<h36>NR|AL',
-    eckey: 'LS0tLS1CRUdJ|TiBFQyBQUklW<b198>',
-    apple: '<w4>-<w4>-<w4>-<w4>',
-    ecr: 'eyJwYXls|b2FkIjoi<b300>',
-    flask: '<h48>',
-    resend: 'r|e_<a8>_<a24>',
-    linear: 'lin|_api_<a40>',
-    groq: 'gs|k_<a52>',
-    pscale: 'pscale|_pw_<u43>',
-    newrelic: 'NR|AK-<U27>',
-    discord: 'M|T<a24>.G<u5>.<u38>',
-    atlassian: 'ATA|TT3xFfGF0<u171>=<H8>',
-    netlify: 'nf|p_<a36>',
-    supabase: 'sb|p_<h40>',
-    rk: 'rk|_live_51<a97>',
     uuid: '<h8>-<h4>-4<h3>-a<h3>-<h12>',
     akid: 'AK|IA<z16>',
     sts: 'IQoJ|b3JpZ2luX2Vj<b210>',
@@ -97,6 +74,7 @@ export function values(seed: number): (kind: string) => string {
     sonar: 'sq|p_<h40>',
     tailscale: 'ts|key-auth-k<a11>CNTRL-<a32>',
     neon: 'np|g_<a12>',
+    ...ownFormats,
   }
   const make = (kind: string): string => {
     const format = formats[kind]
