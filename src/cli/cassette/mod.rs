@@ -149,6 +149,13 @@ fn repair(file: &Path, options: &Options, copy: impl FnOnce(&Path) -> Result<Cop
     Ok(report.answering(!matches!(lock, Leftover::Kept { .. })))
 }
 
+fn scan_verdict(secrets: u64, scanned: &str) -> String {
+    match secrets {
+        0 => format!("OK: no secrets found in {scanned}"),
+        total => format!("{total} possible secret(s) in {scanned}; revoke them and record again"),
+    }
+}
+
 /// `a.cassette.jsonl` gives `a.repaired.cassette.jsonl`.
 fn repaired_name(file: &Path) -> PathBuf {
     let name = file.file_name().unwrap_or_default().to_string_lossy();

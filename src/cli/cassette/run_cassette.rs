@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Copied, Options, Report};
+use super::{Copied, Options, Report, scan_verdict};
 use crate::cancel::Cancel;
 use crate::cassette::lines::Lines;
 use crate::cassette::run::report::{self, Diff, ListedCall, Repair, Scan, Summary};
@@ -179,10 +179,8 @@ pub fn scan(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> 
 }
 
 fn describe_scan(Scan { model_calls, findings }: &Scan) -> impl Iterator<Item = String> {
-    let verdict = match findings.iter().map(|secret| secret.count).sum::<u64>() {
-        0 => format!("OK: no secrets found in {model_calls} model call(s)"),
-        total => format!("{total} possible secret(s) in {model_calls} model call(s); revoke them and record again"),
-    };
+    let total = findings.iter().map(|secret| secret.count).sum();
+    let verdict = scan_verdict(total, &format!("{model_calls} model call(s)"));
     let places = findings
         .iter()
         .map(|it| format!("line {}  {}  {} x{}", it.line, it.field, it.rule, it.count));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Copied, Options, Report};
+use super::{Copied, Options, Report, scan_verdict};
 use crate::cancel::Cancel;
 use crate::cassette::errors::invalid;
 use crate::cassette::lines::Lines;
@@ -240,10 +240,8 @@ pub fn scan(lines: Lines, options: &Options, cancel: &Cancel) -> Result<Report> 
 }
 
 fn describe_scan(Scan { interactions, findings }: &Scan) -> impl Iterator<Item = String> {
-    let verdict = match findings.iter().map(|secret| secret.count).sum::<u64>() {
-        0 => format!("OK: no secrets found in {interactions} interaction(s)"),
-        total => format!("{total} possible secret(s) in {interactions} interaction(s); revoke them and record again"),
-    };
+    let total = findings.iter().map(|secret| secret.count).sum();
+    let verdict = scan_verdict(total, &format!("{interactions} interaction(s)"));
     let places = findings.iter().map(|secret| {
         let record = secret
             .sequence
