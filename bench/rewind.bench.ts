@@ -181,7 +181,7 @@ async function hostCaptureMs(root: string): Promise<Record<'ours' | 'shadow', nu
   const store = new Store({ root, snapshotDir: tempDir() })
   const capture = { label: { kind: 'mutation' } } as const
   const inHost = async (): Promise<unknown> =>
-    (await store.call('captureInHost', { capture, look: 'changes' })).captured.tree
+    (await store.call('captureInHost', { capture, look: { waitedMs: 0 } })).captured.tree
   const shadow = shadowGit(root)
   // Its own first capture would write half a million loose objects.
   shadow.copyRepository()

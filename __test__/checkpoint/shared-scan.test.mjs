@@ -9,9 +9,9 @@ test('a queued checkpoint does not share a scan that a restore with no guard has
   const store = new Store({ root, snapshotDir: tempDir(), settings: () => ({ verifyByHash: true }) })
   const capture = async look =>
     (await store.call('captureInHost', { capture: { label: { kind: 'mutation' } }, look })).captured
-  const first = await capture('changes')
+  const first = await capture({ waitedMs: 0 })
   writeFiles(root, { f0: 'new' })
-  assert.notEqual((await capture('changes')).tree, first.tree)
+  assert.notEqual((await capture({ waitedMs: 0 })).tree, first.tree)
   await store.call('restore', { id: first.id, selection: {}, options: { guard: 'off' } })
-  assert.equal((await capture({ queued: { waitedMs: 60_000 } })).tree, first.tree)
+  assert.equal((await capture({ waitedMs: 60_000 })).tree, first.tree)
 })

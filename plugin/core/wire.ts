@@ -746,7 +746,12 @@ export type LogRequest = Defaulted<{
 /**
  * How the running host looks at the files.
  */
-export type Look = 'everything' | 'changes' | { queued: { waitedMs: number } }
+export type Look = {
+  /**
+   * How long ago the request fell due. A folder that another scan has listed since need not be listed again.
+   */
+  waitedMs: number
+}
 
 /**
  * Where and when the host runs, as the host sees it.

@@ -22,7 +22,7 @@ export interface CheckpointerServices {
 interface CaptureRequest extends Label {
   paths?: string[]
   signal?: AbortSignal | undefined
-  /** Of an automatic capture: when it joined the queue. A scan that was under way then may serve it. */
+  /** Of an automatic capture: when it joined the queue. What a scan has seen since then serves it. */
   queuedAt?: number
 }
 
@@ -171,7 +171,7 @@ export class Checkpointer {
       const callId = this.hasDroppedScan ? undefined : call.callId
       const signal = AbortSignal.any([stop.signal, this.services.lifetime])
       try {
-        await store.call('settle', { id, callId, look: 'changes' }, { signal })
+        await store.call('settle', { id, callId, look: { waitedMs: 0 } }, { signal })
         this.hasDroppedScan = false
       } catch (error) {
         if (!stop.signal.aborted) throw error
@@ -246,7 +246,7 @@ export class Checkpointer {
     const captured = await withStatusLine('checkpoint', async onProgress => {
       // One that is asked for may come between turns, when nothing would release the watches.
       if (queuedAt === undefined) return store.call('capture', capture, { signal: stopped, onProgress })
-      const look = { queued: { waitedMs: Math.floor(performance.now() - queuedAt) } }
+      const look = { waitedMs: Math.floor(performance.now() - queuedAt) }
       const reply = await store.call('captureInHost', { capture, look }, { signal: stopped, onProgress })
       this.isScanSlow = reply.isScanSlow
       return reply.captured

@@ -32,16 +32,14 @@ pub struct CaptureRequest {
 }
 
 impl CaptureRequest {
-    /// The states that people return to rely on no shortcut.
+    /// The states that people return to rely on no watcher.
     fn limit(&self, look: Look) -> Look {
-        let is_turn_start = self.label.kind == Some(Kind::Auto) && self.label.step.is_none_or(|step| step == 1);
-        match (self.label.kind, look) {
-            (None | Some(Kind::Manual | Kind::Guard), _) => Look::Everything,
-            _ if is_turn_start => Look::Everything,
-            // An earlier scan may have left these paths out.
-            (_, Look::Queued { .. }) if !self.paths.is_empty() => Look::Changes,
-            _ => look,
-        }
+        let is_thorough = match self.label.kind {
+            None | Some(Kind::Manual | Kind::Guard) => true,
+            Some(Kind::Auto) => self.label.step.is_none_or(|step| step == 1),
+            Some(_) => false,
+        };
+        Look { is_thorough, ..look }
     }
 }
 

@@ -1,14 +1,16 @@
 //! Tells a walk which folders it may pass by, and takes down what the next walk needs to know of the others.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use super::Listing;
+use super::known::{Known, Visit};
 use super::rules::Ignores;
 use super::tracked::{Repository, Tracked};
-use crate::checkpoint::tree::{SkipReason, Tree};
+use crate::checkpoint::tree::SkipReason;
 use crate::fs::{Folder, RelPath, Stat, WatchId, Watches};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,9 +38,11 @@ pub struct Surroundings {
     tracked: Option<u128>,
 }
 
-/// What a walk has found out about a watched folder.
+/// What a guided walk has found out about a folder.
 pub struct Walked {
-    pub watch: WatchId,
+    pub watch: Option<WatchId>,
+    /// Nothing in the folder was looked at before this.
+    pub began: Instant,
     surroundings: Surroundings,
     /// Something directly in it can change without an event.
     pub may_change_unannounced: bool,
@@ -77,27 +81,10 @@ impl Notebook {
     }
 }
 
-/// A folder as it was last walked and stored.
-pub struct Visit {
-    pub walked: Walked,
-    /// In outline.
-    pub tree: Arc<Tree>,
-    /// The sorted names of the folders in it that are held.
-    pub folders: Vec<Vec<u8>>,
-}
-
-/// What the scans so far have left.
-#[derive(Default)]
-pub struct Known {
-    pub visits: HashMap<RelPath, Visit>,
-    pub tracked: HashMap<RelPath, Tracked>,
-    pub has_git_failed: bool,
-}
-
 pub struct Guide<'a> {
-    watches: &'a Watches,
+    watches: Option<&'a Watches>,
     known: &'a Known,
-    /// The folders to look at again, with all their ancestors. `None` for every folder.
+    /// With all their ancestors.
     stale: Option<HashSet<RelPath>>,
     scan_start: Stat,
     added: Mutex<Vec<WatchId>>,
@@ -105,11 +92,12 @@ pub struct Guide<'a> {
 }
 
 impl<'a> Guide<'a> {
-    pub fn new(watches: &'a Watches, known: &'a Known, stale: Option<HashSet<RelPath>>, scan_start: Stat) -> Self {
+    /// `stale` names the folders to look at again, or is `None` for every folder.
+    pub fn new(watches: Option<&'a Watches>, known: &'a Known, stale: Option<Vec<RelPath>>, scan_start: Stat) -> Self {
         Self {
             watches,
             known,
-            stale,
+            stale: stale.map(with_ancestors),
             scan_start,
             added: Mutex::default(),
             has_failed: AtomicBool::new(false),
@@ -151,23 +139,28 @@ impl<'a> Guide<'a> {
     }
 
     /// Call it before the folder is listed. Once one folder cannot be watched, no more are.
-    pub fn watch(&self, folder: &Folder, surroundings: Surroundings) -> Option<Notebook> {
-        if self.has_failed.load(Relaxed) {
-            return None;
+    pub fn begin(&self, folder: &Folder, surroundings: Surroundings) -> Notebook {
+        let watch = self
+            .watches
+            .filter(|_| !self.has_failed.load(Relaxed))
+            .and_then(|watches| watches.add(folder));
+        match watch {
+            Some(watch) => self.added.lock().unwrap_or_else(PoisonError::into_inner).push(watch),
+            None => self.has_failed.store(true, Relaxed),
         }
-        let Some(watch) = self.watches.add(folder) else {
-            self.has_failed.store(true, Relaxed);
-            return None;
-        };
-        self.added.lock().unwrap_or_else(PoisonError::into_inner).push(watch);
-        Some(Notebook(Mutex::new(Walked {
+        Notebook(Mutex::new(Walked {
             watch,
+            began: Instant::now(),
             surroundings,
             may_change_unannounced: false,
             depends_on_git: false,
             entries: 0,
             bytes: 0,
-        })))
+        }))
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watches.is_some()
     }
 
     /// The watches of the folders that the walk opened. `None` if one of them has none.
@@ -175,4 +168,14 @@ impl<'a> Guide<'a> {
         let added = self.added.into_inner().unwrap_or_else(PoisonError::into_inner);
         (!self.has_failed.into_inner()).then_some(added)
     }
+}
+
+fn with_ancestors(folders: Vec<RelPath>) -> HashSet<RelPath> {
+    let mut all = HashSet::new();
+    for mut folder in folders {
+        while all.insert(folder.clone()) {
+            folder = folder.split().0;
+        }
+    }
+    all
 }

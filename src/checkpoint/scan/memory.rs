@@ -9,8 +9,10 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::cache::{FOLDERS, Row};
+use super::guide::Guide;
+use super::known::Known;
 use super::watcher::Watcher;
-use super::{Outline, Reach, store_files_in_outline};
+use super::{Outline, Reach, Scan, open_root};
 use crate::checkpoint::store::Store;
 use crate::checkpoint::{Settings, Workspace};
 use crate::error::Result;
@@ -19,24 +21,21 @@ use crate::fs::{RelPath, Watches};
 /// With fewer files a whole scan takes a few milliseconds, which is worth no shortcut.
 const FILES_OF_LARGE_WORKSPACE: u64 = 2000;
 
-/// A scan that began longer than this before a request was made may have passed a file that a person then edited.
-const MAX_HEAD_START: Duration = Duration::from_millis(500);
+/// A request that has waited longer than this behind other work since the last scan shares nothing with that scan.
+const MAX_PAUSE: Duration = Duration::from_millis(500);
 
 /// By `snapshotDir` and root.
 static MEMORIES: Mutex<BTreeMap<(PathBuf, PathBuf), Memory>> = Mutex::new(BTreeMap::new());
 
 /// How the running host looks at the files.
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub enum Look {
-    /// At every folder.
-    Everything,
-    /// At the folders that have changed, if a watcher knows them.
-    Changes,
-    /// As `changes`. But with no watcher, a scan will do that began just before this request was made, and ended
-    /// while it was waiting.
-    #[serde(rename_all = "camelCase")]
-    Queued { waited_ms: u64 },
+pub struct Look {
+    /// How long ago the request fell due. A folder that another scan has listed since need not be listed again.
+    pub waited_ms: u64,
+    /// A watcher's word is not enough.
+    #[serde(skip)]
+    pub is_thorough: bool,
 }
 
 /// All that a tree depends on, besides the files and the named paths.
@@ -48,17 +47,18 @@ struct Terms {
     leftover: Option<Vec<u8>>,
 }
 
-struct LastScan {
+pub(super) struct LastScan {
     outline: Outline,
     terms: Terms,
-    began: Instant,
-    ended: Instant,
+    pub ended: Instant,
+    /// Empty while a watcher has it.
+    pub known: Known,
 }
 
 #[derive(Default)]
 pub struct Memory {
     pub(super) is_large: bool,
-    last: Option<LastScan>,
+    pub(super) last: Option<LastScan>,
     pub(super) watcher: Option<Watcher>,
     /// Watching has failed, and is not tried again before the next look at everything.
     is_unwatchable: bool,
@@ -108,39 +108,49 @@ impl Memory {
             Some(last) if last.terms == terms && is_newest_in(store, &last.outline)? => Some(last),
             _ => None,
         };
-        if let (Some(recent), Look::Queued { waited_ms }) = (&last, look)
-            && self.is_large
-            && self.watcher.is_none()
-            && recent.ended.elapsed() < Duration::from_millis(waited_ms)
-            && recent.began.elapsed() < Duration::from_millis(waited_ms) + MAX_HEAD_START
-        {
-            let outline = recent.outline.clone();
-            self.last = last;
-            return Ok(outline);
-        }
-
-        let began = Instant::now();
-        let is_thorough = matches!(look, Look::Everything);
-        if is_thorough {
-            self.is_unwatchable = false;
-        }
-        let outline = match self.take_watcher(workspace) {
-            Some(mut watcher) => {
-                let outline = watcher.scan(workspace, store, reach, last.is_some() && !is_thorough)?;
-                self.is_unwatchable = watcher.has_failed;
-                self.watcher = (!watcher.has_failed).then_some(watcher);
-                outline
-            }
-            None => store_files_in_outline(workspace, store, reach)?,
+        let due = Instant::now().checked_sub(Duration::from_millis(look.waited_ms));
+        let recent = last
+            .as_ref()
+            .filter(|last| self.is_large && last.ended.elapsed() < MAX_PAUSE);
+        let passed = recent.zip(due).and_then(|(last, due)| last.known.listed_before(due));
+        let (outline, known) = match (last, passed) {
+            (Some(last), Some(passed)) => catch_up(workspace, store, reach, last, passed)?,
+            (last, _) => self.scan_anew(workspace, store, reach, look, last.is_some())?,
         };
         self.is_large = outline.tree.files >= FILES_OF_LARGE_WORKSPACE;
         self.last = Some(LastScan {
             outline: outline.clone(),
             terms,
-            began,
             ended: Instant::now(),
+            known,
         });
         Ok(outline)
+    }
+
+    fn scan_anew(
+        &mut self,
+        workspace: &Workspace,
+        store: &Store,
+        reach: Reach,
+        look: Look,
+        does_last_stand: bool,
+    ) -> Result<(Outline, Known)> {
+        if look.is_thorough {
+            self.is_unwatchable = false;
+        }
+        let Some(mut watcher) = self.take_watcher(workspace) else {
+            let mut known = Known::default();
+            let named = store.named()?;
+            known.replace_named(&named);
+            return scan_unwatched(workspace, store, reach, &named, known, None);
+        };
+        let outline = watcher.scan(workspace, store, reach, does_last_stand && !look.is_thorough)?;
+        self.is_unwatchable = watcher.has_failed;
+        if watcher.has_failed {
+            return Ok((outline, watcher.known));
+        }
+        self.watcher = Some(watcher);
+        Ok((outline, Known::default()))
     }
 
     fn take_watcher(&mut self, workspace: &Workspace) -> Option<Watcher> {
@@ -150,6 +160,39 @@ impl Memory {
         }
         running.or_else(|| Watches::start().map(Watcher::new))
     }
+}
+
+/// For a request that fell due during the last scan, and has waited for the rest of it. Walking the folders that it had
+/// `passed` by then takes as long as it had run, so the request waits for one scan in all.
+fn catch_up(
+    workspace: &Workspace,
+    store: &Store,
+    reach: Reach,
+    LastScan { outline, mut known, .. }: LastScan,
+    mut passed: Vec<RelPath>,
+) -> Result<(Outline, Known)> {
+    let named = store.named()?;
+    passed.extend(known.replace_named(&named));
+    if passed.is_empty() {
+        return Ok((outline, known));
+    }
+    scan_unwatched(workspace, store, reach, &named, known, Some(passed))
+}
+
+fn scan_unwatched(
+    workspace: &Workspace,
+    store: &Store,
+    reach: Reach,
+    named: &[Vec<u8>],
+    mut known: Known,
+    stale: Option<Vec<RelPath>>,
+) -> Result<(Outline, Known)> {
+    let (root, start) = (open_root(workspace)?, store.clock()?);
+    let guide = Guide::new(None, &known, stale, start);
+    let (tree, mut notes) = Scan::guided(workspace, reach, named, &guide)?.run(&root, store, start)?;
+    known.learn(store, &mut notes)?;
+    let warnings = notes.warnings;
+    Ok((Outline { tree, warnings }, known))
 }
 
 /// Whether the store holds all of this tree, and no scan has seen another since. The cache's row for the root tells

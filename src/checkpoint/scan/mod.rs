@@ -5,15 +5,16 @@ mod coverage;
 mod databases;
 mod evidence;
 mod guide;
+mod known;
 mod memory;
 mod read;
 mod rules;
+#[cfg(all(test, target_os = "linux"))]
+mod shortcut_tests;
 mod tally;
 mod tracked;
 mod walk;
 mod watcher;
-#[cfg(all(test, target_os = "linux"))]
-mod watcher_tests;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -24,7 +25,8 @@ use rayon::prelude::*;
 pub use self::cache::CachedTimes;
 use self::cache::{FOLDERS, KnownTree, Row, is_settled};
 pub use self::coverage::Coverage;
-use self::guide::{FileId, Guide, Visit, Walked};
+use self::guide::{FileId, Guide, Walked};
+use self::known::Visit;
 pub use self::memory::{Look, Memory};
 use self::read::Sealer;
 use self::rules::Excludes;
@@ -81,7 +83,7 @@ struct Listing {
     /// Why it would have been skipped, had it not held an exempt path.
     hidden: Option<SkipReason>,
     id: FileId,
-    /// Present if it is watched.
+    /// Present in a guided scan.
     walked: Option<Walked>,
 }
 
@@ -117,7 +119,7 @@ struct Notes {
     warnings: Vec<Warning>,
     /// A repository's folder, what it tracks, and whether the store's cache has that.
     tracked: Vec<(RelPath, Tracked, bool)>,
-    /// For the watcher.
+    /// Of a guided scan.
     visits: Vec<(RelPath, Visit)>,
     hard_linked: Vec<Stat>,
 }
@@ -138,11 +140,21 @@ impl<'a> Scan<'a> {
         })
     }
 
+    fn guided(workspace: &'a Workspace, reach: Reach<'a>, named: &[Vec<u8>], guide: &'a Guide) -> Result<Self> {
+        Ok(Self {
+            guide: Some(guide),
+            keeps_outlines: true,
+            ..Self::new(workspace, reach, named)?
+        })
+    }
+
     fn cached_row(&self, folder: &RelPath) -> Result<Option<Cow<'_, [u8]>>> {
         Ok(match (&self.folders, self.cache) {
             (Some(rows), _) => rows.get(folder.as_bytes()).map(|row| Cow::Borrowed(&row[..])),
-            (None, Some(store)) => store.cached(FOLDERS, folder.as_bytes())?.map(Cow::Owned),
-            (None, None) => None,
+            (None, Some(store)) if !self.workspace.settings.verify_by_hash => {
+                store.cached(FOLDERS, folder.as_bytes())?.map(Cow::Owned)
+            }
+            (None, _) => None,
         })
     }
 

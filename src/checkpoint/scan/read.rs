@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::databases::header_of;
-use super::guide::Visit;
+use super::known::Visit;
 use super::walk::skip_for;
 use super::{Item, Listing, Scan, map_all};
 use crate::checkpoint::database::{self, Header, SMALLEST_PAGE};

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::cache::Row;
 use super::evidence::{Contents, is_history_name};
-use super::guide::{FileId, Notebook, Surroundings, Walked};
+use super::guide::{FileId, Guide, Notebook, Surroundings, Walked};
 use super::rules::{Ignores, is_being_recorded};
 use super::tracked::Repository;
 use super::{Item, Listing, Scan, map_all};
@@ -36,7 +36,7 @@ struct Context<'a> {
     hidden: Option<SkipReason>,
     target: Option<&'a Tree>,
     depth: usize,
-    /// Present if this folder is watched.
+    /// Present in a guided scan.
     notebook: Option<Notebook>,
 }
 
@@ -64,9 +64,7 @@ impl Scan<'_> {
         let root = &self.workspace.root;
         let mut context = Context {
             target: self.reach.target,
-            notebook: self
-                .guide
-                .and_then(|guide| guide.watch(folder, Surroundings::default())),
+            notebook: self.guide.map(|guide| guide.begin(folder, Surroundings::default())),
             ..Context::default()
         };
         if let Some(top) = root.ancestors().skip(1).find(|above| above.join(".git").exists()) {
@@ -197,7 +195,7 @@ impl Scan<'_> {
         }
         let opened = parent.child(name).and_then(|folder| {
             // The watch comes first, so that whatever the listing misses causes an event.
-            let notebook = self.guide.and_then(|guide| guide.watch(&folder, surroundings));
+            let notebook = self.guide.map(|guide| guide.begin(&folder, surroundings));
             Ok((sorted_names(&folder)?, folder, notebook))
         });
         let (names, folder, notebook) = match opened {
@@ -256,7 +254,7 @@ impl Scan<'_> {
             Ok(stat) => stat,
             Err(cause) => return self.unseen(&path(), cause, FileKind::File),
         };
-        if stat.links > 1 && stat.kind != FileKind::Folder && self.guide.is_some() {
+        if stat.links > 1 && stat.kind != FileKind::Folder && self.guide.is_some_and(Guide::is_watching) {
             // A write is announced only to the folder whose name for the file was used.
             context.note(Walked::changes_unannounced);
             self.note(|notes| notes.hard_linked.push(stat));

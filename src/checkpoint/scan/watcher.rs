@@ -13,9 +13,10 @@ use std::io::ErrorKind;
 use std::mem::take;
 use std::path::Path;
 
-use super::cache::{FOLDERS, is_settled};
-use super::guide::{FileId, Guide, Known, Visit};
-use super::{Outline, Reach, Scan, open_root};
+use super::cache::is_settled;
+use super::guide::{FileId, Guide};
+use super::known::Known;
+use super::{Notes, Outline, Reach, Scan, open_root};
 use crate::checkpoint::Workspace;
 use crate::checkpoint::store::Store;
 use crate::error::Result;
@@ -29,7 +30,7 @@ const OPEN_AT_ONCE: usize = 32;
 
 pub struct Watcher {
     watches: Watches,
-    known: Known,
+    pub known: Known,
     paths: HashMap<WatchId, RelPath>,
     /// The folders that every scan walks.
     unannounced: Vec<RelPath>,
@@ -37,7 +38,6 @@ pub struct Watcher {
     open_files: HashSet<RelPath>,
     /// Files with several names, all of whose folders are in `unannounced`.
     hard_linked: HashSet<FileId>,
-    named: HashSet<Vec<u8>>,
     mounts: Option<Vec<Mount>>,
     /// Some folder has no watch, so this watcher is of no further use.
     pub has_failed: bool,
@@ -55,7 +55,6 @@ impl Watcher {
             unannounced: Vec::new(),
             open_files: HashSet::new(),
             hard_linked: HashSet::new(),
-            named: HashSet::new(),
             mounts: None,
             has_failed: false,
             #[cfg(all(test, target_os = "linux"))]
@@ -72,16 +71,8 @@ impl Watcher {
     pub fn scan(&mut self, workspace: &Workspace, store: &Store, reach: Reach, may_spare: bool) -> Result<Outline> {
         let (root, named, start) = (open_root(workspace)?, store.named()?, store.clock()?);
         let changed = self.changed_folders(&root, &workspace.root, &named);
-        let guide = Guide::new(
-            &self.watches,
-            &self.known,
-            changed.filter(|_| may_spare).map(with_ancestors),
-            start,
-        );
-        let mut scan = Scan::new(workspace, reach, &named)?;
-        scan.guide = Some(&guide);
-        scan.keeps_outlines = true;
-        let (tree, notes) = scan.run(&root, store, start)?;
+        let guide = Guide::new(Some(&self.watches), &self.known, changed.filter(|_| may_spare), start);
+        let (tree, mut notes) = Scan::guided(workspace, reach, &named, &guide)?.run(&root, store, start)?;
 
         // Making a hard link is not announced to the folder of the file's first name, which could be any.
         let is_known = |file: &Stat| self.hard_linked.contains(&FileId::of(file));
@@ -93,14 +84,9 @@ impl Watcher {
             .filter(|file| is_known(file) || is_settled(file, &start));
         self.hard_linked = found_under_all_names.map(FileId::of).collect();
         let is_whole = !guide.spares_folders();
-        match guide.into_watches() {
-            Some(added) => self.remember(store, notes.visits, added)?,
-            None => self.has_failed = true,
-        }
-        self.known.has_git_failed = !notes.warnings.is_empty();
-        for (folder, tracked, _) in notes.tracked {
-            self.known.tracked.insert(folder, tracked);
-        }
+        let added = guide.into_watches();
+        self.has_failed |= added.is_none();
+        self.remember(store, &mut notes, added.unwrap_or_default())?;
         if has_missed_link {
             return self.scan(workspace, store, reach, false);
         }
@@ -122,14 +108,8 @@ impl Watcher {
         // After the search for writers, so that one who has left during it is known by the event of that.
         let announced = self.watches.take_changed();
 
-        let named: HashSet<_> = named.iter().cloned().collect();
         let mut folders = take(&mut self.unannounced);
-        folders.extend(
-            named
-                .symmetric_difference(&self.named)
-                .filter_map(|path| RelPath::parse(path)),
-        );
-        self.named = named;
+        folders.extend(self.known.replace_named(named));
 
         let earlier_mounts = std::mem::replace(&mut self.mounts, mounts_around(root_path));
         let mounts = self.mounts.as_ref().filter(|_| self.mounts == earlier_mounts)?;
@@ -155,11 +135,11 @@ impl Watcher {
             let mut opened = Vec::new();
             for path in batch {
                 let (folder, name) = path.split();
-                let Some(visit) = self.known.visits.get(&folder) else {
+                let Some(watch) = self.known.visits.get(&folder).and_then(|visit| visit.walked.watch) else {
                     continue;
                 };
                 match root.descend(&folder).and_then(|folder| open_if_plain(&folder, name)) {
-                    Ok(file) => opened.push((path, file, (visit.walked.watch, name))),
+                    Ok(file) => opened.push((path, file, (watch, name))),
                     Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::InvalidInput) => {}
                     Err(_) => drop(self.open_files.insert(path.clone())),
                 }
@@ -174,51 +154,36 @@ impl Watcher {
         }
     }
 
-    /// Replaces the earlier visits, forgets the folders that are no longer held, and releases the watches left over.
-    fn remember(&mut self, store: &Store, visits: Vec<(RelPath, Visit)>, mut watches: Vec<WatchId>) -> Result<()> {
+    /// Takes in a scan that has set `watches`, and releases those that no folder needs any more.
+    fn remember(&mut self, store: &Store, notes: &mut Notes, mut watches: Vec<WatchId>) -> Result<()> {
         #[cfg(all(test, target_os = "linux"))]
         {
-            self.walked = visits.len();
+            self.walked = notes.visits.len();
         }
-        let mut gone = Vec::new();
-        for (path, visit) in &visits {
-            let Some(earlier) = self.forget(path, &mut watches) else {
-                continue;
-            };
-            let missing = earlier
-                .folders
-                .iter()
-                .filter(|name| visit.folders.binary_search(name).is_err());
-            gone.extend(missing.map(|name| path.join(name)));
-        }
-        while let Some(path) = gone.pop() {
-            store.forget_cached(FOLDERS, path.as_bytes())?;
-            self.known.tracked.remove(&path);
-            if let Some(earlier) = self.forget(&path, &mut watches) {
-                gone.extend(earlier.folders.iter().map(|name| path.join(name)));
-            }
-        }
-        for (path, visit) in visits {
+        let mut watched = Vec::new();
+        for (path, visit) in &notes.visits {
+            watched.extend(visit.walked.watch.map(|watch| (watch, path.clone())));
             if visit.walked.may_change_unannounced {
                 self.unannounced.push(path.clone());
             }
+        }
+        for watch in self
+            .known
+            .learn(store, notes)?
+            .iter()
+            .filter_map(|visit| visit.walked.watch)
+        {
+            self.paths.remove(&watch);
+            watches.push(watch);
+        }
+        for (watch, path) in watched {
             // A folder that is mounted twice, or was moved during the walk, has one watch for two paths.
-            if self.paths.insert(visit.walked.watch, path.clone()).is_some() {
-                self.has_failed = true;
-            }
-            self.known.visits.insert(path, visit);
+            self.has_failed |= self.paths.insert(watch, path).is_some();
         }
         for watch in watches.into_iter().filter(|watch| !self.paths.contains_key(watch)) {
             self.watches.remove(watch);
         }
         Ok(())
-    }
-
-    fn forget(&mut self, path: &RelPath, watches: &mut Vec<WatchId>) -> Option<Visit> {
-        let visit = self.known.visits.remove(path)?;
-        self.paths.remove(&visit.walked.watch);
-        watches.push(visit.walked.watch);
-        Some(visit)
     }
 }
 
@@ -228,14 +193,4 @@ fn open_if_plain(folder: &Folder, name: &[u8]) -> std::io::Result<File> {
         return Err(ErrorKind::InvalidInput.into());
     }
     Ok(folder.open_file(name)?.0)
-}
-
-fn with_ancestors(folders: Vec<RelPath>) -> HashSet<RelPath> {
-    let mut all = HashSet::new();
-    for mut folder in folders {
-        while all.insert(folder.clone()) {
-            folder = folder.split().0;
-        }
-    }
-    all
 }

@@ -1,11 +1,13 @@
-//! A watched scan must give the very tree that a whole scan gives.
+//! A scan that passes folders by must give the very tree that a whole scan gives.
 
+use std::collections::HashMap;
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::Write;
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use tempfile::TempDir;
@@ -19,6 +21,18 @@ use crate::checkpoint::{Settings, Workspace};
 use crate::fs::{Folder, RelPath, Watches};
 
 const MAX_FILE_BYTES: usize = 200;
+const CHANGES: Look = Look {
+    waited_ms: 0,
+    is_thorough: false,
+};
+const EVERYTHING: Look = Look {
+    is_thorough: true,
+    ..CHANGES
+};
+const LONG_DUE: Look = Look {
+    waited_ms: 30_000,
+    ..CHANGES
+};
 
 /// The first byte of a file, in shared memory. The file itself is closed.
 struct Mapping(*mut u8);
@@ -105,13 +119,15 @@ impl Rig {
             store.tree(outline.tree.digest)?;
             store.commit().map(|()| outline)
         });
+        // However slow the machine, the next look follows at once.
+        self.memory.last.as_mut().unwrap().ended += Duration::from_secs(60);
         scan.unwrap()
     }
 
     /// Returns how many folders the watched scan walked.
     #[track_caller]
     fn check(&mut self, what: &str) -> usize {
-        let watched = self.look(Look::Changes).tree;
+        let watched = self.look(CHANGES).tree;
         let whole = self
             .reference
             .with_store(|store| Ok(store_files(&self.reference, store, Reach::default())?.tree));
@@ -180,6 +196,14 @@ struct Editor {
 }
 
 impl Editor {
+    fn new(seed: u64) -> Self {
+        Self {
+            random: Rng::with_seed(seed),
+            mappings: Vec::new(),
+            links: Vec::new(),
+        }
+    }
+
     /// Returns what it did. An action may fail, as when a name is taken.
     fn act(&mut self, rig: &mut Rig) -> String {
         let (mut files, mut folders) = (Vec::new(), Vec::new());
@@ -216,7 +240,7 @@ impl Editor {
                 if fs::hard_link(&file, &new_file).is_ok() {
                     put(&new_file, &text);
                     if !is_watched {
-                        rig.look(Look::Everything);
+                        rig.look(EVERYTHING);
                     } else if random.bool() {
                         fs::remove_file(&new_file).unwrap();
                     }
@@ -226,7 +250,7 @@ impl Editor {
             9 => {
                 let link = rig.temp.path().join(&text);
                 self.links.extend(fs::hard_link(&file, &link).map(|()| link));
-                rig.look(Look::Everything);
+                rig.look(EVERYTHING);
             }
             10 => self.links.iter().for_each(|link| put(link, &text)),
             11 if file.is_file() => self.mappings.push(Mapping::of(&file)),
@@ -259,11 +283,7 @@ fn a_watched_scan_equals_a_whole_one_under_random_changes() {
     for seed in 0..seeds {
         let Some(mut rig) = Rig::new() else { return };
         git(&rig.root, &["init", "-q"]);
-        let mut editor = Editor {
-            random: Rng::with_seed(seed),
-            mappings: Vec::new(),
-            links: Vec::new(),
-        };
+        let mut editor = Editor::new(seed);
         let (mut story, mut spared) = (format!("seed {seed}\n"), 0);
         for _ in 0..40 {
             for _ in 0..editor.random.usize(1..5) {
@@ -283,7 +303,7 @@ fn one_edit_walks_only_the_folders_on_its_way() {
     assert_eq!([rig.check("at first"), rig.check("after reading")], [13, 1]);
     put(&rig.root.join("b/c/x"), "edited");
     assert_eq!([rig.check("an edit"), rig.check("no edit")], [3, 1]);
-    rig.look(Look::Everything);
+    rig.look(EVERYTHING);
     assert_eq!(rig.memory.watcher.as_ref().unwrap().walked, 13);
 }
 
@@ -323,17 +343,79 @@ fn a_burst_that_overflows_the_queue_loses_nothing() {
 fn without_watches_to_spare_a_queued_capture_shares_only_a_scan_that_it_waited_for() {
     let Some(mut rig) = Rig::new() else { return };
     rig.memory.watcher = Some(Watcher::new(Watches::start().unwrap().with_allowance(5)));
-    let first = rig.look(Look::Changes).tree.digest;
+    let first = rig.look(CHANGES).tree.digest;
     assert!(rig.memory.watcher.is_none());
     put(&rig.root.join("c/c/x"), "edited");
-    assert_eq!(rig.look(Look::Queued { waited_ms: u64::MAX }).tree.digest, first);
-    let second = rig.look(Look::Queued { waited_ms: 0 }).tree.digest;
+    assert_eq!(rig.look(LONG_DUE).tree.digest, first);
+    let second = rig.look(CHANGES).tree.digest;
     assert_eq!(rig.changes(first, second), ["c/c/x"]);
 
     // Another process has seen a later state, which the history must not follow with an earlier one.
     put(&rig.root.join("a/a/x"), "edited");
     let third = rig.watched.pin_workspace().unwrap().tree;
-    assert_eq!(rig.look(Look::Queued { waited_ms: u64::MAX }).tree.digest, third);
+    assert_eq!(rig.look(LONG_DUE).tree.digest, third);
+}
+
+/// What a look at each folder's own entries shows.
+fn listings(root: &Path) -> HashMap<PathBuf, Vec<String>> {
+    let mut folders = Vec::new();
+    list(root, &mut Vec::new(), &mut folders);
+    let describe = |entry: std::io::Result<fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        let stat = path.symlink_metadata().unwrap();
+        format!("{:?}", (&path, stat.ino(), stat.ctime_nsec(), fs::read(&path).ok()))
+    };
+    let listing = |folder: PathBuf| (folder.clone(), fs::read_dir(folder).unwrap().map(describe).collect());
+    folders.into_iter().map(listing).collect()
+}
+
+/// The last scan is made to look as if it had passed only the root and the changed folders when the capture fell due.
+#[test]
+fn catching_up_with_a_scan_equals_a_whole_one_under_random_changes() {
+    for seed in 0..3 {
+        let Some(mut rig) = Rig::new() else { return };
+        git(&rig.root, &["init", "-q"]);
+        let mut editor = Editor::new(seed);
+        let (mut story, mut spared) = (format!("seed {seed}\n"), 0);
+        for _ in 0..40 {
+            rig.memory = Memory::default();
+            rig.memory.watcher = Some(Watcher::new(Watches::start().unwrap().with_allowance(0)));
+            rig.look(CHANGES);
+            let before = listings(&rig.root);
+            story += &editor.act(&mut rig);
+            let after = listings(&rig.root);
+            let later = Instant::now() + Duration::from_secs(60);
+            for (path, visit) in &mut rig.memory.last.as_mut().unwrap().known.visits {
+                let folder = rig.root.join(path.native());
+                if !path.is_root() && before.get(&folder) == after.get(&folder) {
+                    visit.walked.began = later;
+                }
+            }
+            rig.check(&story);
+            let visits = rig.memory.last.as_ref().unwrap().known.visits.values();
+            spared += visits.filter(|visit| visit.walked.began == later).count();
+        }
+        assert!(spared > 0, "no scan passed a folder by\n{story}");
+    }
+}
+
+#[test]
+fn a_capture_that_fell_due_during_a_scan_walks_only_the_folders_passed_by_then() {
+    let Some(mut rig) = Rig::new() else { return };
+    rig.memory.watcher = Some(Watcher::new(Watches::start().unwrap().with_allowance(0)));
+    let first = rig.look(CHANGES).tree.digest;
+    let visits = &mut rig.memory.last.as_mut().unwrap().known.visits;
+    visits.get_mut(&RelPath::parse(b"b/b").unwrap()).unwrap().walked.began -= Duration::from_secs(40);
+    for path in ["a/a/x", "b/b/x", "b/c/x"] {
+        put(&rig.root.join(path), "edited");
+    }
+    let second = rig.look(LONG_DUE).tree.digest;
+    assert_eq!(rig.changes(first, second), ["b/b/x"]);
+
+    // While other work held the queue, a person had time to edit.
+    rig.memory.last.as_mut().unwrap().ended -= Duration::from_secs(61);
+    let third = rig.look(LONG_DUE).tree.digest;
+    assert_eq!(rig.changes(second, third), ["a/a/x", "b/c/x"]);
 }
 
 #[test]
