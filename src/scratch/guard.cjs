@@ -32,23 +32,12 @@ function watch(owner, name) {
   })
 }
 
-/** A debugger that attaches is told of every script that has been compiled. */
-function noteLoadedScripts() {
-  try {
-    const session = new (require('node:inspector').Session)()
-    session.connect()
-    session.on('Debugger.scriptParsed', ({ params }) => note(params.url))
-    session.post('Debugger.enable')
-    session.disconnect()
-  } catch {
-    // Node's permission model refuses the inspector.
-  }
-}
-
+// A hook in the module loader would crash Node beside ts-node and tsx, and asking a debugger takes 35 ms a process.
 if (project && notes) {
-  // CommonJS, jest, vite and the module loader of Node 20 read through these.
+  // CommonJS, jest, vite and Node's loader of ES modules read through these.
   watch(fs, 'readFileSync')
+  watch(fs, 'openSync')
   watch(fs.promises, 'readFile')
-  // Later module loaders read in other ways, and a hook in them crashes Node beside loaders such as ts-node and tsx.
-  if (process.features.inspector) process.on('exit', noteLoadedScripts)
+  // Node 25 does not, for CommonJS that is imported through a custom loader.
+  process.on('exit', () => Object.keys(require.cache).forEach(note))
 }

@@ -68,13 +68,12 @@ function describe(error) {
 }
 
 if (folder && require('node:worker_threads').isMainThread) {
-  const entry = entryPoint()
-  const selection = require('./selection.json')
   if (process.env.NODE_TEST_CONTEXT) {
     // One test file, which node:test runs in a process of its own.
     claim()
-    if (selection.otherFiles.includes(entry)) process.exit(0)
   } else if (!process.argv.some(word => /^--(version|help|clearCache|showConfig|listTests)$/.test(word))) {
+    const entry = entryPoint()
+    const selection = require('./selection.json')
     const isEntry = pattern => pattern.test(entry.replaceAll('\\', '/'))
     const tools = {
       entry,

@@ -6,7 +6,23 @@ const { fileURLToPath } = require('node:url')
 
 const MOST_STDERR = 1 << 16
 
-module.exports = ({ eventWriter, bounded, describe }) => {
+/** Node has no option to leave a file out. So its process is not started, and seems to end at once with no test. */
+function leaveOut({ files, otherFiles }) {
+  const { prototype } = require('node:child_process').ChildProcess
+  const { spawn } = prototype
+  prototype.spawn = function spawnIfWanted(options) {
+    const paths = options.args.map(word => resolve(options.cwd ?? '', word))
+    const isTestFile = options.envPairs.some(pair => pair.startsWith('NODE_TEST_CONTEXT='))
+    const isAmong = list => paths.some(path => list.includes(path))
+    if (!isTestFile || isAmong(files) || !isAmong(otherFiles)) return spawn.call(this, options)
+    Object.assign(this, { stdout: Readable.from([]), stderr: Readable.from([]), exitCode: 0, kill: () => false })
+    setImmediate(() => this.emit('exit', 0, null))
+    return 0
+  }
+}
+
+module.exports = ({ selection, eventWriter, bounded, describe }) => {
+  if (selection.otherFiles.length > 0) leaveOut(selection)
   const write = eventWriter('node')
   const stderr = new Map()
   const titles = []
