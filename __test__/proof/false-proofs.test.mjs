@@ -5,9 +5,22 @@ import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { tempDir, writeFiles } from '../support/files.ts'
 import { git, retake, run } from '../support/programs.ts'
-import { ADDS, BUG, calc, DOUBLES, edit, FIX, NODE_TEST, outcome, project, read, refusal, suite } from './rig.mjs'
+import {
+  ADDS,
+  BUG,
+  calc,
+  DOUBLES,
+  edit,
+  FIX,
+  NODE_TEST,
+  outcome,
+  project,
+  read,
+  refusal,
+  suite,
+  TWICE,
+} from './rig.mjs'
 
-const TWICE = ['--repeat', '2']
 const reads = path => `require('node:fs').readFileSync('${path}', 'utf8')`
 function commit(cwd, message = 'work') {
   git(cwd, 'add', '-A')

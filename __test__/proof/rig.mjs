@@ -1,10 +1,11 @@
 // Small buggy projects, and proofs of them through the command line.
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { writeFiles } from '../support/files.ts'
 import { git, retake, tempRepo } from '../support/programs.ts'
-import { until } from '../support/conditions.ts'
+import { needs, until } from '../support/conditions.ts'
 
 export { until }
 
@@ -87,6 +88,11 @@ export async function refusal(code, cwd, args, env) {
   assert.match(finished.stderr, new RegExp(`\\b${code}\\b`))
   return finished.stderr
 }
+
+export const TWICE = ['--repeat', '2']
+export const has = program => needs(program, spawnSync(program, ['--version']).error === undefined)
+/** How many tests each run of the command had. */
+export const counts = report => report.executions.filter(({ kind }) => kind !== 'setup').map(({ tests }) => tests)
 
 export const read = (...path) => readFileSync(join(...path), 'utf8')
 export const worktrees = cwd =>

@@ -1,17 +1,11 @@
 // The runners that have no file of their own here, each behind a script.
 import assert from 'node:assert/strict'
-import { spawnSync } from 'node:child_process'
 import { existsSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, describe, test } from 'node:test'
-import { needs } from '../support/conditions.ts'
 import { projectRoot } from '../support/files.ts'
 import { run } from '../support/programs.ts'
-import { BUG, edit, FIX, link, outcome, project } from './rig.mjs'
-
-const TWICE = ['--repeat', '2']
-const has = program => needs(program, spawnSync(program, ['--version']).error === undefined)
-const counts = report => report.executions.map(({ tests }) => tests)
+import { BUG, counts, edit, FIX, has, link, outcome, project, TWICE } from './rig.mjs'
 
 describe('JavaScript', () => {
   const PACKAGES = ['mocha@12.0.3', 'ava@7.0.0', 'tape@5.12.0']
@@ -71,7 +65,7 @@ describe('JavaScript', () => {
       const cwd = repo(name)
       const report = await outcome('proven', cwd, ['npm', 'test'], TWICE)
       assert.deepEqual([report.runners, report.regressionCovered], [[label], 1])
-      assert.deepEqual(counts(report), ['ava', 'tape'].includes(name) ? [2, 2, 2, 2] : [2, 2, 1, 1])
+      assert.deepEqual(counts(report), name === 'tape' ? [2, 2, 2, 2] : [2, 2, 1, 1])
       assert.match(report.flipped.join(), /adds$/)
       assert.doesNotMatch(report.excerpt, /_retake/)
       await outcome('regressed', edit(cwd, { 'calc.js': FIX.replace('* 2', '* 3') }), ['npm', 'test'])
@@ -82,6 +76,34 @@ describe('JavaScript', () => {
     const rejects = FIX.replace('a + b', "{ Promise.reject(Error('boom')); return a + b }")
     const cwd = repo('vitest', { 'calc.js': rejects }, { 'test/red.test.js': "test('red', () => expect(1).toBe(2))" })
     assert.match((await outcome('regressed', cwd, ['npm', 'test'])).excerpt, /boom/)
+  })
+
+  test('a changed snapshot runs only its own test file in the original form', async () => {
+    const snapshot = value =>
+      `// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[\`adds 1\`] = \`${value}\`;\n`
+    const [source, stored] = ['test/add.test.js', 'test/__snapshots__/add.test.js.snap']
+    const adds = "test('adds', () => expect(require('../calc.js').add(2, 3)).toMatchSnapshot())\n"
+    const cwd = repo('jest', { [source]: adds, [stored]: snapshot(5) }, { [source]: adds, [stored]: snapshot(-1) })
+    const report = await outcome('proven', cwd, ['npm', 'test'])
+    assert.deepEqual(counts(report), [2, 2, 1, 1])
+    assert.match(report.warnings.join(), /reverses what these tests expected/)
+  })
+
+  test('a script whose first runner has none of the edited files runs whole in the original form', async () => {
+    const mocha = body => `it('triples', () => { ${body} })\n`
+    const cwd = repo(
+      'jest',
+      { 'calc.js': `${FIX}exports.triple = a => a * 4\n`, 'spec/triple.js': mocha('') },
+      {
+        'package.json': JSON.stringify({ scripts: { test: 'jest test/double && mocha spec' } }),
+        'calc.js': `${BUG}exports.triple = a => a * 3\n`,
+        'spec/add.js': RUNNERS.mocha.each('adds', "require('../calc.js').add(2, 3)", 5),
+        'spec/triple.js': mocha("require('assert').equal(require('../calc.js').triple(1), 3)"),
+      },
+    )
+    for (const path of ['mocha', '.bin/mocha']) link(join(tools, 'node_modules', path), join(cwd, 'node_modules', path))
+    edit(cwd, { 'test/add.test.js': null })
+    assert.match((await outcome('regressed', cwd, ['npm', 'test'])).detail, /triples/)
   })
 
   test("jest's projects are told apart", async () => {
@@ -175,8 +197,8 @@ add_test(NAME adds COMMAND sh \${CMAKE_SOURCE_DIR}/tests/is.sh 2 3 5)\nadd_test(
   )
   const command = ['ctest', '--test-dir', 'build']
   const [, setup] = /--setup "(.*)"/.exec((await outcome('no_tests', cwd, command)).nextStep)
-  const report = await outcome('proven', cwd, command, ['--setup', setup])
-  assert.deepEqual([report.runners, report.flipped, report.regressionCovered], [['ctest'], ['adds'], 1])
+  const report = await outcome('proven', cwd, command, ['--setup', setup, ...TWICE])
+  assert.deepEqual([report.runners, report.flipped, counts(report)], [['ctest'], ['adds'], [2, 2, 1, 1]])
 })
 
 test('a JUnit file beside a known runner is read, unless it repeats that runner', async () => {

@@ -26,6 +26,8 @@ impl Status {
 
 #[derive(Clone, Debug)]
 pub struct Case {
+    /// Empty until its run has ended.
+    pub runner: &'static str,
     /// The file, binary or package that holds it.
     pub group: String,
     /// From the outermost suite inwards. None for a failure of the whole group.
@@ -41,6 +43,7 @@ pub struct Case {
 impl Case {
     pub fn new(group: impl Into<String>, titles: Vec<String>, status: Status) -> Self {
         Self {
+            runner: "",
             group: group.into(),
             titles,
             file: None,
@@ -113,14 +116,4 @@ pub fn passes(cases: &Cases, id: &str) -> bool {
 
 pub fn fails(cases: &Cases, id: &str) -> bool {
     cases.get(id).is_some_and(|case| case.status.is_bad())
-}
-
-/// The part of a suite that one run needs. A runner that cannot select runs more, never less.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Selection {
-    pub files: Vec<String>,
-    /// The other files that are known to hold tests. Any file besides may be a helper, and must stay.
-    pub other_files: Vec<String>,
-    /// For runners that select by name: the outermost title of each test.
-    pub names: Vec<String>,
 }

@@ -20,6 +20,7 @@ mod pull_request;
 mod report;
 mod request;
 mod runners;
+mod selection;
 mod side;
 mod split;
 mod standing;

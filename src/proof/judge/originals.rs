@@ -1,16 +1,17 @@
 //! Both sides get the edited tests, so an edit could hide what the fix breaks. This runs the tests as they were.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Judge;
 use super::causes::without_numbers;
-use super::repeats::{pair_leftovers, rename, selection_of_files};
-use super::runs::{AFTER, BEFORE, Observed, Step, Stop};
+use super::repeats::{pair_leftovers, rename};
+use super::runs::{AFTER, BEFORE, Observed, Runs, Step, Stop};
 use super::suspicion::is_absent_command;
-use crate::proof::cases::{Case, Cases, Selection, Status, fails, passes, with_status};
+use crate::proof::cases::{Case, Cases, Status, fails, passes, with_status};
 use crate::proof::plan::Plan;
 use crate::proof::report::Kind;
-use crate::proof::split::{Changed, Role};
+use crate::proof::selection::{Bearing, Part, Selection};
+use crate::proof::split::Role;
 use crate::proof::verdict::{Advice, Judgement, Reason, Verdict};
 use crate::wording::some_of;
 
@@ -40,7 +41,6 @@ impl Judge<'_> {
         renamed: &BTreeSet<String>,
     ) -> Result<(), Stop> {
         let (plan, runs) = (self.facts.plan, self.runs);
-        let mut selection = edited_test_files(plan, &after.cases);
         let has_inert = plan.files.iter().any(|file| file.role == Role::Inert);
         // An expected failure singles out the targets by itself.
         let may_hide_target = kind == Kind::Test
@@ -51,27 +51,26 @@ impl Judge<'_> {
         } else {
             Vec::new()
         };
-        if has_inert && !failing.is_empty() {
+        let mut parts = touched_parts(plan, &after.cases, &failing);
+        let rewrites = match &parts {
+            Some(parts) => !parts.is_empty(),
+            None => plan.undone().any(|file| !file.is_new_test()),
+        };
+        if has_inert {
             // Any test may read a document.
-            let files: Option<Vec<_>> = failing.iter().map(|id| after.cases[id].file.clone()).collect();
-            selection = selection.zip(files).map(|(edited, files)| {
-                selection_of_files(edited.files.into_iter().chain(files).collect(), &[&after.cases])
-            });
-        } else if let Some(selection) = &selection {
-            failing.retain(|id| {
-                after.cases[id]
-                    .file
-                    .as_ref()
-                    .is_some_and(|file| selection.files.contains(file))
-            });
+            let readers: Option<Vec<_>> = failing.iter().map(|id| Part::of_case(&after.cases[id])).collect();
+            parts = parts.zip(readers).map(|(touched, readers)| [touched, readers].concat());
+        } else if let Some(parts) = &parts {
+            failing.retain(|id| parts.iter().any(|part| part.holds(&after.cases[id])));
         }
-        let run = |side| -> Result<Result<Observed, Judgement>, Stop> {
-            let step = Step {
-                has_originals: true,
-                selection: selection.clone(),
-                ..Step::first(side, kind)
-            };
-            Ok(runs.outcome(&step)?.clone().map(|mut old| {
+        let mut originals = Originals {
+            runs,
+            kind,
+            parts,
+            after: &after.cases,
+        };
+        let mut run = |side| -> Result<Result<Observed, Judgement>, Stop> {
+            Ok(originals.run(side)?.map(|mut old| {
                 let renames = pair_leftovers(&before.cases, &old.cases, |id| renamed.contains(id));
                 rename(&mut old.cases, &renames);
                 old
@@ -83,7 +82,6 @@ impl Judge<'_> {
             status => status == Status::Skipped && after.cases.get(id).is_some_and(|now| now.status == status),
         };
         let all_kept = |old: &Observed| !old.cases.is_empty() && old.cases.iter().all(is_kept);
-        let rewrites = plan.undone().any(|file| !file.is_new_test());
         let old_after = if rewrites { Some(run(AFTER)?) } else { None };
         let old_after = old_after.filter(|ran| !ran.as_ref().is_ok_and(all_kept));
         if old_after.is_none() && failing.is_empty() {
@@ -96,8 +94,9 @@ impl Judge<'_> {
             return Ok(());
         };
         failed_at_base(failing, &old_before.cases, &after.cases)?;
-        if let Some(old_after) = old_after {
-            let mut old_after = old_after?.cases;
+        if old_after.is_some() {
+            // Asked for again, since both sides must be whole if the second had to be.
+            let mut old_after = run(AFTER)??.cases;
             // A test that only the originals have may be named after the clock too.
             let mut renames = pair_leftovers(&old_before.cases, &old_after, |_| true);
             renames.retain(|new, old| without_numbers(new) == without_numbers(old));
@@ -108,25 +107,71 @@ impl Judge<'_> {
     }
 }
 
-/// `None` if the test patch changes anything but files of tests that stand alone, since that may reach any test.
-fn edited_test_files(plan: &Plan, after: &Cases) -> Option<Selection> {
-    let known: BTreeSet<_> = after.values().filter_map(|case| case.file.as_ref()).collect();
-    let reported_as = |file: &Changed| {
-        let is_plain_test = file.role == Role::Test && !file.is_imported && !file.name.ends_with(".rs");
-        let name = known
-            .iter()
-            .copied()
-            .find(|name| file.name == **name || file.name.ends_with(&format!("/{name}")));
-        name.filter(|_| is_plain_test).cloned()
-    };
-    let mut edited = BTreeSet::new();
+/// The old tests on which the test patch has a bearing. `None` if that could be any.
+fn touched_parts(plan: &Plan, after: &Cases, failing: &[String]) -> Option<Vec<Part>> {
+    let mut parts = Vec::new();
     for file in plan.undone() {
-        let name = reported_as(file)?;
-        if !file.is_new_test() {
-            edited.insert(name);
+        match Bearing::of(file, after) {
+            Bearing::Old(part) => parts.push(part),
+            // With no file to go by, only the originals tell whether a failing test is the patch's own.
+            Bearing::New(part)
+                if failing
+                    .iter()
+                    .any(|id| after[id].file.is_none() && part.holds(&after[id])) =>
+            {
+                return None;
+            }
+            Bearing::New(_) => {}
+            Bearing::Any => return None,
         }
     }
-    Some(selection_of_files(edited, &[after]))
+    Some(parts)
+}
+
+struct Originals<'a> {
+    runs: &'a Runs,
+    kind: Kind,
+    /// `None` for the whole command.
+    parts: Option<Vec<Part>>,
+    after: &'a Cases,
+}
+
+impl Originals<'_> {
+    /// Gives the parts up once the command turns out to run less than those, or tests that it otherwise would not.
+    fn run(&mut self, side: usize) -> Result<Result<Observed, Judgement>, Stop> {
+        let whole = Step {
+            has_originals: true,
+            ..Step::first(side, self.kind)
+        };
+        if let Some(parts) = &self.parts {
+            let selection = Some(Selection::of(parts, &[self.after]));
+            let is_faithful = |old: &Observed| {
+                let has_run = |part: &Part| old.cases.values().any(|case| part.holds(case));
+                parts.iter().all(has_run) && !has_strangers(&old.cases, self.after)
+            };
+            let outcome = self.runs.part(&Step {
+                selection,
+                ..whole.clone()
+            })?;
+            if let Some(outcome) = outcome.filter(|outcome| outcome.as_ref().ok().is_none_or(is_faithful)) {
+                return Ok(outcome.clone());
+            }
+        }
+        self.parts = None;
+        self.runs.outcome(&whole).cloned()
+    }
+}
+
+/// Naming a package or a binary can make a script run it twice, or make Cargo run one that it leaves out.
+fn has_strangers(old: &Cases, after: &Cases) -> bool {
+    let groups: HashSet<_> = after.values().map(|case| &case.group).collect();
+    let tests: HashSet<_> = after.values().map(|case| (&case.group, &case.titles)).collect();
+    let unknown = old
+        .iter()
+        .filter(|(id, case)| case.file.is_none() && !after.contains_key(*id));
+    unknown
+        .filter(|(_, case)| !case.titles.is_empty())
+        .any(|(_, case)| !groups.contains(&case.group) || tests.contains(&(&case.group, &case.titles)))
 }
 
 /// Whether the originals ran at all. They do not if the test patch also brings the script that the command runs.

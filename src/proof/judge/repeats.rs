@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Judge;
 use super::runs::{AFTER, BEFORE, Observed, Step, Stop, side_phrase};
-use crate::proof::cases::{Case, Cases, Selection, Status, with_status};
+use crate::proof::cases::{Case, Cases, Status, with_status};
 use crate::proof::report::Kind;
+use crate::proof::selection::{Part, Selection};
 use crate::proof::verdict::{Judgement, Reason, Verdict};
 use crate::wording::some_of;
 
@@ -79,16 +80,8 @@ impl Judge<'_> {
             selection: selection.clone(),
             ..Step::first(side, kind)
         };
-        let cannot_select = |halt: &Judgement| {
-            matches!(
-                halt.reason,
-                Some(Reason::NoReport | Reason::NoTests | Reason::LoadError)
-            )
-        };
-        let part = match runs.outcome(&step(0, selection))? {
-            Err(halt) if selection.is_some() && cannot_select(halt) => None,
-            outcome => Some(sampled.aligned(outcome.clone()?)),
-        };
+        let part = runs.part(&step(0, selection))?.cloned().transpose()?;
+        let part = part.map(|part| sampled.aligned(part));
         let is_seen = |again: &Observed| {
             watched
                 .iter()
@@ -243,30 +236,9 @@ pub fn rename(cases: &mut Cases, renames: &BTreeMap<String, String>) {
 }
 
 fn selection_of(watched: &BTreeSet<String>, sides: &[&Cases]) -> Option<Selection> {
-    let wanted: Vec<_> = sides
+    let wanted = sides
         .iter()
-        .flat_map(|cases| watched.iter().filter_map(|id| cases.get(id)))
-        .collect();
-    if wanted.is_empty() || wanted.iter().any(|case| case.titles.is_empty() && case.file.is_none()) {
-        return None;
-    }
-    let names: BTreeSet<_> = wanted.iter().filter_map(|case| case.titles.first().cloned()).collect();
-    let files = wanted.iter().filter_map(|case| case.file.clone()).collect();
-    Some(Selection {
-        names: names.into_iter().collect(),
-        ..selection_of_files(files, sides)
-    })
-}
-
-pub fn selection_of_files(files: BTreeSet<String>, sides: &[&Cases]) -> Selection {
-    let all: BTreeSet<_> = sides
-        .iter()
-        .flat_map(|cases| cases.values())
-        .filter_map(|case| case.file.clone())
-        .collect();
-    Selection {
-        other_files: all.difference(&files).cloned().collect(),
-        files: files.into_iter().collect(),
-        names: Vec::new(),
-    }
+        .flat_map(|cases| watched.iter().filter_map(|id| cases.get(id)));
+    let parts: Vec<_> = wanted.map(Part::of_case).collect::<Option<_>>()?;
+    (!parts.is_empty()).then(|| Selection::of(&parts, sides))
 }

@@ -1,8 +1,9 @@
 //! The runs that the judge asks for, and what each showed.
 
-use crate::proof::cases::{Cases, Selection};
+use crate::proof::cases::Cases;
 use crate::proof::report::Kind;
-use crate::proof::verdict::Judgement;
+use crate::proof::selection::Selection;
+use crate::proof::verdict::{Judgement, Reason};
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
@@ -70,6 +71,14 @@ impl Runs {
         found
             .map(|(_, outcome)| outcome)
             .ok_or_else(|| Stop::Needs(Box::new(step.clone())))
+    }
+
+    /// `None` if the command could not run the step's selection.
+    pub fn part(&self, step: &Step) -> Result<Option<&Result<Observed, Judgement>>, Stop> {
+        let outcome = self.outcome(step)?;
+        let reason = outcome.as_ref().err().and_then(|halt| halt.reason);
+        let ran_nothing = matches!(reason, Some(Reason::NoReport | Reason::NoTests | Reason::LoadError));
+        Ok((step.selection.is_none() || !ran_nothing).then_some(outcome))
     }
 
     pub fn get(&self, step: &Step) -> Result<Observed, Stop> {

@@ -1,5 +1,6 @@
 //! The text of `cargo test`. Test names repeat across binaries, whose names are on stderr, so the stream is merged.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::launch::{Amendment, Launch};
@@ -7,6 +8,7 @@ use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status, append_line, is_crash};
 use crate::proof::command_line::is_program;
+use crate::proof::selection::{CargoTarget, Selection};
 
 /// They would hide or break the result lines.
 const SPOILING_FLAGS: [&str; 10] = [
@@ -21,6 +23,10 @@ const SPOILING_FLAGS: [&str; 10] = [
     "--show-output",
     "--no-fail-fast",
 ];
+
+/// The options of `cargo test` and of its binaries that a separate value follows.
+const VALUED_OPTIONS: &str = "-p --package -F --features --test --bin --example --bench --exclude --target --target-dir \
+    --manifest-path --profile -j --jobs --config --color --test-threads --skip -Z";
 
 #[derive(Default)]
 pub struct Cargo {
@@ -43,16 +49,23 @@ pub struct Cargo {
 impl Runner for Cargo {
     fn prepare(&mut self, launch: &mut Launch) -> Result<()> {
         let is_direct = is_program(&launch.argv[0], "cargo") && launch.words.runs("cargo", "test");
+        let can_filter = is_direct && !has_filter(launch.argv);
+        let mut add = vec!["--no-fail-fast".to_owned()];
+        // Cargo refuses any other target beside `--doc`, and one that it is given twice.
+        if !launch.mentions(&["--doc", "--lib", "--bins"]) {
+            add.extend(launch.selection.and_then(target_flags).unwrap_or_default());
+        }
         launch.amend(&Amendment {
             program: "cargo",
             subcommands: &["test", "t"],
             other_subcommands: &["run", "r", "build", "b", "check", "bench", "clippy", "nextest", "xtask"],
             drop: &SPOILING_FLAGS,
-            add: &["--no-fail-fast".into()],
+            add: &add,
+            ..Amendment::default()
         })?;
         if let Some(selection) = launch
             .selection
-            .filter(|selection| is_direct && !selection.names.is_empty())
+            .filter(|selection| can_filter && !selection.names.is_empty())
         {
             if !launch.argv.iter().any(|word| word == "--") {
                 launch.argv.push("--".into());
@@ -101,6 +114,10 @@ impl Runner for Cargo {
             self.build_failed |= line.starts_with("error: could not compile");
             append_line(&mut self.errors, line);
         }
+    }
+
+    fn tests_held(&self) -> usize {
+        self.parsed.cases.len()
     }
 
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {
@@ -226,6 +243,24 @@ impl Cargo {
             ..Case::new(&self.group, vec![title], status)
         });
     }
+}
+
+/// Filters add up, so ours would bring in tests that the command's own leaves out.
+fn has_filter(argv: &[String]) -> bool {
+    let mut pairs = argv.windows(2).skip_while(|pair| pair[0] != "test");
+    pairs.any(|pair| !pair[1].starts_with('-') && !VALUED_OPTIONS.split(' ').any(|option| option == pair[0]))
+}
+
+/// `None` if some target cannot be named.
+fn target_flags(selection: &Selection) -> Option<BTreeSet<String>> {
+    let flag = |group| {
+        Some(match CargoTarget::of("cargo", group)? {
+            CargoTarget::Library => "--lib".into(),
+            CargoTarget::Programs => "--bins".into(),
+            CargoTarget::Test(name) => format!("--test={name}"),
+        })
+    };
+    selection.groups_of("cargo").into_iter().map(flag).collect()
 }
 
 fn announcement(line: &str) -> Option<usize> {

@@ -9,6 +9,7 @@ use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status};
 use crate::proof::pattern;
+use crate::proof::selection::Selection;
 
 static RESULT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)^ *\d+/\d+ Test +#\d+: (?u:(.+?)) \.+ *(?:\*\*\*)?((?u:[A-Z].*?)) +[\d.]+ sec$"));
@@ -24,13 +25,13 @@ pub struct Ctest {
 impl Runner for Ctest {
     fn prepare(&mut self, launch: &mut Launch) -> Result<()> {
         launch.env.insert("CTEST_OUTPUT_ON_FAILURE".into(), "1".into());
-        let drop = &["-Q", "--quiet", "--stop-on-failure"];
+        let names = launch.selection_for("ctest").and_then(Selection::names_pattern);
+        let add = names.map_or(Vec::new(), |names| vec!["-R".into(), names]);
         launch.amend(&Amendment {
             program: "ctest",
-            subcommands: &[],
-            other_subcommands: &[],
-            drop,
-            add: &[],
+            drop: &["-Q", "--quiet", "--stop-on-failure"],
+            add: &add,
+            ..Amendment::default()
         })
     }
 
@@ -53,6 +54,10 @@ impl Runner for Ctest {
         } else if let Some(case) = self.cases.last_mut().filter(|_| self.is_quoting) {
             case.add_line(line);
         }
+    }
+
+    fn tests_held(&self) -> usize {
+        self.cases.len()
     }
 
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {

@@ -43,13 +43,12 @@ pub fn read(runner: &'static str, text: &str) -> Parsed {
             ..
         },
     )| {
+        let case = Case::new(group.or(file.clone()).unwrap_or_default(), titles, status?);
         Some(Case {
-            group: group.or(file.clone()).unwrap_or_default(),
-            titles,
             file,
-            status: status?,
             message,
             place,
+            ..case
         })
     };
     Parsed::of(runner, events.into_iter().enumerate().filter_map(case).collect())

@@ -8,6 +8,7 @@ use super::launch::{Amendment, Launch};
 use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status, append_line};
+use crate::proof::selection::Selection;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -38,25 +39,29 @@ impl Runner for Go {
     fn prepare(&mut self, launch: &mut Launch) -> Result<()> {
         launch.append_env("GOFLAGS", "-count=1");
         let mut add = vec!["-json".to_owned()];
-        let names = launch.selection.map_or(&[][..], |selection| &selection.names);
-        if !names.is_empty() && !launch.words.mentions("-run", launch.cwd) {
-            add.push(format!(
-                "-run=^({})$",
-                names
-                    .iter()
-                    .map(|name| regex::escape(name))
-                    .collect::<Vec<_>>()
-                    .join("|")
-            ));
+        if let Some(names) = launch.selection.and_then(Selection::names_pattern)
+            && !launch.mentions(&["-run"])
+        {
+            add.push(format!("-run={names}"));
         }
+        // `./...` may also be the value of that option.
+        let packages: Option<Vec<_>> = launch
+            .selection_for("go")
+            .filter(|_| !launch.mentions(&["-coverpkg"]))
+            .map(|selection| selection.groups_of("go").into_iter().map(str::to_owned).collect());
         let other_subcommands = &["run", "build", "tool", "vet", "list", "generate", "help"];
         launch.amend(&Amendment {
             program: "go",
             subcommands: &["test"],
             other_subcommands,
             drop: &["-failfast"],
+            replace: packages.as_deref().map(|packages| ("./...", packages)),
             add: &add,
         })
+    }
+
+    fn tests_held(&self) -> usize {
+        self.cases.len() + self.printed.len()
     }
 
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {

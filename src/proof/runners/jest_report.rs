@@ -45,12 +45,10 @@ pub fn read(runner: &'static str, text: &str) -> Parsed {
     } in report.test_results
     {
         let case = |titles, status, message, place| Case {
-            group: name.clone(),
             file: Some(name.clone()),
-            titles,
-            status,
             message,
             place,
+            ..Case::new(&name, titles, status)
         };
         // Jest's message for a file also repeats the failures of its tests.
         let message = message.unwrap_or_default();

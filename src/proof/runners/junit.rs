@@ -111,15 +111,12 @@ fn start_case(tag: &BytesStart, suites: &[String]) -> Option<Case> {
         attribute(tag, "status").as_deref(),
         Some("notrun" | "skipped" | "disabled")
     );
+    let group = attribute(tag, "classname").or_else(|| suites.last().cloned());
+    let status = if was_left_out { Status::Skipped } else { Status::Passed };
     Some(Case {
-        group: attribute(tag, "classname")
-            .or_else(|| suites.last().cloned())
-            .unwrap_or_default(),
-        titles: vec![attribute(tag, "name")?],
         file: attribute(tag, "file"),
-        status: if was_left_out { Status::Skipped } else { Status::Passed },
-        message: String::new(),
         place: attribute(tag, "line").and_then(|line| line.parse().ok()).unwrap_or(0),
+        ..Case::new(group.unwrap_or_default(), vec![attribute(tag, "name")?], status)
     })
 }
 

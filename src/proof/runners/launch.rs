@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{IoContext, Result};
 use crate::process::{Environment, find_program};
-use crate::proof::cases::Selection;
 use crate::proof::command_line::{CommandLine, is_program};
+use crate::proof::selection::Selection;
 use crate::wording::shell_line;
 
 /// Set below an amended program, so that one which a test starts is left as it is.
@@ -27,21 +27,35 @@ pub struct Launch<'a> {
 }
 
 /// A change to the arguments of `PROGRAM SUBCOMMAND …`.
+#[derive(Default)]
 pub struct Amendment<'a> {
     pub program: &'a str,
     /// The first of the program's arguments to be one of these must be a test subcommand. None: any use is amended.
     pub subcommands: &'a [&'a str],
     pub other_subcommands: &'a [&'a str],
     pub drop: &'a [&'a str],
+    /// An argument, and those that take its place.
+    pub replace: Option<(&'a str, &'a [String])>,
     /// They go before `--`, `-args` or the end.
     pub add: &'a [String],
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
     /// A file that each Node process (`NAME.hook.cjs`) or Python process (`NAME.py`) loads, or that a hook refers to.
     pub fn add_hook(&self, name: &str, text: &str) -> Result<()> {
         let path = self.reports.join("hooks").join(name);
         fs::write(&path, text).at("write", &path)
+    }
+
+    /// The selection, if this runner has a share in it.
+    pub fn selection_for(&self, runner: &str) -> Option<&'a Selection> {
+        self.selection
+            .filter(|selection| !selection.groups_of(runner).is_empty())
+    }
+
+    /// Whether the command or one of its scripts may hold any of these words.
+    pub fn mentions(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.words.mentions(word, self.cwd))
     }
 
     pub fn append_env(&mut self, name: &str, words: &str) {
@@ -55,6 +69,7 @@ impl Launch<'_> {
             subcommands,
             other_subcommands,
             drop,
+            replace,
             add,
         } = *amendment;
         if is_program(&self.argv[0], program) {
@@ -65,6 +80,11 @@ impl Launch<'_> {
                 .find(|word| subcommands.contains(word) || other_subcommands.contains(word));
             if subcommands.is_empty() || first.is_some_and(|word| subcommands.contains(&word)) {
                 self.argv.retain(|word| !drop.contains(&word.as_str()));
+                if let Some((old, new)) = replace
+                    && let Some(at) = self.argv.iter().position(|word| word == old)
+                {
+                    self.argv.splice(at..=at, new.iter().cloned());
+                }
                 let end = self
                     .argv
                     .iter()
@@ -87,6 +107,8 @@ impl Launch<'_> {
             .replace("@SUBCOMMANDS@", &any(subcommands))
             .replace("@OTHER_SUBCOMMANDS@", &any(other_subcommands))
             .replace("@DROP@", &any(drop))
+            .replace("@OLD@", &any(replace.map(|(old, _)| old).as_slice()))
+            .replace("@NEW@", &shell_line(replace.unwrap_or_default().1))
             .replace("@ADD@", &shell_line(add));
         self.shim(program, &script)
     }

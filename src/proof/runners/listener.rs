@@ -17,9 +17,10 @@ use crate::ecosystem::is_javascript;
 use crate::error::{IoContext, Result};
 use crate::fs::real_path;
 use crate::process::Environment;
-use crate::proof::cases::{Case, Cases, Selection};
+use crate::proof::cases::{Case, Cases};
 use crate::proof::command_line::CommandLine;
 use crate::proof::request::Request;
+use crate::proof::selection::Selection;
 use crate::scratch::{OWN_FOLDER, Scratch, preload};
 use crate::wording::shell_word;
 
@@ -68,7 +69,7 @@ impl<'a> Listener<'a> {
         env.insert("RETAKE_HOOKS".into(), hooks.clone().into());
         preload(env, &hooks.join("load.cjs"));
 
-        let selection = selection.and_then(|selection| with_full_paths(selection, &scratch.tree, &cwd));
+        let selection = selection.map(|selection| with_full_paths(selection, &scratch.tree, &cwd));
         let is_online = request.network == Some(true);
         let mut launch = Launch {
             argv,
@@ -105,7 +106,7 @@ impl<'a> Listener<'a> {
     pub fn feed(&mut self, chunk: &[u8]) {
         self.lines.push(chunk, |line| {
             let line = without_colour(line);
-            for runner in &mut self.runners {
+            for runner in self.runners.iter_mut().filter(|runner| !runner.is_full()) {
                 runner.read_line(&line);
             }
         });
@@ -122,7 +123,7 @@ impl<'a> Listener<'a> {
                 junit_files: &junit_files,
                 found: &found,
             };
-            let mut own = runner.finish(&ending);
+            let mut own = runner.conclude(&ending);
             own.retain(|parsed| !is_echo(parsed, &found));
             found.extend(own);
         }
@@ -144,8 +145,8 @@ impl<'a> Listener<'a> {
     }
 }
 
-/// `None` if a wanted file cannot be found, so that all of the suite runs.
-fn with_full_paths(selection: &Selection, tree: &Path, cwd: &Path) -> Option<Selection> {
+/// If a wanted file cannot be found, files select nothing.
+fn with_full_paths(selection: &Selection, tree: &Path, cwd: &Path) -> Selection {
     let locate = |file: &String| {
         let path = [tree, cwd]
             .map(|folder| folder.join(file))
@@ -153,16 +154,17 @@ fn with_full_paths(selection: &Selection, tree: &Path, cwd: &Path) -> Option<Sel
             .find(|path| path.is_file())?;
         Some(path.components().collect::<PathBuf>().to_string_lossy().into_owned())
     };
-    Some(Selection {
-        files: selection.files.iter().map(locate).collect::<Option<_>>()?,
-        other_files: selection.other_files.iter().filter_map(locate).collect(),
-        names: selection.names.clone(),
-    })
+    let files: Option<_> = selection.files.iter().map(locate).collect();
+    let mut located = selection.clone();
+    (located.files, located.other_files) = files
+        .map(|files| (files, selection.other_files.iter().filter_map(locate).collect()))
+        .unwrap_or_default();
+    located
 }
 
 /// A script that sets one of these variables would drop our hooks, as `NODE_OPTIONS=--experimental-vm-modules jest` does.
 fn keep_variables(launch: &mut Launch, scratch: &Scratch) -> Result<()> {
-    if launch.words.mentions("NODE_OPTIONS", launch.cwd) {
+    if launch.mentions(&["NODE_OPTIONS"]) {
         let ours = launch.env[OsStr::new("NODE_OPTIONS")].to_string_lossy().into_owned();
         let script = format!(
             "case $NODE_OPTIONS in *{OWN_FOLDER}*) ;; *) export NODE_OPTIONS=\"$NODE_OPTIONS \"{} ;; esac",
@@ -170,7 +172,7 @@ fn keep_variables(launch: &mut Launch, scratch: &Scratch) -> Result<()> {
         );
         launch.shim("node", &script)?;
     }
-    if launch.words.mentions("PYTHONPATH", launch.cwd) {
+    if launch.mentions(&["PYTHONPATH"]) {
         let guard = shell_word(&scratch.python_guard().to_string_lossy());
         let script = format!("export PYTHONPATH={guard}\"${{PYTHONPATH:+:$PYTHONPATH}}\"");
         for program in ["python", "python3", "pytest", "coverage"] {
@@ -207,8 +209,9 @@ fn is_echo(parsed: &Parsed, known: &[Parsed]) -> bool {
 /// Tests of one name are numbered by their place. Where that is the same too, they are told apart by their results.
 fn name_cases(found: Vec<Parsed>, scratch: &Scratch) -> Cases {
     let mut all: Vec<Case> = Vec::new();
-    for Parsed { mut cases, .. } in found {
+    for Parsed { runner, mut cases, .. } in found {
         for case in &mut cases {
+            case.runner = runner;
             for text in [&mut case.group, &mut case.message]
                 .into_iter()
                 .chain(&mut case.titles)

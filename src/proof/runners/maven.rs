@@ -3,6 +3,7 @@
 use super::launch::{Amendment, Launch};
 use super::{Ending, Parsed, Runner, junit};
 use crate::error::Result;
+use crate::proof::selection::Selection;
 
 pub struct Maven;
 
@@ -12,12 +13,19 @@ impl Runner for Maven {
         if !launch.is_online {
             add.push("--offline".into());
         }
+        if let Some(classes) = launch.selection_for("maven").and_then(class_patterns)
+            && !launch.mentions(&["-Dtest"])
+        {
+            // Most modules hold none of them.
+            let allowances = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"];
+            add.push(format!("-Dtest={classes}"));
+            add.extend(allowances.map(str::to_owned));
+        }
         launch.amend(&Amendment {
             program: "mvn",
-            subcommands: &[],
-            other_subcommands: &[],
             drop: &["-ff", "--fail-fast"],
             add: &add,
+            ..Amendment::default()
         })
     }
 
@@ -29,9 +37,24 @@ impl Runner for Maven {
         let reports = ending.junit_files.iter().filter(|(path, _)| is_ours(path));
         let mut found: Vec<_> = reports.map(|(_, text)| junit::read("maven", text)).collect();
         for case in found.iter_mut().flat_map(|parsed| &mut parsed.cases) {
-            let outer_class = case.group.split('$').next().unwrap_or_default();
-            case.file = Some(format!("{}.java", outer_class.replace('.', "/")));
+            case.file = Some(format!("{}.java", outer_class(&case.group).replace('.', "/")));
         }
         found
     }
+}
+
+fn outer_class(class: &str) -> &str {
+    class.split('$').next().unwrap_or_default()
+}
+
+/// Each with the classes nested in it. `None` if one is Failsafe's, which Surefire would then run too.
+fn class_patterns(selection: &Selection) -> Option<String> {
+    let pattern = |class| {
+        let class = outer_class(class);
+        let name = class.rsplit('.').next()?;
+        let is_failsafes = name.starts_with("IT") || name.ends_with("IT") || name.ends_with("ITCase");
+        (!is_failsafes).then(|| format!("{0},{0}$*", class.replace('.', "/")))
+    };
+    let patterns: Option<Vec<_>> = selection.groups_of("maven").into_iter().map(pattern).collect();
+    Some(patterns?.join(","))
 }

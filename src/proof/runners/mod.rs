@@ -33,6 +33,8 @@ use super::command_line::CommandLine;
 use crate::error::Result;
 
 const MOST_REPORT_BYTES: u64 = 64 << 20;
+/// Any program may print what looks like results without end.
+const MOST_TESTS: usize = 500_000;
 
 /// Every runner is prepared for every command, since a script may start any of them.
 trait Runner {
@@ -42,8 +44,28 @@ trait Runner {
     /// A line of the command's output, without colours.
     fn read_line(&mut self, _line: &str) {}
 
+    /// How many tests it has kept from those lines.
+    fn tests_held(&self) -> usize {
+        0
+    }
+
     /// One entry for each time that it ran.
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed>;
+
+    /// It must be given no more lines.
+    fn is_full(&self) -> bool {
+        self.tests_held() > MOST_TESTS
+    }
+
+    /// As `finish`, with a gap if lines were withheld.
+    fn conclude(&mut self, ending: &Ending) -> Vec<Parsed> {
+        let is_full = self.is_full();
+        let mut found = self.finish(ending);
+        if is_full {
+            found.iter_mut().for_each(Parsed::give_up);
+        }
+        found
+    }
 }
 
 /// Formats that other runners write too come last.
@@ -86,6 +108,12 @@ impl Parsed {
             cases,
             ..Self::default()
         }
+    }
+
+    fn give_up(&mut self) {
+        self.cases = Vec::new();
+        self.may_be_echo = false;
+        self.gap = Some(format!("{} reported more than {MOST_TESTS} tests", self.runner));
     }
 
     fn unreadable(runner: &'static str) -> Self {

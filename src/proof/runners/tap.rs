@@ -7,13 +7,9 @@ use super::{Ending, Parsed, Runner};
 use crate::error::Result;
 use crate::proof::cases::{Case, Status};
 
-/// Any program may print `ok` lines without end. Past this many tests, none of the output is taken for TAP.
-const MAX_CASES: usize = 200_000;
-
 #[derive(Default)]
 pub struct Tap {
     cases: Vec<Case>,
-    is_past_limit: bool,
     /// A version line or a plan has been seen. Without one, `ok` may be any program's word.
     is_tap: bool,
     document: Document,
@@ -41,6 +37,11 @@ struct Document {
 pub fn read(text: &str) -> Parsed {
     let mut tap = Tap::default();
     for line in text.lines() {
+        if tap.is_full() {
+            let mut parsed = tap.end();
+            parsed.give_up();
+            return parsed;
+        }
         tap.read_line(&super::tidy::without_colour(line));
     }
     tap.end()
@@ -52,15 +53,6 @@ impl Runner for Tap {
     }
 
     fn read_line(&mut self, line: &str) {
-        if self.cases.len() > MAX_CASES {
-            *self = Self {
-                is_past_limit: true,
-                ..Self::default()
-            };
-        }
-        if self.is_past_limit {
-            return;
-        }
         let text = line.trim_start();
         let indentation = line.len() - text.len();
         if let Some(level) = self.yaml.filter(|&level| indentation >= level || text.is_empty()) {
@@ -93,6 +85,10 @@ impl Runner for Tap {
         } else if self.document.is_open {
             crate::proof::cases::append_line(&mut self.document.other_lines, line);
         }
+    }
+
+    fn tests_held(&self) -> usize {
+        self.cases.len() + self.subtests.len()
     }
 
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {
@@ -276,10 +272,9 @@ fn each_dialect_gives_its_tests() {
 
 #[test]
 fn endless_results_are_let_go() {
-    let mut tap = Tap::default();
-    tap.read_line("TAP version 13");
-    for number in 0..MAX_CASES + 10 {
-        tap.read_line(&format!("ok {number} - test {number}"));
-    }
-    assert!(tap.cases.is_empty() && !tap.is_tap);
+    let parsed = read(&format!("TAP version 13\n{}", "ok\n".repeat(super::MOST_TESTS + 2)));
+    assert_eq!(
+        (parsed.cases.len(), parsed.gap.unwrap()),
+        (0, "tap reported more than 500000 tests".into())
+    );
 }

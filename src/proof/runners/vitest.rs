@@ -30,6 +30,10 @@ impl Runner for Vitest {
         }
     }
 
+    fn tests_held(&self) -> usize {
+        self.unhandled.len()
+    }
+
     fn finish(&mut self, ending: &Ending) -> Vec<Parsed> {
         let mut found: Vec<_> = ending
             .reports("vitest")

@@ -99,6 +99,14 @@ impl<'a> Parts<'a> {
         starts.zip(ends).map(|(start, end)| &self.text[start..end]).collect()
     }
 
+    /// Any other test item of Rust, such as an `impl` or a constant, can change what the code does under test.
+    pub fn has_only_modules_and_tests(&self) -> bool {
+        self.tests.iter().all(|range| {
+            let head = self.text[range.clone()].split(['{', ';']).next().unwrap_or_default();
+            head.split_whitespace().any(|word| word == "mod") || !head.contains("#[cfg")
+        })
+    }
+
     pub fn has_same_tests(&self, other: &Self) -> bool {
         self.test_text() == other.test_text()
     }

@@ -5,10 +5,9 @@ mod inline;
 mod readers;
 
 pub use conventions::{is_test, leftovers};
-pub use inline::tests_in;
+pub use inline::{Parts, tests_in};
 pub use readers::is_documentation;
 
-use self::inline::Parts;
 use super::command_line::CommandLine;
 use crate::ecosystem;
 use crate::error::Result;

@@ -72,7 +72,7 @@ pub fn refine_roles(files: &mut [Changed], hints: &Hints, objects: &Objects, tre
     for file in files.iter_mut().filter(|file| is_open(file)) {
         let others: Vec<_> = readers.iter().filter(|reader| reader.name != file.name).collect();
         if file.role == Role::Test {
-            file.is_imported = others.iter().any(|reader| imports(&reader.tests, stem(&file.name)));
+            file.is_imported = others.iter().any(|reader| uses_test_file(&reader.tests, &file.name));
         } else if is_code(&file.name) {
             file.role = role_of_stand_in(&file.name, &others);
         } else {
@@ -219,6 +219,21 @@ fn role_of_data(file: &Changed, readers: &[&Reader]) -> Role {
         Role::Test
     } else {
         Role::Fix
+    }
+}
+
+fn uses_test_file(tests: &str, name: &str) -> bool {
+    let module = stem(name);
+    if name.ends_with(".rs") {
+        // `use calc::add` means the product's module, not `tests/add.rs`.
+        tests.contains(&format!("mod {module};")) || names_path(tests, file_name(name))
+    } else if ecosystem::is_compiled(name) {
+        // The classes of one package need no import.
+        tests
+            .split(|character| !is_word_part(character))
+            .any(|word| word == module)
+    } else {
+        imports(tests, module)
     }
 }
 

@@ -13,6 +13,7 @@ if [ -n "$is_test" ] && [ -z "$RETAKE_AMENDED" ]; then
     shift
     case $word in
       @DROP@) continue ;;
+      @OLD@) set -- "$@" @NEW@; continue ;;
       -- | -args) [ -n "$is_added" ] || set -- "$@" @ADD@; is_added=1 ;;
     esac
     set -- "$@" "$word"
