@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use crate::cancel::Cancel;
 use crate::error::{Code, Error, Result};
 use crate::fs::Folder;
-use crate::process::{Environment, Program, Stream, scrubbed_environment};
+use crate::process::{Environment, Program, Stream, find_program, scrubbed_environment};
 
 const OUT_OF_ROOM: [&str; 3] = ["No space left on device", "Out of diskspace", "Disk quota exceeded"];
 const NEARLY_FULL_BYTES: u64 = 1 << 20;
@@ -57,6 +57,9 @@ impl Git {
     pub fn new(program: impl Into<OsString>, cwd: impl Into<PathBuf>, cancel: &Cancel) -> Self {
         let mut env = scrubbed_environment();
         env.retain(|name, _| !GIT_LOCATION_VARS.iter().any(|variable| name == variable));
+        let (name, cwd): (OsString, PathBuf) = (program.into(), cwd.into());
+        // To search for a bare name, the standard library forks all of the host, which takes longer than most git commands.
+        let program = find_program(&name, &cwd, env.get(OsStr::new("PATH"))).map_or(name, OsString::from);
         let hooks = HOOK_EVENTS.map(|event| format!("hook.{event}.enabled=false"));
         let trusted = trusted_folders()
             .into_iter()
@@ -66,8 +69,8 @@ impl Git {
             .chain(trusted)
             .flat_map(|setting| ["-c".into(), setting.into()]);
         Self {
-            prefix: [program.into()].into_iter().chain(settings).collect(),
-            cwd: cwd.into(),
+            prefix: [program].into_iter().chain(settings).collect(),
+            cwd,
             env,
             cancel: cancel.clone(),
         }
