@@ -153,14 +153,18 @@ async function growthMegabytes(root: string): Promise<number> {
 }
 
 /** From one model request to the next in the real host, with a call that appends a line between them. */
-async function stepMs(root: string): Promise<Record<'bundled' | 'plain', number>> {
+async function stepMs(
+  root: string,
+  { row = {}, modelMs = 0, turns = 5 } = {},
+): Promise<Record<'bundled' | 'plain', number>> {
   const requested: number[] = []
-  const host = await createHost(() => {
+  const host = await createHost(async () => {
     host.model.requests.length = 0
     if (requested.push(performance.now()) > STEPS) return 'done'
+    if (modelMs > 0) await pause(modelMs)
     return call('bash', { command: `echo // edited >> ${pathOf(0)}`, description: 'Edit a file' })
   })
-  const bundled = await startHeadless(host)
+  const bundled = await startHeadless(host, { patch: [{ id: 'checkpoint-rewind', ...row }] })
   const plain = await startHeadless(host, { patch: [{ id: 'checkpoint-rewind', disabled: true }] })
   const turnIn = (driver: typeof plain) => async (): Promise<number> => {
     requested.length = 0
@@ -169,11 +173,26 @@ async function stepMs(root: string): Promise<Record<'bundled' | 'plain', number>
     return median(requested.slice(1).map((time, step) => time - requested[step]!))
   }
   try {
-    return await takeTurns(5, { bundled: turnIn(bundled), plain: turnIn(plain) })
+    return await takeTurns(turns, { bundled: turnIn(bundled), plain: turnIn(plain) })
   } finally {
     await Promise.all([bundled.stop(), plain.stop()])
     await host.close()
   }
+}
+
+/** The most that checkpoints add to a step with no watcher, over models that answer at several points of a scan. */
+async function unwatchedWaitMs(root: string): Promise<Record<'wait' | 'scan', number>> {
+  // The one setting that turns the watcher off.
+  const config = { verifyByHash: true }
+  const workspace = await openWorkspace({ root, storeDir: tempDir(), ...config })
+  await workspace.capture()
+  const { scan } = await takeTurns(5, { scan: () => elapsedMs(() => workspace.capture()) })
+  let wait = 0
+  for (const share of [0, 0.5, 1.5]) {
+    const { bundled, plain } = await stepMs(root, { row: { config }, modelMs: share * scan, turns: 1 })
+    wait = Math.max(wait, bundled - plain)
+  }
+  return { wait, scan }
 }
 
 /** The capture that the host takes before a tool call, beside shadow git's. */
@@ -226,6 +245,7 @@ const [oneFile, largerFile] = [30e6, 100e6].map(bytes => captureMegabytes(tempDi
 const growth = await growthMegabytes(smallRoot)
 
 const [smallStep, largeStep] = [await stepMs(smallRoot), await stepMs(largeRoot)]
+const unwatched = await unwatchedWaitMs(largeRoot)
 const huge = await hostCaptureMs(generate(HUGE))
 
 const operations = Object.keys(small) as (keyof typeof small)[]
@@ -239,6 +259,7 @@ printTable(
   [
     ['A step, 8,000 files; without checkpoints', smallStep.bundled, smallStep.plain],
     ['A step, 80,000 files; without checkpoints', largeStep.bundled, largeStep.plain],
+    ['The wait of a step with no watcher, 80,000 files; one scan', unwatched.wait, unwatched.scan],
     ['Capture after one edit, 500,000 files; shadow git', huge.ours, huge.shadow],
   ],
 )
@@ -260,6 +281,7 @@ printTable(
   [
     atMost('Capture after one edit ÷ shadow git', edited.ours / edited.shadow, 0.5),
     atMost('A step on 80,000 files ÷ without checkpoints', largeStep.bundled / largeStep.plain, 2),
+    atMost('The wait of a step with no watcher ÷ one scan', unwatched.wait / unwatched.scan, 1.25),
     atMost('Capture in the host, 500,000 files ÷ shadow git', huge.ours / huge.shadow, 0.05),
     atMost('First capture ÷ shadow git', first.ours / first.shadow, 0.4),
     atMost('First capture, peak MB of the whole process', memory, 200),

@@ -86,6 +86,8 @@ pub struct Guide<'a> {
     known: &'a Known,
     /// With all their ancestors.
     stale: Option<HashSet<RelPath>>,
+    /// When the request fell due, if that was during the last scan.
+    pub due: Option<Instant>,
     scan_start: Stat,
     added: Mutex<Vec<WatchId>>,
     has_failed: AtomicBool,
@@ -98,6 +100,7 @@ impl<'a> Guide<'a> {
             watches,
             known,
             stale: stale.map(with_ancestors),
+            due: None,
             scan_start,
             added: Mutex::default(),
             has_failed: AtomicBool::new(false),
@@ -106,6 +109,11 @@ impl<'a> Guide<'a> {
 
     pub fn spares_folders(&self) -> bool {
         self.stale.is_some()
+    }
+
+    pub fn was_read_since_due(&self, folder: &RelPath) -> bool {
+        let visit = self.due.zip(self.known.visits.get(folder));
+        visit.is_some_and(|(due, visit)| visit.reading_began >= due)
     }
 
     pub fn tracked_in(&self, repository: &RelPath) -> Option<&Tracked> {

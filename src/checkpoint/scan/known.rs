@@ -17,6 +17,8 @@ use crate::fs::RelPath;
 /// A folder as it was last walked and stored.
 pub struct Visit {
     pub walked: Walked,
+    /// No file in it was read before this.
+    pub reading_began: Instant,
     /// In outline.
     pub tree: Arc<Tree>,
     /// The sorted names of the folders in it that are held.
@@ -39,11 +41,9 @@ impl Known {
         changed.filter_map(|path| RelPath::parse(path)).collect()
     }
 
-    /// The folders that were last listed before `time`. `None` if all of them were.
-    pub fn listed_before(&self, time: Instant) -> Option<Vec<RelPath>> {
-        let earlier = self.visits.iter().filter(|(_, visit)| visit.walked.began < time);
-        let earlier: Vec<_> = earlier.map(|(path, _)| path).collect();
-        (earlier.len() < self.visits.len()).then(|| earlier.into_iter().cloned().collect())
+    pub fn listed_before(&self, time: Instant) -> impl Iterator<Item = &RelPath> {
+        let earlier = self.visits.iter().filter(move |(_, visit)| visit.walked.began < time);
+        earlier.map(|(path, _)| path)
     }
 
     /// Takes in what a scan has found. Returns the visits that it replaces, and those of folders that are no longer held.

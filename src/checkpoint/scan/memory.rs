@@ -10,10 +10,11 @@ use ts_rs::TS;
 
 use super::cache::{FOLDERS, Row};
 use super::guide::Guide;
-use super::known::Known;
+use super::known::{Known, Visit};
 use super::watcher::Watcher;
 use super::{Outline, Reach, Scan, open_root};
 use crate::checkpoint::store::Store;
+use crate::checkpoint::tree::ObjectId;
 use crate::checkpoint::{Settings, Workspace};
 use crate::error::Result;
 use crate::fs::{RelPath, Watches};
@@ -48,11 +49,21 @@ struct Terms {
 }
 
 pub(super) struct LastScan {
-    outline: Outline,
+    tree: ObjectId,
     terms: Terms,
     pub ended: Instant,
     /// Empty while a watcher has it.
     pub known: Known,
+}
+
+impl LastScan {
+    /// Whether it has just done some of the work of a request that fell due at that moment.
+    fn can_serve(&self, due: Instant) -> bool {
+        let is_of_use = |visit: &Visit| {
+            visit.walked.began >= due || (self.terms.settings.verify_by_hash && visit.reading_began >= due)
+        };
+        self.ended.elapsed() < MAX_PAUSE && self.known.visits.values().any(is_of_use)
+    }
 }
 
 #[derive(Default)]
@@ -105,21 +116,19 @@ impl Memory {
             leftover: reach.leftover.map(<[u8]>::to_vec),
         };
         let last = match self.last.take() {
-            Some(last) if last.terms == terms && is_newest_in(store, &last.outline)? => Some(last),
+            Some(last) if last.terms == terms && is_newest_in(store, last.tree)? => Some(last),
             _ => None,
         };
         let due = Instant::now().checked_sub(Duration::from_millis(look.waited_ms));
-        let recent = last
-            .as_ref()
-            .filter(|last| self.is_large && last.ended.elapsed() < MAX_PAUSE);
-        let passed = recent.zip(due).and_then(|(last, due)| last.known.listed_before(due));
-        let (outline, known) = match (last, passed) {
-            (Some(last), Some(passed)) => catch_up(workspace, store, reach, last, passed)?,
+        let (outline, known) = match (last, due) {
+            (Some(last), Some(due)) if self.is_large && last.can_serve(due) => {
+                scan_unwatched(workspace, store, reach, Some((last, due)))?
+            }
             (last, _) => self.scan_anew(workspace, store, reach, look, last.is_some())?,
         };
         self.is_large = outline.tree.files >= FILES_OF_LARGE_WORKSPACE;
         self.last = Some(LastScan {
-            outline: outline.clone(),
+            tree: outline.tree.digest,
             terms,
             ended: Instant::now(),
             known,
@@ -139,10 +148,7 @@ impl Memory {
             self.is_unwatchable = false;
         }
         let Some(mut watcher) = self.take_watcher(workspace) else {
-            let mut known = Known::default();
-            let named = store.named()?;
-            known.replace_named(&named);
-            return scan_unwatched(workspace, store, reach, &named, known, None);
+            return scan_unwatched(workspace, store, reach, None);
         };
         let outline = watcher.scan(workspace, store, reach, does_last_stand && !look.is_thorough)?;
         self.is_unwatchable = watcher.has_failed;
@@ -162,34 +168,22 @@ impl Memory {
     }
 }
 
-/// For a request that fell due during the last scan, and has waited for the rest of it. Walking the folders that it had
-/// `passed` by then takes as long as it had run, so the request waits for one scan in all.
-fn catch_up(
-    workspace: &Workspace,
-    store: &Store,
-    reach: Reach,
-    LastScan { outline, mut known, .. }: LastScan,
-    mut passed: Vec<RelPath>,
-) -> Result<(Outline, Known)> {
-    let named = store.named()?;
-    passed.extend(known.replace_named(&named));
-    if passed.is_empty() {
-        return Ok((outline, known));
-    }
-    scan_unwatched(workspace, store, reach, &named, known, Some(passed))
-}
-
+/// `overlap` is a scan during which the request fell due, and that moment. Only what the scan had passed by then is
+/// looked at. That takes as long as the scan had run, so the request waits for one scan in all.
 fn scan_unwatched(
     workspace: &Workspace,
     store: &Store,
     reach: Reach,
-    named: &[Vec<u8>],
-    mut known: Known,
-    stale: Option<Vec<RelPath>>,
+    overlap: Option<(LastScan, Instant)>,
 ) -> Result<(Outline, Known)> {
-    let (root, start) = (open_root(workspace)?, store.clock()?);
-    let guide = Guide::new(None, &known, stale, start);
-    let (tree, mut notes) = Scan::guided(workspace, reach, named, &guide)?.run(&root, store, start)?;
+    let (root, named, start) = (open_root(workspace)?, store.named()?, store.clock()?);
+    let due = overlap.as_ref().map(|(_, due)| *due);
+    let mut known = overlap.map(|(last, _)| last.known).unwrap_or_default();
+    let mut stale = known.replace_named(&named);
+    stale.extend(due.iter().flat_map(|due| known.listed_before(*due)).cloned());
+    let mut guide = Guide::new(None, &known, due.map(|_| stale), start);
+    guide.due = due;
+    let (tree, mut notes) = Scan::guided(workspace, reach, &named, &guide)?.run(&root, store, start)?;
     known.learn(store, &mut notes)?;
     let warnings = notes.warnings;
     Ok((Outline { tree, warnings }, known))
@@ -197,8 +191,8 @@ fn scan_unwatched(
 
 /// Whether the store holds all of this tree, and no scan has seen another since. The cache's row for the root tells
 /// both: a rollback, a repair, pruning and another process's scan all change or remove it.
-fn is_newest_in(store: &Store, outline: &Outline) -> Result<bool> {
+fn is_newest_in(store: &Store, tree: ObjectId) -> Result<bool> {
     let row = store.cached(FOLDERS, b"")?;
     let newest = row.as_deref().and_then(Row::parse).and_then(|row| row.tree);
-    Ok(!store.suspect && newest.is_some_and(|tree| tree.digest == outline.tree.digest))
+    Ok(!store.suspect && newest.is_some_and(|newest| newest.digest == tree))
 }

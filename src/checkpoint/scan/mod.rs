@@ -63,7 +63,6 @@ pub struct Scanned {
 }
 
 /// What a record needs of a scan.
-#[derive(Clone)]
 pub struct Outline {
     /// As [`Tree::into_outline`] leaves it.
     pub tree: Arc<Tree>,
@@ -149,12 +148,14 @@ impl<'a> Scan<'a> {
     }
 
     fn cached_row(&self, folder: &RelPath) -> Result<Option<Cow<'_, [u8]>>> {
+        let was_just_read = || self.guide.is_some_and(|guide| guide.was_read_since_due(folder));
+        if self.workspace.settings.verify_by_hash && !was_just_read() {
+            return Ok(None);
+        }
         Ok(match (&self.folders, self.cache) {
             (Some(rows), _) => rows.get(folder.as_bytes()).map(|row| Cow::Borrowed(&row[..])),
-            (None, Some(store)) if !self.workspace.settings.verify_by_hash => {
-                store.cached(FOLDERS, folder.as_bytes())?.map(Cow::Owned)
-            }
-            (None, _) => None,
+            (None, Some(store)) => store.cached(FOLDERS, folder.as_bytes())?.map(Cow::Owned),
+            (None, None) => None,
         })
     }
 
@@ -167,7 +168,7 @@ impl<'a> Scan<'a> {
         if !self.guide.is_some_and(Guide::spares_folders) {
             let mut folders = store.cache(FOLDERS)?;
             cached_paths.extend(folders.keys().cloned());
-            if store.suspect || self.workspace.settings.verify_by_hash {
+            if store.suspect {
                 folders.clear();
             }
             self.folders = Some(folders);

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Seek};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use super::cache::{FOLDERS, KnownTree, RowWriter, fingerprint, is_settled};
 use super::databases::header_of;
@@ -97,6 +98,7 @@ impl<'a> Sealer<'a> {
             mut walked,
             ..
         } = listing;
+        let reading_began = Instant::now();
         let is_member = |name: &[u8], main: &[u8]| name == main || database::main_of(name) == Some(main);
         let is_unread = |main: &[u8]| {
             items
@@ -173,6 +175,7 @@ impl<'a> Sealer<'a> {
         if let Some(walked) = walked {
             let visit = Visit {
                 walked,
+                reading_began,
                 tree: tree.clone(),
                 folders,
             };

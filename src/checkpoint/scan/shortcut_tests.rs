@@ -419,6 +419,26 @@ fn a_capture_that_fell_due_during_a_scan_walks_only_the_folders_passed_by_then()
 }
 
 #[test]
+fn with_verify_by_hash_a_file_that_was_read_since_the_capture_fell_due_is_not_read_again() {
+    let Some(mut rig) = Rig::new() else { return };
+    rig.watched.settings.verify_by_hash = true;
+    rig.look(CHANGES);
+    let visits = &mut rig.memory.last.as_mut().unwrap().known.visits;
+    for (path, visit) in visits {
+        visit.walked.began -= Duration::from_secs(40);
+        if path.as_bytes() == b"b/b" {
+            visit.reading_began = visit.walked.began;
+        }
+    }
+    let watches = Watches::start().unwrap();
+    for folder in ["a/a", "b/b"] {
+        watches.add(&Folder::open(&rig.root.join(folder)).unwrap()).unwrap();
+    }
+    rig.look(LONG_DUE);
+    assert_eq!(watches.take_opened().into_iter().count(), 2);
+}
+
+#[test]
 fn a_store_that_was_pruned_or_deleted_is_filled_again() {
     let Some(mut rig) = Rig::new() else { return };
     rig.check("at first");
