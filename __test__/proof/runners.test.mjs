@@ -78,6 +78,20 @@ describe('JavaScript', () => {
     assert.match((await outcome('regressed', cwd, ['npm', 'test'])).excerpt, /boom/)
   })
 
+  test('ava tells tests of one title apart by their files, and runs only an edited file in the original form', async () => {
+    const file = (...checks) =>
+      `const calc = require('../calc.js')\n${checks.map(args => RUNNERS.ava.each(...args)).join('\n')}\n`
+    const [works, adds] = [
+      ['doubles', 'calc.add(1, 0)', 1],
+      ['adds', 'calc.add(2, 3)', 5],
+    ]
+    const cwd = repo('ava', { 'test/add.test.js': file(works, adds) }, { 'test/add.test.js': file(works) })
+    const report = await outcome('proven', cwd, ['npm', 'test'])
+    assert.deepEqual([report.flipped, counts(report)], [['test/add.test.js > adds'], [3, 3, 1]])
+    edit(cwd, { 'test/add.test.js': file(adds), 'calc.js': FIX.replace('a + b', 'b + 2') })
+    assert.match((await outcome('regressed', cwd, ['npm', 'test'])).detail, /add.test.js > doubles/)
+  })
+
   test('a changed snapshot runs only its own test file in the original form', async () => {
     const snapshot = value =>
       `// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[\`adds 1\`] = \`${value}\`;\n`

@@ -23,7 +23,7 @@ describe('Go', has('go'), () => {
   const file = (...items) => `package calc\n\nimport "testing"\n\n${items.join('\n')}`
   const [ZERO, ADD] = [check('Zero', 'Add(1, 0)', 1), check('Add', 'Add(2, 3)', 5)]
   const helper = factor => `func factor() int {\n\treturn ${factor}\n}\n`
-  const repo = edits =>
+  const repo = (edits, committed) =>
     project(
       {
         'go.mod': 'module example.com/m\n\ngo 1.19\n',
@@ -32,6 +32,7 @@ describe('Go', has('go'), () => {
         'calc/add_test.go': file(ZERO, helper(2)),
         'calc/double_test.go': file(check('Double', 'Double(1)', 'factor()')),
         'other/other_test.go': file(check('Zero', 0, 0), check('Add', 1, 1)),
+        ...committed,
       },
       { 'calc/calc.go': code('+', 2), 'calc/add_test.go': file(ZERO, ADD, helper(2)), ...edits },
     )
@@ -45,6 +46,43 @@ describe('Go', has('go'), () => {
     const cwd = repo({ 'calc/add_test.go': file(ADD, helper(2)), 'calc/calc.go': code('* 0 + 2 +', 2) })
     const report = await outcome('regressed', cwd, GO)
     assert.deepEqual([counts(report), report.detail.includes('calc > TestZero')], [[4, 4, 1, 1], true])
+  })
+  test('a new helper runs no other file, and a new file no originals', async () => {
+    const added = `${ADD}\nfunc five() int {\n\treturn 5\n}\n`
+    const edited = repo({ 'calc/add_test.go': `\uFEFF${file(ZERO, added, helper(2))}`.replaceAll('\n', '\r\n') })
+    assert.deepEqual(counts(await outcome('proven', edited, GO)), [5, 5, 1])
+    edit(edited, { 'calc/add_test.go': file(ZERO, helper(2)), 'calc/new_test.go': file(added) })
+    assert.deepEqual(counts(await outcome('proven', edited, GO)), [5, 5])
+  })
+  test('a test that needs another to have run is judged in the whole suite', async () => {
+    const setsUp = file('var isReady bool\n', 'func TestSetUp(t *testing.T) { isReady = true }\n')
+    const needy = (otherwise, wanted) =>
+      check('Double', 'Double(1)', wanted).replace('\n', `\n\tif !isReady { t.${otherwise}() }\n`)
+    const withNeedy = (old, edited, factor) =>
+      repo(
+        { 'calc/calc.go': code('+', factor), 'calc/double_test.go': file(edited, check('More', 1, 1)) },
+        { 'calc/a_test.go': setsUp, 'calc/double_test.go': file(old) },
+      )
+    await outcome('proven', withNeedy(needy('FailNow', 2), needy('FailNow', 2), 2), GO)
+    await outcome('regressed', withNeedy(needy('Skip', 2), needy('Skip', 'Double(1)'), 3), GO)
+  })
+  test('a file that a build tag hides is not taken for one of another package', async () => {
+    const hidden = file(check('Double', 'Double(1)', 2))
+    const edits = { 'calc/calc.go': code('+', 3), 'calc/double_test.go': `//go:build slow\n\n${hidden}` }
+    await outcome(
+      'regressed',
+      repo(edits, { 'calc/double_test.go': hidden, 'top_test.go': file(check('Double', 0, 0)) }),
+      GO,
+    )
+  })
+  test('a script that tests two modules of a workspace is repeated whole', async () => {
+    const committed = {
+      'go.work': 'go 1.19\nuse .\nuse ./other\n',
+      'other/go.mod': 'module example.com/other\n\ngo 1.19\n',
+      'run.sh': 'for m in . other; do (cd $m && go test -vet=off ./...) || failed=1; done; exit $failed\n',
+    }
+    const report = await outcome('proven', repo({}, committed), ['sh', 'run.sh'], TWICE)
+    assert.deepEqual(counts(report), [5, 5, 2, 5, 5, 2, 4])
   })
   test('a changed helper runs its package', async () => {
     const cwd = repo({ 'calc/add_test.go': file(ZERO, ADD, helper('Double(1)')), 'calc/calc.go': code('+', 3) })
@@ -106,6 +144,45 @@ describe('Rust', () => {
     const report = await outcome('regressed', cwd, CARGO)
     assert.deepEqual([counts(report), report.detail.includes('tests/add.rs (add) > works')], [[4, 4, 1, 1], true])
   })
+  const main = tests => `fn main() {}\n${tests}`
+  const defaults = value => `impl Default for crate::Factor { fn default() -> Self { Self(${value}) } }\n`
+  const untested = factor => `pub fn double(a: i32) -> i32 { a * ${factor} }\n`
+  const FIXTURE = 'tests/fixtures/demo/src/main.rs'
+  const hidings = {
+    "a program's only tests": [
+      { 'src/main.rs': main(own(check('works', 'calc::double::double(1)', 2))), 'src/double.rs': untested(2) },
+      { ...inModule, 'src/main.rs': main(''), 'src/double.rs': untested(3) },
+    ],
+    'a crate that is a fixture': [
+      {
+        [FIXTURE]: 'fn main() { 2; }',
+        'tests/other.rs': check(
+          'works',
+          `std::fs::read_to_string("${FIXTURE}").unwrap().contains(&calc::double::double(1).to_string())`,
+          true,
+        ),
+        'src/double.rs': untested(2),
+      },
+      { ...inModule, [FIXTURE]: 'fn main() { 23; }', 'src/double.rs': untested(3) },
+    ],
+    'an impl in a module of tests': [
+      {
+        'src/lib.rs': 'pub mod add;\npub mod double;\npub struct Factor(pub i32);\n',
+        'src/add.rs': add('a - b') + own(ZERO, defaults(2)),
+        'src/double.rs': double(2, 'crate::Factor::default().0'),
+      },
+      {
+        'src/add.rs': add('a + b') + own(ZERO, ADD, defaults('crate::double::double(1)')),
+        'src/double.rs': double(3, 'crate::Factor::default().0'),
+      },
+    ],
+  }
+  for (const [what, [committed, edits]] of Object.entries(hidings))
+    test(`an edit to ${what} hides nothing`, () => outcome('regressed', repo(edits, committed), CARGO))
+  test('a script that runs Cargo twice is not flaky', async () => {
+    const cwd = repo(inFile, { 'run.sh': 'cargo test --test other && cargo test --test add\n' })
+    await outcome('proven', cwd, ['sh', 'run.sh'], TWICE)
+  })
   test('a changed helper that other modules use runs all the unit tests', async () => {
     const helper = value => `pub fn factor() -> i32 { ${value} }\n`
     const wanted = 'crate::add::tests::factor()'
@@ -145,12 +222,12 @@ test(
       'src/main/java/calc/Calc.java': code('+'),
       'src/test/java/calc/AddTest.java': file('AddTest', ZERO, ADD),
     })
-    const report = await outcome(
-      'proven',
-      cwd,
-      ['mvn', `-Dmaven.repo.local=${DEBIAN_JARS}`, '-DforkCount=0', 'test'],
-      TWICE,
-    )
+    const MAVEN = ['mvn', `-Dmaven.repo.local=${DEBIAN_JARS}`, '-DforkCount=0', 'test']
+    const report = await outcome('proven', cwd, MAVEN, TWICE)
     assert.deepEqual([report.flipped, counts(report)], [['calc.AddTest > adds'], [3, 3, 2, 2, 1]])
+
+    // Any test of the package may use a second class of the file.
+    edit(cwd, { 'src/test/java/calc/AddTest.java': `${file('AddTest', ZERO, ADD)}class Samples {}\n` })
+    assert.deepEqual(counts(await outcome('proven', cwd, MAVEN)), [3, 3, 2])
   },
 )

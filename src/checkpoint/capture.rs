@@ -33,7 +33,7 @@ pub struct CaptureRequest {
 
 impl CaptureRequest {
     /// The states that people return to rely on no watcher.
-    fn limit(&self, look: Look) -> Look {
+    fn with_thoroughness(&self, look: Look) -> Look {
         let is_thorough = match self.label.kind {
             None | Some(Kind::Manual | Kind::Guard) => true,
             Some(Kind::Auto) => self.label.step.is_none_or(|step| step == 1),
@@ -94,7 +94,7 @@ impl Workspace {
             self.capture_in(
                 &Store::open(&lease, &self.root)?,
                 request,
-                look.map(|look| request.limit(look)),
+                look.map(|look| request.with_thoroughness(look)),
             )
         };
         let mut captured = match attempt() {

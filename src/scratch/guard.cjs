@@ -1,4 +1,4 @@
-// Preloaded into every Node process of a scratch tree. It notes source files read from the original project.
+// Preloaded into every Node process of a scratch tree. It notes the source files of the original project that it opens.
 'use strict'
 const fs = require('node:fs')
 const { normalize, sep } = require('node:path')

@@ -119,6 +119,9 @@ impl Memory {
             Some(last) if last.terms == terms && is_newest_in(store, last.tree)? => Some(last),
             _ => None,
         };
+        if look.is_thorough {
+            self.is_unwatchable = false;
+        }
         let due = Instant::now().checked_sub(Duration::from_millis(look.waited_ms));
         let (outline, known) = match (last, due) {
             (Some(last), Some(due)) if self.is_large && last.can_serve(due) => {
@@ -142,15 +145,12 @@ impl Memory {
         store: &Store,
         reach: Reach,
         look: Look,
-        does_last_stand: bool,
+        is_last_scan_newest: bool,
     ) -> Result<(Outline, Known)> {
-        if look.is_thorough {
-            self.is_unwatchable = false;
-        }
         let Some(mut watcher) = self.take_watcher(workspace) else {
             return scan_unwatched(workspace, store, reach, None);
         };
-        let outline = watcher.scan(workspace, store, reach, does_last_stand && !look.is_thorough)?;
+        let outline = watcher.scan(workspace, store, reach, is_last_scan_newest && !look.is_thorough)?;
         self.is_unwatchable = watcher.has_failed;
         if watcher.has_failed {
             return Ok((outline, watcher.known));

@@ -2,6 +2,7 @@
 
 mod causes;
 mod flips;
+mod narrowing;
 mod originals;
 mod repeats;
 mod runs;

@@ -1,16 +1,17 @@
 //! Both sides get the edited tests, so an edit could hide what the fix breaks. This runs the tests as they were.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::Judge;
 use super::causes::without_numbers;
+use super::narrowing::{may_depend_on_others, runs_extra_tests};
 use super::repeats::{pair_leftovers, rename};
 use super::runs::{AFTER, BEFORE, Observed, Runs, Step, Stop};
 use super::suspicion::is_absent_command;
 use crate::proof::cases::{Case, Cases, Status, fails, passes, with_status};
 use crate::proof::plan::Plan;
 use crate::proof::report::Kind;
-use crate::proof::selection::{Bearing, Part, Selection};
+use crate::proof::selection::{Bearing, Selection, Subset};
 use crate::proof::split::Role;
 use crate::proof::verdict::{Advice, Judgement, Reason, Verdict};
 use crate::wording::some_of;
@@ -51,23 +52,25 @@ impl Judge<'_> {
         } else {
             Vec::new()
         };
-        let mut parts = touched_parts(plan, &after.cases, &failing);
-        let rewrites = match &parts {
-            Some(parts) => !parts.is_empty(),
+        let mut subsets = touched_subsets(plan, &after.cases, &failing);
+        let rewrites = match &subsets {
+            Some(subsets) => !subsets.is_empty(),
             None => plan.undone().any(|file| !file.is_new_test()),
         };
         if has_inert {
             // Any test may read a document.
-            let readers: Option<Vec<_>> = failing.iter().map(|id| Part::of_case(&after.cases[id])).collect();
-            parts = parts.zip(readers).map(|(touched, readers)| [touched, readers].concat());
-        } else if let Some(parts) = &parts {
-            failing.retain(|id| parts.iter().any(|part| part.holds(&after.cases[id])));
+            let readers: Option<Vec<_>> = failing.iter().map(|id| Subset::of_case(&after.cases[id])).collect();
+            subsets = subsets
+                .zip(readers)
+                .map(|(touched, readers)| [touched, readers].concat());
+        } else if let Some(subsets) = &subsets {
+            failing.retain(|id| subsets.iter().any(|subset| subset.holds(&after.cases[id])));
         }
         let mut originals = Originals {
             runs,
             kind,
-            parts,
-            after: &after.cases,
+            subsets,
+            wholes: [&before.cases, &after.cases],
         };
         let mut run = |side| -> Result<Result<Observed, Judgement>, Stop> {
             Ok(originals.run(side)?.map(|mut old| {
@@ -108,16 +111,16 @@ impl Judge<'_> {
 }
 
 /// The old tests on which the test patch has a bearing. `None` if that could be any.
-fn touched_parts(plan: &Plan, after: &Cases, failing: &[String]) -> Option<Vec<Part>> {
-    let mut parts = Vec::new();
+fn touched_subsets(plan: &Plan, after: &Cases, failing: &[String]) -> Option<Vec<Subset>> {
+    let mut subsets = Vec::new();
     for file in plan.undone() {
         match Bearing::of(file, after) {
-            Bearing::Old(part) => parts.push(part),
+            Bearing::Old(subset) => subsets.push(subset),
             // With no file to go by, only the originals tell whether a failing test is the patch's own.
-            Bearing::New(part)
+            Bearing::New(subset)
                 if failing
                     .iter()
-                    .any(|id| after[id].file.is_none() && part.holds(&after[id])) =>
+                    .any(|id| after[id].file.is_none() && subset.holds(&after[id])) =>
             {
                 return None;
             }
@@ -125,31 +128,34 @@ fn touched_parts(plan: &Plan, after: &Cases, failing: &[String]) -> Option<Vec<P
             Bearing::Any => return None,
         }
     }
-    Some(parts)
+    Some(subsets)
 }
 
 struct Originals<'a> {
     runs: &'a Runs,
     kind: Kind,
     /// `None` for the whole command.
-    parts: Option<Vec<Part>>,
-    after: &'a Cases,
+    subsets: Option<Vec<Subset>>,
+    /// Each side's whole run with the test patch.
+    wholes: [&'a Cases; 2],
 }
 
 impl Originals<'_> {
-    /// Gives the parts up once the command turns out to run less than those, or tests that it otherwise would not.
+    /// Gives the subsets up once a run of them may differ from what the whole command would show.
     fn run(&mut self, side: usize) -> Result<Result<Observed, Judgement>, Stop> {
         let whole = Step {
             has_originals: true,
             ..Step::first(side, self.kind)
         };
-        if let Some(parts) = &self.parts {
-            let selection = Some(Selection::of(parts, &[self.after]));
+        if let Some(subsets) = &self.subsets {
+            let selection = Some(Selection::of(subsets, &[self.wholes[AFTER]]));
             let is_faithful = |old: &Observed| {
-                let has_run = |part: &Part| old.cases.values().any(|case| part.holds(case));
-                parts.iter().all(has_run) && !has_strangers(&old.cases, self.after)
+                let has_run = |subset: &Subset| old.cases.values().any(|case| subset.holds(case));
+                subsets.iter().all(has_run)
+                    && !runs_extra_tests(&old.cases, self.wholes[AFTER])
+                    && !(side == BEFORE && may_depend_on_others(&old.cases, self.wholes[BEFORE]))
             };
-            let outcome = self.runs.part(&Step {
+            let outcome = self.runs.narrowed(&Step {
                 selection,
                 ..whole.clone()
             })?;
@@ -157,21 +163,9 @@ impl Originals<'_> {
                 return Ok(outcome.clone());
             }
         }
-        self.parts = None;
+        self.subsets = None;
         self.runs.outcome(&whole).cloned()
     }
-}
-
-/// Naming a package or a binary can make a script run it twice, or make Cargo run one that it leaves out.
-fn has_strangers(old: &Cases, after: &Cases) -> bool {
-    let groups: HashSet<_> = after.values().map(|case| &case.group).collect();
-    let tests: HashSet<_> = after.values().map(|case| (&case.group, &case.titles)).collect();
-    let unknown = old
-        .iter()
-        .filter(|(id, case)| case.file.is_none() && !after.contains_key(*id));
-    unknown
-        .filter(|(_, case)| !case.titles.is_empty())
-        .any(|(_, case)| !groups.contains(&case.group) || tests.contains(&(&case.group, &case.titles)))
 }
 
 /// Whether the originals ran at all. They do not if the test patch also brings the script that the command runs.

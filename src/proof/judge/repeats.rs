@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Judge;
+use super::narrowing::runs_extra_tests;
 use super::runs::{AFTER, BEFORE, Observed, Step, Stop, side_phrase};
 use crate::proof::cases::{Case, Cases, Status, with_status};
 use crate::proof::report::Kind;
-use crate::proof::selection::{Part, Selection};
+use crate::proof::selection::{Selection, Subset};
 use crate::proof::verdict::{Judgement, Reason, Verdict};
 use crate::wording::some_of;
 
@@ -37,14 +38,14 @@ impl Judge<'_> {
 
     /// The sides take turns at going first, so that state kept outside the trees cannot pass for a fix.
     pub fn repeat_both(&mut self, sides: &mut [Sampled; 2], watched: &BTreeSet<String>) -> Result<(), Stop> {
-        let selection = selection_of(watched, &[&sides[BEFORE].first.cases, &sides[AFTER].first.cases]);
+        let mut selection = selection_of(watched, &[&sides[BEFORE].first.cases, &sides[AFTER].first.cases]);
         for round in 1..self.facts.request.repeats() {
             for side in if round % 2 == 1 {
                 [AFTER, BEFORE]
             } else {
                 [BEFORE, AFTER]
             } {
-                self.repeat(&mut sides[side], round, watched, &selection)?;
+                self.repeat(&mut sides[side], round, watched, &mut selection)?;
             }
         }
         let [before, after] = sides;
@@ -58,19 +59,20 @@ impl Judge<'_> {
     }
 
     pub fn repeat_alone(&mut self, sampled: &mut Sampled, watched: &BTreeSet<String>) -> Result<(), Stop> {
-        let selection = selection_of(watched, &[&sampled.first.cases]);
+        let mut selection = selection_of(watched, &[&sampled.first.cases]);
         for round in 1..self.facts.request.repeats() {
-            self.repeat(sampled, round, watched, &selection)?;
+            self.repeat(sampled, round, watched, &mut selection)?;
         }
         Ok(())
     }
 
+    /// Gives the selection up if the command runs less than that, or tests that it otherwise would not.
     fn repeat(
         &mut self,
         sampled: &mut Sampled,
         round: u32,
         watched: &BTreeSet<String>,
-        selection: &Option<Selection>,
+        selection: &mut Option<Selection>,
     ) -> Result<(), Stop> {
         let runs = self.runs;
         let (side, kind) = (sampled.side, sampled.kind);
@@ -80,20 +82,22 @@ impl Judge<'_> {
             selection: selection.clone(),
             ..Step::first(side, kind)
         };
-        let part = runs.part(&step(0, selection))?.cloned().transpose()?;
+        let part = runs.narrowed(&step(0, selection))?.cloned().transpose()?;
         let part = part.map(|part| sampled.aligned(part));
-        let is_seen = |again: &Observed| {
-            watched
-                .iter()
-                .all(|id| again.cases.contains_key(id) || !sampled.first.cases.contains_key(id))
-        };
-        let mut again = match part.filter(is_seen) {
+        let first = &sampled.first.cases;
+        let part = part.filter(|again| {
+            let is_seen = |id: &String| again.cases.contains_key(id) || !first.contains_key(id);
+            watched.iter().all(is_seen) && !runs_extra_tests(&again.cases, first)
+        });
+        if part.is_none() {
+            *selection = None;
+        }
+        let selection = &*selection;
+        let mut again = match part {
             Some(part) => part,
             None => sampled.aligned(runs.get(&step(0, &None))?),
         };
-        let is_part = selection.is_some()
-            && runs.outcome(&step(0, &None)).is_err()
-            && again.cases.len() < sampled.first.cases.len();
+        let is_part = selection.is_some() && again.cases.len() < sampled.first.cases.len();
         if !is_part {
             check_exit(&again, side)?;
         }
@@ -165,7 +169,7 @@ impl Sampled {
     }
 }
 
-/// Part of a suite may miss a coverage threshold, so only a whole run is held to this.
+/// Subset of a suite may miss a coverage threshold, so only a whole run is held to this.
 fn check_exit(seen: &Observed, side: usize) -> Result<(), Judgement> {
     let has = |wanted: fn(Status) -> bool| seen.cases.values().any(|case| wanted(case.status));
     if seen.exit_code == 0 || has(Status::is_bad) || !has(|status| status == Status::Passed) {
@@ -239,6 +243,6 @@ fn selection_of(watched: &BTreeSet<String>, sides: &[&Cases]) -> Option<Selectio
     let wanted = sides
         .iter()
         .flat_map(|cases| watched.iter().filter_map(|id| cases.get(id)));
-    let parts: Vec<_> = wanted.map(Part::of_case).collect::<Option<_>>()?;
+    let parts: Vec<_> = wanted.map(Subset::of_case).collect::<Option<_>>()?;
     (!parts.is_empty()).then(|| Selection::of(&parts, sides))
 }

@@ -74,10 +74,13 @@ impl Runs {
     }
 
     /// `None` if the command could not run the step's selection.
-    pub fn part(&self, step: &Step) -> Result<Option<&Result<Observed, Judgement>>, Stop> {
+    pub fn narrowed(&self, step: &Step) -> Result<Option<&Result<Observed, Judgement>>, Stop> {
         let outcome = self.outcome(step)?;
         let reason = outcome.as_ref().err().and_then(|halt| halt.reason);
-        let ran_nothing = matches!(reason, Some(Reason::NoReport | Reason::NoTests | Reason::LoadError));
+        let ran_nothing = matches!(
+            reason,
+            Some(Reason::NoReport | Reason::NoTests | Reason::LoadError | Reason::SpawnFailed)
+        );
         Ok((step.selection.is_none() || !ran_nothing).then_some(outcome))
     }
 

@@ -44,7 +44,7 @@ impl Runner for Go {
         {
             add.push(format!("-run={names}"));
         }
-        // `./...` may also be the value of that option.
+        // `-coverpkg` may have `./...` as its value.
         let packages: Option<Vec<_>> = launch
             .selection_for("go")
             .filter(|_| !launch.mentions(&["-coverpkg"]))

@@ -1,39 +1,55 @@
 //! Go reports no files, and the test files of a package share all that they declare.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bearing, Part, name_of};
-use crate::proof::cases::{Case, Cases};
+use super::{Bearing, Subset};
+use crate::proof::cases::Cases;
 use crate::proof::split::Changed;
 
 const DECLARATIONS: [&str; 4] = ["func ", "var ", "type ", "const "];
 const TEST_KINDS: [&str; 4] = ["Test", "Example", "Fuzz", "Benchmark"];
 
 #[derive(Default)]
-struct TestFile<'a> {
+struct TestFile {
     tests: BTreeSet<String>,
-    /// The lines that other files can feel: helpers, `TestMain`, directives and imports for effect.
-    shared: Vec<&'a str>,
+    /// The text of each other declaration, and of each import for effect.
+    helpers: BTreeSet<String>,
+    /// The lines that decide whether any of its tests run.
+    switches: Vec<String>,
 }
 
-impl<'a> TestFile<'a> {
-    fn read(text: &'a str) -> Self {
+impl TestFile {
+    fn read(text: &str) -> Self {
         let mut file = Self::default();
-        let mut is_in_helper = false;
-        for line in text.lines().map(str::trim_end) {
+        let (mut helpers, mut is_in_helper) = (Vec::new(), false);
+        for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_end) {
             if DECLARATIONS.iter().any(|word| line.starts_with(word)) {
                 let test = test_declared_by(line);
                 is_in_helper = test.is_none();
                 file.tests.extend(test.map(str::to_owned));
+                helpers.push(String::new());
             }
-            let is_code = !line.is_empty() && !line.trim_start().starts_with("//");
-            let is_effect = line.trim_start_matches("import").trim_start().starts_with("_ \"");
-            if (is_in_helper && is_code) || is_effect || line.starts_with("//go:") {
-                file.shared.push(line);
+            if line.starts_with("//go:build") || line.starts_with("// +build") {
+                file.switches.push(line.into());
+            } else if line.starts_with("//go:") || line.trim_start_matches("import").trim_start().starts_with("_ \"") {
+                file.helpers.insert(line.into());
+            } else if let Some(helper) = helpers.last_mut().filter(|_| is_in_helper)
+                && !line.trim_start().starts_with("//")
+            {
+                helper.push_str(line);
             }
         }
+        helpers.retain(|helper| !helper.is_empty());
+        let is_switch = |helper: &mut String| helper.starts_with("func TestMain(") || helper.starts_with("func init(");
+        file.switches.extend(helpers.extract_if(.., is_switch));
+        file.helpers.extend(helpers);
         file
     }
+}
+
+/// A new function, type or constant does nothing until it is used. A new method or variable may.
+fn waits_to_be_used(helper: &str) -> bool {
+    ["func ", "type ", "const "].iter().any(|word| helper.starts_with(word)) && !helper.starts_with("func (")
 }
 
 fn test_declared_by(line: &str) -> Option<&str> {
@@ -42,29 +58,45 @@ fn test_declared_by(line: &str) -> Option<&str> {
     (name != "TestMain" && !rest.starts_with(char::is_lowercase)).then_some(name)
 }
 
-/// The file's own tests, or those of its package if more than they changed.
+/// The file's own tests, or those of its package if a helper changed.
 pub fn bearing(file: &Changed, cases: &Cases) -> Option<Bearing> {
     let (old, new) = (TestFile::read(&file.old), TestFile::read(&file.new));
-    let ran = || cases.values().filter(|case| case.runner == "go");
-    let may_be_its_package = |case: &Case| match file.name.rsplit('/').nth(1) {
-        Some(folder) if case.group.rsplit('/').next() == Some(folder) => true,
-        // At the top of a module, which may have any name.
-        _ => ran().all(|other| other.group.starts_with(&case.group)),
-    };
-    let own = ran().filter(|case| name_of(case).is_some_and(|name| new.tests.contains(name)));
-    let mut part = Part::of_groups(own.filter(|case| may_be_its_package(case)));
-    if part.groups.is_empty() {
+    if old.switches != new.switches {
         return None;
     }
-    let stands_alone = old.shared == new.shared;
-    let mut names = &old.tests | &new.tests;
-    if !stands_alone {
-        names.extend(ran().filter(|case| part.holds(case)).filter_map(name_of).cloned());
+    let mut packages: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
+    for case in cases.values().filter(|case| case.runner == "go") {
+        packages.entry(&case.group).or_default().extend(case.titles.first());
     }
-    part.names = names;
+    let folder = file.name.rsplit('/').nth(1);
+    let may_be_its_package = |package: &str, ran: &BTreeSet<&String>| {
+        // The top of a module may have any name.
+        let is_placed = package.rsplit('/').next() == folder || packages.keys().all(|other| other.starts_with(package));
+        // Benchmarks and some examples do not run.
+        let has_run = |test: &String| ran.contains(test) || !test.starts_with("Test");
+        is_placed && new.tests.iter().all(has_run) && new.tests.iter().any(|test| ran.contains(test))
+    };
+    let own = packages
+        .iter()
+        .filter(|(package, ran)| may_be_its_package(package, ran));
+    let mut subset = Subset::default();
+    subset
+        .groups
+        .extend(own.map(|(package, _)| ("go", (*package).to_owned())));
+    if subset.groups.is_empty() {
+        return None;
+    }
+    let stands_alone = old.helpers.is_subset(&new.helpers)
+        && new
+            .helpers
+            .difference(&old.helpers)
+            .all(|helper| waits_to_be_used(helper));
+    if stands_alone {
+        subset.names = &old.tests | &new.tests;
+    }
     Some(if stands_alone && old.tests.is_empty() {
-        Bearing::New(part)
+        Bearing::New(subset)
     } else {
-        Bearing::Old(part)
+        Bearing::Old(subset)
     })
 }

@@ -1,17 +1,28 @@
-//! The part of a suite that one run needs. A runner that cannot select runs more, never less.
+//! The subset of a suite that one run needs. A runner that cannot select runs more, never less.
 
 mod go;
 mod rust;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 pub use self::rust::CargoTarget;
 use super::cases::{Case, Cases};
+use super::pattern;
 use super::split::{Changed, Role};
+
+/// Names go on a command line, which holds 32 KiB on Windows.
+const MOST_NAME_BYTES: usize = 8 << 10;
+
+/// A type at the top level of a Java file.
+static JAVA_TYPE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(?:[\w@][^\n{]*?\s)?(?:class|@?interface|enum|record)\s+(\w+)"));
 
 /// Tests that a runner can be asked for together.
 #[derive(Clone, Debug, Default)]
-pub struct Part {
+pub struct Subset {
     file: Option<String>,
     /// Each with its runner.
     groups: BTreeSet<(&'static str, String)>,
@@ -22,8 +33,8 @@ pub struct Part {
 /// The tests on which a change to a test file can have a bearing.
 pub enum Bearing {
     /// Only on tests that it adds.
-    New(Part),
-    Old(Part),
+    New(Subset),
+    Old(Subset),
     Any,
 }
 
@@ -42,7 +53,7 @@ impl Bearing {
 
 fn bearing_of_plain_file(file: &Changed, cases: &Cases) -> Option<Bearing> {
     let owner = owner_of_snapshot(&file.name);
-    if owner.is_none() && file.is_imported {
+    if owner.is_none() && (file.is_imported || declares_other_types(file)) {
         return None;
     }
     let path = owner.as_ref().unwrap_or(&file.name);
@@ -50,15 +61,24 @@ fn bearing_of_plain_file(file: &Changed, cases: &Cases) -> Option<Bearing> {
     let reported = own
         .filter_map(|case| case.file.as_ref())
         .max_by_key(|name| name.len())?;
-    let part = Part {
+    let subset = Subset {
         file: Some(reported.clone()),
-        ..Part::of_groups(cases.values().filter(|case| case.file.as_ref() == Some(reported)))
+        ..Subset::of_groups(cases.values().filter(|case| case.file.as_ref() == Some(reported)))
     };
     Some(if file.is_new_test() && owner.is_none() {
-        Bearing::New(part)
+        Bearing::New(subset)
     } else {
-        Bearing::Old(part)
+        Bearing::Old(subset)
     })
+}
+
+/// Other files use such a type with no import, and its tests are reported under a file of its own name.
+fn declares_other_types(file: &Changed) -> bool {
+    let is_other = |name: &str| !format!("/{}", file.name).ends_with(&format!("/{name}.java"));
+    let mut types = [&file.old, &file.new]
+        .into_iter()
+        .flat_map(|text| JAVA_TYPE.captures_iter(text));
+    file.name.ends_with(".java") && types.any(|found| is_other(&found[1]))
 }
 
 /// Jest, vitest and node:test name a file of snapshots after the one test file that reads it.
@@ -71,15 +91,15 @@ fn owner_of_snapshot(path: &str) -> Option<String> {
     in_folder().or_else(beside)
 }
 
-impl Part {
+impl Subset {
     /// `None` for the failure of a whole build, binary or package.
     pub fn of_case(case: &Case) -> Option<Self> {
-        let part = Self {
+        let subset = Self {
             file: case.file.clone(),
-            names: name_of(case).into_iter().cloned().collect(),
+            names: case.titles.first().into_iter().cloned().collect(),
             ..Self::of_groups([case])
         };
-        (part.file.is_some() || !part.names.is_empty()).then_some(part)
+        (subset.file.is_some() || !subset.names.is_empty()).then_some(subset)
     }
 
     fn of_groups<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Self {
@@ -100,16 +120,7 @@ impl Part {
             let is_module = |name: &String| name.ends_with("::") && own.starts_with(name);
             self.names.is_empty() || self.names.contains(own) || self.names.iter().any(is_module)
         };
-        name_of(case).is_some_and(is_named) && self.groups.contains(&(case.runner, case.group.clone()))
-    }
-}
-
-/// The title by which its runner selects it. AVA puts the file's name before a test's own.
-fn name_of(case: &Case) -> Option<&String> {
-    if case.runner == "ava" {
-        case.titles.last()
-    } else {
-        case.titles.first()
+        case.titles.first().is_some_and(is_named) && self.groups.contains(&(case.runner, case.group.clone()))
     }
 }
 
@@ -125,19 +136,25 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// `runs` are whole ones, which tell what else there is.
-    pub fn of(parts: &[Part], runs: &[&Cases]) -> Self {
-        let files: BTreeSet<_> = parts.iter().filter_map(|part| part.file.clone()).collect();
-        let cases = runs.iter().flat_map(|cases| cases.values());
+    /// The results of whole runs tell what else there is.
+    pub fn of(subsets: &[Subset], wholes: &[&Cases]) -> Self {
+        let files: BTreeSet<_> = subsets.iter().filter_map(|subset| subset.file.clone()).collect();
+        let cases = wholes.iter().flat_map(|cases| cases.values());
         let all_files: BTreeSet<_> = cases.filter_map(|case| case.file.clone()).collect();
         let mut names = BTreeSet::new();
-        if parts.iter().all(|part| !part.names.is_empty()) {
-            names.extend(parts.iter().flat_map(|part| part.names.iter().cloned()));
+        if subsets.iter().all(|subset| !subset.names.is_empty()) {
+            names.extend(subsets.iter().flat_map(|subset| subset.names.iter().cloned()));
+        }
+        if names.iter().map(String::len).sum::<usize>() > MOST_NAME_BYTES {
+            names.clear();
         }
         Self {
             other_files: all_files.difference(&files).cloned().collect(),
             files: files.into_iter().collect(),
-            groups: parts.iter().flat_map(|part| part.groups.iter().cloned()).collect(),
+            groups: subsets
+                .iter()
+                .flat_map(|subset| subset.groups.iter().cloned())
+                .collect(),
             names: names.into_iter().collect(),
         }
     }
