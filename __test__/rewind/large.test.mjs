@@ -1,6 +1,7 @@
 // A workspace large enough for the host to watch it, or to share scans where it cannot.
 import assert from 'node:assert/strict'
 import { after, test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { approve } from '../support/driver.ts'
 import { bash, startRig, write } from './rig.mjs'
 
@@ -31,8 +32,6 @@ test(
       'Work',
       bash('printf agent > d0/f0; mv d1 moved'),
       async () => {
-        // Waits for the scan that follows the call.
-        await session.rows()
         watches = await watchesIn(session)
         session.edit({ 'd2/f2': 'mine' })
         return bash('printf agent > moved/f1')
@@ -62,3 +61,24 @@ test('with no watcher, calls share scans, and an undo still takes back all of th
   await session.ok('/undo', approve)
   assert.deepEqual(contents(), ['old', 'old', 'old', 'old', 'mine', 'old'])
 })
+
+for (const verifyByHash of [false, true]) {
+  test(`edits made the moment that a call has returned stay the user's, ${verifyByHash ? 'without' : 'with'} a watcher`, async () => {
+    await rig.configure({ verifyByHash })
+    const lines = (first, last) => `${first}\n\n\n\n${last}\n`
+    const session = await rig.open({ ...manyFiles, 'z/shared file': lines('old', 'old') })
+    await session.turn(
+      'Work',
+      bash(`sed -i 1s/old/agent/ 'z/shared file'; for n in 8; do printf agent > d$n/f$n; done`),
+      async () => {
+        // The file system's clock moves in ticks.
+        await sleep(15)
+        session.edit({ 'z/shared file': lines('agent', 'mine'), 'd9/f9': 'mine', 'z/new/note': 'mine' })
+        return bash('printf agent > d0/f0')
+      },
+    )
+    await session.ok('/undo', approve)
+    const paths = ['z/shared file', 'd8/f8', 'd9/f9', 'z/new/note', 'd0/f0']
+    assert.deepEqual(paths.map(session.read), [lines('old', 'mine'), 'old', 'mine', 'mine', 'old'])
+  })
+}

@@ -123,6 +123,20 @@ export type CallAction =
   { kind: 'ask'; ticket: number } | { kind: 'fail'; code: string; message: string } | RecordedAnswer
 
 /**
+ * For a scan that runs on after the call has returned, while people may already be editing.
+ */
+export type CallEnd = {
+  /**
+   * Since the epoch.
+   */
+  timeMs: number
+  /**
+   * The files that the call names, as it left them.
+   */
+  files: Array<EndedFile>
+}
+
+/**
  * Who makes a call, and why.
  */
 export type CallHead = {
@@ -497,6 +511,8 @@ export type DiffRequest = {
   to?: string
   options: DiffOptions
 }
+
+export type EndedFile = { path: string; base64: string }
 
 /**
  * What callers match on. A released code never changes its spelling or meaning.
@@ -1439,6 +1455,7 @@ export type SettleRequest = {
    */
   callId?: string
   look?: Look
+  end?: CallEnd
 }
 
 export type Side = { type: 'file' | 'link' | 'folder'; bytes: number; mode?: string }

@@ -3,6 +3,7 @@ import type { Captured, Checkpoint, CheckpointKind, Label, PathChange, ToolCall 
 import type { Store } from '../checkpoint/store.js'
 import { describeError, isMissing } from '../core/errors.js'
 import { withStatusLine } from '../host/status-line.js'
+import { noteCallEnd, wordsOf } from './call-end.js'
 import { ANY_TOOL, configToStore, type Config } from './config.js'
 import { isInStep, positionOf, promptOf, viewpointOf } from './position.js'
 import { Problems } from './problems.js'
@@ -35,6 +36,16 @@ export interface Mutation {
   signal?: AbortSignal | undefined
 }
 
+export interface RunningCall {
+  caller: Session
+  call: ToolCall
+  /** Its path or command, whole. */
+  gist: string
+  /** In a `run_code` program, which goes on after it. */
+  isNested: boolean
+  signal?: AbortSignal | undefined
+}
+
 /** The checkpoints that one session and its subagents have of one folder. All work on them takes turns in one queue. */
 export class Checkpointer {
   readonly session: Session
@@ -59,6 +70,8 @@ export class Checkpointer {
   private settling: { caller: Session; stop: AbortController } | undefined
   /** A call's scan was dropped, so the next one cannot tell which call changed what. */
   private hasDroppedScan = false
+  /** What may be the paths in the calls that no scan has followed yet. */
+  private unscannedWords: string[] = []
 
   constructor(services: CheckpointerServices, session: Session, root: string) {
     this.services = services
@@ -139,11 +152,9 @@ export class Checkpointer {
     })
   }
 
-  /**
-   * Credits `call` to the checkpoint that precedes it. What changes after it has ended is someone else's doing,
-   * unless it is nested in a `run_code` program, which goes on.
-   */
-  async during<T>(caller: Session, call: ToolCall, isNested: boolean, run: () => Promise<T>): Promise<T> {
+  /** Credits the call to the checkpoint that precedes it. What changes after it has ended is someone else's doing. */
+  async during<T>(running: RunningCall, run: () => Promise<T>): Promise<T> {
+    const { caller, call, gist, isNested } = running
     const credit = (): void =>
       this.inBackground(async () =>
         this.newest?.store.call('update', { id: this.newest.id, fields: { calls: [call] } }),
@@ -156,13 +167,16 @@ export class Checkpointer {
       return await run()
     } finally {
       this.runningCalls--
-      this.lastCallEnded = performance.now()
       if (!hasCheckpoint) credit()
-      if (!isNested) this.settle(caller, call)
+      if (this.isScanSlow) this.unscannedWords.unshift(...wordsOf(gist))
+      if (!isNested) await this.settle(running)
+      this.lastCallEnded = performance.now()
     }
   }
 
-  private settle(caller: Session, call: ToolCall): void {
+  /** The call returns once a quick scan is over. A slow one runs on while the model answers. */
+  private async settle({ caller, call, signal: callSignal }: RunningCall): Promise<void> {
+    const end = this.isScanSlow ? await noteCallEnd(this.root, this.unscannedWords) : undefined
     const stop = new AbortController()
     this.settling = { caller, stop }
     this.inBackground(async () => {
@@ -171,13 +185,15 @@ export class Checkpointer {
       const callId = this.hasDroppedScan ? undefined : call.callId
       const signal = AbortSignal.any([stop.signal, this.services.lifetime])
       try {
-        await store.call('settle', { id, callId, look: { waitedMs: 0 } }, { signal })
+        await store.call('settle', { id, callId, look: { waitedMs: 0 }, end }, { signal })
         this.hasDroppedScan = false
+        this.unscannedWords = []
       } catch (error) {
         if (!stop.signal.aborted) throw error
         this.hasDroppedScan = true
       }
     })
+    if (!end) await this.idle(callSignal)
   }
 
   stepEnded(caller: Session, stepEndSeq: number): void {
@@ -194,6 +210,7 @@ export class Checkpointer {
   }
 
   turnEnded(): void {
+    this.unscannedWords = []
     this.problems.turnEnded()
     // The next turn begins with a whole scan in any case.
     this.releaseWatches()

@@ -17,12 +17,16 @@ export function excerpt(text: string): string {
   return (line.length > KEPT_CHARACTERS ? `${line.slice(0, KEPT_CHARACTERS - 1)}…` : line).toWellFormed()
 }
 
+/** The argument that says most about a call, such as its path or its command. */
+export function gistOf(input: unknown): string {
+  const fields = (input ?? {}) as Record<string, unknown>
+  return TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string') ?? stringify(fields)
+}
+
 export function summarizeCall({
   name,
   callId,
   arguments: input,
 }: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
-  const fields = (input ?? {}) as Record<string, unknown>
-  const telling = TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string')
-  return { name, callId, summary: excerpt(telling ?? stringify(fields)) }
+  return { name, callId, summary: excerpt(gistOf(input)) }
 }

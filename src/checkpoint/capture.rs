@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::history::changed_paths;
 use super::journal::{Interrupted, Journal};
 use super::location::is_vacant;
 use super::prune::{Pruned, Pruner, Quota};
@@ -17,9 +16,6 @@ use crate::checkpoint::store::Damage;
 use crate::error::{Code, Error, IoContext, Result};
 use crate::fs::{Folder, RelPath};
 use crate::git::GitHead;
-
-/// The history lists all that a step changed. A call keeps only enough to say which of its calls did what.
-const MAX_CREDITED_PATHS: usize = 50;
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -176,21 +172,6 @@ impl Workspace {
         })
     }
 
-    /// Notes the files as they are when a tool call that followed a checkpoint has ended, and credits it with what has
-    /// changed. Whatever changes from then until the next checkpoint is someone else's doing.
-    pub fn settle(&self, id: &str, call_id: Option<&str>, look: Option<Look>) -> Result<()> {
-        let settled = self.amend(id, |store, record| {
-            let now = self.outline(store, look)?.tree.digest;
-            note_settled(store, record, call_id, now)?;
-            Ok(true)
-        })?;
-        // If the calls have replaced the folder, it is still the same project.
-        if settled.is_some() {
-            self.claim_root()?;
-        }
-        Ok(())
-    }
-
     pub(super) fn git_head(&self) -> Option<GitHead> {
         GitHead::of(&self.root, || self.git())
     }
@@ -222,7 +203,7 @@ impl Workspace {
         Memory::release(self);
     }
 
-    fn outline(&self, store: &Store, look: Option<Look>) -> Result<Outline> {
+    pub(super) fn outline(&self, store: &Store, look: Option<Look>) -> Result<Outline> {
         let leftover = Journal::read(store)?.map(|journal| journal.temp_name.into_bytes());
         let reach = Reach {
             leftover: leftover.as_deref(),
@@ -255,18 +236,4 @@ fn pin_tree(store: &Store, tree: ObjectId) -> Result<PinnedTree> {
         tree,
         _pin: store.pin(&tree.to_string())?,
     })
-}
-
-pub(super) fn note_settled(store: &Store, record: &mut Checkpoint, call_id: Option<&str>, now: ObjectId) -> Result<()> {
-    let before = record.after.or(record.tree);
-    let mut calls = record.label.calls.iter_mut().flatten().rev();
-    if let Some(call) = calls.find(|call| call.call_id.as_deref() == call_id)
-        && let Some(before) = before
-    {
-        let changes = changed_paths(store, before, now)?.into_iter().take(MAX_CREDITED_PATHS);
-        call.changed = Some(changes.map(|change| change.path).collect());
-    }
-    record.after = Some(now);
-    record.settled_at_scan = Some(store.next_scan_number()?);
-    Ok(())
 }

@@ -19,6 +19,7 @@ mod record;
 mod restore;
 mod scan;
 mod settings;
+mod settle;
 mod store;
 mod tree;
 mod verify;
@@ -39,6 +40,7 @@ pub use restore::{
 };
 pub use scan::{Coverage, Look};
 pub use settings::{DEFAULT_QUOTA_BYTES, Settings};
+pub use settle::CallEnd;
 pub use store::Pin;
 pub use tree::{ObjectId, SkipReason, Skipped};
 pub use verify::{Damaged, Verified};

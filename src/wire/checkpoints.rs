@@ -9,8 +9,8 @@ use super::{Call, Operation};
 use crate::bisect::{self, Conclusion};
 use crate::cancel::Cancel;
 use crate::checkpoint::{
-    self, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, Look, ObjectId, Preview, Recovery,
-    Restored, RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
+    self, CallEnd, CaptureRequest, Captured, DiffOptions, GuardOptions, Label, LogRequest, Look, ObjectId, Preview,
+    Recovery, Restored, RestoresSince, RevertRequest, Selection, Settings, Viewpoint, Workspace,
 };
 use crate::error::Result;
 use crate::present::bisect::{Contents, describe_bisect};
@@ -63,6 +63,7 @@ struct SettleRequest {
     /// The call that has ended.
     call_id: Option<String>,
     look: Option<Look>,
+    end: Option<CallEnd>,
 }
 
 #[derive(Deserialize, TS)]
@@ -225,8 +226,9 @@ pub fn checkpoint_operations() -> Vec<Operation<Context>> {
         Entry::new("update", |call, UpdateRequest { id, fields }| {
             call.workspace_as_captured()?.update(&id, fields)
         }),
-        Entry::new("settle", |call, SettleRequest { id, call_id, look }| {
-            call.workspace_as_captured()?.settle(&id, call_id.as_deref(), look)
+        Entry::new("settle", |call, SettleRequest { id, call_id, look, end }| {
+            call.workspace_as_captured()?
+                .settle(&id, call_id.as_deref(), look, end.as_ref())
         }),
         Entry::new("list", |call, OfSession { session_id }| {
             call.workspace()?.list(session_id.as_deref())

@@ -19,7 +19,7 @@ pub struct PathChange {
     #[serde(skip)]
     pub(super) before: Option<Node>,
     #[serde(skip)]
-    pub(super) after: Option<Node>,
+    pub(in crate::checkpoint) after: Option<Node>,
 }
 
 /// A path that either side skipped is left out, since nobody knows whether it changed.

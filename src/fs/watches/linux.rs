@@ -10,9 +10,7 @@ use rustix::io::Errno;
 
 use super::WatchId;
 use crate::fs::Folder;
-
-/// ext4, XFS, Btrfs, F2FS, bcachefs and tmpfs. Others may be changed from another machine or in a lower layer.
-const LOCAL_FILE_SYSTEMS: [u32; 6] = [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0xca45_1a4e, 0x0102_1994];
+use crate::fs::systems::is_local;
 
 /// A write through `mmap` causes no event, so the opening of its file has to stand in for it.
 const EVENTS: WatchFlags = WatchFlags::ALL_EVENTS.difference(WatchFlags::ACCESS.union(WatchFlags::CLOSE_NOWRITE));
@@ -93,8 +91,7 @@ impl Watches {
 
     /// `None` if there is no watch to spare, or if the folder may change without an event.
     pub fn add(&self, folder: &Folder) -> Option<WatchId> {
-        let system = rustix::fs::fstatfs(folder).ok()?;
-        if !LOCAL_FILE_SYSTEMS.contains(&(system.f_type as u32)) || WATCHES_IN_PROCESS.load(Relaxed) >= self.allowance {
+        if !is_local(folder) || WATCHES_IN_PROCESS.load(Relaxed) >= self.allowance {
             return None;
         }
         // By its handle, since its path may lead elsewhere by now. Replacing a watch's mask could lose an event.
