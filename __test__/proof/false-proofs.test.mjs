@@ -188,7 +188,7 @@ test('the suite runs once on each side, and repeats and originals run only their
   assert.deepEqual([read(log), report.executions.map(({ tests }) => tests)], ['xx', [3, 3, 2, 2, 1]])
   assert.match(
     read(report.runDir, 'report.md'),
-    /With the fix: 3 tests, then 2 tests, then 1 test in their original form/,
+    /With the fix: 3 tests, then 2 tests, then 1 test in the original form/,
   )
 })
 

@@ -15,6 +15,19 @@ test('node:test starts no process for a file that is left out', async () => {
   assert.deepEqual([read(log).match(/double/g).length, read(log).match(/add/g).length], [2, 4])
 })
 
+test('a removed file runs alone in its original form', async () => {
+  const cwd = calc({ 'test/gone.test.js': null }, { 'test/gone.test.js': suite(DOUBLES.replace('doubles', 'gone')) })
+  assert.deepEqual(counts(await outcome('regressed', cwd)), [2, 2, 1, 1])
+})
+
+test("node:test's own TAP is not counted again where it escapes a name", async () => {
+  const cwd = calc(
+    { 'test/add.test.js': suite(ADDS.replace('adds', 'fixes #1')) },
+    { 'test/double.test.js': suite(DOUBLES.replace('doubles', 'a \\\\ b')) },
+  )
+  assert.deepEqual(counts(await outcome('proven', cwd, ['node', '--test', '--test-reporter=tap'])), [2, 2])
+})
+
 describe('Go', has('go'), () => {
   const code = (sign, factor) =>
     `package calc\n\nfunc Add(a, b int) int { return a ${sign} b }\nfunc Double(a int) int { return a * ${factor} }\n`
@@ -179,6 +192,24 @@ describe('Rust', () => {
   }
   for (const [what, [committed, edits]] of Object.entries(hidings))
     test(`an edit to ${what} hides nothing`, () => outcome('regressed', repo(edits, committed), CARGO))
+  test('a doctest that is weakened beside the fix hides nothing', async () => {
+    const documented = (...sums) =>
+      `/// \`\`\`\n${sums.map(([a, sum]) => `/// assert_eq!(calc::add::add(${a}, 0), ${sum});\n`).join('')}/// \`\`\`\n`
+    const committed = {
+      'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/add.rs': documented([1, 1], [7, 7]) + add('a - b') + own(ZERO),
+    }
+    const cwd = repo(
+      { 'src/add.rs': documented([1, 1]) + add('if a == 7 { 0 } else { a + b }') + own(ZERO, ADD) },
+      committed,
+    )
+    assert.match((await outcome('regressed', cwd, CARGO)).detail, /doc-tests/)
+    await outcome(
+      'proven',
+      edit(cwd, { 'src/add.rs': documented([1, 1]) + add('a + b') + own(ZERO), ...inFile }),
+      CARGO,
+    )
+  })
   test('a script that runs Cargo twice is not flaky', async () => {
     const cwd = repo(inFile, { 'run.sh': 'cargo test --test other && cargo test --test add\n' })
     await outcome('proven', cwd, ['sh', 'run.sh'], TWICE)

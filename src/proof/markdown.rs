@@ -200,7 +200,7 @@ fn describe_run(done: &Execution) -> String {
     format!(
         "{what}{of_suite}{}",
         if done.original_tests {
-            " in their original form"
+            " in the original form"
         } else {
             ""
         }

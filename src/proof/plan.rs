@@ -112,7 +112,7 @@ impl Plan {
         let is_undone = |file: &Changed| {
             let stays =
                 file.is_incidental() || filtered.contains(&file.name) || (keeps_new_tests && file.is_new_test());
-            (file.is_in_test() || file.may_hold_doctests()) && !stays
+            (file.is_in_test() || file.may_change_doctests()) && !stays
         };
         let undone = (0..files.len()).filter(|&at| is_undone(&files[at])).collect();
 
@@ -182,7 +182,7 @@ impl Plan {
         let old = edits(taken_back(), |file| {
             Ok((file.change.path.clone(), file.change.old.clone()))
         })?;
-        let fixed = edits(taken_back(), |file| file.with_fix_only(objects))?;
+        let fixed = edits(taken_back(), |file| file.with_original_tests(objects))?;
         Ok([
             objects.edit(&self.trees.before, &old)?,
             objects.edit(&self.trees.after, &fixed)?,

@@ -136,7 +136,9 @@ impl Judge<'_> {
             "Failed without the fix and passed with it, {runs} on each side: {}.",
             some_of(&flipped)
         );
-        Ok(Judgement::new(Verdict::Proven, detail).showing(&before.cases[&flipped[0]].message))
+        // A Go test that fails through a subtest says no more than that.
+        let inner = flipped.iter().find(|id| id.starts_with(&format!("{} > ", flipped[0])));
+        Ok(Judgement::new(Verdict::Proven, detail).showing(&before.cases[inner.unwrap_or(&flipped[0])].message))
     }
 
     fn reproduction(&mut self, before: &Observed, targets: Targets) -> Result<Judgement, Stop> {

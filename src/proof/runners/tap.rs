@@ -172,6 +172,9 @@ impl Tap {
         if titles.is_empty() {
             titles = name.split(" › ").map(str::to_owned).collect();
         }
+        for title in &mut titles {
+            *title = title.replace("\\#", "#").replace("\\\\", "\\");
+        }
         let at = self.open.unwrap_or_else(|| {
             self.cases.push(Case {
                 place: self.cases.len(),
@@ -258,6 +261,7 @@ fn each_dialect_gives_its_tests() {
             "TAP version 14\n1..1\n# Subtest: f\n    # Subtest: a\n        not ok 1 - x\n        1..1\n    not ok 1 - a\n    1..1\nnot ok 1 - f # time=1ms",
             "f/a Failed",
         ),
+        ("1..1\nok 1 - fixes \\#1 in \\\\d", "fixes #1 in \\d Passed"),
         ("1..2\nok 1 - a", "a Passed,  Error"),
     ];
     for (text, expected) in dialects {

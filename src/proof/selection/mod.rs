@@ -42,6 +42,7 @@ impl Bearing {
     /// `cases` are those of a whole run with the change.
     pub fn of(file: &Changed, cases: &Cases) -> Self {
         let bearing = match file.role {
+            _ if file.may_change_doctests() => None,
             Role::Test | Role::Shared if file.name.ends_with(".rs") => rust::bearing(file, cases),
             Role::Test if file.name.ends_with("_test.go") => go::bearing(file, cases),
             Role::Test => bearing_of_plain_file(file, cases),
@@ -58,9 +59,9 @@ fn bearing_of_plain_file(file: &Changed, cases: &Cases) -> Option<Bearing> {
     }
     let path = owner.as_ref().unwrap_or(&file.name);
     let own = cases.values().filter(|case| case.is_in(path));
-    let reported = own
-        .filter_map(|case| case.file.as_ref())
-        .max_by_key(|name| name.len())?;
+    let reported = own.filter_map(|case| case.file.as_ref()).max_by_key(|name| name.len());
+    // If a file that is gone held no test, a run of it shows that.
+    let reported = reported.or(file.change.new.is_none().then_some(path))?;
     let subset = Subset {
         file: Some(reported.clone()),
         ..Subset::of_groups(cases.values().filter(|case| case.file.as_ref() == Some(reported)))

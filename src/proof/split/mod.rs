@@ -1,6 +1,7 @@
 //! Decides which changes are the test, which both sides get, and which are the fix.
 
 mod conventions;
+mod doctests;
 mod inline;
 mod readers;
 
@@ -217,9 +218,12 @@ impl Changed {
     }
 
     /// Comments can be tests too.
-    pub fn may_hold_doctests(&self) -> bool {
-        self.role == Role::Inert
-            && (self.old.contains(">>> ") || self.name.ends_with(".rs") && self.old.contains("```"))
+    pub fn may_change_doctests(&self) -> bool {
+        match self.role {
+            Role::Inert => self.old.contains(">>> ") || self.name.ends_with(".rs") && self.old.contains("```"),
+            Role::Fix | Role::Shared => doctests::restored(&self.name, &self.old, &self.new).is_some(),
+            Role::Test | Role::Settings => false,
+        }
     }
 
     pub fn is_in_test(&self) -> bool {
@@ -253,6 +257,19 @@ impl Changed {
     /// The file with its new code and its old tests.
     pub fn with_fix_only(&self, objects: &Objects) -> Result<Edit> {
         self.mixed(objects, (&self.new, &self.change.new), (&self.old, &self.change.old))
+    }
+
+    /// The same with its old doctests too, which otherwise go with the code.
+    pub fn with_original_tests(&self, objects: &Objects) -> Result<Edit> {
+        let restored = doctests::restored(&self.name, &self.old, &self.new).filter(|_| self.is_in_fix());
+        let (Some(text), Some(entry)) = (restored, &self.change.new) else {
+            return self.with_fix_only(objects);
+        };
+        let entry = Some(Entry {
+            id: objects.store(text.as_bytes())?,
+            ..entry.clone()
+        });
+        self.mixed(objects, (&text, &entry), (&self.old, &self.change.old))
     }
 
     fn mixed(&self, objects: &Objects, code: (&str, &Option<Entry>), tests: (&str, &Option<Entry>)) -> Result<Edit> {
