@@ -50,7 +50,7 @@ const suite = tempRepo({
 })
 writeFiles(suite, { ...FIX, 'test/0.test.js': BUSY + TEST })
 const wholeSuite = [process.execPath, '--test']
-const twelve = await takeTurns(3, {
+const twelve = await takeTurns(ROUNDS, {
   proof: () => elapsedMs(() => prove(suite, wholeSuite)),
   once: () => elapsedMs(() => execFileSync(process.execPath, wholeSuite.slice(1), { cwd: suite, env: sealedEnv })),
 })

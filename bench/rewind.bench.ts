@@ -189,7 +189,7 @@ async function unwatchedWaitMs(root: string): Promise<Record<'wait' | 'scan', nu
   const { scan } = await takeTurns(5, { scan: () => elapsedMs(() => workspace.capture()) })
   let wait = 0
   for (const share of [0, 0.5, 1.5]) {
-    const { bundled, plain } = await stepMs(root, { row: { config }, modelMs: share * scan, turns: 1 })
+    const { bundled, plain } = await stepMs(root, { row: { config }, modelMs: share * scan, turns: 3 })
     wait = Math.max(wait, bundled - plain)
   }
   return { wait, scan }

@@ -435,7 +435,7 @@ fn with_verify_by_hash_a_file_that_was_read_since_the_capture_fell_due_is_not_re
         watches.add(&Folder::open(&rig.root.join(folder)).unwrap()).unwrap();
     }
     rig.look(LONG_DUE);
-    assert_eq!(watches.take_opened().into_iter().count(), 2);
+    assert_eq!(watches.take_opened().len(), 2);
 }
 
 #[test]
