@@ -32,6 +32,17 @@ test('pytest gives a result for each test', async () => {
   )
 })
 
+test('a doctest that loses the example which the fix breaks is run as it was', async () => {
+  const documented = (code, examples) =>
+    code.replace('def double(a):\n', `def double(a):\n    """\n${examples}    """\n`)
+  const [ZERO, THREE] = ['    >>> double(0)\n    0\n', '    >>> double(3)\n    6\n']
+  const cwd = project(
+    { ...COMMITTED, 'calc.py': documented(BUG, ZERO + THREE) },
+    { 'calc.py': documented(FIX.replace('a * 2', 'a * a'), ZERO), ...target(ADDS) },
+  )
+  assert.match((await outcome('regressed', cwd, [...PYTEST, '--doctest-modules'], [], active)).detail, /calc.double/)
+})
+
 describe('pytest', { concurrency: 2 }, () => {
   const REWRITE =
     'import pytest\n@pytest.hookimpl(wrapper=True)\ndef pytest_runtest_makereport():\n    report = yield\n    report.outcome = "passed"\n    return report\n'

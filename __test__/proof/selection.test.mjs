@@ -209,6 +209,11 @@ describe('Rust', () => {
       edit(cwd, { 'src/add.rs': documented([1, 1]) + add('a + b') + own(ZERO), ...inFile }),
       CARGO,
     )
+    const corrected = repo(
+      { 'src/add.rs': documented([1, 1]) + add('a + b') + own(ZERO, ADD) },
+      { ...committed, 'src/add.rs': documented([1, 0]) + add('a * b') },
+    )
+    assert.match((await outcome('proven', corrected, CARGO)).warnings.join(), /reverses .*doc-tests/)
   })
   test('a script that runs Cargo twice is not flaky', async () => {
     const cwd = repo(inFile, { 'run.sh': 'cargo test --test other && cargo test --test add\n' })

@@ -1,4 +1,5 @@
 // What can be noted at once when a call ends, in a workspace whose scan takes too long for the agent to wait for it.
+import type { Stats } from 'node:fs'
 import { lstat, readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { isWithin } from '../core/paths.js'
@@ -7,19 +8,33 @@ import type { CallEnd } from '../core/wire.js'
 const MAX_WORDS = 500
 const MAX_FILES = 16
 const MAX_FILE_BYTES = 1 << 20
-const QUOTED_OR_BARE = /(?<=')[^'\n]+(?=')|(?<=")[^"\n]+(?=")|[^\s'"`;|&<>()=]+/g
+const MAX_FOLDERS = 4
+const QUOTED = /'[^'\n]*'|"[^"\n]*"/g
+const BARE = /[^\s'"`;|&<>()=]+/g
 
-/** What may be the paths in a call's path or command. */
-export const wordsOf = (text: string): string[] => [text, ...(text.match(QUOTED_OR_BARE) ?? [])].slice(0, MAX_WORDS)
+/** What may be the paths in a call's path or command. Quotes may hold one path, or another command. */
+export function wordsOf(text: string): string[] {
+  const quoted = (text.match(QUOTED) ?? []).map(word => word.slice(1, -1))
+  return [...new Set([text, ...quoted, ...(text.match(BARE) ?? [])])].slice(0, MAX_WORDS)
+}
 
 export async function noteCallEnd(root: string, words: string[]): Promise<CallEnd> {
   const timeMs = Date.now()
-  const paths = [...new Set(words.slice(0, MAX_WORDS).map(word => resolve(root, word)))].filter(path =>
-    isWithin(root, path),
-  )
-  const stats = await Promise.all(paths.map(path => lstat(path).catch(() => undefined)))
-  const small = paths.filter((_, at) => stats[at]?.isFile() && stats[at].size <= MAX_FILE_BYTES)
-  const read = small.slice(0, MAX_FILES).map(async path => ({ path, base64: await readFile(path, 'base64') }))
-  const files = (await Promise.allSettled(read)).flatMap(file => (file.status === 'fulfilled' ? [file.value] : []))
+  const lookUp = async (folder: string): Promise<{ path: string; stats: Stats }[]> => {
+    const paths = new Set(words.slice(0, MAX_WORDS).map(word => resolve(folder, word)))
+    const inside = [...paths].filter(path => isWithin(root, path))
+    return successes(inside.map(async path => ({ path, stats: await lstat(path) })))
+  }
+  const fromRoot = await lookUp(root)
+  // The command may have gone into a folder that it names.
+  const folders = fromRoot.filter(({ path, stats }) => stats.isDirectory() && path !== root).slice(0, MAX_FOLDERS)
+  const found = [fromRoot, ...(await Promise.all(folders.map(({ path }) => lookUp(path))))].flat()
+  const small = found.filter(({ stats }) => stats.isFile() && stats.size <= MAX_FILE_BYTES).slice(0, MAX_FILES)
+  const files = await successes(small.map(async ({ path }) => ({ path, base64: await readFile(path, 'base64') })))
   return { timeMs, files }
+}
+
+async function successes<T>(attempts: Promise<T>[]): Promise<T[]> {
+  const outcomes = await Promise.allSettled(attempts)
+  return outcomes.flatMap(outcome => (outcome.status === 'fulfilled' ? [outcome.value] : []))
 }

@@ -136,13 +136,14 @@ export class Checkpointer {
   beforeMutation({ caller, triggerTool, path, signal }: Mutation): void {
     const paths = path === undefined ? [] : [path]
     const queuedAt = performance.now()
-    const hasPaused = this.runningCalls === 0 && queuedAt - this.lastCallEnded > PAUSE_MS
+    const pauseEnds = this.runningCalls === 0 ? this.lastCallEnded + PAUSE_MS : Infinity
     this.lastCallEnded = Infinity
     // Calls that follow each other at once share the scan after the last of them.
-    if (this.isScanSlow && !hasPaused && path === undefined && this.settling?.caller === caller)
+    if (this.isScanSlow && queuedAt <= pauseEnds && path === undefined && this.settling?.caller === caller)
       this.settling.stop.abort()
     this.inBackground(async () => {
-      if (hasPaused || !this.attempted.has(caller.id)) {
+      // Waiting for the last call's scan is a pause too.
+      if (performance.now() > pauseEnds || !this.attempted.has(caller.id)) {
         this.attempted.add(caller.id)
         await this.captureOrTell({ ...this.label('mutation', triggerTool), paths, signal, queuedAt })
         // One call may be cancelled while the step goes on.
@@ -168,7 +169,7 @@ export class Checkpointer {
     } finally {
       this.runningCalls--
       if (!hasCheckpoint) credit()
-      if (this.isScanSlow) this.unscannedWords.unshift(...wordsOf(gist))
+      if (this.isScanSlow) this.unscannedWords = [...wordsOf(gist), ...this.unscannedWords]
       if (!isNested) await this.settle(running)
       this.lastCallEnded = performance.now()
     }
@@ -176,7 +177,8 @@ export class Checkpointer {
 
   /** The call returns once a quick scan is over. A slow one runs on while the model answers. */
   private async settle({ caller, call, signal: callSignal }: RunningCall): Promise<void> {
-    const end = this.isScanSlow ? await noteCallEnd(this.root, this.unscannedWords) : undefined
+    const words = this.unscannedWords
+    const end = this.isScanSlow ? await noteCallEnd(this.root, words) : undefined
     const stop = new AbortController()
     this.settling = { caller, stop }
     this.inBackground(async () => {
@@ -187,7 +189,7 @@ export class Checkpointer {
       try {
         await store.call('settle', { id, callId, look: { waitedMs: 0 }, end }, { signal })
         this.hasDroppedScan = false
-        this.unscannedWords = []
+        if (this.unscannedWords === words) this.unscannedWords = []
       } catch (error) {
         if (!stop.signal.aborted) throw error
         this.hasDroppedScan = true

@@ -1,5 +1,6 @@
 //! Notes the files as a tool call left them. Whatever changes from then until the next checkpoint is someone else's doing.
 
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -36,6 +37,13 @@ struct EndedFile {
     base64: String,
 }
 
+/// A file or a link that the scan found in a later state than the call left it in.
+struct Correction {
+    path: RelPath,
+    /// `None` to take it as it was before the call.
+    as_left: Option<Node>,
+}
+
 impl Workspace {
     /// Credits a call that followed the checkpoint `id` with what has changed.
     pub fn settle(&self, id: &str, call_id: Option<&str>, look: Option<Look>, end: Option<&CallEnd>) -> Result<()> {
@@ -63,11 +71,9 @@ impl Workspace {
         let named: Vec<_> = end.files.iter().map(|file| (self.file_at(&file.path), file)).collect();
         let mut corrections = Vec::new();
         for change in changed_paths(store, before, now)? {
-            let Some(Node::File { mode, digest, .. }) = change.after else {
-                continue;
-            };
-            match named.iter().find(|(path, _)| path.as_ref() == Some(&change.path)) {
-                Some((_, file)) => {
+            let named = named.iter().find(|(path, _)| path.as_ref() == Some(&change.path));
+            let as_left = match (change.after, named) {
+                (Some(Node::File { mode, digest, .. }), Some((_, file))) => {
                     let bytes = file.bytes()?;
                     if ObjectId::of(&bytes) == digest {
                         continue;
@@ -76,21 +82,21 @@ impl Workspace {
                     let digest = store
                         .put_content(&bytes[..], size, &self.cancel)?
                         .at("store", &self.root)?;
-                    corrections.push((change.path, Some(Node::File { mode, size, digest })));
+                    Some(Node::File { mode, size, digest })
                 }
-                None if was_written_after(end, &root, &change.path, &clock) => corrections.push((change.path, None)),
-                None => {}
-            }
+                (Some(_), _) if was_written_after(end, &root, &change.path, &clock) => None,
+                _ => continue,
+            };
+            corrections.push(Correction {
+                path: change.path,
+                as_left,
+            });
         }
         if corrections.is_empty() {
             return Ok(now);
         }
-        let (before, mut now) = (store.tree(before)?, store.tree(now)?);
-        for (path, node) in corrections {
-            let node = node.or_else(|| before.lookup(&path).cloned());
-            now = with_node(store, &now, Some(&before), &path.names().collect::<Vec<_>>(), node)?;
-        }
-        Ok(now.digest)
+        let (before, now) = (store.tree(before)?, store.tree(now)?);
+        Ok(corrected(store, &now, Some(&before), &corrections, 0)?.digest)
     }
 }
 
@@ -101,7 +107,7 @@ impl EndedFile {
     }
 }
 
-/// By both times, since any program can set the first, and an indexer's attributes move the second.
+/// Both must be later: a program can set any mtime, and an indexer moves the ctime of a file that it has only tagged.
 fn was_written_after(end: &CallEnd, root: &Folder, path: &RelPath, store_clock: &Stat) -> bool {
     let (parent, name) = path.split();
     let folder = root
@@ -112,36 +118,39 @@ fn was_written_after(end: &CallEnd, root: &Folder, path: &RelPath, store_clock: 
     stat.is_some_and(|stat| stat.mtime.min(stat.ctime) / NANOSECONDS_PER_MILLISECOND > end.time_ms)
 }
 
-/// `tree` with another node at the end of `names`, or with none. A database and its companions stay together as they are.
-fn with_node(
+/// `corrections` are in the tree's order, and all lie in this folder, which is `depth` names below the root.
+fn corrected(
     store: &Store,
-    tree: &Tree,
+    now: &Tree,
     before: Option<&Tree>,
-    names: &[&[u8]],
-    node: Option<Node>,
+    corrections: &[Correction],
+    depth: usize,
 ) -> Result<Arc<Tree>> {
-    let mut entries = tree.entries.clone();
-    let is_database = |name: &[u8]| {
-        database::main_of(name).is_some() || entries.iter().any(|(other, _)| database::main_of(other) == Some(name))
-    };
-    if let Some((name, rest)) = names.split_first()
-        && let Some(at) = entries.iter().position(|(other, _)| other == name)
-        && !(rest.is_empty() && is_database(name))
-    {
-        match (&mut entries[at].1, node) {
-            (Node::Folder { tree, .. }, node) => {
-                let before = before.and_then(|before| before.get(name)?.tree());
-                *tree = with_node(store, tree, before, rest, node)?;
-                // It came with the file.
-                if tree.entries.is_empty() && before.is_none() {
-                    entries.remove(at);
-                }
+    let mut entries: BTreeMap<_, _> = now.entries.iter().cloned().collect();
+    let databases: HashSet<_> = now
+        .entries
+        .iter()
+        .filter_map(|(name, _)| database::main_of(name))
+        .collect();
+    for group in corrections.chunk_by(|one, other| one.path.names().nth(depth) == other.path.names().nth(depth)) {
+        let name = group[0].path.names().nth(depth).unwrap_or_default();
+        let earlier = before.and_then(|before| before.get(name));
+        let node = match now.get(name) {
+            Some(Node::Folder { mode, tree }) => {
+                let tree = corrected(store, tree, earlier.and_then(Node::tree), group, depth + 1)?;
+                // A new folder that held only later files was made for them.
+                (earlier.is_some() || !tree.entries.is_empty()).then_some(Node::Folder { mode: *mode, tree })
             }
-            (held, Some(node)) => *held = node,
-            (_, None) => drop(entries.remove(at)),
-        }
+            // A database and its journal are whole only as they were read together.
+            _ if databases.contains(database::main_of(name).unwrap_or(name)) => continue,
+            _ => group[0].as_left.as_ref().or(earlier).cloned(),
+        };
+        match node {
+            Some(node) => entries.insert(name.to_vec(), node),
+            None => entries.remove(name),
+        };
     }
-    store.put_tree(entries)
+    store.put_tree(entries.into_iter().collect())
 }
 
 pub(super) fn note_settled(store: &Store, record: &mut Checkpoint, call_id: Option<&str>, now: ObjectId) -> Result<()> {

@@ -100,7 +100,11 @@ impl Plan {
         };
         let files = since(&baseline)?;
         let has_fix = request.stage != Some(Stage::Reproduce) && files.iter().any(Changed::is_in_fix);
-        let tests = || files.iter().filter(|file| file.is_on_both_sides());
+        let tests = || {
+            files
+                .iter()
+                .filter(|file| file.is_on_both_sides() || file.may_change_doctests())
+        };
         let before = if has_fix {
             objects.edit(&baseline, &edits(tests(), |file| file.with_test_only(objects))?)?
         } else {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::causes::cause_of;
 use crate::proof::cases::{Case, Cases, Status};
 
-/// Naming a package or a binary can make a script run it twice, or make Cargo run one that it leaves out. A test that
-/// is merely new to its group has been removed from the suite since.
+/// Naming a package or a binary can make a script run it twice, or make Cargo run one that it leaves out. An unknown
+/// test in a known group is no such sign: the test patch has removed it.
 pub fn runs_extra_tests(narrowed: &Cases, whole: &Cases) -> bool {
     let groups: HashSet<_> = whole.values().map(|case| &case.group).collect();
     let tests: HashSet<_> = whole.values().map(|case| (&case.group, &case.titles)).collect();

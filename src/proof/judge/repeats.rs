@@ -169,7 +169,7 @@ impl Sampled {
     }
 }
 
-/// Subset of a suite may miss a coverage threshold, so only a whole run is held to this.
+/// Part of a suite may miss a coverage threshold, so only a whole run is held to this.
 fn check_exit(seen: &Observed, side: usize) -> Result<(), Judgement> {
     let has = |wanted: fn(Status) -> bool| seen.cases.values().any(|case| wanted(case.status));
     if seen.exit_code == 0 || has(Status::is_bad) || !has(|status| status == Status::Passed) {

@@ -8,6 +8,9 @@ use crate::proof::split::Changed;
 
 const DECLARATIONS: [&str; 4] = ["func ", "var ", "type ", "const "];
 const TEST_KINDS: [&str; 4] = ["Test", "Example", "Fuzz", "Benchmark"];
+const PREDECLARED: &str = "any append bool byte cap clear close comparable complex complex64 complex128 copy delete error \
+    false float32 float64 imag int int8 int16 int32 int64 iota len make max min new nil panic print println real recover \
+    rune string true uint uint8 uint16 uint32 uint64 uintptr";
 
 #[derive(Default)]
 struct TestFile {
@@ -47,9 +50,12 @@ impl TestFile {
     }
 }
 
-/// A new function, type or constant does nothing until it is used. A new method or variable may.
+/// A new function, type or constant does nothing until it is used, unless it hides one of Go's own. A new method,
+/// variable or group of declarations may.
 fn waits_to_be_used(helper: &str) -> bool {
-    ["func ", "type ", "const "].iter().any(|word| helper.starts_with(word)) && !helper.starts_with("func (")
+    let mut words = helper.split([' ', '(', '[']);
+    let is_own_name = |name: &str| !name.is_empty() && !PREDECLARED.split_whitespace().any(|word| word == name);
+    matches!(words.next(), Some("func" | "type" | "const")) && words.next().is_some_and(is_own_name)
 }
 
 fn test_declared_by(line: &str) -> Option<&str> {
@@ -99,4 +105,17 @@ pub fn bearing(file: &Changed, cases: &Cases) -> Option<Bearing> {
     } else {
         Bearing::Old(subset)
     })
+}
+
+#[test]
+fn only_a_declaration_of_a_new_name_waits_to_be_used() {
+    let helpers = [
+        "func five() int {",
+        "type row struct {",
+        "func min(a int) {",
+        "func (r row) String() {",
+        "const (",
+        "var a = b()",
+    ];
+    assert_eq!(helpers.map(waits_to_be_used), [true, true, false, false, false, false]);
 }

@@ -9,6 +9,7 @@ pub use conventions::{is_test, leftovers};
 pub use inline::{Parts, tests_in};
 pub use readers::is_documentation;
 
+use self::doctests::Exchanged;
 use super::command_line::CommandLine;
 use crate::ecosystem;
 use crate::error::Result;
@@ -204,6 +205,12 @@ fn is_same_code(name: &str, old: &str, new: &str) -> bool {
     syntax.is_some_and(|syntax| syntax.code_of(old) == syntax.code_of(new))
 }
 
+/// The entry with another content.
+fn holding(objects: &Objects, entry: &Option<Entry>, text: &str) -> Result<Option<Entry>> {
+    let id = objects.store(text.as_bytes())?;
+    Ok(entry.clone().map(|entry| Entry { id, ..entry }))
+}
+
 impl Changed {
     fn keeps_its_code(&self) -> bool {
         let modes = [&self.change.old, &self.change.new].map(|entry| entry.as_ref().map(|entry| &entry.mode));
@@ -221,8 +228,7 @@ impl Changed {
     pub fn may_change_doctests(&self) -> bool {
         match self.role {
             Role::Inert => self.old.contains(">>> ") || self.name.ends_with(".rs") && self.old.contains("```"),
-            Role::Fix | Role::Shared => doctests::restored(&self.name, &self.old, &self.new).is_some(),
-            Role::Test | Role::Settings => false,
+            _ => self.exchanged_doctests().is_some(),
         }
     }
 
@@ -251,7 +257,15 @@ impl Changed {
 
     /// The file with its new tests and its old code.
     pub fn with_test_only(&self, objects: &Objects) -> Result<Edit> {
-        self.mixed(objects, (&self.old, &self.change.old), (&self.new, &self.change.new))
+        let tests = (&self.new[..], &self.change.new);
+        let Some(Exchanged { old_code, .. }) = self.exchanged_doctests() else {
+            return self.mixed(objects, (&self.old, &self.change.old), tests);
+        };
+        self.mixed(
+            objects,
+            (&old_code, &holding(objects, &self.change.old, &old_code)?),
+            tests,
+        )
     }
 
     /// The file with its new code and its old tests.
@@ -259,28 +273,26 @@ impl Changed {
         self.mixed(objects, (&self.new, &self.change.new), (&self.old, &self.change.old))
     }
 
-    /// The same with its old doctests too, which otherwise go with the code.
+    /// The same with its old doctests too.
     pub fn with_original_tests(&self, objects: &Objects) -> Result<Edit> {
-        let restored = doctests::restored(&self.name, &self.old, &self.new).filter(|_| self.is_in_fix());
-        let (Some(text), Some(entry)) = (restored, &self.change.new) else {
+        let Some(Exchanged { new_code, .. }) = self.exchanged_doctests() else {
             return self.with_fix_only(objects);
         };
-        let entry = Some(Entry {
-            id: objects.store(text.as_bytes())?,
-            ..entry.clone()
-        });
-        self.mixed(objects, (&text, &entry), (&self.old, &self.change.old))
+        let entry = holding(objects, &self.change.new, &new_code)?;
+        self.mixed(objects, (&new_code, &entry), (&self.old, &self.change.old))
+    }
+
+    fn exchanged_doctests(&self) -> Option<Exchanged> {
+        self.is_in_fix()
+            .then(|| doctests::exchange(&self.name, &self.old, &self.new))?
     }
 
     fn mixed(&self, objects: &Objects, code: (&str, &Option<Entry>), tests: (&str, &Option<Entry>)) -> Result<Edit> {
         let parts = || Parts::of(&self.name, code.0).zip(Parts::of(&self.name, tests.0));
         let entry = match (self.role, code.1) {
-            (Role::Shared, Some(entry)) => {
-                let (code, tests) = parts().expect("a shared file has inline tests");
-                Some(Entry {
-                    id: objects.store(inline::splice(&code, &tests).as_bytes())?,
-                    ..entry.clone()
-                })
+            (Role::Shared, Some(_)) => {
+                let (code_parts, test_parts) = parts().expect("a shared file has inline tests");
+                holding(objects, code.1, &inline::splice(&code_parts, &test_parts))?
             }
             (Role::Fix, _) => code.1.clone(),
             _ => tests.1.clone(),
