@@ -1,12 +1,8 @@
+import { corpusIntegers } from './corpus-integers.ts'
+
 /** Seeded value makers. A kind is a name below, or an alphabet letter and a length (h40). */
 export function values(seed: number, words: string[], ownFormats: Record<string, string>): (kind: string) => string {
-  let state = seed >>> 0
-  const int = (n: number): number => {
-    state = (state + 0x6d2b79f5) >>> 0
-    let t = Math.imul(state ^ (state >>> 15), state | 1)
-    t ^= t + Math.imul(t ^ (t >>> 7), t | 61)
-    return Math.floor((((t ^ (t >>> 14)) >>> 0) / 2 ** 32) * n)
-  }
+  const int = corpusIntegers(seed)
   const l = 'abcdefghijklmnopqrstuvwxyz',
     U = l.toUpperCase(),
     d = '0123456789',

@@ -1,4 +1,6 @@
 // Seeded value makers. Vendor prefixes are split so that secret scanners stay quiet.
+import { corpusIntegers } from '../corpus-integers.ts'
+
 const LOWER = 'abcdefghijklmnopqrstuvwxyz',
   UPPER = LOWER.toUpperCase(),
   DIGITS = '0123456789'
@@ -21,13 +23,7 @@ const WORDS = (
 
 /** Returns a maker for a named kind, or for an alphabet letter and a length (`h32`); `b32` is 32 bytes in base64. */
 export function values(seed: number): (kind: string) => string {
-  let state = seed >>> 0
-  const int = (n: number): number => {
-    state = (state + 0x6d2b79f5) >>> 0
-    let t = Math.imul(state ^ (state >>> 15), state | 1)
-    t ^= t + Math.imul(t ^ (t >>> 7), t | 61)
-    return Math.floor((((t ^ (t >>> 14)) >>> 0) / 2 ** 32) * n)
-  }
+  const int = corpusIntegers(seed)
   const from = (chars: string, n: number): string =>
     Array.from({ length: n }, () => chars.charAt(int(chars.length))).join('')
   const word = (): string => WORDS[int(WORDS.length)] ?? ''
