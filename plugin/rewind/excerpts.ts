@@ -1,6 +1,4 @@
 // The few words of a prompt or a tool call that a checkpoint keeps, so that a person can recognise it.
-import type { ToolExecution } from '@deepseek-ai/dsh-tools'
-import type { ToolCall } from '../core/wire.js'
 import { callText } from '../core/call.js'
 import { stringify } from '../core/json-text.js'
 import { TELLING_ARGUMENTS } from '../host/vocabulary.js'
@@ -21,12 +19,4 @@ export function excerpt(text: string): string {
 export function gistOf(input: unknown): string {
   const fields = (input ?? {}) as Record<string, unknown>
   return TELLING_ARGUMENTS.map(key => fields[key]).find(value => typeof value === 'string') ?? stringify(fields)
-}
-
-export function summarizeCall({
-  name,
-  callId,
-  arguments: input,
-}: Pick<ToolExecution, 'name' | 'callId' | 'arguments'>): ToolCall {
-  return { name, callId, summary: excerpt(gistOf(input)) }
 }

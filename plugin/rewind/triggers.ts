@@ -6,7 +6,7 @@ import { beforeFileWrite } from '../host/file-writes.js'
 import { eventsOf } from '../host/sessions.js'
 import { READ_ONLY_TOOLS } from '../host/vocabulary.js'
 import { ANY_TOOL, type Config } from './config.js'
-import { gistOf, summarizeCall } from './excerpts.js'
+import { excerpt, gistOf } from './excerpts.js'
 import type { Checkpointers } from './checkpointers.js'
 
 /** The host's tools, and ours, that write nothing in a workspace. Any other tool may. */
@@ -50,13 +50,9 @@ export function installTriggers(ctx: Context, checkpointers: Checkpointers, conf
       const isListed = mutationTools.includes(name)
       if (!agent || (!isListed && isReadOnly(name))) return next()
       const caller = agent.session
-      const running = {
-        caller,
-        call: summarizeCall(exec),
-        gist: gistOf(exec.arguments),
-        isNested: exec.parent !== undefined,
-        signal,
-      }
+      const gist = gistOf(exec.arguments)
+      const call = { name, callId: exec.callId, summary: excerpt(gist) }
+      const running = { caller, call, gist, isNested: exec.parent !== undefined, signal }
       let run = next
       for (const checkpointer of await checkpointers.writable(caller, exec.arguments)) {
         if (isListed || mutationTools.includes(ANY_TOOL))
