@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, test } from 'node:test'
+import { pathToFileURL } from 'node:url'
 import { tempDir } from '../support/files.ts'
 import { git } from '../support/programs.ts'
 import { edit, outcome, project, read } from './rig.mjs'
@@ -34,6 +36,29 @@ describe('cargo test', () => {
     assert.match(report.excerpt, /left: -1/)
     assert.deepEqual(readdirSync(shared), [])
     assert.equal(git(cwd, 'status', '--porcelain'), ' M src/lib.rs\n?? tests/add.rs\n')
+  })
+  test("a third-party crate is built once for two proofs, the project's own on each side, and none in the checkout", async () => {
+    const log = join(tempDir(), 'builds')
+    const noting = name =>
+      `fn main() { std::io::Write::write_all(&mut std::fs::File::options().create(true).append(true).open(${JSON.stringify(log)}).unwrap(), b"${name} ").unwrap() }\n`
+    const dependency = project({
+      'Cargo.toml': manifest.replace('calc', 'dep'),
+      'src/lib.rs': '',
+      'build.rs': noting('dep'),
+    })
+    const cwd = repo(
+      { 'tests/add.rs': ADDS },
+      {
+        'Cargo.toml': `${manifest}[dependencies]\ndep = { git = "${pathToFileURL(dependency)}" }\n`,
+        'build.rs': noting('own'),
+      },
+    )
+    const env = { CARGO_HOME: tempDir() }
+    assert.equal(spawnSync('cargo', ['fetch'], { cwd, env: { ...process.env, ...env } }).status, 0)
+    await outcome('proven', cwd, CARGO, [], env)
+    await outcome('proven', cwd, CARGO, [], env)
+    assert.deepEqual(read(log).trim().split(' ').toSorted(), ['dep', 'own', 'own', 'own', 'own'])
+    assert.equal(existsSync(join(cwd, 'target')), false)
   })
   test('a build folder that both sides share is wrong_tree', () => {
     const shared = tempDir()
